@@ -1,0 +1,173 @@
+"""A repository's `.github/stopgap.yml`. Its patterns come from strangers, so they run on RE2."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cache
+from typing import Any, ClassVar, Literal
+
+from bot.model import Kind, is_repository
+
+PATHS = (".github/stopgap.yml", ".github/stopgap.yaml")
+RuledVerdict = Literal["tracked", "overdue", "outlived", "undecided", "removable"]
+
+
+class _Strict:
+    __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid"}
+
+
+class Invalid(ValueError):
+    """A value is wrong. `keys` lead to it from the section that found the fault."""
+
+    def __init__(self, message: str, *keys: str | int) -> None:
+        super().__init__(message)
+        self.keys = keys
+
+
+@cache
+def pattern(source: str) -> Any:
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        return re2.compile(source, options)
+    except re2.error as error:
+        detail = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
+        raise Invalid(f"is not an RE2 pattern ({detail}); RE2 has no look-around or back-references") from None
+
+
+def path_matcher(globs: Iterable[str]) -> Callable[[str], bool]:
+    """Matches paths as a `.gitignore` with these lines would."""
+    lines = list(globs)
+    if not lines:
+        return lambda path: False
+    from pathspec import GitIgnoreSpec
+
+    spec = GitIgnoreSpec.from_lines(lines, backend="re2")
+    return lambda path: spec.match_file(path.encode(errors="replace").decode())
+
+
+def _check_repository(name: str, *keys: str) -> None:
+    if not is_repository(name):
+        raise Invalid(f"must be OWNER/NAME, not {name!r}", *keys)
+
+
+def _check_labels(labels: Iterable[str] | None, *keys: str) -> None:
+    for label in labels or ():
+        if not 0 < len(label.strip()) <= 50 or label != label.strip() or label in (".", ".."):
+            raise Invalid(f"has the label {label!r}; use 1 to 50 characters, with no space at either end", *keys)
+
+
+@dataclass(frozen=True)
+class Renumbered(_Strict):
+    before: date
+    repo: str
+
+    def __post_init__(self) -> None:
+        _check_repository(self.repo, "repo")
+
+
+@dataclass(frozen=True)
+class Reference(_Strict):
+    pattern: str
+    ref: str
+
+    def __post_init__(self) -> None:
+        try:
+            groups = pattern(self.pattern).groups
+        except Invalid as error:
+            raise Invalid(str(error), "pattern") from None
+        for group in pattern(r"\\(\d)").findall(self.ref):
+            if int(group) > groups:
+                raise Invalid(f"uses \\{group}, but the pattern has {groups} group(s); add one in parentheses", "ref")
+
+
+@dataclass(frozen=True)
+class Area(_Strict):
+    """How references are read in one part of the tree."""
+
+    projects: dict[str, str] = field(default_factory=dict)
+    renumbered: tuple[Renumbered, ...] = ()
+    references: tuple[Reference, ...] = ()
+
+    def __post_init__(self) -> None:
+        for prefix, repository in self.projects.items():
+            _check_repository(repository, "projects", prefix)
+
+
+@dataclass(frozen=True)
+class Version(_Strict):
+    minimum: str
+    macros: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Skips(_Strict):
+    """Skip macros, by name, whose built-in class the repository overrules."""
+
+    gates: tuple[str, ...] = ()
+    debt: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class RuleChange(_Strict):
+    add: tuple[str, ...] | None = None
+    remove: tuple[str, ...] | None = None
+    comment: bool | None = None
+    reopen: bool | None = None
+    follow_up: bool | None = None
+
+    def __post_init__(self) -> None:
+        _check_labels(self.add, "add")
+        _check_labels(self.remove, "remove")
+        if self.reopen and self.comment is False:
+            raise Invalid("needs `comment: true`, because Stopgap reopens only after a notice", "reopen")
+
+
+@dataclass(frozen=True)
+class PolicyChange(_Strict):
+    """What a repository changes in `rules/policy.yaml`."""
+
+    reopen_after_days: int | Literal["never"] | None = None
+    remind_after_days: int | None = None
+    max_notifications: int | None = None
+    backlog_per_week: int | None = None
+    labels: dict[Kind, tuple[str, ...]] = field(default_factory=dict)
+    verdicts: dict[RuledVerdict, RuleChange] = field(default_factory=dict)
+    kinds: dict[Kind, dict[RuledVerdict, RuleChange]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        floors = {"reopen_after_days": 0, "remind_after_days": 1, "max_notifications": 0, "backlog_per_week": 0}
+        for key, floor in floors.items():
+            value = getattr(self, key)
+            if isinstance(value, int) and not floor <= value <= 100_000:
+                raise Invalid(f"must be from {floor} to 100000, not {value}", key)
+        for kind, labels in self.labels.items():
+            _check_labels(labels, "labels", kind)
+
+
+@dataclass(frozen=True)
+class Config(Area):
+    exclude: tuple[str, ...] = ()
+    accounts: tuple[str, ...] = ()
+    skips: Skips = Skips()
+    versions: dict[str, Version] = field(default_factory=dict)
+    policy: PolicyChange = field(default_factory=PolicyChange)
+    areas: dict[str, Area] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for index, glob in enumerate(self.exclude):
+            try:
+                path_matcher([glob])
+            except Exception:  # pathspec and RE2 each raise their own
+                raise Invalid(f"has {glob!r}; write it as a line of a .gitignore", "exclude", index) from None
+
+    def area_of(self, path: str) -> str:
+        """The deepest area that holds `path`, or "" for none."""
+        return max((area for area in self.areas if path.startswith(area.strip("/") + "/")), key=len, default="")
+
+    def settings_of(self, area: str) -> Area:
+        own = self.areas.get(area, Area())
+        return Area(self.projects | own.projects, own.renumbered or self.renumbered, own.references + self.references)

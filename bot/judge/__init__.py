@@ -1,0 +1,63 @@
+"""A marker and its tickets to a verdict. The first rule that fits wins. Reasons give dates, never ages."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from bot.model import Judged, Marker, Scan, Ticket, Verdict
+
+
+def judge(scan: Scan, tickets: Mapping[str, Ticket], remind_after: timedelta, now: datetime) -> list[Judged]:
+    """`tickets` has an entry for every tracking link, by its ref."""
+    judged = []
+    for marker in scan.markers:
+        own = tuple({tickets[ref].ref.lower(): tickets[ref] for ref in marker.tracking}.values())
+        found = _by_code(marker, scan.complete) or _by_tickets(own, now - remind_after)
+        judged.append(Judged(marker, *found, own))
+    return judged
+
+
+def _by_code(marker: Marker, complete: bool) -> tuple[Verdict, str] | None:
+    if marker.gate:
+        return "permanent", "It is a gate: it skips for a missing capability, not for a defect."
+    if marker.state == "off" and complete:
+        count = sum(site.role == "definition" for site in marker.sites)
+        where = "its only definition" if count == 1 else f"each of its {count} definitions"
+        caveat = ", though a build elsewhere could override the default" if marker.overridable else ""
+        return "removable", f"It is dead code: off at {where}, and nothing in the tree switches it on{caveat}."
+    return None
+
+
+def _by_tickets(tickets: Sequence[Ticket], idle_before: datetime) -> tuple[Verdict, str]:
+    if not tickets:
+        return "untracked", "Neither its name nor its comment leads to a tracking ticket."
+    if opened := [ticket for ticket in tickets if ticket.state == "open"]:
+        active = [ticket for ticket in opened if not ticket.touched_at or ticket.touched_at > idle_before]
+        if active:
+            return "tracked", f"{_are(active)} open."
+        touched = max(ticket.touched_at for ticket in opened if ticket.touched_at)
+        return "overdue", f"{_are(opened)} open, with no activity by a person since {touched:%Y-%m-%d}."
+    known = [ticket for ticket in tickets if ticket.known]
+    # A tracker that is not set up must not hide what a readable issue says.
+    missing = [ticket for ticket in tickets if ticket.state == "unreadable" or not known]
+    if missing:
+        return "unknown", _sentence(f"{ticket.ref} could not be read: {ticket.why}" for ticket in missing) + "."
+    if declined := [ticket for ticket in known if ticket.declined]:
+        return "undecided", _sentence(map(_closing, declined)) + "."
+    return "outlived", _sentence(map(_closing, known)) + "."
+
+
+def _closing(ticket: Ticket) -> str:
+    how = "closed"
+    if ticket.is_pull:
+        how = "merged" if ticket.state == "merged" else "closed without being merged"
+    elif ticket.declined or ticket.closed_by_bot:
+        how = "closed as not planned" if ticket.declined else "closed by a bot"
+    return f"{ticket.ref} was {how}" + (f" on {ticket.closed_at:%Y-%m-%d}" if ticket.closed_at else "")
+
+
+def _are(tickets: Sequence[Ticket]) -> str:
+    return " and ".join(ticket.ref for ticket in tickets) + (" is" if len(tickets) == 1 else " are")
+
+
+def _sentence(clauses: Iterable[str]) -> str:
+    return "; ".join(clauses)

@@ -1,0 +1,32 @@
+"""Assembler, and `.inc` files, which hold either assembler or C."""
+
+import re
+
+from bot.languages import c
+from bot.languages.braces import enclosing
+from bot.languages.source import Source, Usage, truth
+
+__all__ = ["SYNTAX", "enclosing", "usage"]
+
+# In C a semicolon ends a statement, so it opens a comment only at the start of a line or after a space.
+SYNTAX = re.compile(
+    r"""(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z)|(?<!\S);[^\n]*
+        | (?<!\S)\#[ \t](?![ \t]*(?:define|undef|if|ifdef|ifndef|elif|else|endif|include)\b)[^\n]*)
+      | (?P<string>"(?:\\.|[^"\\\n])*+"?)""",
+    re.VERBOSE | re.DOTALL,
+)
+_DEFINES = r"\s*(?:\.(?:set|equ|equiv)|%define)\s+"
+
+
+def usage(source: Source, start: int, end: int) -> Usage:
+    before, after = source.around(start, end)
+    name, line = source.text[start:end], source.line_of(start)
+    if source.span_at(start):
+        return c.usage(source, start, end)
+    value = re.match(r"\s*,?(.*)" if re.fullmatch(_DEFINES, before) else r"(?i)\s*(?:=(?!=)|equ\b)(.*)", after)
+    if value and (not before.strip() or re.fullmatch(_DEFINES, before)):
+        default = re.match(rf"\s*[.%]ifndef\s+{name}\b", source.code_on(line - 1)) is not None
+        return Usage("definition", truth(value[1]), default)
+    if re.fullmatch(r"\s*[.%]if(?:n|not)?def\s+", before):
+        return Usage(by_presence=not re.match(rf"(?:{_DEFINES}|\s*){name}\b", source.code_on(line + 1)))
+    return c.usage(source, start, end)

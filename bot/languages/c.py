@@ -1,0 +1,52 @@
+"""C, C++ and their GPU dialects."""
+
+import re
+
+from bot.languages import flags
+from bot.languages.braces import CONSTANT, enclosing
+from bot.languages.source import Source, Usage, truth
+from bot.languages.variables import variable
+
+__all__ = ["SYNTAX", "enclosing", "usage"]
+
+SYNTAX = re.compile(
+    r"""(?P<comment>//(?:\\\n|[^\n])*+|/\*.*?(?:\*/|\Z))
+      | (?P<string>R"(?P<tag>[^\s()\\"]{0,16})\(.*?(?:\)(?P=tag)"|\Z)
+        | "(?:\\.|[^"\\\n])*+"?
+        | '(?:\\[^\n][0-9a-fA-F]{0,8}|[^'\\\n])')""",
+    re.VERBOSE | re.DOTALL,
+)
+_DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*)", re.DOTALL)
+_UNLESS_DEFINED = r"\s*#\s*(?:ifndef\s+|if\s*\(?\s*!\s*defined\s*\(?\s*){name}[\s)]*$"
+_DEFINES = r"\s*#\s*define\s+{name}\b"
+
+
+def usage(source: Source, start: int, end: int) -> Usage:
+    if source.span_at(start):
+        return flags.in_string(source, start, end)
+    return directive(source, start, end) or variable(source, start, end, CONSTANT)
+
+
+def directive(source: Source, start: int, end: int) -> Usage | None:
+    """What a name does in a preprocessor line, or None if it is not in one."""
+    before, after = source.around(start, end)
+    match = _DIRECTIVE.match(before)
+    if not match:
+        return None
+    name, line = source.text[start:end], source.line_of(start)
+    keyword, operands = match[1], match[2].strip()
+    if keyword == "define" and not operands:
+        default = _neighbour(source, line, -1, _UNLESS_DEFINED.format(name=name))
+        if not after.strip():
+            return Usage("definition", "on", default, include_guard=default)
+        return Usage("definition", "unknown" if after[0] == "(" else truth(after), default)
+    if re.match(_UNLESS_DEFINED.format(name=name), before + name + after):
+        return Usage(by_presence=not _neighbour(source, line, 1, _DEFINES.format(name=name)))
+    asks_if_defined = keyword.endswith(("ifdef", "ifndef")) or re.search(r"\bdefined\s*\(?\s*$", operands)
+    return Usage(by_presence=bool(asks_if_defined))
+
+
+def _neighbour(source: Source, line: int, step: int, pattern: str) -> bool:
+    """Whether the nearest line of code above (-1) or below (1) matches."""
+    code = (source.code_on(line + step * distance) for distance in range(1, 40))
+    return re.match(pattern, next((text for text in code if text.strip()), "")) is not None

@@ -1,0 +1,20 @@
+"""Names in strings and scripts, where they are usually compiler flags or environment variables."""
+
+import re
+
+from bot.languages.source import Source, Usage, Value, truth
+
+_VALUE = re.compile(r"""(?::[A-Z]+)?["']?[ \t]*(?:[:?]?=(?!=)|:)[ \t]*\\?["']?([^\s"';,)\\]*)""")
+
+
+def assigned(source: Source, start: int, end: int) -> Value | None:
+    """The value in `NAME=1`, `NAME: off` or `-DNAME:BOOL=ON`. A bare `-DNAME` is on."""
+    if match := _VALUE.match(source.text, end):
+        return truth(match[1])
+    return "on" if source.text[max(start - 2, 0) : start] in ("-D", "/D") else None
+
+
+def in_string(source: Source, start: int, end: int) -> Usage:
+    """A name in a string may reach a compiler or the environment, so it may switch the macro on."""
+    value = assigned(source, start, end)
+    return Usage(sets=value or "unknown")

@@ -1,0 +1,27 @@
+"""Shell, YAML, make, Dockerfiles, and any file with no reader of its own. Whatever is unclear may switch a macro on."""
+
+import re
+
+from bot.languages import flags
+from bot.languages.source import Source, Usage
+
+# `#define` is no comment here: scripts write headers, and headers come with odd extensions.
+SYNTAX = re.compile(
+    r"""(?P<comment>(?<!\S)\#(?![ \t]*define\b)[^\n]*|^[ \t]*//(?![\w/]+:)[^\n]*)
+      | (?P<string>"(?:\\.|[^"\\\n])*+"|(?<!\w)'[^'\n]*+')""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+def usage(source: Source, start: int, end: int) -> Usage:
+    before, _ = source.around(start, end)
+    value = flags.assigned(source, start, end)
+    if value and not source.span_at(start) and re.fullmatch(r"\s*(?:(?:export|readonly|ENV|ARG|-)\s+)?", before):
+        return Usage("definition", value, default=True)
+    if re.search(r"\$[{(]?$", source.text[max(start - 2, 0) : start]):
+        return Usage(by_presence=True)  # to a shell, "0" is as set as "1"
+    return Usage(sets=value or "unknown")
+
+
+def enclosing(source: Source, offset: int) -> tuple[str, bool]:
+    return "", False

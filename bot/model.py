@@ -1,0 +1,132 @@
+"""The words that every stage shares: markers, links, tickets and verdicts."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal, NamedTuple
+
+Kind = Literal["workaround", "skip", "todo"]
+State = Literal["on", "off", "conditional", "mentioned"]
+SiteRole = Literal["definition", "use", "mention"]
+LinkRole = Literal["tracks", "related", "doubtful"]
+Verdict = Literal["removable", "outlived", "undecided", "overdue", "tracked", "unknown", "untracked", "permanent"]
+
+# The verdicts that ask something of a person, the best-founded first.
+LAPSED: tuple[Verdict, ...] = ("removable", "outlived", "undecided", "overdue")
+
+REPOSITORY = r"[A-Za-z0-9][A-Za-z0-9_-]*/(?!\.{1,2}(?![\w.-]))[A-Za-z0-9_.-]+"
+_ISSUE_REF = re.compile(rf"({REPOSITORY})?#([0-9]{{1,10}})")
+
+
+def is_repository(name: str) -> bool:
+    return re.fullmatch(REPOSITORY, name) is not None
+
+
+class IssueRef(NamedTuple):
+    """A GitHub issue or pull request. `repository` is empty when the scanned code has no known home."""
+
+    repository: str
+    number: int
+
+    @classmethod
+    def parse(cls, ref: str) -> "IssueRef | None":
+        match = _ISSUE_REF.fullmatch(ref)
+        return cls(match[1] or "", int(match[2])) if match else None
+
+    def is_in(self, repository: str | None) -> bool:
+        return self.repository.lower() == (repository or "").lower()
+
+    def __str__(self) -> str:
+        return f"{self.repository}#{self.number}"
+
+
+def local_number(ref: str, repository: str | None) -> int | None:
+    """The issue number, if `ref` is in `repository`."""
+    issue = IssueRef.parse(ref)
+    return issue.number if issue and issue.is_in(repository) else None
+
+
+@dataclass(frozen=True)
+class Site:
+    path: str
+    line: int
+    role: SiteRole
+    test: str | None = None
+    code: str = ""  # the statement, white space folded: it tells a changed site from one that only moved down
+
+
+@dataclass(frozen=True)
+class Link:
+    ref: str
+    role: LinkRole
+    source: str
+
+
+@dataclass(frozen=True)
+class Introduced:
+    commit: str
+    date: date
+
+
+@dataclass(frozen=True)
+class Marker:
+    id: str
+    kind: Kind
+    name: str
+    state: State
+    sites: tuple[Site, ...]
+    links: tuple[Link, ...] = ()
+    gate: bool = False
+    introduced: Introduced | None = None
+    overridable: bool = False  # defined as a default, which a build outside the tree could set
+
+    @property
+    def tracking(self) -> tuple[str, ...]:
+        return tuple(link.ref for link in self.links if link.role == "tracks")
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Scan:
+    repository: str | None
+    commit: str | None
+    markers: tuple[Marker, ...]
+    problems: tuple[Problem, ...] = ()
+    excluded: frozenset[str] = frozenset()  # ids of markers that exist only where the scan was told not to look
+    notes: tuple[str, ...] = ()  # worth a warning, though every file was read
+
+    @property
+    def complete(self) -> bool:
+        return not self.problems
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """What a tracker says. `ref` is where it lives today, which a move or a duplicate makes differ from the link."""
+
+    ref: str
+    state: Literal["open", "closed", "merged", "unreadable", "no-tracker"]
+    why: str = ""  # for the last two states
+    is_pull: bool = False
+    closed_at: datetime | None = None
+    closed_by_bot: bool = False
+    declined: bool = False  # a person closed it as not planned
+    touched_at: datetime | None = None  # the last activity of a person
+    duplicate_of: str | None = None
+
+    @property
+    def known(self) -> bool:
+        return self.state not in ("unreadable", "no-tracker")
+
+
+@dataclass(frozen=True)
+class Judged:
+    marker: Marker
+    verdict: Verdict
+    reason: str
+    tickets: tuple[Ticket, ...] = ()

@@ -1,0 +1,18 @@
+"""Reads the data under `rules/`."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the folder inside the package; a checkout has it next to the package.
+RULES = _PACKAGE / "rules" if (_PACKAGE / "rules").is_dir() else _PACKAGE.parent / "rules"
+
+
+@cache
+def load(name: str) -> dict[str, Any]:
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    data: dict[str, Any] = yaml.load((RULES / f"{name}.yaml").read_bytes(), loader)
+    return data

@@ -1,0 +1,125 @@
+"""The operator's settings, from the environment. Nothing here can come from a scanned repository."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from bot.errors import StopgapError
+
+
+@dataclass(frozen=True)
+class AppKey:
+    app_id: str
+    private_key: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each value is checked when it is first needed, so that a stray variable cannot break an unrelated command."""
+
+    env: Mapping[str, str] = field(repr=False)
+
+    def _get(self, name: str) -> str:
+        return self.env.get(name, "").strip()
+
+    @property
+    def token(self) -> str | None:
+        token = self._get("GITHUB_TOKEN") or self._get("GH_TOKEN")
+        if not re.fullmatch(r"[!-~]*", token):
+            raise StopgapError("GITHUB_TOKEN holds spaces or characters that no token has. Copy the token again.")
+        return token or None
+
+    @property
+    def in_actions(self) -> bool:
+        return self._get("GITHUB_ACTIONS") == "true"
+
+    @property
+    def api_url(self) -> str:
+        url = self._get("GITHUB_API_URL").rstrip("/") or "https://api.github.com"
+        match = re.fullmatch(r"https?://(?:[\w-]+(?:\.[\w-]+)*|\[[0-9a-fA-F:]+\])(?::(\d+))?(?:/[\w./-]*)?", url)
+        if not match or int(match[1] or 0) > 65535:
+            raise StopgapError("GITHUB_API_URL is not a plain URL. Use a form like https://github.example.com/api/v3.")
+        return url
+
+    @property
+    def web_url(self) -> str:
+        parts = urlsplit(self.api_url)
+        return f"{parts.scheme}://{parts.netloc.removeprefix('api.')}"
+
+    @property
+    def enterprise(self) -> bool:
+        return self.api_url.endswith(("/api/v3", ".ghe.com"))
+
+    def git_url(self, repository: str) -> str:
+        template = self._get("STOPGAP_GIT_URL") or self.web_url + "/{repo}.git"
+        return template.replace("{repo}", repository)
+
+    @property
+    def app(self) -> AppKey | None:
+        app_id, key, file = map(self._get, ("STOPGAP_APP_ID", "STOPGAP_PRIVATE_KEY", "STOPGAP_PRIVATE_KEY_FILE"))
+        if not (app_id or key or file):
+            return None
+        if not app_id:
+            raise StopgapError("STOPGAP_APP_ID is not set. Set it to the App ID on the App's settings page.")
+        if not (key or file):
+            raise StopgapError("The App has no key. Set STOPGAP_PRIVATE_KEY or STOPGAP_PRIVATE_KEY_FILE.")
+        try:
+            key = key or Path(file).expanduser().read_text("utf-8-sig", errors="replace")
+        except OSError as error:
+            raise StopgapError(
+                f"STOPGAP_PRIVATE_KEY_FILE cannot be read ({error.strerror}). Set it to the path of the .pem file."
+            ) from None
+        return AppKey(app_id, key.replace("\\n", "\n"))  # many hosts take one-line values only
+
+    @property
+    def webhook_secret(self) -> str:
+        if not self._get("STOPGAP_WEBHOOK_SECRET"):
+            raise StopgapError("STOPGAP_WEBHOOK_SECRET is not set. Set it to the webhook secret of the App.")
+        return self._get("STOPGAP_WEBHOOK_SECRET")
+
+    @property
+    def data_dir(self) -> Path:
+        if given := self._get("STOPGAP_DATA_DIR"):
+            return Path(given).expanduser().absolute()
+        from platformdirs import user_data_path
+
+        return user_data_path("stopgap")
+
+    def folder(self, name: str = "") -> Path:
+        """A folder in the data folder, made if need be. It may hold private code, so only its owner can enter it."""
+        try:
+            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self.data_dir / name).mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise StopgapError(
+                f"Cannot write to {self.data_dir} ({error.strerror}). Set STOPGAP_DATA_DIR to a writable folder."
+            ) from None
+        return self.data_dir / name
+
+    @property
+    def database_url(self) -> str:
+        url = self._get("STOPGAP_DATABASE_URL") or f"sqlite:///{self.folder() / 'stopgap.db'}"
+        if not re.match(r"sqlite:///(?!:memory:).", url):
+            raise StopgapError("STOPGAP_DATABASE_URL must be sqlite:///FILE; no other database is supported. Unset it.")
+        return url
+
+    @property
+    def port(self) -> int:
+        text = self._get("PORT") or "8080"
+        if not re.fullmatch(r"[0-9]{1,5}", text) or int(text) > 65535:
+            raise StopgapError(f"PORT is {text!r}. Set it to a number up to 65535.")
+        return int(text)
+
+    @property
+    def sweep_interval(self) -> timedelta:
+        text = self._get("STOPGAP_SWEEP_INTERVAL") or "1d"
+        match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smhd]?)", text.lower())
+        seconds = float(match[1]) * {"m": 60, "h": 3600, "d": 86400}.get(match[2], 1) if match else 0
+        if not 1 <= seconds <= 366 * 86400:
+            raise StopgapError(
+                f"STOPGAP_SWEEP_INTERVAL is {text!r}. Give from one second to a year, such as 3600, 30m, 6h or 1d."
+            )
+        return timedelta(seconds=seconds)

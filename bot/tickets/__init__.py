@@ -1,0 +1,52 @@
+"""Looks tickets up in whichever tracker knows them, and follows duplicates to the issue that lives on."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from bot.model import IssueRef, Ticket
+
+_MAX_HOPS = 5
+
+
+class Tracker(Protocol):
+    def handles(self, ref: str) -> bool: ...
+
+    def fetch(self, refs: Sequence[str]) -> dict[str, Ticket]:
+        """An entry for every ref. A look-up that fails gives an unreadable ticket, not an exception."""
+
+
+class Unavailable:
+    """Stands in for GitHub when it is not asked."""
+
+    def __init__(self, why: str) -> None:
+        self._why = why
+
+    def handles(self, ref: str) -> bool:
+        return IssueRef.parse(ref) is not None
+
+    def fetch(self, refs: Sequence[str]) -> dict[str, Ticket]:
+        return {ref: Ticket(ref, "unreadable", self._why) for ref in refs}
+
+
+def look_up(refs: Iterable[str], trackers: Sequence[Tracker]) -> dict[str, Ticket]:
+    cited = sorted(set(refs))
+    found: dict[str, Ticket] = {}
+    pending = cited
+    for _ in range(_MAX_HOPS + 1):
+        for tracker in trackers:
+            found |= tracker.fetch([ref for ref in pending if ref not in found and tracker.handles(ref)])
+        found |= {ref: Ticket(ref, "no-tracker", "its tracker is not set up") for ref in pending if ref not in found}
+        pending = sorted({ticket.duplicate_of for ticket in found.values() if ticket.duplicate_of} - found.keys())
+    return {ref: _follow(found[ref], found) for ref in cited}
+
+
+def _follow(first: Ticket, found: dict[str, Ticket]) -> Ticket:
+    ticket = first
+    for _ in range(_MAX_HOPS + 1):
+        if not ticket.duplicate_of:
+            if ticket is first or ticket.known:
+                return ticket
+            # The original goes unnamed: it may be in a private repository.
+            return Ticket(first.ref, "unreadable", "it is a duplicate of an issue that could not be read")
+        ticket = found.get(ticket.duplicate_of, ticket)
+    return Ticket(first.ref, "unreadable", "it is one of a chain of duplicates with no end")

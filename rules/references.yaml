@@ -1,0 +1,46 @@
+# How tickets are spelt. Patterns are Python regular expressions. Their named groups make the reference:
+#   repo + number   that repository's issue        number          this repository's issue
+#   project + number  resolved by config or a URL  key + number(s)  a Jira key            url  any other tracker
+# The first pattern to match a piece of text takes it. One with no named group only keeps later ones away.
+
+in_names:
+  - '(?:WORKAROUND|SKIP_IF)_+(?:FOR_)?(?:(?:GH|GITHUB)_)?(?:ISSUE|GH)_?(?P<number>\d+)(?=_|$)'
+  - '^(?:ISSUE|GH)_?(?P<number>\d+)(?=_WORKAROUND)'
+  - '(?:WORKAROUND|SKIP_IF)_+(?:FOR_)?(?P<project>[A-Za-z]\w*?)_ISSUE_?(?P<number>\d+)(?=_|$)'
+  - '^(?P<project>[A-Za-z]\w*?)_ISSUE_?(?P<number>\d+)(?=_WORKAROUND)'
+  - '(?<=_)ISSUE_(?P<project>[A-Za-z]+)_(?P<number>\d{2,})(?=_|$)'
+  - '(?:WORKAROUND|SKIP_IF)_(?P<key>[A-Z]{2,10})_(?P<numbers>\d{2,}(?:_\d{2,})*)(?=_|$)'
+  - '(?<![A-Za-z0-9])(?P<key>[A-Z]{2,10})_(?P<numbers>\d{2,}(?:_\d{2,})*)(?=_WORKAROUND)'
+  - '(?<![A-Za-z0-9])(?P<key>[A-Z]{2,10})_(?P<numbers>\d{5,}(?:_\d{2,})*)(?=_|$)'
+
+in_text:
+  - '(?<![\w.-])(?:https?://)?(?:www\.|redirect\.)?github\.com/(?P<repo>[\w-]+/[\w.-]+)/(?:issues|pull)/(?P<number>\d+)\S*'
+  - 'https?://[\w.:/-]{1,200}/browse/(?P<key>[A-Z][A-Z0-9]+)-(?P<number>\d+)\S*'
+  - '(?P<url>https?://[\w.:/+-]{1,200}(?:/issues?/|/merge_requests/|/ticket/|/bugs?/|/show_bug\.cgi\?id=|/detail\?id=)\d+)\S*'
+  - '(?:https?://|www\.)\S+'
+  - '(?<![\w./-])(?P<repo>[A-Za-z0-9][\w-]*/[\w.-]+)#(?P<number>\d+)\b'
+  - '(?i)\b(?:rule|step|item|case|note|option|point|line|warning|error|diagnostic|figure|example|attempt|try|test|argument|arg|parameter|operand|colou?r|pep|rfc|section|number|no\.)s?:? ?#\d+'
+  - '(?i)\b(?:GH|GitHub)(?:[-#]| #| issue #?)?(?P<number>\d+)\b(?![.-]\d)'
+  - '(?i)(?:(?<![\w/.+-])(?P<after>[a-z][\w+-]{0,30})(?:''s)? )?(?:\b(?:issue|bug|PR|pull request)s?:? ?#|\bissue:?[ _-]|(?<![\w&/#$-])#)(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
+  - '(?<![\w-])(?P<key>[A-Z]{2,10})-(?P<number>[1-9]\d*)\b(?![.-]\d|-[a-z])'
+
+# Upper-case words before a number that are no Jira project.
+not_keys: [AES, AMD, API, ARM, AVX, BF, BIT, BSD, BUG, CC, CLANG, COVID, CP, CPP, CRC, CUDA, CVE, CWE, CWG, CXX, ECMA,
+           FOR, FP, GCC, GEN, GFX, GH, GL, GLIBC, GPL, HIP, HTTP, IEC, IEEE, INT, IOS, ISO, ISSUE, JAVA, JDK, JEP, JSR,
+           LATIN, LEVEL, LGPL, LINUX, LLVM, LWG, MACOS, MD, MI, MSVC, NAVI, NVCC, OPENCL, PEP, PR, PYTHON, RFC, RHEL,
+           ROCM, RSA, SDK, SHA, SLES, SM, SSE, TLS, UBUNTU, UCS, UINT, UTC, UTF, VEGA, VERSION, VS, WAVE, WIN, WINDOWS]
+
+# A number after one of these words is another project's ("clang issue 12"). So is a number after a word with a
+# capital inside it ("OpenBLAS issue 12"), unless the word is this repository's name or is listed in `plain_words`.
+other_projects: [upstream, boost, clang, cmake, cpython, eigen, gcc, glibc, golang, gtest, googletest, kernel, linux,
+                 llvm, mesa, msvc, numpy, python, pytorch, rust, their]
+plain_words: [TODO, FIXME, HACK, XXX, NOTE, SEE, FOR, WA, W/A, WORKAROUND, BUG, ISSUE, IN, OF, TO, AND, OR, UNTIL]
+
+# Earlier in the same sentence, these make a reference background, not the reason for the marker.
+background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? for|(?:introduced|added|caused|exposed|broken) (?:in|by)|since)\b'
+
+# A bare number in these folders is the vendored project's.
+vendored_folders: [third_party, third-party, thirdparty, 3rdparty, vendor, vendored, external, extern, node_modules]
+
+# Bots that close idle issues from an ordinary account. Every GitHub App counts as a bot anyway.
+stale_bots: [k8s-ci-robot, k8s-triage-robot, fejta-bot, gopherbot, openshift-bot]
