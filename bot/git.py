@@ -128,8 +128,11 @@ class Repository:
         return None if ignored else cls(root, bare=False)
 
     @classmethod
-    def create_bare(cls, folder: Path) -> "Repository":
-        _output(folder.parent, "init", "--quiet", "--bare", "--template=", str(folder))
+    def create_bare(cls, folder: Path, branch: str) -> "Repository":
+        """Makes the repository, or leaves it as it is if it exists."""
+        if not (folder / "objects" / "pack").is_dir():
+            name = branch.removeprefix("refs/heads/")
+            _output(folder.parent, "init", "--quiet", "--bare", "--template=", f"--initial-branch={name}", str(folder))
         return cls(folder, bare=True)
 
     def fetch(self, remote: Remote, ref: str, into: str) -> None:

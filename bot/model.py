@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 Kind = Literal["workaround", "skip", "todo"]
 State = Literal["on", "off", "conditional", "mentioned"]
@@ -11,6 +11,7 @@ SiteRole = Literal["definition", "use", "mention"]
 LinkRole = Literal["tracks", "related", "doubtful"]
 Verdict = Literal["removable", "outlived", "undecided", "overdue", "tracked", "unknown", "untracked", "permanent"]
 
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # in the order in which reports list them
 # The verdicts that ask something of a person, the best-founded first.
 LAPSED: tuple[Verdict, ...] = ("removable", "outlived", "undecided", "overdue")
 
@@ -103,6 +104,10 @@ class Scan:
     @property
     def complete(self) -> bool:
         return not self.problems
+
+    @property
+    def tracking(self) -> set[str]:
+        return {ref for marker in self.markers for ref in marker.tracking}
 
 
 @dataclass(frozen=True)

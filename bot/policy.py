@@ -3,6 +3,7 @@
 import typing
 from dataclasses import asdict, dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import Any
 
 from bot import rulebook
@@ -29,6 +30,11 @@ class Policy:
     rules: dict[tuple[Kind, Verdict], Rule]
     owned_labels: frozenset[str]  # in lower case: those that Stopgap takes off when they no longer apply
 
+    @cached_property
+    def all_labels(self) -> frozenset[str]:
+        """In lower case, every label that Stopgap may add or remove."""
+        return self.owned_labels | {name.lower() for rule in self.rules.values() for name in rule.remove}
+
     def rule(self, judged: Judged) -> Rule:
         return self.rules[judged.marker.kind, judged.verdict]
 
@@ -44,7 +50,8 @@ def resolve_policy(change: PolicyChange) -> Policy:
             for layer in (default, own):
                 values |= _given(layer["verdicts"].get(verdict, {}))
                 values |= _given(layer["kinds"].get(kind, {}).get(verdict, {}))
-            rules[kind, verdict] = Rule(**values | {key: tuple(values.get(key, ())) for key in ("add", "remove")})
+            values |= {key: tuple(values.get(key, ())) for key in ("add", "remove")}
+            rules[kind, verdict] = Rule(**values)
     owned = [
         *labels.values(),
         *(rule.add for rule in rules.values()),

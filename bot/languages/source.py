@@ -80,10 +80,15 @@ class Source:
         """A line's offsets, without its line feed. Past either end of the file, lines are empty."""
         if not 0 < line <= len(self._line_starts):
             return (0, 0)
-        return self._line_starts[line - 1], self._line_starts[line] - 1 if line < len(self._line_starts) else len(self.text)
+        end = self._line_starts[line] - 1 if line < len(self._line_starts) else len(self.text)
+        return self._line_starts[line - 1], end
 
     def code_on(self, line: int) -> str:
         return self.code[slice(*self.bounds(line))]
+
+    def indent_of(self, line: int) -> int:
+        text = self.text[slice(*self.bounds(line))]
+        return len(text) - len(text.lstrip())
 
     def statement(self, offset: int) -> tuple[int, int]:
         """The offsets of the line at `offset`, with the lines that backslashes join to it."""

@@ -1,5 +1,6 @@
 """The commit that introduced each marker."""
 
+import glob
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -37,8 +38,9 @@ def _files_like(path: str) -> str:
     """A pathspec that finds the file wherever it has been, and no data file: a copy may lack those."""
     name = path.rpartition("/")[2]
     stem, _, extension = name.rpartition(".")
-    by_extension = stem and extension.lower() not in languages.data_extensions()
-    return ":(glob)**/" + ("*." if by_extension else "") + re.sub(r"([*?\[\\])", r"\\\1", extension if by_extension else name)
+    if stem and extension.lower() not in languages.data_extensions():
+        return f":(glob)**/*.{glob.escape(extension)}"
+    return f":(glob)**/{glob.escape(name)}"
 
 
 def _date_skips(repository: Repository, commit: str, skips: Sequence[Marker]) -> dict[str, Introduced]:

@@ -41,7 +41,8 @@ def _macros(sightings: list[Sighting], config: Config, included: Callable[[str],
     suffixes = rulebook.load("markers")["workaround"]["helper_suffixes"]
     by_name = defaultdict(list)
     for seen in sightings:
-        owner = next((seen.name.removesuffix(end) for end in suffixes if seen.name.removesuffix(end) in names), seen.name)
+        stems = (seen.name.removesuffix(suffix) for suffix in suffixes if seen.name.endswith(suffix))
+        owner = next((stem for stem in stems if stem in names), seen.name)
         if owner != seen.name and seen.site.role != "mention":
             seen = replace(seen, site=replace(seen.site, role="use"), usage=Usage())
         by_name[owner].append(seen)

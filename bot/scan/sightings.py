@@ -32,7 +32,7 @@ def needles() -> list[str]:
 
 @cache
 def name_finder() -> re.Pattern[str]:
-    """Finds whole identifiers that hold a needle, as the group `name`. The D of -DNAME and the n of \\nNAME stay out."""
+    """Finds identifiers that hold a needle, as the group `name`. The D of -DNAME and the n of \\nNAME stay out."""
     holds_needle = "|".join(map(re.escape, needles()))
     start = r"(?:(?<![\w-])[-/][DU](?=[A-Z_])|\\[nt]|(?<!\w))"
     return re.compile(rf"{start}(?=\w{{0,200}}?(?:{holds_needle}))(?P<name>\w++)", re.ASCII)
@@ -121,20 +121,29 @@ def _folded(source: Source, start: int, end: int) -> str:
 def _own_comment(source: Source, start: int, end: int) -> list[str]:
     """The comment directly above a statement, or above the `#ifndef` or `if` directly around it, and those in it."""
     line = source.line_of(start)
-    above = source.comment_block(line - 1, -1)
+    above = _comment_above(source, line)
     if not above and _WRAPPER.match(source.code_on(line - 1)):
-        above = [*source.comment_block(line - 2, -1), source.comment_on(line - 1)]
-    # Below a trailing comment, lines that are indented as far as it is carry it on; they are not this statement's.
-    indent = len(source.code_on(line)) - len(source.code_on(line).lstrip())
-    carried = source.comment_on(line - 1 - len(above)) and not source.text[source.bounds(line - 1)[0] :][: indent + 5].strip()
-    return [*([] if carried else above), *source.pieces(start, end, comments=True)]
+        above = [*_comment_above(source, line - 1), source.comment_on(line - 1)]
+    return above + source.pieces(start, end, comments=True)
+
+
+def _comment_above(source: Source, line: int) -> list[str]:
+    """Lines that are indented to carry on the trailing comment of an earlier statement belong to that one."""
+    block = source.comment_block(line - 1, -1)
+    earlier = line - len(block) - 1
+    if not source.comment_on(earlier):
+        return block
+    column = len(source.code_on(earlier).rstrip())
+    return [comment for at, comment in enumerate(block, earlier + 1) if source.indent_of(at) < column]
 
 
 def _about(name: str, lines: list[str]) -> str:
     """A comment, less the lines that speak of another marker: from its name until this one's."""
     kept, ours = [], True
     for line in lines:
-        named = {match["name"] for match in name_finder().finditer(line) if _names("workaround").fullmatch(match["name"])}
+        named = {
+            match["name"] for match in name_finder().finditer(line) if _names("workaround").fullmatch(match["name"])
+        }
         ours = name in named if named else ours
         if ours:
             kept.append(line)

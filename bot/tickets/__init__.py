@@ -40,13 +40,15 @@ def look_up(refs: Iterable[str], trackers: Sequence[Tracker]) -> dict[str, Ticke
     return {ref: _follow(found[ref], found) for ref in cited}
 
 
+def unfollowed(duplicate: str) -> Ticket:
+    """A duplicate's own state must not be judged. The original goes unnamed: it may be in a private repository."""
+    return Ticket(duplicate, "unreadable", "it is a duplicate of an issue that could not be read")
+
+
 def _follow(first: Ticket, found: dict[str, Ticket]) -> Ticket:
     ticket = first
     for _ in range(_MAX_HOPS + 1):
         if not ticket.duplicate_of:
-            if ticket is first or ticket.known:
-                return ticket
-            # The original goes unnamed: it may be in a private repository.
-            return Ticket(first.ref, "unreadable", "it is a duplicate of an issue that could not be read")
+            return ticket if ticket is first or ticket.known else unfollowed(first.ref)
         ticket = found.get(ticket.duplicate_of, ticket)
     return Ticket(first.ref, "unreadable", "it is one of a chain of duplicates with no end")

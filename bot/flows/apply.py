@@ -1,0 +1,65 @@
+"""Carries a plan out in rounds, planning again from what GitHub then shows."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from bot.github.client import GitHubError
+from bot.github.issues import Issues
+from bot.github.observer import Observer
+from bot.github.writer import Writer
+from bot.plan import Plan
+from bot.plan.actions import Action, Outcome
+
+# A new dashboard, the issues, repeats left by a race, the dashboard's update; the rest are for issues that changed.
+_MAX_ROUNDS = 8
+
+
+def carry_out(plan: Callable[[], Plan], issues: Issues, observer: Observer, login: str) -> tuple[Plan, list[Outcome]]:
+    """No write is tried twice in a run, so a listing that lags behind cannot cause a repeat."""
+    writer = Writer(issues, login)
+    outcomes: list[Outcome] = []
+    for _ in range(_MAX_ROUNDS):
+        latest, observed = plan(), observer.observed
+        tried = {outcome.action.identity for outcome in outcomes}
+        failed = {outcome.action.issue for outcome in outcomes if outcome.error and outcome.action.issue}
+        todo = [action for action in latest.actions if action.identity not in tried and action.issue not in failed]
+        if not observed.dashboard:  # without it, a later run could not tell the backlog from what is new
+            todo = [action for action in todo if action.type == "open_dashboard"]
+        else:
+            changed = [action for action in todo if action.body != observed.dashboard.description.body]
+            todo = [action for action in changed if action.type != "update_dashboard"] or changed
+        if not todo:
+            break
+        for number, group in groupby(todo, key=lambda action: action.issue):
+            if number is None:
+                outcomes += [_open(action, writer, observer) for action in group]
+            else:
+                outcomes += _change(number, list(group), writer, issues, observer)
+    return latest, outcomes
+
+
+def _open(action: Action, writer: Writer, observer: Observer) -> Outcome:
+    try:
+        issue = writer.open_issue(action)
+    except GitHubError as error:
+        return Outcome(action, str(error))
+    observer.add_own(issue)
+    return Outcome(action, opened=issue.ref.number)
+
+
+def _change(
+    number: int, actions: Sequence[Action], writer: Writer, issues: Issues, observer: Observer
+) -> list[Outcome]:
+    """One issue's writes, in order. They depend on each other, so the first failure ends them."""
+    outcomes = []
+    try:
+        planned_for = issues.threads.get(number)
+        if planned_for and issues.thread(number, fresh=True) != planned_for:
+            return []  # someone got there first; the next round plans for what is there now
+        for action in actions:
+            writer.change(action)
+            outcomes.append(Outcome(action))
+    except GitHubError as error:
+        outcomes += [Outcome(action, str(error)) for action in actions[len(outcomes) :]]
+    observer.read(number, fresh=True)
+    return outcomes

@@ -1,0 +1,85 @@
+"""Stopgap's own clones, and the check that a user's clone is the default branch."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock
+
+from bot.errors import Refused, StopgapError
+from bot.flows.targets import Checkout, Options, github_repository
+from bot.git import GitError, Remote, Repository
+from bot.settings import Settings
+
+_BRANCH = "refs/heads/default"  # whatever GitHub calls it
+
+
+@contextmanager
+def exclusive(repository: str, purpose: str, settings: Settings) -> Iterator[None]:
+    """Keeps out other processes that share the data folder."""
+    with FileLock(settings.folder("locks") / f"{_folder_name(repository, settings)}.{purpose}"):
+        yield
+
+
+def own_clone(repository: str, settings: Settings, token: str | None, *, branch: str | None, fetch: bool) -> Checkout:
+    """A bare clone of the default branch, in the data folder. With no `branch`, the remote says which that is."""
+    folder = settings.folder("clones") / f"{_folder_name(repository, settings)}.git"
+    remote = _remote(repository, settings, token)
+    with exclusive(repository, "clone", settings):
+        git = Repository.create_bare(folder, _BRANCH)
+        if fetch or remote.is_local:
+            # A process that was killed may have left these, and the lock above says that none is running.
+            for stale in (folder / f"{_BRANCH}.lock", folder / "packed-refs.lock"):
+                stale.unlink(missing_ok=True)
+            try:
+                git.fetch(remote, f"refs/heads/{branch}" if branch else "HEAD", _BRANCH)
+            except GitError as error:
+                advice = "Check the name and the token, or set STOPGAP_GIT_URL."
+                raise GitError(f"{repository} could not be fetched from {remote!r}: {error}. {advice}") from None
+    if not git.commit(_BRANCH):
+        raise StopgapError(f"{repository} is no folder here, and cloning it needs GitHub. Give the path of a clone.")
+    return Checkout(folder, "", git, repository)
+
+
+def default_branch_commit(
+    checkout: Checkout, options: Options, branch: str, settings: Settings, token: str | None
+) -> str:
+    """The commit that `--apply` may read. Anything else could tell an issue what is not true of the default branch."""
+    git, ref = checkout.git, f"refs/heads/{branch}"
+    instead = f"or run `stopgap sweep {checkout.repository} --apply`"
+    assert git
+    if origin := git.origin():
+        hosted = github_repository(origin, settings)
+        remote = _remote(hosted, settings, token) if hosted else Remote(origin)
+        try:
+            tip = remote.tip(ref)
+        except GitError as error:
+            raise GitError(
+                f"--apply must compare this clone with {remote!r}, and cannot: {error}. Mend `origin`, {instead}."
+            ) from None
+    else:
+        tip = git.commit(ref)
+    if not tip:
+        raise Refused(
+            f"{'Origin' if origin else 'This clone'} lacks the default branch, {branch}. Check --repo, {instead}."
+        )
+    wanted = git.commit(options.rev or "HEAD")
+    if options.rev and not wanted:
+        raise StopgapError(f"{git.root} has no revision {options.rev!r}. Check the name, or fetch it first.")
+    if wanted != tip and wanted == git.commit(ref):
+        raise Refused(f"This clone's {branch} differs from origin's. Pull or push first, {instead}.")
+    if wanted != tip:
+        raise Refused(
+            f"--apply reads only the tip of {branch}, and {options.rev or 'HEAD'} is not that. Switch to it, {instead}."
+        )
+    return tip
+
+
+def _remote(repository: str, settings: Settings, token: str | None) -> Remote:
+    url = settings.git_url(repository)
+    return Remote(url, token if url.startswith(settings.web_url + "/") else None)  # GitHub's token goes to GitHub alone
+
+
+def _folder_name(repository: str, settings: Settings) -> str:
+    source = hashlib.sha256(settings.git_url(repository.lower()).encode()).hexdigest()[:8]
+    return f"{repository.lower().replace('/', '+')}-{source}"

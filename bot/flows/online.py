@@ -1,0 +1,112 @@
+"""The part of a sweep that reads GitHub, and with `--apply` writes to it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from functools import cache
+
+from bot.errors import Refused
+from bot.flows.apply import carry_out
+from bot.flows.report import Report, Request
+from bot.flows.scan import run_scan
+from bot.flows.targets import at_commit
+from bot.github.client import GitHubError, RateLimited
+from bot.github.issues import Issues
+from bot.github.observer import Observer
+from bot.github.session import Session
+from bot.github.tracker import GitHubTracker
+from bot.judge import judge
+from bot.model import LAPSED, Judged, Scan
+from bot.plan import Plan, make_plan
+from bot.policy import resolve_policy
+from bot.render.markdown import Place
+from bot.render.words import count, listed
+from bot.scan import Target
+from bot.settings import Settings
+from bot.tickets import look_up
+
+
+def sweep_online(request: Request, target: Target, session: Session, settings: Settings, now: datetime) -> Report:
+    scan, policy = run_scan(target, request.options, settings), resolve_policy(target.config.policy)
+    place = Place(session.repository.name, session.repository.url, settings.enterprise)
+    issues = Issues(session, frozenset(login.lower() for login in (session.login, *target.config.accounts) if login))
+    observer, tracker, client = Observer(issues), GitHubTracker(issues, policy.all_labels), session.client
+
+    def verdicts() -> list[Judged]:
+        """From what has been read already. Each write renews what it touched."""
+        return judge(scan, look_up(scan.tracking, [tracker]), policy.remind_after, now)
+
+    @cache
+    def scan_at(commit: str) -> Scan | None:
+        then = at_commit(target, commit)
+        if not then or then == target:
+            return scan if then else None
+        found = run_scan(then, replace(request.options, history=False), settings)
+        return found if found.complete else None
+
+    def plan() -> Plan:
+        judged, observed = verdicts(), observer.observed
+        commit = observed.first_run.commit if observed.first_run else None
+        baseline = scan_at(commit) if commit and any(item.verdict in LAPSED for item in judged) else None
+        return make_plan(
+            scan, judged, observed, baseline=baseline, policy=policy, place=place, now=now, take_backlog=request.backlog
+        )
+
+    unplanned = session.repository.read_only
+    try:
+        if not unplanned:
+            observer.find_own_issues(adopt_rivals=not request.apply)
+            verdicts()
+            observer.read_threads(policy.owned_labels)
+    except GitHubError as error:
+        if request.apply:
+            raise nothing_written(error, settings) from None
+        unplanned = f"Stopgap's earlier posts could not be listed ({error})"
+    judged = verdicts()
+    warnings = list(_unread(judged, observer, session))
+    if unplanned:
+        return Report(scan, judged, place, warnings=(*warnings, f"No plan was made: {unplanned}."))
+    if not request.apply:
+        if observer.rivals and session.login:
+            warnings.append(f"--apply would refuse. {_rivalry(observer.rivals, target)}")
+        return Report(scan, judged, place, plan(), warnings=tuple(warnings))
+
+    if observer.rivals:
+        raise Refused(_rivalry(observer.rivals, target))
+    if client.stopped:
+        raise nothing_written(client.stopped, settings)
+    assert session.login
+    last, outcomes = carry_out(plan, issues, observer, session.login)
+    retry_at = client.stopped.until if isinstance(client.stopped, RateLimited) else None
+    return Report(scan, judged, place, last, outcomes, tuple(warnings), client.faltered, retry_at)
+
+
+def nothing_written(error: GitHubError, settings: Settings) -> GitHubError:
+    """The error, reworded for a run that it stopped before the first write."""
+    advice = "Check GITHUB_API_URL and the network, then run it again."
+    if isinstance(error, RateLimited):
+        advice = f"Run it again after {error.until:%H:%M} UTC."
+    elif not error.passing:
+        advice = "Check that the credentials may read and write issues."
+    error.args = (f"Nothing was written: {error} ({settings.api_url}). {advice}",)
+    return error
+
+
+def _rivalry(rivals: dict[str, int], target: Target) -> str:
+    login, number = next(iter(rivals.items()))
+    accounts = ", ".join(f'"{account}"' for account in (*target.config.accounts, *rivals))
+    return (
+        f"{login} already keeps a Stopgap dashboard here (#{number}). To take over from it, put this line in "
+        f".github/stopgap.yml: accounts: [{accounts}]"
+    )
+
+
+def _unread(judged: list[Judged], observer: Observer, session: Session) -> Iterator[str]:
+    reasons = {f"{session.repository.name}#{number}": str(error) for number, error in observer.unread.items()}
+    reasons |= {ticket.ref: ticket.why for item in judged for ticket in item.tickets if ticket.state == "unreadable"}
+    for why in sorted(set(reasons.values())):
+        refs = sorted(ref for ref in reasons if reasons[ref] == why)
+        yield f"{count(len(refs), 'ticket')} could not be read ({listed(refs[:5], len(refs))}): {why}."
+    if isinstance(stopped := session.client.stopped, RateLimited):
+        remedy = "" if session.login else " Set GITHUB_TOKEN for a higher one."
+        yield f"GitHub's rate limit ran out, so this result is partial. It resets at {stopped.until:%H:%M} UTC.{remedy}"

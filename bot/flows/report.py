@@ -1,0 +1,39 @@
+"""What a sweep is asked, and what it found and did."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.flows.targets import Options
+from bot.model import Judged, Scan
+from bot.plan import Plan
+from bot.plan.actions import Outcome
+from bot.render.markdown import Place
+
+
+@dataclass(frozen=True)
+class Request:
+    where: str  # a path, or OWNER/NAME
+    options: Options
+    apply: bool = False
+    backlog: bool = False
+    offline: bool = False
+    clone: bool = False  # `where` is OWNER/NAME even if a folder has that name
+
+
+@dataclass(frozen=True)
+class Report:
+    scan: Scan
+    judged: list[Judged]
+    place: Place
+    plan: Plan | None = None  # None if GitHub was not read
+    outcomes: list[Outcome] | None = None  # None for a dry run
+    warnings: tuple[str, ...] = ()
+    retry: bool = False  # a passing fault left work undone
+    retry_at: datetime | None = None  # when GitHub's rate limit ends
+
+    @property
+    def steps(self) -> list[Outcome]:
+        """What was tried, or in a dry run what would be."""
+        if self.outcomes is not None:
+            return self.outcomes
+        return [Outcome(action) for action in self.plan.actions] if self.plan else []

@@ -1,0 +1,105 @@
+"""A sweep: scan, look up, judge, plan and, if asked, apply."""
+
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from bot.errors import Refused, StopgapError
+from bot.flows import clones
+from bot.flows.online import nothing_written, sweep_online
+from bot.flows.report import Report, Request
+from bot.flows.scan import run_scan
+from bot.flows.targets import Checkout, locate, target_of
+from bot.github.client import GitHubError
+from bot.github.session import NotFound, Session, sign_in
+from bot.judge import judge
+from bot.model import is_repository
+from bot.policy import resolve_policy
+from bot.render.markdown import Place
+from bot.scan import Target
+from bot.settings import Settings
+from bot.tickets import Unavailable, look_up
+
+
+def sweep(request: Request, settings: Settings, now: datetime) -> Report:
+    options = request.options
+    if request.apply and request.offline:
+        raise StopgapError("--apply writes to GitHub, and --offline forbids that. Leave one of them out.")
+    checkout = None
+    if not request.clone and (Path(request.where).exists() or not is_repository(request.where)):
+        checkout = locate(request.where, options, settings)
+    name = checkout.repository if checkout else request.where
+    if not checkout and options.repo and options.repo.lower() != request.where.lower():
+        raise StopgapError(f"{request.where} is no folder here. Check the path; to have it cloned, leave out --repo.")
+    if request.apply:
+        _check_applicable(checkout, name, settings)
+    session, why = _connect(request, name, settings, is_path=checkout is not None)
+
+    if not request.apply:
+        target = _target(request, checkout, session, settings)
+        if session:
+            return sweep_online(request, target, session, settings, now)
+        return _from_the_code(request, target, why, settings, now)
+    assert session
+    if session.repository.read_only:
+        raise Refused(f"Nothing can be written to {name}: {session.repository.read_only}. Sweep it without --apply.")
+    with clones.exclusive(session.repository.name, "apply", settings):
+        return sweep_online(request, _target(request, checkout, session, settings), session, settings, now)
+
+
+def _check_applicable(checkout: Checkout | None, name: str | None, settings: Settings) -> None:
+    if checkout and not checkout.git:
+        raise Refused(
+            f"--apply reads a commit, and {checkout.root} is not a git repository. Give a clone or OWNER/NAME."
+        )
+    if checkout and checkout.folder:
+        raise Refused(f"--apply reads the whole repository, not one folder. Run it on {checkout.root}.")
+    if not name:
+        raise StopgapError("--apply needs a repository, and no `origin` on GitHub names one. Add --repo OWNER/NAME.")
+    if not (settings.app or settings.token):
+        raise StopgapError("--apply needs credentials. Set GITHUB_TOKEN, or STOPGAP_APP_ID and the App's private key.")
+
+
+def _connect(request: Request, name: str | None, settings: Settings, *, is_path: bool) -> tuple[Session | None, str]:
+    """A session, or why there is none. Only a dry run can do without."""
+    if request.offline:
+        return None, "offline"
+    if not name:
+        return None, "the repository is not known (add --repo OWNER/NAME)"
+    try:
+        return sign_in(settings, name), ""
+    except GitHubError as error:
+        if request.apply:
+            raise nothing_written(error, settings) from None
+        return None, str(error)
+    except NotFound as error:
+        if not is_path:
+            raise NotFound(f"{name} is no folder here, and on GitHub {error}") from None
+        if settings.app or settings.token:
+            raise
+        return None, "with no token the repository is not visible (set GITHUB_TOKEN)"
+
+
+def _target(request: Request, checkout: Checkout | None, session: Session | None, settings: Settings) -> Target:
+    options, info = request.options, session.repository if session else None
+    token, branch = (session.token, session.repository.default_branch) if session else (None, None)
+    if not checkout:
+        name = info.name if info else request.where
+        checkout = clones.own_clone(name, settings, token, branch=branch, fetch=session is not None)
+        assert checkout.git
+        rev = "HEAD" if options.rev in (None, branch) else options.rev or "HEAD"
+        if request.apply and checkout.git.commit(rev) != checkout.git.commit("HEAD"):
+            raise Refused(f"--apply reads only the tip of {branch}, and {rev} is not that. Leave out --rev.")
+        options = replace(options, rev=rev)
+    elif request.apply and branch:
+        options = replace(options, rev=clones.default_branch_commit(checkout, options, branch, settings, token))
+    target = target_of(checkout, options)
+    return replace(target, repository=info.name, parent=info.parent) if info else target
+
+
+def _from_the_code(request: Request, target: Target, why: str, settings: Settings, now: datetime) -> Report:
+    scan = run_scan(target, request.options, settings)
+    tickets = look_up(scan.tracking, [Unavailable(why)])
+    judged = judge(scan, tickets, resolve_policy(target.config.policy).remind_after, now)
+    warnings = () if request.offline else (f"No ticket was read: {why}. The verdicts come from the code alone.",)
+    return Report(scan, judged, Place(scan.repository, enterprise=settings.enterprise), warnings=warnings)

@@ -1,0 +1,99 @@
+"""From what the user typed to the tree and config to scan."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from bot import config
+from bot.config import Config
+from bot.errors import StopgapError
+from bot.git import Repository, hosted_repository
+from bot.model import is_repository
+from bot.scan import Target
+from bot.scan.tree import CommitTree, DiskTree, Tree
+from bot.settings import Settings
+
+
+@dataclass(frozen=True)
+class Options:
+    rev: str | None = None
+    repo: str | None = None
+    config: Path | None = None
+    history: bool = True
+    cache: bool = True
+
+    def __post_init__(self) -> None:
+        if self.repo is not None and not is_repository(self.repo):
+            raise StopgapError(f"--repo is {self.repo!r}. Give it as OWNER/NAME, such as acme/widget.")
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """A folder on this machine, and what git knows of it."""
+
+    root: Path
+    folder: str  # below the root: "" or "a/b/"
+    git: Repository | None
+    repository: str | None
+
+
+def locate(path: str, options: Options, settings: Settings) -> Checkout:
+    try:
+        folder = Path(path).resolve(strict=True)
+    except (OSError, RuntimeError):
+        raise StopgapError(f"{path} does not exist. Give the path of a repository or a folder.") from None
+    if not folder.is_dir():
+        raise StopgapError(f"{path} is a file. Give the folder or the repository that holds it.")
+    git = Repository.around(folder)
+    if not git:
+        return Checkout(folder, "", None, options.repo)
+    inside = "" if git.bare else "".join(f"{part}/" for part in folder.relative_to(git.root).parts)
+    return Checkout(git.root, inside, git, options.repo or github_repository(git.origin(), settings))
+
+
+def github_repository(url: str | None, settings: Settings) -> str | None:
+    """OWNER/NAME, if the URL is GitHub's. The same name on another forge would be a stranger's repository."""
+    host, name = (url and hosted_repository(url)) or ("", None)
+    return name if "github" in host or (host and host == urlsplit(settings.web_url).hostname) else None
+
+
+def target_of(checkout: Checkout, options: Options) -> Target:
+    git, rev = checkout.git, options.rev
+    if rev is not None and not git:
+        raise StopgapError(f"--rev needs a git repository, and {checkout.root} is not in one. Leave it out.")
+    commit = git.commit("HEAD" if rev is None else rev) if git else None
+    tree: Tree = DiskTree(checkout.root, git)
+    if git and (git.bare or rev is not None):
+        if not commit:
+            raise StopgapError(f"{git.root} has no revision {rev or 'HEAD'!r}. Check the name, or fetch it first.")
+        tree = CommitTree(git, commit)
+    project, found = _config(tree, checkout.folder, options.config)
+    return Target(tree, git, commit, found, checkout.repository, project=project, folder=checkout.folder)
+
+
+def at_commit(target: Target, commit: str) -> Target | None:
+    """The same target at another commit, if the clone has it."""
+    if not target.git or not target.git.commit(commit):
+        return None
+    return replace(target, tree=CommitTree(target.git, commit), commit=commit)
+
+
+def _config(tree: Tree, folder: str, given: Path | None) -> tuple[str, Config]:
+    """The folder that the config belongs to, and the config."""
+    name = str(given)
+    try:
+        if given:
+            return "", _parse(given.read_bytes(), name)
+        for project in dict.fromkeys([folder, ""]):
+            for name in (project + path for path in config.PATHS):
+                if (data := tree.read(name)) is not None:
+                    return project, _parse(data, name)
+    except OSError as error:
+        raise StopgapError(f"The config {name} cannot be read: {error.strerror}. Check its path.") from None
+    return "", Config()
+
+
+def _parse(data: bytes, name: str) -> Config:
+    from bot.config.parse import parse_config  # loads pydantic, which a repository with no config can do without
+
+    return parse_config(data, name)

@@ -1,0 +1,129 @@
+"""Finds what Stopgap has already written in a repository. GitHub is the only record of that."""
+
+import contextlib
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from bot.errors import Refused
+from bot.github.client import GitHubError
+from bot.github.issues import Issues
+from bot.model import IssueRef
+from bot.plan import blocks
+from bot.plan.observed import OWN_LABEL, Account, Issue, Observed, Post
+
+_MAINTAINER_ROLES = ("admin", "maintain", "write", "triage")
+_MAX_HINTS = 5  # strangers can write hints too, and each costs a request
+
+
+class Observer:
+    def __init__(self, issues: Issues) -> None:
+        self._issues = issues
+        self._opened: dict[int, Issue] = {}
+        self._lost: set[int] = set()
+        self._checked: set[int] = set()
+        self.rivals: dict[str, int] = {}  # accounts outside `accounts` that keep a dashboard, with its number
+        self.unread: dict[int, GitHubError] = {}
+
+    @property
+    def observed(self) -> Observed:
+        opened = tuple(issue for number, issue in sorted(self._opened.items()) if number not in self._lost)
+        threads = {number: thread for number, thread in self._issues.threads.items() if number not in self._lost}
+        return Observed(opened, threads, frozenset(self._lost))
+
+    def find_own_issues(self, *, adopt_rivals: bool) -> None:
+        """By label and by author: a person can take the label off, and either listing can come back short.
+
+        With `adopt_rivals`, another account's dashboard is read as our own, so a dry run shows that account's plan.
+        """
+        labelled = self._issues.listing(labels=OWN_LABEL)
+        self.notice(labelled)
+        if adopt_rivals and self.rivals:
+            self._issues.accounts = self._issues.accounts.union(self.rivals)
+            self.notice(labelled)
+        for account in sorted(self._issues.accounts):
+            try:
+                self.notice(self._issues.listing(creator=account))
+            except GitHubError as error:
+                if error.status != 422:  # no such account any more
+                    raise
+
+    def read_threads(self, labels: Iterable[str]) -> None:
+        """Reads the issues that Stopgap has written to and no marker led to. Call it after the tickets are read."""
+        if not self.observed.dashboard and self._issues.client.auth:
+            self._search_harder(labels)
+        observed = self.observed
+        follow_ups = (issue.ref.number for issue in observed.opened if issue.key.startswith(blocks.FOLLOW_UP))
+        for number in sorted({*observed.dashboard_record.index, *follow_ups}):
+            self.read(number)
+        posts = [post for thread in self._issues.threads.values() for post in thread.records]
+        for post in [*posts, *(issue.description for issue in observed.opened)]:
+            if post.block and post.block.version > blocks.VERSION:
+                raise Refused("A newer version of Stopgap has written to this repository. Upgrade this one.")
+
+    def read(self, number: int, *, fresh: bool = False) -> None:
+        try:
+            if number in self._opened and self._opened[number].key in (blocks.DASHBOARD, blocks.RETIRED):
+                issue = self._issues.issue(IssueRef(self._issues.repository.name, number), fresh=fresh)
+            else:
+                issue = self._issues.thread(number, fresh=fresh).issue
+        except GitHubError as error:
+            if error.status == 410:
+                self._lost.add(number)
+            else:
+                self.unread[number] = error
+            return
+        self.notice([issue])
+
+    def add_own(self, issue: Issue) -> None:
+        """Takes in an issue that was just opened, and any that another run opened at the same moment."""
+        self.notice([issue])
+        self.read(issue.ref.number)
+        with contextlib.suppress(GitHubError):  # the next sweep looks again
+            recent = self._issues.listing(most=1, creator=issue.description.author.login)
+            self.notice(other for other in recent if other.ref.number not in self._opened)
+
+    def notice(self, issues: Iterable[Issue]) -> None:
+        for issue in issues:
+            author, number = issue.description.author, issue.ref.number
+            if not issue.key or not issue.ref.is_in(self._issues.repository.name):
+                continue
+            if author.login in self._issues.accounts:
+                self._opened[number] = issue
+            elif issue.key == blocks.DASHBOARD and number not in self._checked:
+                self._checked.add(number)
+                if self._is_bot_or_maintainer(author):
+                    self.rivals[author.login] = number
+
+    def _search_harder(self, labels: Iterable[str]) -> None:
+        """Before a dashboard is opened: make sure that there is none, and find the threads of one that was deleted."""
+        self.notice(self._issues.listing(most=3, sort="updated"))
+        for label in sorted(labels):
+            if self.observed.dashboard:
+                return
+            for issue in self._issues.listing(most=1, labels=label, sort="updated"):
+                if issue.comment_count:
+                    self.read(issue.ref.number)
+        posts = [post for thread in self._issues.threads.values() for post in thread.comments]
+        posts.sort(key=lambda post: post.author.login not in self._issues.accounts)
+        for number in list(dict.fromkeys(filter(None, map(_hint, posts))))[:_MAX_HINTS]:
+            try:
+                self.notice([self._issues.issue(IssueRef(self._issues.repository.name, number))])
+            except GitHubError as error:
+                if error.status not in (403, 404, 410):
+                    raise
+
+    def _is_bot_or_maintainer(self, account: Account) -> bool:
+        if account.is_bot:
+            return True
+        try:
+            path = f"/repos/{self._issues.repository.name}/collaborators/{quote(account.login)}/permission"
+            rights = self._issues.client.get(path)
+        except GitHubError as error:
+            if error.status not in (401, 403, 404):
+                raise
+            return False
+        return rights.get("role_name") in _MAINTAINER_ROLES or rights.get("permission") in _MAINTAINER_ROLES
+
+
+def _hint(post: Post) -> int | None:
+    return post.block.first_run.dashboard if post.block and post.block.first_run else None

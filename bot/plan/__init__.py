@@ -1,0 +1,71 @@
+"""The wanted state less the observed state. Once a plan has been carried out, the next one is empty."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from bot.model import Judged, Scan
+from bot.plan import blocks
+from bot.plan.actions import Action
+from bot.plan.blocks import FirstRun, Record
+from bot.plan.context import Context
+from bot.plan.dashboard import plan_dashboard
+from bot.plan.issue import plan_issue
+from bot.plan.observed import Observed
+from bot.plan.pacing import WEEK, take_turns
+from bot.plan.subjects import gather
+from bot.policy import Policy
+from bot.render.markdown import Place
+
+
+@dataclass(frozen=True)
+class Plan:
+    actions: tuple[Action, ...]
+    backlog: int  # issues whose lapse is only listed for now
+    backlog_from: datetime
+    waiting: int  # issues that the cap holds back
+    locked: tuple[int, ...]
+
+
+def make_plan(
+    scan: Scan,
+    judged: Sequence[Judged],
+    observed: Observed,
+    *,
+    baseline: Scan | None,
+    policy: Policy,
+    place: Place,
+    now: datetime,
+    take_backlog: bool = False,
+) -> Plan:
+    """`baseline` is the scan of the first run's commit, if there was a first run and that commit can be read."""
+    first_run = observed.first_run
+    if not first_run:
+        # Our clock may be behind GitHub's, and all that has lapsed by now is backlog.
+        closings = (ticket.closed_at for item in judged for ticket in item.tickets if ticket.closed_at)
+        first_run, baseline = FirstRun(max([now, *closings]), scan.commit), scan
+    first_run = replace(first_run, dashboard=observed.dashboard.ref.number if observed.dashboard else None)
+    context = Context(scan, baseline, first_run, policy, place, now)
+    released = take_backlog or observed.dashboard_record.released
+
+    turns = take_turns(gather(scan, judged, observed, policy), observed, context, released=released)
+    actions = [*_retire_repeats(observed), *(action for turn in turns for action in plan_issue(turn, context))]
+    if dashboard := plan_dashboard(judged, turns, observed, context, released=released):
+        # A new dashboard comes first, because it holds the date that decides what is backlog.
+        actions.insert(len(actions) if observed.dashboard else 0, dashboard)
+    return Plan(
+        tuple(actions),
+        backlog=sum(turn.backlog for turn in turns),
+        backlog_from=first_run.at + WEEK,
+        waiting=sum(turn.held == "cap" for turn in turns),
+        locked=tuple(t.subject.number for t in turns if t.held == "locked" and t.subject.markers and t.subject.number),
+    )
+
+
+def _retire_repeats(observed: Observed) -> Iterator[Action]:
+    for issue in observed.opened:
+        kept = observed.by_key.get(issue.key, issue).ref.number
+        if kept != issue.ref.number:
+            text = f"Two runs of Stopgap opened this issue at once. The one in use is #{kept}."
+            body = blocks.with_record(text, Record(blocks.RETIRED))
+            yield Action("retire", issue.ref.number, f"Close it as a repeat of #{kept}.", issue.key, body=body)

@@ -1,0 +1,91 @@
+"""The hidden blocks in Stopgap's posts, which hold all state that must last. docs/compatibility.md has the format."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+from urllib.parse import quote, unquote
+
+from pydantic import TypeAdapter
+
+VERSION = 1
+DASHBOARD, STATUS, RETIRED = "dashboard", "status", "retired"
+NOTICE, REMINDER, FOLLOW_UP = "notice:", "reminder:", "follow-up:"
+
+# Only at the start of a line: a quoted or indented copy is no block, and users' text never starts a line of ours.
+_BLOCK = re.compile(r"^<!-- stopgap:v(\d{1,4}) (\S+) ([^\n]*) -->[ \t]*$", re.MULTILINE)
+_SECTION = re.compile(r"^<!-- stopgap:status -->$.*?^<!-- /stopgap:status -->$", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class FirstRun:
+    """Every record repeats this, so that a deleted dashboard can be rebuilt and a mislaid one found."""
+
+    at: datetime
+    commit: str | None = None
+    dashboard: int | None = None
+
+
+@dataclass(frozen=True)
+class Status:
+    """What the part of a post that is edited in place last showed."""
+
+    markers: dict[str, str] = field(default_factory=dict)  # id: verdict
+    pins: dict[str, dict[str, int]] = field(default_factory=dict)  # commit: {site: line}, for steady permalinks
+    dates: dict[str, str] = field(default_factory=dict)  # id: date introduced, for runs that have no history
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An issue in the dashboard's index. The times keep the limits true even while the issue cannot be read."""
+
+    notified: datetime | None = None
+    adopted: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    key: str  # no thread has two posts with one key, and no repository two issues
+    version: int = VERSION
+    at: datetime | None = None
+    first_run: FirstRun | None = None
+    status: Status | None = None
+    verdicts: tuple[str, ...] = ()  # those that this post announced
+    closed: bool = False  # the issue was closed when it did
+    backlog: bool = False  # it was one of the week's share of the backlog
+    reopened: datetime | None = None  # written before the reopening, to tell it from a person's on the same account
+    index: dict[int, Entry] = field(default_factory=dict)
+    released: bool = False  # the whole backlog was taken up
+
+
+_ADAPTER = TypeAdapter(Record)
+
+
+def read_record(body: str) -> Record | None:
+    matches = _BLOCK.findall(body)
+    if not matches:
+        return None
+    version, key, data = matches[-1]
+    bare = Record(unquote(key), int(version))
+    try:
+        return _ADAPTER.validate_python({**json.loads(data), "key": bare.key, "version": bare.version})
+    except (ValueError, TypeError, RecursionError):
+        return bare  # the key alone still prevents a repeat
+
+
+def with_record(body: str, record: Record) -> str:
+    data = _ADAPTER.dump_python(record, mode="json", exclude_defaults=True, exclude={"key", "version"})
+    text = json.dumps(data, separators=(",", ":"), sort_keys=True)
+    text = re.sub(r"[<>@#]|-(?=-)", lambda match: f"\\u{ord(match[0]):04x}", text)
+    key = quote(record.key, safe=":", errors="replace").replace("--", "-%2D")
+    return f"{_BLOCK.sub('', body).rstrip()}\n\n<!-- stopgap:v{VERSION} {key} {text} -->"
+
+
+def section(text: str) -> str:
+    return f"<!-- stopgap:status -->\n\n{text.strip()}\n\n<!-- /stopgap:status -->"
+
+
+def with_section(body: str, text: str) -> str:
+    """The body with a new status section. If an editor cut the section's bounds, it goes at the end."""
+    replaced, count = _SECTION.subn(lambda _: section(text), body, count=1)
+    return replaced if count else f"{_BLOCK.sub('', body).rstrip()}\n\n{section(text)}"

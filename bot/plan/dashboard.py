@@ -1,0 +1,60 @@
+"""The write that brings the dashboard issue up to date."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.model import Judged
+from bot.plan import blocks
+from bot.plan.actions import Action
+from bot.plan.blocks import Record, Status
+from bot.plan.context import Context
+from bot.plan.issue import wanted_labels
+from bot.plan.observed import OWN_LABEL, Observed
+from bot.plan.pacing import WEEK, Turn, index_of
+from bot.render import dashboard
+from bot.render.markdown import Permalinks, fit
+
+
+def plan_dashboard(
+    judged: Sequence[Judged], turns: Sequence[Turn], observed: Observed, context: Context, *, released: bool
+) -> Action | None:
+    issue, before = observed.dashboard, observed.dashboard_record
+    if not issue and not observed.first_run and all(item.marker.gate for item in judged):
+        return None  # a repository with no debt gets no issue at all
+    labelled = (turn.subject.number for turn in turns if turn.subject.number and wanted_labels(turn, context))
+    record = Record(
+        blocks.DASHBOARD,
+        at=before.at if issue else context.now,
+        first_run=replace(context.first_run, dashboard=None),
+        index=index_of(observed, labelled),
+        released=released,
+    )
+    overview = dashboard.Overview(
+        backlog={item.marker.id for turn in turns if turn.backlog for item in turn.subject.lapsed},
+        locked={item.marker.id for turn in turns if turn.held == "locked" for item in turn.subject.markers},
+        follow_ups={
+            item.marker.id: turn.subject.number
+            for turn in turns
+            if turn.subject.number and turn.subject.thread and turn.subject.thread.is_follow_up
+            for item in turn.subject.markers
+        },
+        waiting=sum(turn.held == "cap" for turn in turns),
+        backlog_from=context.first_run.at + WEEK,
+        backlog_per_week=context.policy.backlog_per_week,
+        max_notifications=context.policy.max_notifications,
+        problems=context.scan.problems,
+    )
+
+    def compose(rows: int) -> str:
+        links = Permalinks(context.place, context.scan.commit, before.status.pins if before.status else {})
+        text = dashboard.body(judged, overview, rows, links)
+        return blocks.with_record(text, replace(record, status=Status(pins=links.used)))
+
+    body = fit(compose)
+    if not issue:
+        summary = "Open the dashboard issue."
+        return Action("open_dashboard", None, summary, record.key, None, dashboard.TITLE, body, (OWN_LABEL,))
+    # A post that is yet to be made will change the index, so the plan says now that the dashboard follows.
+    if body != issue.description.body or any(turn.news for turn in turns):
+        return Action("update_dashboard", issue.ref.number, "Update the dashboard.", record.key, body=body)
+    return None

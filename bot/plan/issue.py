@@ -1,0 +1,153 @@
+"""The writes that bring one issue to its wanted state."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.plan import blocks
+from bot.plan.actions import Action
+from bot.plan.blocks import Record, Status
+from bot.plan.context import Context
+from bot.plan.observed import OWN_LABEL, Post, Thread
+from bot.plan.pacing import Turn
+from bot.plan.subjects import Subject
+from bot.render import comments
+from bot.render.markdown import Permalinks, fit
+
+_IDS_PER_ROW = 4  # a status records this many times more markers than it shows
+
+
+def plan_issue(turn: Turn, context: Context) -> list[Action]:
+    subject, thread = turn.subject, turn.subject.thread
+    if turn.held == "locked":
+        return []
+    if not thread:
+        return [_follow_up(turn, context)] if turn.news else []
+    number = thread.issue.ref.number
+    actions = [Action("retire", number, "Delete a repeated comment.", post=post.id) for post in thread.repeats]
+    if turn.news.key:
+        summary = comments.summary(turn.news.verdicts, subject.lapsed if turn.news.verdicts else subject.markers)
+        actions.append(Action("comment", number, summary, turn.news.key, body=_new_post(turn, context)))
+    actions += _edits(turn, thread, context)
+    if turn.news.reopen:
+        actions.append(Action("reopen", number, "Reopen it. Closed once more, it stays closed."))
+    actions += _label_changes(turn, thread, context)
+    if not subject.markers and not subject.excluded and thread.open_by_stopgap:
+        actions.append(Action("close", number, "Close it: Stopgap opened it, and its last marker is gone."))
+    return actions
+
+
+def wanted_labels(turn: Turn, context: Context) -> list[str]:
+    subject, thread, policy = turn.subject, turn.subject.thread, context.policy
+    unannounced = turn.backlog or (turn.held is not None and not (thread and thread.first_notice))
+    lapsed = [] if unannounced else subject.lapsed
+    ours = bool(lapsed) or bool(thread and thread.records)
+    labels: list[str] = []
+    for item in subject.markers:
+        if ours or (thread and thread.issue.open and not (turn.backlog and item in subject.lapsed)):
+            labels += policy.labels.get(item.marker.kind, ())
+            labels += policy.rule(item).add if item in lapsed or item.verdict == "tracked" else ()
+    return list({label.lower(): label for label in labels}.values())
+
+
+def _label_changes(turn: Turn, thread: Thread, context: Context) -> Iterator[Action]:
+    subject, policy, number = turn.subject, context.policy, thread.issue.ref.number
+    wanted = wanted_labels(turn, context)
+    present = {label.lower() for label in thread.issue.labels}
+    unwanted: set[str] = set()
+    # A marker that this run cannot see into may be the reason for a label.
+    blind = subject.excluded or any(item.verdict == "unknown" for item in subject.markers)
+    if not blind and not turn.backlog and not turn.held and (thread.records or wanted or subject.indexed):
+        unwanted |= policy.owned_labels
+    if wanted and not turn.backlog and not turn.held:
+        ruled = (item for item in subject.markers if item in subject.lapsed or item.verdict == "tracked")
+        named = {label.lower() for item in ruled for label in policy.rule(item).remove}
+        unwanted |= named - _put_back(thread)
+    unwanted -= {label.lower() for label in wanted}
+    for label in thread.issue.labels:
+        if label.lower() in unwanted:
+            yield Action("remove_label", number, f"Remove the label {label}.", labels=(label,))
+    for label in wanted:
+        if label.lower() not in present:
+            yield Action("add_label", number, f"Add the label {label}.", labels=(label,))
+
+
+def _put_back(thread: Thread) -> set[str]:
+    """Labels that Stopgap took off once. If one is there again a person wants it, and Stopgap does not argue."""
+    events = (event for event in thread.events if event.name == "unlabeled" and event.actor.login in thread.accounts)
+    return {event.label.lower() for event in events}
+
+
+def _follow_up(turn: Turn, context: Context) -> Action:
+    title = comments.follow_up_title(turn.subject.lapsed)
+    labels = (OWN_LABEL, *wanted_labels(turn, context))
+    summary = f'Open a follow-up issue: "{title}".'
+    return Action("open_follow_up", None, summary, turn.news.key, None, title, _new_post(turn, context), labels)
+
+
+def _new_post(turn: Turn, context: Context) -> str:
+    subject, thread, news = turn.subject, turn.subject.thread, turn.news
+    record = Record(
+        news.key,
+        at=context.now,
+        first_run=context.first_run,
+        verdicts=news.verdicts,
+        closed=bool(thread and not thread.issue.open),
+        backlog=turn.adopted,
+        reopened=context.now if news.reopen else None,
+    )
+    occasion = comments.Occasion(
+        closed=record.closed,
+        declined=bool(thread and thread.issue.declined),
+        ours=not thread or thread.is_follow_up,
+        reopen_on=news.reopen_on,
+        reopens_now=news.reopen,
+        idle_since=thread.touched_at(context.policy.all_labels) if thread else None,
+    )
+
+    def compose(rows: int) -> str:
+        listing, status = _listing(subject, context, rows)
+        keeps_status = not (thread and thread.status_post)
+        listing = blocks.section(listing) if keeps_status else listing
+        text = comments.post(news.verdicts, subject.lapsed, listing, occasion)
+        return blocks.with_record(text, replace(record, status=status if keeps_status else None))
+
+    return fit(compose)
+
+
+def _edits(turn: Turn, thread: Thread, context: Context) -> Iterator[Action]:
+    subject = turn.subject
+    for post, record in thread.records.items():
+        body, summary = post.body, ""
+        if post == thread.first_notice and turn.news.reopen and not turn.news.key:
+            record = replace(record, reopened=context.now)
+            body, summary = blocks.with_record(body, record), "Record the reopening in the notice."
+        # Once it says that the markers are gone, there is nothing more to say.
+        if post == thread.status_post and (subject.markers or subject.status.markers):
+            refreshed = _refreshed(post, record, subject, context)
+            if refreshed != body:
+                gone = "" if subject.markers or subject.excluded else ": no marker is left"
+                body, summary = refreshed, f"Update the status{gone}."
+        if summary:
+            yield Action("edit", thread.issue.ref.number, summary, record.key, post.id, body=body)
+
+
+def _refreshed(post: Post, record: Record, subject: Subject, context: Context) -> str:
+    def compose(rows: int) -> str:
+        listing, status = _listing(subject, context, rows)
+        return blocks.with_record(blocks.with_section(post.body, listing), replace(record, status=status))
+
+    return fit(compose)
+
+
+def _listing(subject: Subject, context: Context, rows: int) -> tuple[str, Status]:
+    before, markers = subject.status, comments.in_order(subject.markers)
+    links = Permalinks(context.place, context.scan.commit, before.pins)
+    dates = {}
+    for marker in (item.marker for item in markers[:rows]):
+        if date := (marker.introduced.date.isoformat() if marker.introduced else before.dates.get(marker.id)):
+            dates[marker.id] = date
+    left = {marker.id for marker in context.scan.markers}
+    elsewhere = not markers and any(id in left for id in before.markers)
+    text = comments.listing(markers, rows, links, dates, subject.excluded, elsewhere=elsewhere)
+    verdicts: dict[str, str] = {item.marker.id: item.verdict for item in markers[: rows * _IDS_PER_ROW]}
+    return text, Status(verdicts | {id: before.markers[id] for id in subject.excluded}, links.used, dates)

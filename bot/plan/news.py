@@ -1,0 +1,70 @@
+"""What an issue's followers have yet to be told. Whether there is room to tell them is `pacing`'s question."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.model import LAPSED, Judged, Verdict
+from bot.plan import blocks
+from bot.plan.context import Context
+from bot.plan.observed import Thread
+from bot.plan.subjects import Subject, follow_up_key
+
+# One notice a topic: an issue that goes from completed to not planned has had its notice.
+_TOPICS = {"removable": "removable", "outlived": "closed", "undecided": "closed"}
+
+
+@dataclass(frozen=True)
+class News:
+    key: str = ""  # of the post to make, if any
+    verdicts: tuple[Verdict, ...] = ()  # that it announces
+    reopen: bool = False
+    reopen_on: datetime | None = None  # when a reopening is or will be due
+
+    def __bool__(self) -> bool:
+        return bool(self.key or self.reopen)
+
+
+def news_for(subject: Subject, lapsed: list[Judged], context: Context) -> News:
+    """`lapsed` is `subject.lapsed`, or nothing while that is in the backlog."""
+    thread, policy = subject.thread, context.policy
+    spoken = [item for item in lapsed if policy.rule(item).comment or not thread]
+    verdicts = tuple(verdict for verdict in LAPSED if any(item.verdict == verdict for item in spoken))
+    if not thread:
+        return News(follow_up_key(subject.follow_up), verdicts) if verdicts else News()
+    if thread.closed_again:
+        return News()
+
+    told = {_TOPICS.get(verdict) for record in thread.records.values() for verdict in record.verdicts}
+    topics = sorted({_TOPICS[verdict] for verdict in verdicts if verdict in _TOPICS} - told)
+    reopen_on = _reopen_on(thread, context) if any(policy.rule(item).reopen for item in spoken) else None
+    reopen = reopen_on is not None and reopen_on <= context.now and bool(topics or thread.first_notice)
+    if topics:
+        return News(blocks.NOTICE + "+".join(topics), verdicts, reopen, reopen_on)
+    if not thread.issue.open:
+        return News(reopen=reopen, reopen_on=reopen_on)
+    if _reminder_is_due(thread, lapsed, context):
+        return News(f"{blocks.REMINDER}{len(thread.posts(blocks.REMINDER)) + 1}", ("overdue",))
+    others = (item for item in subject.markers if item in lapsed or item not in subject.lapsed)
+    if not thread.status_post and any(policy.rules[item.marker.kind, "tracked"].comment for item in others):
+        return News(blocks.STATUS)
+    return News()
+
+
+def _reopen_on(thread: Thread, context: Context) -> datetime | None:
+    delay, notice = context.policy.reopen_after, thread.first_notice
+    if delay is None or thread.issue.open or thread.issue.declined:
+        return None
+    if not delay:
+        return context.now
+    noticed = (thread.records[notice].at or notice.created_at) if notice else context.now
+    return max(noticed, thread.issue.closed_at or noticed) + delay
+
+
+def _reminder_is_due(thread: Thread, lapsed: list[Judged], context: Context) -> bool:
+    policy = context.policy
+    idle = [item for item in lapsed if item.verdict == "overdue" or thread.open_by_stopgap]
+    if not any(policy.rules[item.marker.kind, "overdue"].comment for item in idle):
+        return False
+    told = [record for record in thread.records.values() if record.key != blocks.STATUS]
+    times = [thread.touched_at(policy.all_labels), *(time for r in told for time in (r.at, r.reopened) if time)]
+    return max(times) + policy.remind_after <= context.now

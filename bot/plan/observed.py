@@ -1,0 +1,190 @@
+"""What is on GitHub, and what follows from it about who did what."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from bot.model import IssueRef
+from bot.plan import blocks
+from bot.plan.blocks import FirstRun, Record
+
+OWN_LABEL = "stopgap"  # on the issues that Stopgap opens
+_ACTIVITY = re.compile(r"closed|reopened|(?:un)?labeled|(?:un)?assigned|(?:de)?milestoned|renamed|pinned|transferred")
+
+
+@dataclass(frozen=True)
+class Account:
+    login: str  # in lower case
+    is_bot: bool = False
+
+
+@dataclass(frozen=True)
+class Post:
+    """A comment, or with no id the issue's own description."""
+
+    id: int | None
+    author: Account
+    created_at: datetime
+    body: str
+
+    @cached_property
+    def block(self) -> Record | None:
+        """Whoever wrote it. `Thread.records` has those that can be trusted."""
+        return blocks.read_record(self.body)
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    actor: Account
+    at: datetime
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Issue:
+    ref: IssueRef
+    description: Post
+    open: bool
+    state_reason: str | None
+    closed_at: datetime | None
+    closed_by: Account | None
+    labels: tuple[str, ...]
+    locked: bool
+    is_pull: bool
+    merged: bool
+    comment_count: int
+    updated_at: datetime = field(compare=False)
+
+    @property
+    def key(self) -> str:
+        return self.description.block.key if self.description.block else ""
+
+    @property
+    def declined(self) -> bool:
+        by_bot = self.closed_by is not None and self.closed_by.is_bot
+        return not self.open and self.state_reason == "not_planned" and not by_bot
+
+
+@dataclass(frozen=True)
+class Thread:
+    issue: Issue
+    comments: tuple[Post, ...]
+    events: tuple[Event, ...]
+    accounts: frozenset[str]  # whose blocks are trusted
+
+    @cached_property
+    def _own(self) -> list[tuple[Post, Record]]:
+        posts = [self.issue.description, *sorted(self.comments, key=lambda comment: comment.id or 0)]
+        return [(post, post.block) for post in posts if post.block and post.author.login in self.accounts]
+
+    @cached_property
+    def records(self) -> dict[Post, Record]:
+        """Stopgap's posts, oldest first. Of two with one key, the lower id counts."""
+        first: dict[str, tuple[Post, Record]] = {}
+        for post, record in self._own:
+            first.setdefault(record.key, (post, record))
+        return dict(first.values())
+
+    @property
+    def repeats(self) -> list[Post]:
+        return [post for post, _ in self._own if post not in self.records]
+
+    def posts(self, *prefixes: str) -> list[Post]:
+        return [post for post, record in self.records.items() if record.key.startswith(prefixes)]
+
+    @property
+    def is_follow_up(self) -> bool:
+        return self.issue.description in self.posts(blocks.FOLLOW_UP)
+
+    @property
+    def first_notice(self) -> Post | None:
+        return next(iter(self.posts(blocks.NOTICE, blocks.FOLLOW_UP)), None)
+
+    @property
+    def status_post(self) -> Post | None:
+        """The status comment. Where a notice came first, it serves as one, which saves a notification."""
+        return next(
+            (post for post, record in self.records.items() if record.status or record.key == blocks.STATUS), None
+        )
+
+    @property
+    def _reopenings(self) -> list[int]:
+        """Positions in `events` of the reopenings since the first notice."""
+        notice = self.first_notice
+        since = (at for at, event in enumerate(self.events) if notice and event.at >= notice.created_at)
+        return [at for at in since if self.events[at].name == "reopened"]
+
+    @property
+    def _own_reopening(self) -> int | None:
+        intended = any(record.reopened for record in self.records.values())
+        first = next(iter(self._reopenings), None)
+        return first if intended and first is not None and self.events[first].actor.login in self.accounts else None
+
+    @property
+    def closed_again(self) -> bool:
+        """A person has seen the notice and closed the issue all the same."""
+        notice, closed_at = self.first_notice, self.issue.closed_at
+        if self.issue.open or not notice:
+            return False
+        # The dates say so too, should the list of events come back short.
+        since_notice = self.records[notice].closed and closed_at is not None and closed_at > notice.created_at
+        return bool(self._reopenings) or since_notice or self.is_follow_up
+
+    @property
+    def open_by_stopgap(self) -> bool:
+        """Stopgap opened or reopened it, and it has been open ever since."""
+        start = 0 if self.is_follow_up else self._own_reopening
+        return self.issue.open and start is not None and all(event.name != "closed" for event in self.events[start:])
+
+    def unanswered_closing(self, own_labels: frozenset[str]) -> Event | None:
+        """If Stopgap reopened it and no person has acted since: the closing that Stopgap undid."""
+        at = self._own_reopening
+        if at is None or not self.open_by_stopgap:
+            return None
+        if any(self._by_a_person(event, own_labels) for event in self.events[at + 1 :]):
+            return None
+        if any(time > self.events[at].at for time in self._comments_by_people()):
+            return None
+        return next((event for event in reversed(self.events[:at]) if event.name == "closed"), self.events[at])
+
+    def touched_at(self, own_labels: frozenset[str]) -> datetime:
+        others = (event for at, event in enumerate(self.events) if at != self._own_reopening)
+        events = (event.at for event in others if self._by_a_person(event, own_labels))
+        return max([self.issue.description.created_at, *self._comments_by_people(), *events])
+
+    def _comments_by_people(self) -> list[datetime]:
+        return [post.created_at for post in self.comments if not post.author.is_bot and not post.block]
+
+    def _by_a_person(self, event: Event, own_labels: frozenset[str]) -> bool:
+        ours = event.actor.login in self.accounts and event.label.lower() in own_labels
+        return bool(_ACTIVITY.fullmatch(event.name)) and not event.actor.is_bot and not ours
+
+    @property
+    def notified_at(self) -> datetime | None:
+        return max((time for r in self.records.values() for time in (r.at, r.reopened) if time), default=None)
+
+
+@dataclass(frozen=True)
+class Observed:
+    opened: tuple[Issue, ...]  # by Stopgap, lowest number first
+    threads: dict[int, Thread]  # every issue that could be read in full
+    lost: frozenset[int] = frozenset()  # deleted or moved away
+
+    @cached_property
+    def by_key(self) -> dict[str, Issue]:
+        return {issue.key: issue for issue in reversed(self.opened) if issue.key != blocks.RETIRED}
+
+    @property
+    def dashboard(self) -> Issue | None:
+        return self.by_key.get(blocks.DASHBOARD)
+
+    @property
+    def dashboard_record(self) -> Record:
+        return (self.dashboard and self.dashboard.description.block) or Record(blocks.DASHBOARD)
+
+    @property
+    def first_run(self) -> FirstRun | None:
+        records = [self.dashboard_record, *(r for thread in self.threads.values() for r in thread.records.values())]
+        return min((record.first_run for record in records if record.first_run), key=lambda run: run.at, default=None)

@@ -1,0 +1,109 @@
+"""Keeps Stopgap quiet: the backlog, and the cap on notifications."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from bot.model import LAPSED, Judged
+from bot.plan import blocks
+from bot.plan.blocks import Entry
+from bot.plan.context import Context
+from bot.plan.news import News, news_for
+from bot.plan.observed import Observed
+from bot.plan.subjects import Subject
+
+DAY, WEEK = timedelta(days=1), timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What may happen to one subject in this run."""
+
+    subject: Subject
+    news: News  # empty unless it may be sent
+    backlog: bool = False  # its lapsed markers stay on the dashboard for now
+    adopted: bool = False  # it leaves the backlog now, as one of the week's share
+    held: Literal["cap", "locked"] | None = None
+
+
+def index_of(observed: Observed, also: Iterable[int] = ()) -> dict[int, Entry]:
+    index = dict.fromkeys(also, Entry()) | observed.dashboard_record.index
+    for number, thread in observed.threads.items():
+        if thread.records and thread.issue.key != blocks.DASHBOARD:
+            known = index.get(number, Entry())
+            adopted = (record.at for record in thread.records.values() if record.backlog)
+            index[number] = Entry(_latest(known.notified, thread.notified_at), _latest(known.adopted, *adopted))
+    return {number: entry for number, entry in index.items() if number not in observed.lost}
+
+
+def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context, *, released: bool) -> list[Turn]:
+    policy, now = context.policy, context.now
+    index = index_of(observed)
+    recent = {number for number, entry in index.items() if _within(entry.notified, DAY, now)}
+    dashboard_is_new = not observed.dashboard or _within(observed.dashboard_record.at, DAY, now)
+    room = policy.max_notifications - len(recent) - dashboard_is_new
+    first_week = now < context.first_run.at + WEEK
+    share = 0 if first_week else policy.backlog_per_week - sum(_within(e.adopted, WEEK, now) for e in index.values())
+
+    old = {subject for subject in subjects if _is_backlog(subject, context)}
+    wanted = {subject: news_for(subject, subject.lapsed, context) for subject in subjects}
+
+    def urgency(subject: Subject) -> tuple[object, ...]:
+        """Fresh lapses and reopenings, then the backlog with the proven first, then status comments."""
+        rank = min((LAPSED.index(item.verdict) for item in subject.lapsed), default=len(LAPSED))
+        return not subject.lapsed, subject in old, rank, subject.number is None, subject.number or 0, subject.follow_up
+
+    turns = []
+    for subject in sorted(subjects, key=urgency):
+        news, backlog, adopted = wanted[subject], subject in old and not released, False
+        if subject.thread and subject.thread.issue.locked:
+            turns.append(Turn(subject, News(), backlog, held="locked"))
+            continue
+        fits = subject.number in recent or room > 0
+        if backlog and not news.verdicts:
+            backlog = first_week  # labels alone notify no one, so they need no share
+        elif backlog and share > 0 and fits:
+            backlog, adopted, share = False, True, share - 1
+        if backlog:
+            news = news_for(subject, [], context)
+        if news and not fits:
+            turns.append(Turn(subject, News(), backlog, held="cap"))
+            continue
+        room -= bool(news) and subject.number not in recent
+        turns.append(Turn(subject, news, backlog, adopted))
+    return turns
+
+
+def _is_backlog(subject: Subject, context: Context) -> bool:
+    thread = subject.thread
+    if not subject.lapsed or (thread and thread.posts(blocks.NOTICE, blocks.REMINDER, blocks.FOLLOW_UP)):
+        return False
+    seen_open = bool(thread and thread.posts(blocks.STATUS))
+    return all(_lapsed_before_first_run(item, seen_open, context) for item in subject.lapsed)
+
+
+def _lapsed_before_first_run(item: Judged, seen_open: bool, context: Context) -> bool:
+    """Where the first run's code cannot be seen any more, the quiet answer is yes."""
+    marker, start = item.marker, context.first_run.at
+    if context.baseline:
+        then = [old for old in context.baseline.markers if old.id == marker.id]
+        if item.verdict == "removable":
+            return any(old.state == "off" for old in then)
+        renamed = (old for old in context.baseline.markers if set(old.tracking) & set(marker.tracking))
+        if not then and not any(renamed):
+            return False
+    if item.verdict == "overdue":
+        touched = _latest(*(ticket.touched_at for ticket in item.tickets if ticket.state == "open"))
+        return touched is not None and touched + context.policy.remind_after <= start
+    # GitHub's times are whole seconds and its clock is not ours, so a status comment is the better witness.
+    closed = _latest(*(ticket.closed_at for ticket in item.tickets))
+    return item.verdict == "removable" or (not seen_open and (closed is None or closed <= start))
+
+
+def _latest(*times: datetime | None) -> datetime | None:
+    return max((time for time in times if time), default=None)
+
+
+def _within(time: datetime | None, span: timedelta, now: datetime) -> bool:
+    return time is not None and now - time < span

@@ -1,0 +1,117 @@
+"""Status comments, notices, reminders and follow-up issues. The words are in `rules/templates/`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.model import VERDICTS, Judged, Marker, Verdict
+from bot.render.markdown import Permalinks, code, reason, template
+from bot.render.words import listed
+
+_SITES_SHOWN = 4  # of each role
+_VERBS = {"definition": "defined", "use": "used", "mention": "mentioned"}
+_STATES = {"on": "on", "off": "off", "conditional": "on in some builds", "mentioned": "named in comments only"}
+_SUMMARIES = {
+    "removable": "Comment that {names} can be removed as dead code.",
+    "outlived": "Comment that the issue is closed, with {names} still in the code.",
+    "undecided": "Ask for a decision on {names}: it was closed as not planned.",
+    "overdue": "Post a reminder about {names}.",
+}
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """The state of the issue that a post is for."""
+
+    closed: bool
+    declined: bool
+    ours: bool  # a follow-up issue
+    reopen_on: datetime | None
+    reopens_now: bool
+    idle_since: datetime | None
+
+
+def in_order(judged: Iterable[Judged]) -> list[Judged]:
+    """What needs attention first. No line number takes part, so an edit nearby reorders nothing."""
+
+    def rank(item: Judged) -> tuple[object, ...]:
+        marker = item.marker
+        return VERDICTS.index(item.verdict), marker.kind == "skip", marker.name, marker.sites[0].path, marker.id
+
+    return sorted(judged, key=rank)
+
+
+def listing(
+    markers: Sequence[Judged],
+    rows: int,
+    links: Permalinks,
+    dates: Mapping[str, str],
+    excluded: Sequence[str],
+    *,
+    elsewhere: bool,
+) -> str:
+    entries = [
+        {
+            "name": item.marker.name,
+            "test": item.marker.sites[0].test,
+            "state": _STATES[item.marker.state] if item.marker.kind == "workaround" else "",
+            "date": dates.get(item.marker.id),
+            "verdict": item.verdict,
+            "reason": reason(item, links.place),
+            "sites": _sites(item.marker, links),
+        }
+        for item in markers[:rows]
+    ]
+    hidden = listed([code(id) for id in excluded[:5]], len(excluded))
+    return template("listing", entries=entries, more=len(markers) - len(entries), excluded=hidden, elsewhere=elsewhere)
+
+
+def _sites(marker: Marker, links: Permalinks) -> str:
+    clauses: list[str] = []
+    for role, verb in _VERBS.items():
+        sites = [site for site in marker.sites if site.role == role]
+        if sites and not (role == "mention" and clauses):
+            shown = [links.link(marker, site) for site in sites[:_SITES_SHOWN]]
+            clauses.append(f"{'called' if marker.kind == 'skip' else verb} at {listed(shown, len(sites))}")
+    text = "; ".join(clauses)
+    return text[0].upper() + text[1:] + "."
+
+
+def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, occasion: Occasion) -> str:
+    """A notice if it announces `verdicts`, or else a status comment."""
+    if not verdicts:
+        return template("status", listing=listing)
+    dead = [item for item in lapsed if item.verdict == "removable"]
+    live = [item for item in lapsed if item.verdict != "removable"]
+    return template(
+        "reminder" if list(verdicts) == ["overdue"] and not occasion.ours else "notice",
+        issue=occasion,
+        verdicts=verdicts,
+        listing=listing,
+        dead=_names(dead, code),
+        live=_names(live, code),
+        live_count=len({item.marker.name for item in live}),
+        kinds={item.marker.kind for item in live},
+    )
+
+
+def summary(verdicts: Sequence[Verdict], markers: Sequence[Judged]) -> str:
+    """One line that says what `post` is about."""
+    if not verdicts:
+        return f"Post a status comment for {_names(markers)}."
+    about = {verdict: [item for item in markers if item.verdict == verdict] or markers for verdict in verdicts}
+    first, *rest = (_SUMMARIES[verdict].format(names=_names(items)) for verdict, items in about.items())
+    return " ".join([first, *(line.replace("Comment that", "Add that") for line in rest)])
+
+
+def follow_up_title(lapsed: Sequence[Judged]) -> str:
+    """It holds names of markers only. They are identifiers, so they cannot mention or refer to anything."""
+    names = _names(lapsed, lambda name: name[:60])
+    if all(item.verdict == "removable" for item in lapsed):
+        return f"Remove the dead code behind {names}"
+    return f"Check whether we still need {names}"
+
+
+def _names(markers: Sequence[Judged], shown: Callable[[str], str] = str) -> str:
+    names = sorted({item.marker.name for item in markers})
+    return listed([shown(name) for name in names[:3]], len(names))

@@ -1,0 +1,100 @@
+"""Markdown building blocks. Text from code, configs and tickets reaches a post only through `code`."""
+
+import hashlib
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from bot import rulebook
+from bot.model import IssueRef, Judged, Marker, Site
+from bot.render.words import count, printable
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+MAX_BODY = 65_536  # GitHub's limit
+
+
+@dataclass(frozen=True)
+class Place:
+    """The repository that the text will be shown in."""
+
+    repository: str | None
+    url: str | None = None
+    enterprise: bool = False
+
+
+def code(text: str) -> str:
+    """A code span, in which GitHub acts on no mention, reference or markup. It is one line, and safe in a table."""
+    text = printable(text if len(text) <= 200 else f"{text[:100]}…{text[-99:]}")
+    # A backslash cannot protect a bar both in and out of tables, and no comment may open even in the raw text.
+    text = text.replace("|", "\N{DIVIDES}").replace("<!--", "<!\N{ZERO WIDTH SPACE}--")
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    padding = " " if len(fence) > 1 or not text else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def reference(ref: str, place: Place) -> str:
+    """A link to a ticket that leaves no backlink in another repository."""
+    issue = IssueRef.parse(ref)
+    if issue and place.url and issue.is_in(place.repository):
+        return f"#{issue.number}"
+    if issue and issue.repository and not place.enterprise:
+        return f"[{code(ref)}](https://redirect.github.com/{issue.repository}/issues/{issue.number})"
+    return code(ref)
+
+
+def reason(item: Judged, place: Place) -> str:
+    """The reason with its tickets linked. The rest of a reason is Stopgap's own words."""
+    refs = sorted({ticket.ref for ticket in item.tickets}, key=len, reverse=True)
+    if not refs:
+        return item.reason
+    cited = rf"(?<!\S)(?:{'|'.join(map(re.escape, refs))})(?= )"
+    return re.sub(cited, lambda match: reference(match[0], place), item.reason)
+
+
+class Permalinks:
+    """Links to sites. A site whose code has not changed keeps the commit and line that it was first linked at."""
+
+    def __init__(self, place: Place, commit: str | None, pins: Mapping[str, Mapping[str, int]]) -> None:
+        self.place = place
+        self.used: dict[str, dict[str, int]] = {}
+        self._commit = commit
+        valid = (item for item in pins.items() if re.fullmatch("[0-9a-f]+", item[0]))
+        self._pinned = {key: (commit, line) for commit, lines in valid for key, line in lines.items()}
+
+    def link(self, marker: Marker, site: Site) -> str:
+        if not (self.place.url and self._commit):
+            return code(f"{site.path}:{site.line}")
+        twins = [other for other in marker.sites if (other.path, other.code) == (site.path, site.code)]
+        identity = ascii((marker.id, site.path, site.code, twins.index(site), len(twins)))
+        key = hashlib.sha256(identity.encode()).hexdigest()[:8]
+        commit, line = self._pinned.get(key, (self._commit, site.line))
+        self.used.setdefault(commit, {})[key] = line
+        path = quote(site.path, errors="surrogateescape")
+        return f"[{code(f'{site.path}:{line}')}]({self.place.url}/blob/{commit}/{path}#L{line})"
+
+
+def fit(compose: Callable[[int], str]) -> str:
+    """The text with as many rows in each list as GitHub has room for."""
+    for rows in (100, 60, 35, 20, 10, 5, 2):
+        if len((text := compose(rows)).encode()) <= MAX_BODY:
+            return text
+    return compose(1)
+
+
+def template(name: str, **values: Any) -> str:
+    return re.sub(r"\n{3,}", "\n\n", _templates().get_template(f"{name}.md").render(values)).strip()
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    loader = FileSystemLoader(rulebook.RULES / "templates")
+    environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"code": code, "count": count, "day": lambda time: f"{time:%Y-%m-%d}"}
+    return environment

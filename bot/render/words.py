@@ -1,0 +1,19 @@
+"""Small pieces of English that every kind of output shares."""
+
+from collections.abc import Sequence
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def listed(items: Sequence[str], total: int | None = None) -> str:
+    """Such as "a, b and c", or "a, b and 5 more" when there are `total` in all."""
+    more = (total or 0) - len(items)
+    words = [*items, *([f"{more:,} more"] if more > 0 else [])]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def printable(text: str) -> str:
+    """One line, with no control character or stray byte that a terminal or a browser would act on."""
+    return "".join(char if char.isprintable() else "\N{REPLACEMENT CHARACTER}" for char in text)

@@ -1,0 +1,62 @@
+"""The job: one sweep answers every event that waits for a repository."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from bot.errors import StopgapError
+from bot.flows.report import Report, Request
+from bot.flows.sweep import sweep
+from bot.flows.targets import Options
+from bot.git import GitError
+from bot.github.client import GitHubError, RateLimited
+from bot.github.session import NotInstalled
+from bot.render.words import count, printable
+from bot.settings import Settings
+from bot.store.inbox import Inbox
+
+log = logging.getLogger("stopgap")
+_RETRY_AFTER = [timedelta(seconds=seconds) for seconds in (5, 30, 120, 600, 1800)]  # then the timer takes over
+
+
+def drain(name: str, inbox: Inbox, settings: Settings, clock: Callable[[], datetime]) -> None:
+    events = inbox.waiting(name, clock())
+    if not events:
+        return
+    retry, retry_at = False, None
+    try:
+        report = sweep(Request(name, Options(), apply=True, clone=True), settings, clock())
+        _log(name, report, len(events))
+        retry, retry_at = report.retry, report.retry_at
+    except NotInstalled as error:
+        log.info("%s: no longer watched. %s", name, error)
+        inbox.forget([name])
+    except StopgapError as error:
+        log.error("%s: %s", name, printable(str(error)))
+        retry = isinstance(error, GitError) or (isinstance(error, GitHubError) and error.passing)
+        retry_at = error.until if isinstance(error, RateLimited) else None
+    except Exception:  # a fault in one repository's sweep must not keep its events spinning in the queue
+        log.exception("%s: the sweep failed", name)
+        retry = True
+
+    attempts = min(event.attempts for event in events)
+    if retry_at or (retry and attempts < len(_RETRY_AFTER)):
+        until = max(retry_at, clock() + timedelta(seconds=1)) if retry_at else clock() + _RETRY_AFTER[attempts]
+        log.info("%s: trying again at %s UTC", name, f"{until:%H:%M:%S}")
+        inbox.postpone(name, events, until)
+    else:
+        inbox.finish(name, events, clock())
+
+
+def _log(name: str, report: Report, events: int) -> None:
+    unread = (f"{problem.path} was not scanned: {problem.message}." for problem in report.scan.problems[:10])
+    for warning in (*unread, *report.scan.notes, *report.warnings):
+        log.warning("%s: %s", name, printable(warning))
+    for step in report.steps:
+        where = f"{name}#{step.action.issue or step.opened or 'new'}"
+        if step.error:
+            log.error("%s: failed: %s %s.", where, printable(step.action.summary), printable(step.error))
+        else:
+            log.info("%s: %s", where, printable(step.action.summary))
+    figures = count(len(report.judged), "marker"), count(len(report.steps), "action"), count(events, "event")
+    log.info("%s: swept %s, with %s, for %s", name, *figures)

@@ -1,0 +1,66 @@
+"""From a webhook's payload to the repositories it concerns. Nothing else in it is believed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.model import is_repository
+
+# Labels, edits and assignments change no verdict at once, and are frequent. The next sweep sees them.
+_ISSUE_ACTIONS = ("opened", "closed", "reopened", "deleted", "transferred", "unlocked")
+
+
+class Malformed(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class Pointer:
+    sweep: tuple[str, ...] = ()
+    forget: tuple[str, ...] = ()
+    installation: int | None = None
+    uninstalled: bool = False  # forget the whole installation
+
+
+def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
+    """None for an event that changes nothing here."""
+    action, installation = payload.get("action"), _installation(payload)
+    if event == "push":
+        name, ref = _name(payload.get("repository")), payload.get("ref")
+        if not isinstance(ref, str):
+            raise Malformed("a push needs a `ref`")
+        branch = payload["repository"].get("default_branch")
+        to_default = ref == f"refs/heads/{branch}" if branch else ref.startswith("refs/heads/")
+        return Pointer((name,), (), installation) if to_default and not payload.get("deleted") else None
+    if event == "issues":
+        name = _name(payload.get("repository"))
+        return Pointer((name,), (), installation) if action in _ISSUE_ACTIONS else None
+    if event in ("installation", "installation_repositories") and installation is None:
+        raise Malformed("an installation event needs `installation.id`")
+    if event == "installation":
+        names = _names(payload, "repositories")
+        if action in ("deleted", "suspend"):
+            return Pointer((), names, installation, uninstalled=True)
+        return Pointer(names, (), installation)
+    if event == "installation_repositories":
+        return Pointer(_names(payload, "repositories_added"), _names(payload, "repositories_removed"), installation)
+    return None
+
+
+def _installation(payload: dict[str, Any]) -> int | None:
+    found = payload.get("installation")
+    id = found.get("id") if isinstance(found, dict) else None
+    return id if isinstance(id, int) and 0 <= id < 2**63 else None
+
+
+def _names(payload: dict[str, Any], field: str) -> tuple[str, ...]:
+    repositories = payload.get(field) or []
+    if not isinstance(repositories, list):
+        raise Malformed(f"`{field}` must be a list")
+    return tuple(map(_name, repositories))
+
+
+def _name(repository: object) -> str:
+    name = repository.get("full_name") if isinstance(repository, dict) else None
+    if not isinstance(name, str) or not is_repository(name):
+        raise Malformed("a repository needs a `full_name` of the form OWNER/NAME")
+    return name
