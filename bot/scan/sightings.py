@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 
 from bot import rulebook
 from bot.languages import Reader, reader_for, script
@@ -104,7 +105,8 @@ def _skip(path: str, source: Source, reader: Reader, start: int, end: int) -> Si
     if _PREPROCESSOR.match(before) and (not wrapper or _names("skip").fullmatch(wrapper[1])):
         return None
     opening = re.compile(r"\s*\(").match(source.code, end)
-    if not opening and not (not before.strip() and after.strip() == ";") and before.strip() != "@":
+    stands_alone = after.lstrip().startswith(";") and before.rstrip()[-1:] in ("", ";", "{", "}", ")")
+    if not (opening or stands_alone or before.strip() == "@"):
         return None
     call_end = source.closing(opening.end() - 1) if opening else end
     last = max(last, source.bounds(source.line_of(call_end - 1))[1]) if not wrapper else last
@@ -124,17 +126,19 @@ def _own_comment(source: Source, start: int, end: int) -> list[str]:
     above = _comment_above(source, line)
     if not above and _WRAPPER.match(source.code_on(line - 1)):
         above = [*_comment_above(source, line - 1), source.comment_on(line - 1)]
-    return above + source.pieces(start, end, comments=True)
+    return above + source.pieces(start, end, comments=True) + _continuation(source, source.line_of(end))
 
 
 def _comment_above(source: Source, line: int) -> list[str]:
-    """Lines that are indented to carry on the trailing comment of an earlier statement belong to that one."""
     block = source.comment_block(line - 1, -1)
-    earlier = line - len(block) - 1
-    if not source.comment_on(earlier):
-        return block
-    column = len(source.code_on(earlier).rstrip())
-    return [comment for at, comment in enumerate(block, earlier + 1) if source.indent_of(at) < column]
+    return block[len(_continuation(source, line - len(block) - 1)) :]
+
+
+def _continuation(source: Source, line: int) -> list[str]:
+    """The lines below a trailing comment that are indented to carry it on."""
+    column = len(source.code_on(line).rstrip())
+    below = enumerate(source.comment_block(line + 1, 1) if source.comment_on(line) else [], line + 1)
+    return [comment for _, comment in takewhile(lambda row: source.indent_of(row[0]) >= column, below)]
 
 
 def _about(name: str, lines: list[str]) -> str:

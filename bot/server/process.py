@@ -2,7 +2,6 @@
 
 import logging
 import socket
-from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -42,9 +41,8 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise StopgapError(
-            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another PORT or --host."
-        ) from None
+        cause = str(error.strerror).partition(" (while")[0]
+        raise StopgapError(f"Cannot listen on {host}:{port}: {cause}. Choose another PORT or --host.") from None
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
@@ -73,6 +71,6 @@ class _Server(BaseApplication):  # type: ignore[misc]
         self._worker.start()
         return create_app(self._settings.webhook_secret, inbox, self._worker.wake)
 
-    def _stop(self, *_: Any) -> None:
+    def _stop(self, arbiter: object, process: object) -> None:
         if self._worker:
             self._worker.stop()

@@ -1,0 +1,47 @@
+"""The stored format. These blocks are as version 1 writes them, and every later version must read them."""
+
+from datetime import UTC, datetime
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.plan.blocks import Entry, FirstRun, Record, Status, read_record, with_record
+
+AT = datetime(2030, 1, 7, 12, tzinfo=UTC)
+
+
+def test_a_version_1_notice():
+    block = (
+        '<!-- stopgap:v1 follow-up:other%2Flib%233 {"at":"2030-01-07T12:00:00Z","backlog":true,"closed":true,'
+        '"first_run":{"at":"2030-01-07T12:00:00Z","commit":"abc","dashboard":9},"reopened":"2030-01-07T12:00:00Z",'
+        '"status":{"dates":{"W":"2024-03-05"},"markers":{"W":"outlived"},"pins":{"abc":{"0a1b2c3d":2}}},'
+        '"verdicts":["outlived"]} -->'
+    )
+    record = Record(
+        "follow-up:other/lib#3",
+        at=AT,
+        first_run=FirstRun(AT, "abc", 9),
+        status=Status({"W": "outlived"}, {"abc": {"0a1b2c3d": 2}}, {"W": "2024-03-05"}),
+        verdicts=("outlived",),
+        closed=True,
+        backlog=True,
+        reopened=AT,
+    )
+    assert read_record(f"Text\n\n{block}\nAdded by an editor.") == record
+    assert with_record("Text", record) == f"Text\n\n{block}"
+
+
+def test_a_version_1_dashboard():
+    block = (
+        '<!-- stopgap:v1 dashboard {"index":{"7":{"adopted":"2030-01-07T12:00:00Z","notified":"2030-01-07T12:00:00Z"},'
+        '"8":{}},"released":true} -->'
+    )
+    assert read_record(block) == Record("dashboard", index={7: Entry(AT, AT), 8: Entry()}, released=True)
+
+
+@given(st.lists(st.sampled_from(["-", ">", "<!", "\n", " ", "@a", "#1", "é", "\\", '"', "%"]), min_size=1).map("".join))
+def test_no_text_can_break_out_of_a_block(text):
+    record = Record(text, status=Status({text: text}))
+    body = with_record("", record)
+    assert read_record(body) == record
+    assert not [sign for sign in ("--", ">", "<", "@", "#", "\n") if sign in body.strip()[4:-3]]

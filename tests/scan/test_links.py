@@ -1,0 +1,106 @@
+"""Which tickets a marker is tied to, and which only stand near it."""
+
+import pytest
+
+from tests.support.repos import macro
+
+HERE = "acme/widget"
+
+
+def tracks(marker):
+    return [link["ref"] for link in marker["links"] if link["role"] == "tracks"]
+
+
+@pytest.mark.parametrize(
+    ("name", "refs"),
+    [
+        ("WORKAROUND_ISSUE_7_FP16", [f"{HERE}#7"]),
+        ("WORKAROUND_ISSUE_7_2", [f"{HERE}#7"]),
+        ("WORKAROUND_GH7", [f"{HERE}#7"]),
+        ("WORKAROUND_WIDGET_ISSUE_7", [f"{HERE}#7"]),
+        ("WIDGET_DEBUG_WORKAROUND_ISSUE_7", [f"{HERE}#7"]),
+        ("WORKAROUND_OTHER_ISSUE_7", []),
+        ("WORKAROUND_ISSUE_OTHER_70", []),
+        ("WORKAROUND_CK_ISSUE_7", ["acme/kernels#7"]),
+        ("CK_WORKAROUND_ISSUE_7", ["acme/kernels#7"]),
+        ("WORKAROUND_SWDEV_12_34_56", ["SWDEV-12", "SWDEV-34", "SWDEV-56"]),
+        ("NO_UNROLL_SWDEV_12_WORKAROUND", ["SWDEV-12"]),
+        ("WORKAROUND_SWDEV_XXXXXX_INT8", []),
+        ("WORKAROUND_SDK_6_1", []),
+        ("WORKAROUND_GCC_12", []),
+        ("WORKAROUND_GFX94X", []),
+    ],
+)
+def test_names(scan, name, refs):
+    markers = scan({"a.c": macro(name), ".github/stopgap.yml": "projects: {CK: acme/kernels}"})
+    assert tracks(markers[name]) == refs
+
+
+@pytest.mark.parametrize(
+    ("comment", "refs"),
+    [
+        *((spelling, [f"{HERE}#7"]) for spelling in ("#7", "See issue 7.", "GH-7", "gh-7", "GH7", "GH#7", "TODO(#7)")),
+        ("Issues #7, #8", [f"{HERE}#7", f"{HERE}#8"]),
+        ("Widget issue 7", [f"{HERE}#7"]),
+        ("other/lib#7", ["other/lib#7"]),
+        ("github.com/other/lib/pull/7.", ["other/lib#7"]),
+        ("Issue 7: https://github.com/other/lib/issues/7#issuecomment-12", ["other/lib#7"]),
+        ("SWDEV-12 and https://jira.example/browse/GPU-3?x=1", ["SWDEV-12", "GPU-3"]),
+        ("https://bugs.example/show_bug.cgi?id=9#c2", ["https://bugs.example/show_bug.cgi?id=9"]),
+        ("bugs.acme.dev/9 and b/12", [f"{HERE}#9", "b/12"]),
+        ("UTF-8, SHA-256, error #1234-D, rule #2, colour #333, PEP-8, TBD", []),
+        ("https://example.org/LICENSE#7 https://github.com/acme/widget/commit/7", []),
+        ("A clang bug #7, like OpenBLAS issue 8", []),
+        ("Regression test for #7. See also #8", []),
+    ],
+)
+def test_comments(scan, comment, refs):
+    config = r"references: [{pattern: 'bugs\.acme\.dev/(\d+)', ref: '#\1'}, {pattern: '\bb/(\d+)', ref: 'b/\1'}]"
+    markers = scan({"a.c": macro("WORKAROUND_SLOW", comment=comment), ".github/stopgap.yml": config})
+    assert tracks(markers["WORKAROUND_SLOW"]) == refs
+
+
+def test_the_name_outranks_another_number_and_a_url_with_its_number_outranks_the_name(scan):
+    markers = scan(
+        {
+            "a.c": macro("WORKAROUND_ISSUE_7", comment="W/A for issue 8")
+            + macro("WORKAROUND_ISSUE_9", comment="https://github.com/old/home/issues/9")
+            + macro("WORKAROUND_LIB_ISSUE_10", comment="For issue 10")
+            + macro("WORKAROUND_ISSUE_11", comment="LLVM issue 11")
+        }
+    )
+    assert {name: [(link["ref"], link["role"]) for link in m["links"]] for name, m in markers.items()} == {
+        "WORKAROUND_ISSUE_7": [(f"{HERE}#7", "tracks"), (f"{HERE}#8", "related")],
+        "WORKAROUND_ISSUE_9": [("old/home#9", "tracks")],
+        "WORKAROUND_LIB_ISSUE_10": [],
+        "WORKAROUND_ISSUE_11": [],
+    }
+
+
+def test_a_comment_belongs_to_one_definition(scan):
+    source = """\
+        // Licensed as in #1.
+
+        // See #2.
+        #ifndef WORKAROUND_A
+        #define WORKAROUND_A 1
+        #endif
+        #define WORKAROUND_B 1 // Until the fix for
+                               // #3 ships.
+        #define WORKAROUND_C 1
+        // Unlike WORKAROUND_A (#2), which
+        // waits for #5.
+        #define WORKAROUND_D 1
+    """
+    assert [tracks(marker) for marker in scan({"a.c": source}).values()] == [[f"{HERE}#2"], [f"{HERE}#3"], [], []]
+
+
+def test_a_bare_number_in_vendored_code_is_not_ours(scan):
+    assert tracks(scan({"third_party/lib/a.c": macro("WORKAROUND_ISSUE_7")})["WORKAROUND_ISSUE_7"]) == []
+
+
+def test_markers_older_than_a_renumbering_mean_the_old_repository(scan, code):
+    code.commit({"a.c": macro("WORKAROUND_ISSUE_7") + macro("WORKAROUND_WIDGET_ISSUE_9")}, date="2019-01-01")
+    config = "renumbered: [{before: 2020-04-27, repo: old/home}]"
+    markers = scan({"b.c": macro("WORKAROUND_ISSUE_8"), ".github/stopgap.yml": config})
+    assert [tracks(marker) for marker in markers.values()] == [["old/home#7"], [f"{HERE}#8"], [f"{HERE}#9"]]

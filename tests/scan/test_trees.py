@@ -1,0 +1,149 @@
+"""Where the files come from, when they came, and what happens when they cannot be read."""
+
+import os
+import subprocess
+import sys
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.scan.sightings import find_sightings
+from tests.support.repos import macro
+
+X = "WORKAROUND_ISSUE_7"
+
+
+def test_a_work_tree_is_read_as_on_disk_less_what_git_ignores(code, tmp_path, stopgap):
+    code.commit({"a.c": macro("WORKAROUND_OLD"), ".gitignore": "build/"})
+    code.write({"a.c": macro("WORKAROUND_EDITED"), "new.c": macro("WORKAROUND_NEW"), "build/b.c": macro(X)})
+    (tmp_path / "outside.c").write_text(macro("WORKAROUND_OUTSIDE"))
+    (code.path / "link.c").symlink_to(tmp_path / "outside.c")
+
+    def found(*args):
+        return list(stopgap("scan", *args, "--format", "json").markers)
+
+    assert found(code.path) == ["WORKAROUND_EDITED", "WORKAROUND_NEW"]
+    assert found(code.path, "--rev", "HEAD") == found(code.path / ".git") == ["WORKAROUND_OLD"]
+    assert found(code.path / "build") == [X]
+
+
+def test_a_plain_folder_has_no_repository_commit_or_date(tmp_path, stopgap):
+    (tmp_path / "plain").mkdir()
+    (tmp_path / "plain/a.c").write_text(f"#define {X} 1\n")
+    assert stopgap("scan", tmp_path / "plain", "--format", "json").json == {
+        "schema": 1,
+        "repository": None,
+        "commit": None,
+        "complete": True,
+        "problems": [],
+        "markers": [
+            {
+                "id": X,
+                "kind": "workaround",
+                "name": X,
+                "state": "on",
+                "gate": False,
+                "sites": [{"path": "a.c", "line": 1, "role": "definition", "test": None}],
+                "links": [{"ref": "#7", "role": "tracks", "source": "name"}],
+                "introduced": None,
+            }
+        ],
+    }
+
+
+def test_the_repository_comes_from_an_origin_on_github_only(code, stopgap):
+    code.git("remote", "add", "origin", "unset")
+    names = []
+    for url in ("git@github.com:acme/widget.git", "https://me:pw@github.com/acme/widget", "git@gitlab.com:a/b", "a/b"):
+        code.git("remote", "set-url", "origin", url)
+        names.append(stopgap("scan", code.path, "--format", "json").json["repository"])
+    assert names == ["acme/widget", "acme/widget", None, None]
+
+
+def test_a_subfolder_is_not_called_dead_when_the_rest_switches_it_on(code, stopgap):
+    code.commit({"src/a.c": macro(X, 0), "Makefile": f"FLAGS = -D{X} -DWORKAROUND_OTHER"})
+    assert stopgap("sweep", code.path / "src", "--offline", "--format", "json").verdicts == {X: "unknown"}
+
+
+def test_a_missing_data_file_leaves_a_scan_complete_and_a_missing_build_file_does_not(code, stopgap):
+    code.commit({"a.c": macro(X, 0), "db.fdb.txt": "1", "db.bz2": "2", "CMakeLists.txt": "3"})
+    args = ("sweep", code.path, "--rev", "HEAD", "--offline", "--no-cache", "--format", "json")
+    code.lose("db.fdb.txt")
+    code.lose("db.bz2")
+    run = stopgap(*args)
+    assert (run.json["complete"], run.verdicts, run.err) == (True, {X: "removable"}, "")
+    code.lose("CMakeLists.txt")
+    run = stopgap(*args)
+    assert (run.code, run.json["complete"], run.verdicts) == (0, False, {X: "unknown"})
+
+
+def test_a_sparse_checkout_is_incomplete(code, stopgap):
+    code.commit({"src/a.c": macro(X, 0), "ci/build.sh": f"cc -D{X}"})
+    code.git("sparse-checkout", "set", "src")
+    assert [problem["path"] for problem in stopgap("scan", code.path, "--format", "json").json["problems"]] == [
+        "ci/build.sh"
+    ]
+
+
+def test_a_marker_is_dated_by_its_first_appearance(scan, code):
+    first = code.commit({"old/a.c": f"#define {X} 1\n", "t.cpp": "TEST(A, B) {\nSKIP_IF_ASAN();\n}\n"}, "2020-02-03")
+    code.commit({"old/a.c": None, "new/b.c": f"#define   {X} 0\n"}, "2021-01-01")
+    markers = scan({"t.cpp": "TEST(A, B) {\n  SKIP_IF_ASAN();\n}\nTEST(A, C) {\nSKIP_IF_ASAN();\n}\n"})
+    assert markers[X]["introduced"] == {"commit": first, "date": "2020-02-03"}
+    assert [marker["introduced"]["date"] for marker in markers.values()] == ["2020-02-03", "2020-02-03", "2024-03-05"]
+
+
+def test_a_shallow_clone_says_that_dates_are_not_known(code, tmp_path, stopgap):
+    code.commit({"a.c": macro(X)}, "2020-02-03")
+    code.commit({})
+    code.git("clone", "--depth=1", code.path.as_uri(), str(tmp_path / "shallow"))
+    run = stopgap("scan", tmp_path / "shallow", "--format", "json")
+    assert (run.markers[X]["introduced"], "shallow" in run.err) == (None, True)
+
+
+def test_the_cache_follows_the_config_and_a_damaged_one_is_rebuilt(code, tmp_path, stopgap):
+    code.commit({"a.c": macro(X), os.fsdecode(b"caf\xe9.c"): macro("WORKAROUND_B")})
+    (tmp_path / "one.yml").write_text("exclude: [caf*]")
+    args = ("scan", code.path, "--rev", "HEAD", "--format", "json")
+    assert len(stopgap(*args).markers) == len(stopgap(*args).markers) == 2
+    fresh = stopgap(*args, "--config", tmp_path / "one.yml")
+    (entry,) = (tmp_path / "data/scans").iterdir()
+    entry.write_bytes(entry.read_bytes().replace(b'"on"', b'"off"'))
+    assert list(fresh.markers) == [X]
+    assert stopgap(*args, "--config", tmp_path / "one.yml").json == fresh.json
+
+
+def test_a_scan_runs_nothing_of_the_repositorys_and_loads_no_server_or_client(code, tmp_path):
+    trap = f"touch {tmp_path}/ran"
+    code.commit({"a.c": macro(X) + "void f() { SKIP_IF_ASAN(); }", ".gitattributes": "* diff=trap filter=trap"})
+    for setting in ("core.fsmonitor", "diff.trap.textconv", "diff.external", "filter.trap.clean"):
+        code.git("config", setting, trap)
+    script = "import sys, atexit, bot.cli; atexit.register(lambda: print(*sys.modules)); bot.cli.main()"
+    env = os.environ | {"GIT_DIR": str(tmp_path / "elsewhere")}  # as inside a git hook
+    done = subprocess.run([sys.executable, "-c", script, "scan", code.path], env=env, capture_output=True, text=True)
+    assert "added 2024-03-05" in done.stdout
+    assert not {"flask", "dbos", "sqlalchemy", "github"} & set(done.stdout.split())
+    assert not (tmp_path / "ran").exists()
+
+
+PIECES = [
+    X,
+    "SKIP_IF_A",
+    *"(){}\"'\\\n\n ;#@=",
+    "/*",
+    "*/",
+    "//",
+    "#define ",
+    "#ifndef ",
+    'R"(',
+    "[[",
+    "option(",
+    "def ",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30), st.sampled_from(["a.c", "a.s", "a.cmake", "a.py", "a.go", "a"]))
+def test_whatever_the_text_each_site_is_on_a_line_that_has_its_name(pieces, path):
+    text = "".join(pieces)
+    for seen in find_sightings(path, text.encode()):
+        assert seen.name in text.split("\n")[seen.site.line - 1]
