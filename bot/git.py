@@ -6,10 +6,11 @@ import re
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from bot.errors import StopgapError
-from bot.model import is_repository
+from bot.model import Introduced, is_repository
 
 # A hook or a wrapper sets GIT_DIR, GIT_INDEX_FILE and others for its own repository. These only say how to connect.
 _KEPT = ("GIT_SSH", "GIT_SSL_", "GIT_ASKPASS", "GIT_EXEC_PATH", "GIT_CONFIG_", "GIT_PROXY_", "GIT_CEILING_")
@@ -180,18 +181,26 @@ class Repository:
             raise GitError(f"git grep failed: {_complaint(done)}")
         return [name[len(commit) + 1 :] for name in _names(done.stdout)], [os.fsdecode(path) for path in unread]
 
-    def changes(self, commit: str, regex: str, pathspecs: Sequence[str]) -> list[tuple[str, int, str]]:
-        """Commit, time and patch for each commit whose changed lines match, oldest first."""
+    def changes(self, commit: str, regex: str, pathspecs: Sequence[str]) -> list[tuple[Introduced, str]]:
+        """Commit and patch for each commit whose changed lines match, oldest first."""
         options = ("-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--root")
         log = _output(
-            self.root, "log", "--format=%x00%H %ct", *options, "--reverse", f"-G{regex}", commit, "--", *pathspecs
+            self.root, "log", "--format=%x00%H %cs", *options, "--reverse", f"-G{regex}", commit, "--", *pathspecs
         )
-        parts = re.split(r"(?m)^\0([0-9a-f]+) (\d+)$", log.decode("latin-1"))
-        return [(parts[at], int(parts[at + 1]), parts[at + 2]) for at in range(1, len(parts), 3)]
+        parts = re.split(r"(?m)^\0([0-9a-f]+) (\d{4}-\d\d-\d\d)$", log.decode("latin-1"))
+        rows = zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
+        return [(Introduced(sha, date.fromisoformat(day)), patch) for sha, day, patch in rows]
 
-    def blame(self, commit: str, path: str) -> list[tuple[str, int, str]]:
-        """Commit, time and text for each line of the file."""
+    def blame(self, commit: str, path: str) -> list[tuple[Introduced, str]]:
+        """Commit and text for each line of the file."""
         options = ("--line-porcelain", "-w", "--no-textconv", "--ignore-revs-file=")
         output = _output(self.root, "blame", *options, commit, "--", path).decode(errors="replace")
-        rows = re.findall(r"(?ms)^([0-9a-f]{40,}) .*?^committer-time (\d+)$.*?^\t([^\n]*)", output)
-        return [(sha, int(time), text) for sha, time, text in rows]
+        row = r"(?ms)^([0-9a-f]{40,}) .*?^committer-time (\d+)\ncommitter-tz (\S+)$.*?^\t([^\n]*)"
+        return [(Introduced(sha, _day(int(time), zone)), text) for sha, time, zone, text in re.findall(row, output)]
+
+
+def _day(time: int, zone: str) -> date:
+    """In the committer's time zone, as `git log` shows it."""
+    hours, minutes = divmod(abs(int(zone)), 100)
+    offset = timedelta(hours=hours, minutes=minutes) * (-1 if zone.startswith("-") else 1)
+    return (datetime.fromtimestamp(time, UTC) + offset).date()

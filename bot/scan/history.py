@@ -4,7 +4,6 @@ import glob
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from bot import languages, rulebook
 from bot.git import Repository
@@ -26,11 +25,11 @@ def _date_macros(repository: Repository, commit: str, macros: Sequence[Marker]) 
     pathspecs = sorted({_files_like(site.path) for marker in macros for site in marker.sites})
     needles = "|".join(rulebook.load("markers")["workaround"]["needles"])
     first: dict[str, Introduced] = {}
-    for sha, time, patch in repository.changes(commit, needles, pathspecs):
+    for origin, patch in repository.changes(commit, needles, pathspecs):
         for line in patch.split("\n"):
             if line.startswith("+") and re.search(needles, line):
                 for match in name_finder().finditer(line):
-                    first.setdefault(match["name"], _introduced(sha, time))
+                    first.setdefault(match["name"], origin)
     return {marker.id: first[marker.name] for marker in macros if marker.name in first}
 
 
@@ -53,11 +52,7 @@ def _date_skips(repository: Repository, commit: str, skips: Sequence[Marker]) ->
     for path in by_path.keys() & committed.keys():
         lines = repository.blame(commit, path)
         for skip in by_path[path]:
-            for sha, time, text in lines[skip.sites[0].line - 1 :][:1]:
+            for origin, text in lines[skip.sites[0].line - 1 :][:1]:
                 if skip.name in text:  # uncommitted edits may have shifted the lines
-                    dates[skip.id] = _introduced(sha, time)
+                    dates[skip.id] = origin
     return dates
-
-
-def _introduced(commit: str, time: int) -> Introduced:
-    return Introduced(commit, datetime.fromtimestamp(time, UTC).date())

@@ -16,7 +16,7 @@ class Code:
         self.git("init", "--quiet", "--initial-branch=main")
 
     def git(self, *args, date="2024-03-05"):
-        when = f"{date}T12:00:00Z"
+        when = f"{date}T23:30:00-05:00"  # the next day in UTC, which no date may show
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
         env = os.environ | {"GIT_AUTHOR_DATE": when, "GIT_COMMITTER_DATE": when}
         done = subprocess.run(["git", *identity, *args], cwd=self.path, env=env, capture_output=True, text=True)
