@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from bot.model import Judged
 from bot.plan import blocks
 from bot.plan.actions import Action
-from bot.plan.blocks import Record, Status
+from bot.plan.blocks import Entry, Record, Status
 from bot.plan.context import Context
 from bot.plan.issue import wanted_labels
 from bot.plan.observed import OWN_LABEL, Observed
-from bot.plan.pacing import WEEK, Turn, index_of
+from bot.plan.pacing import WEEK, Turn, index_of, within
 from bot.render import dashboard
 from bot.render.markdown import Permalinks, fit
 
@@ -22,11 +23,12 @@ def plan_dashboard(
     if not issue and not observed.first_run and all(item.marker.gate for item in judged):
         return None  # a repository with no debt gets no issue at all
     labelled = (turn.subject.number for turn in turns if turn.subject.number and wanted_labels(turn, context))
+    index = _trimmed(index_of(observed, labelled), context.now)
     record = Record(
         blocks.DASHBOARD,
         at=before.at if issue else context.now,
         first_run=replace(context.first_run, dashboard=None),
-        index=index_of(observed, labelled),
+        index=before.index if index == _trimmed(before.index, context.now) else index,  # time alone edits nothing
         released=released,
     )
     overview = dashboard.Overview(
@@ -58,3 +60,8 @@ def plan_dashboard(
     if body != issue.description.body or any(turn.news for turn in turns):
         return Action("update_dashboard", issue.ref.number, "Update the dashboard.", record.key, body=body)
     return None
+
+
+def _trimmed(index: dict[int, Entry], now: datetime) -> dict[int, Entry]:
+    """Without the times that no limit looks back to, so that thousands of issues fit."""
+    return {number: entry if within(entry.notified, WEEK, now) else Entry() for number, entry in index.items()}

@@ -40,11 +40,11 @@ def index_of(observed: Observed, also: Iterable[int] = ()) -> dict[int, Entry]:
 def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context, *, released: bool) -> list[Turn]:
     policy, now = context.policy, context.now
     index = index_of(observed)
-    recent = {number for number, entry in index.items() if _within(entry.notified, DAY, now)}
-    dashboard_is_new = not observed.dashboard or _within(observed.dashboard_record.at, DAY, now)
+    recent = {number for number, entry in index.items() if within(entry.notified, DAY, now)}
+    dashboard_is_new = not observed.dashboard or within(observed.dashboard_record.at, DAY, now)
     room = policy.max_notifications - len(recent) - dashboard_is_new
     first_week = now < context.first_run.at + WEEK
-    share = 0 if first_week else policy.backlog_per_week - sum(_within(e.adopted, WEEK, now) for e in index.values())
+    share = 0 if first_week else policy.backlog_per_week - sum(within(e.adopted, WEEK, now) for e in index.values())
 
     old = {subject for subject in subjects if _is_backlog(subject, context)}
     wanted = {subject: news_for(subject, subject.lapsed, context) for subject in subjects}
@@ -105,5 +105,5 @@ def _latest(*times: datetime | None) -> datetime | None:
     return max((time for time in times if time), default=None)
 
 
-def _within(time: datetime | None, span: timedelta, now: datetime) -> bool:
+def within(time: datetime | None, span: timedelta, now: datetime) -> bool:
     return time is not None and now - time < span

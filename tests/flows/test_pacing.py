@@ -50,6 +50,7 @@ def test_the_backlog_is_listed_for_a_week_and_then_worked_through_proven_first(c
         apply()
     assert all((repo.issues[n].reopenings, len(repo.issues[n].comments)) == (1, 1) for n in range(1, 9))
     assert "Backlog" not in repo.dashboard.body
+    assert '"index":{"1":{},"2":{},' in repo.dashboard.body  # old times are dropped, to leave room
 
 
 def test_what_lapses_after_the_first_run_is_not_backlog(code, repo, hub, apply):
