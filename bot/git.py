@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
+from urllib.parse import unquote
 
 from bot.errors import StopgapError
 from bot.model import Introduced, is_repository
@@ -83,8 +84,11 @@ class Remote:
         return without_credentials(self.url)
 
     @property
-    def is_local(self) -> bool:
-        return self.url.startswith("file://") or ":" not in self.url.split("/")[0]
+    def folder(self) -> Path | None:
+        """Where it is, if it is on this machine."""
+        if self.url.startswith("file://"):
+            return Path(unquote(self.url.removeprefix("file://")))
+        return None if ":" in self.url.split("/")[0] else Path(self.url)
 
     def run(self, folder: Path, *args: str, timeout: float) -> bytes:
         # The token travels in the environment: a command line is public, and a clone's config stays on disk.
@@ -127,6 +131,12 @@ class Repository:
         root = Path(os.fsdecode(_output(folder, "rev-parse", "--show-toplevel")).removesuffix("\n"))
         ignored = root != folder and _answer(folder, "check-ignore", "-q", ".") is not None
         return None if ignored else cls(root, bare=False)
+
+    @classmethod
+    def at(cls, folder: Path) -> "Repository | None":
+        """The repository whose root is exactly `folder`."""
+        found = cls.around(folder) if folder.is_dir() else None
+        return found if found and found.root == folder.resolve() else None
 
     @classmethod
     def create_bare(cls, folder: Path, branch: str) -> "Repository":

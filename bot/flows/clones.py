@@ -21,24 +21,32 @@ def exclusive(repository: str, purpose: str, settings: Settings) -> Iterator[Non
         yield
 
 
-def own_clone(repository: str, settings: Settings, token: str | None, *, branch: str | None, fetch: bool) -> Checkout:
-    """A bare clone of the default branch, in the data folder. With no `branch`, the remote says which that is."""
+def own_clone(
+    repository: str, settings: Settings, token: str | None, *, branch: str | None, fetch: bool
+) -> tuple[Checkout, str]:
+    """A bare clone in the data folder, and the default branch's tip. With no `branch`, the remote says which it is."""
     folder = settings.folder("clones") / f"{_folder_name(repository, settings)}.git"
-    remote = _remote(repository, settings, token)
+    remote, ref = _remote(repository, settings, token), f"refs/heads/{branch}" if branch else "HEAD"
     with exclusive(repository, "clone", settings):
+        if not (fetch or remote.folder or folder.exists()):
+            raise StopgapError(f"{repository} is no folder here, and GitHub was not reached. Give the path of a clone.")
         git = Repository.create_bare(folder, _BRANCH)
-        if fetch or remote.is_local:
-            # A process that was killed may have left these, and the lock above says that none is running.
-            for stale in (folder / f"{_BRANCH}.lock", folder / "packed-refs.lock"):
-                stale.unlink(missing_ok=True)
-            try:
-                git.fetch(remote, f"refs/heads/{branch}" if branch else "HEAD", _BRANCH)
-            except GitError as error:
-                advice = "Check the name and the token, or set STOPGAP_GIT_URL."
-                raise GitError(f"{repository} could not be fetched from {remote!r}: {error}. {advice}") from None
-    if not git.commit(_BRANCH):
-        raise StopgapError(f"{repository} is no folder here, and cloning it needs GitHub. Give the path of a clone.")
-    return Checkout(folder, "", git, repository)
+        try:
+            if fetch or remote.folder:
+                # A process that was killed may have left these, and the lock above says that none is running.
+                for stale in (folder / f"{_BRANCH}.lock", folder / "packed-refs.lock"):
+                    stale.unlink(missing_ok=True)
+                git.fetch(remote, ref, _BRANCH)
+        except GitError as error:
+            # A mirror on this machine that lacks its largest blobs cannot be fetched from, but it can be read.
+            mirror = Repository.at(remote.folder) if remote.folder else None
+            if mirror and (tip := mirror.commit(ref)):
+                return Checkout(mirror.root, "", mirror, repository), tip
+            advice = "Check the name and the token, or set STOPGAP_GIT_URL."
+            raise GitError(f"{repository} could not be fetched from {remote!r}: {error}. {advice}") from None
+    if not (tip := git.commit(_BRANCH)):
+        raise StopgapError(f"{repository} has never been fetched, and GitHub was not reached. Run it again online.")
+    return Checkout(folder, "", git, repository), tip
 
 
 def default_branch_commit(

@@ -85,10 +85,10 @@ def _target(request: Request, checkout: Checkout | None, session: Session | None
     token, branch = (session.token, session.repository.default_branch) if session else (None, None)
     if not checkout:
         name = info.name if info else request.where
-        checkout = clones.own_clone(name, settings, token, branch=branch, fetch=session is not None)
+        checkout, tip = clones.own_clone(name, settings, token, branch=branch, fetch=session is not None)
         assert checkout.git
-        rev = "HEAD" if options.rev in (None, branch) else options.rev or "HEAD"
-        if request.apply and checkout.git.commit(rev) != checkout.git.commit("HEAD"):
+        rev = tip if options.rev in (None, "HEAD", branch) else options.rev or tip
+        if request.apply and checkout.git.commit(rev) != tip:
             raise Refused(f"--apply reads only the tip of {branch}, and {rev} is not that. Leave out --rev.")
         options = replace(options, rev=rev)
     elif request.apply and branch:

@@ -79,3 +79,16 @@ def test_the_default_branch_is_the_one_that_github_names(issue, code, repo, monk
     repo.default_branch = "develop"
     monkeypatch.setenv("STOPGAP_GIT_URL", code.path.as_uri())
     assert "WORKAROUND_ON_DEVELOP" in stopgap("sweep", "acme/widget").out
+
+
+def test_a_mirror_that_lacks_a_data_blob_is_read_in_place_and_a_missing_one_is_an_error(
+    issue, code, monkeypatch, stopgap
+):
+    code.commit({"kernels.db.bz2": "large"})
+    code.lose("kernels.db.bz2")
+    monkeypatch.setenv("STOPGAP_GIT_URL", code.path.as_uri())
+    assert stopgap("sweep", "acme/widget", "--apply").code == 0
+    assert issue.labels == ["workaround"]
+    monkeypatch.setenv("STOPGAP_GIT_URL", (code.path / "src").as_uri())
+    run = stopgap("sweep", "acme/widget")
+    assert (run.code, "could not be fetched" in run.err) == (2, True)
