@@ -98,8 +98,9 @@ class Scan:
     commit: str | None
     markers: tuple[Marker, ...]
     problems: tuple[Problem, ...] = ()
-    excluded: frozenset[str] = frozenset()  # ids of markers that exist only where the scan was told not to look
+    excluded: frozenset[str] = frozenset()  # ids of markers with a site where the scan was told not to look
     notes: tuple[str, ...] = ()  # worth a warning, though every file was read
+    dated: bool = False  # the history was read
 
     @property
     def complete(self) -> bool:
@@ -117,6 +118,7 @@ class Ticket:
     ref: str
     state: Literal["open", "closed", "merged", "unreadable", "no-tracker"]
     why: str = ""  # for the last two states
+    deleted: bool = False  # unreadable for good
     is_pull: bool = False
     closed_at: datetime | None = None
     closed_by_bot: bool = False

@@ -1,5 +1,6 @@
 """The operator's settings, from the environment. Nothing here can come from a scanned repository."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -67,7 +68,7 @@ class Settings:
         if not (key or file):
             raise StopgapError("The App has no key. Set STOPGAP_PRIVATE_KEY or STOPGAP_PRIVATE_KEY_FILE.")
         try:
-            key = key or Path(file).expanduser().read_text("utf-8-sig", errors="replace")
+            key = key or _path(file).read_text("utf-8-sig", errors="replace")
         except OSError as error:
             raise StopgapError(
                 f"STOPGAP_PRIVATE_KEY_FILE cannot be read ({error.strerror}). Set it to the path of the .pem file."
@@ -83,7 +84,7 @@ class Settings:
     @property
     def data_dir(self) -> Path:
         if given := self._get("STOPGAP_DATA_DIR"):
-            return Path(given).expanduser().absolute()
+            return _path(given)
         from platformdirs import user_data_path
 
         return user_data_path("stopgap")
@@ -123,3 +124,7 @@ class Settings:
                 f"STOPGAP_SWEEP_INTERVAL is {text!r}. Give from one second to a year, such as 3600, 30m, 6h or 1d."
             )
         return timedelta(seconds=seconds)
+
+
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (pathlib's raises for an unknown ~user)

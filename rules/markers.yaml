@@ -10,6 +10,8 @@ workaround:
   version_tests: '[A-Z0-9]+_WORKAROUND'
   # With no value, inside its own #ifndef, such a name is an include guard.
   include_guards: '\w+_(?:H|HH|HPP|HXX|CUH|INL|INC|INCLUDED|GUARD)_*'
+  # When such a name is off, the workaround may well be on. It is never taken for dead code.
+  negated: '(?:\w*_)?(?:DISABLE|NO|NOT|WITHOUT|SKIP(?!_IF)|AVOID|BYPASS|IGNORE)_\w*WORKAROUND\w*|\w+_(?:DISABLED?|OFF)'
   # NAME plus one of these belongs to NAME.
   helper_suffixes: [_DEFAULT]
 

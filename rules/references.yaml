@@ -21,7 +21,7 @@ in_text:
   - '(?<![\w./-])(?P<repo>[A-Za-z0-9][\w-]*/[\w.-]+)#(?P<number>\d+)\b'
   - '(?i)\b(?:rule|step|item|case|note|option|point|line|warning|error|diagnostic|figure|example|attempt|try|test|argument|arg|parameter|operand|colou?r|pep|rfc|section|number|no\.)s?:? ?#\d+'
   - '(?i)\b(?:GH|GitHub)(?:[-#]| #| issue #?)?(?P<number>\d+)\b(?![.-]\d)'
-  - '(?i)(?:(?<![\w/.+-])(?P<after>[a-z][\w+-]{0,30})(?:''s)? )?(?:\b(?:issue|bug|PR|pull request)s?:? ?#|\bissue:?[ _-]|(?<![\w&/#$-])#)(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
+  - '(?i)(?:(?<![\w/.+-])(?!(?:issue|bug|PR|ticket)s? #)(?P<after>[a-z][\w+-]{0,30})(?:''s)? )?(?:(?P<noun>\b(?:issue|bug|PR|pull request|ticket)s?:? ?#|\bissue:?[ _-])|(?<![\w&/#$-])#)(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
   - '(?<![\w-])(?P<key>[A-Z]{2,10})-(?P<number>[1-9]\d*)\b(?![.-]\d|-[a-z])'
 
 # Upper-case words before a number that are no Jira project.
@@ -30,11 +30,16 @@ not_keys: [AES, AMD, API, ARM, AVX, BF, BIT, BSD, BUG, CC, CLANG, COVID, CP, CPP
            LATIN, LEVEL, LGPL, LINUX, LLVM, LWG, MACOS, MD, MI, MSVC, NAVI, NVCC, OPENCL, PEP, PR, PYTHON, RFC, RHEL,
            ROCM, RSA, SDK, SHA, SLES, SM, SSE, TLS, UBUNTU, UCS, UINT, UTC, UTF, VEGA, VERSION, VS, WAVE, WIN, WINDOWS]
 
-# A number after one of these words is another project's ("clang issue 12"). So is a number after a word with a
-# capital inside it ("OpenBLAS issue 12"), unless the word is this repository's name or is listed in `plain_words`.
-other_projects: [upstream, boost, clang, cmake, cpython, eigen, gcc, glibc, golang, gtest, googletest, kernel, linux,
-                 llvm, mesa, msvc, numpy, python, pytorch, rust, their]
-plain_words: [TODO, FIXME, HACK, XXX, NOTE, SEE, FOR, WA, W/A, WORKAROUND, BUG, ISSUE, IN, OF, TO, AND, OR, UNTIL]
+# A number right after one of these words is another project's ("clang issue 12"). Later in the clause, it is doubtful.
+other_projects: [upstream, android, apple, bazel, boost, chrome, chromium, clang, cmake, cpython, eigen, firefox, gcc,
+                 glibc, golang, gtest, googletest, intel, llvm, mesa, microsoft, msvc, numpy, nvcc, nvidia, pandas,
+                 pytest, pytorch, qt, rust, scipy, tensorflow, their, webkit]
+
+# After one of these, a number is this repository's. After another word, "#2" is taken for an ordinal, and with a
+# capital the word may be a project's name ("OpenBLAS issue 12"), which makes the link doubtful.
+plain_words: [a, about, after, also, an, and, at, before, blocked, both, by, cf, closes, fix, fixed, fixes, fixme, for,
+              from, hack, in, is, known, needs, note, of, "on", once, open, or, our, pending, per, public, re, ref, refs,
+              see, the, this, to, todo, tracked, tracking, tracks, until, when, with, xxx]
 
 # Earlier in the same sentence, these make a reference background, not the reason for the marker.
 background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? for|(?:introduced|added|caused|exposed|broken) (?:in|by)|since)\b'

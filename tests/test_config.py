@@ -33,6 +33,7 @@ from bot.errors import StopgapError
             "policy: {verdicts: {outlived: {comment: false, reopen: true}}}",
             "c.yml:1: `policy.verdicts.outlived.reopen`",
         ),
+        ('accounts: ["\\UFFFFFFFF"]', "c.yml: a \\U escape names no character."),
         ("- a", "c.yml:1: the file must be a mapping of keys to values."),
         ("exclude:\n\t- a", "c.yml:2: not valid YAML"),
         ("exclude: &a [*a]", "c.yml: nested too deeply, or an alias refers to itself."),

@@ -79,4 +79,4 @@ def _notes(report: Report) -> Iterator[str]:
     if plan and plan.waiting:
         yield f"Waiting: {count(plan.waiting, 'issue')}, held back by the daily cap on notifications."
     if plan and plan.locked:
-        yield f"Locked, and so left alone: {listed([f'#{number}' for number in plan.locked])}."
+        yield f"Locked, and so left alone until unlocked: {listed([f'#{number}' for number in plan.locked])}."

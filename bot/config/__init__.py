@@ -164,6 +164,11 @@ class Config(Area):
             except Exception:  # pathspec and RE2 each raise their own
                 raise Invalid(f"has {glob!r}; write it as a line of a .gitignore", "exclude", index) from None
 
+    @property
+    def renumbers(self) -> bool:
+        """Whether links depend on when markers were introduced."""
+        return any(area.renumbered for area in (self, *self.areas.values()))
+
     def area_of(self, path: str) -> str:
         """The deepest area that holds `path`, or "" for none."""
         return max((area for area in self.areas if path.startswith(area.strip("/") + "/")), key=len, default="")

@@ -36,6 +36,8 @@ def parse_config(data: bytes, name: str) -> Config:
         raise StopgapError(f"{name}:{line}: not valid YAML ({error.problem}). Check quotes and indentation.") from None
     except yaml.YAMLError:
         raise StopgapError(f"{name}: not readable as text. Save it as UTF-8.") from None
+    except (ValueError, OverflowError):
+        raise StopgapError(f"{name}: a \\U escape names no character. Put the text in single quotes.") from None
     except RecursionError:
         raise StopgapError(f"{name}: nested too deeply, or an alias refers to itself. Flatten it.") from None
     try:

@@ -27,7 +27,7 @@ from bot.tickets import look_up
 
 
 def sweep_online(request: Request, target: Target, session: Session, settings: Settings, now: datetime) -> Report:
-    scan, policy = run_scan(target, request.options, settings), resolve_policy(target.config.policy)
+    scan, policy = _scan(request, target, settings), resolve_policy(target.config.policy)
     place = Place(session.repository.name, session.repository.url, settings.enterprise)
     issues = Issues(session, frozenset(login.lower() for login in (session.login, *target.config.accounts) if login))
     observer, tracker, client = Observer(issues), GitHubTracker(issues, policy.all_labels), session.client
@@ -57,7 +57,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
         if not unplanned:
             observer.find_own_issues(adopt_rivals=not request.apply)
             verdicts()
-            observer.read_threads(policy.owned_labels)
+            observer.read_threads(policy)
     except GitHubError as error:
         if request.apply:
             raise nothing_written(error, settings) from None
@@ -79,6 +79,16 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     last, outcomes = carry_out(plan, issues, observer, session.login)
     retry_at = client.stopped.until if isinstance(client.stopped, RateLimited) else None
     return Report(scan, judged, place, last, outcomes, tuple(warnings), client.faltered, retry_at)
+
+
+def _scan(request: Request, target: Target, settings: Settings) -> Scan:
+    if not (request.apply and target.config.renumbers):
+        return run_scan(target, request.options, settings)
+    # With no dates, an old number would be taken for this repository's, and a stranger's issue written to.
+    scan = run_scan(target, replace(request.options, history=True), settings)
+    if not scan.dated:
+        raise Refused(f"`renumbered` in the config needs the whole history before anything is written. {scan.notes[0]}")
+    return scan
 
 
 def nothing_written(error: GitHubError, settings: Settings) -> GitHubError:

@@ -10,6 +10,7 @@ from bot.github.issues import Issues
 from bot.model import IssueRef
 from bot.plan import blocks
 from bot.plan.observed import OWN_LABEL, Account, Issue, Observed, Post
+from bot.policy import Policy
 
 _MAINTAINER_ROLES = ("admin", "maintain", "write", "triage")
 _MAX_HINTS = 5  # strangers can write hints too, and each costs a request
@@ -28,7 +29,7 @@ class Observer:
     def observed(self) -> Observed:
         opened = tuple(issue for number, issue in sorted(self._opened.items()) if number not in self._lost)
         threads = {number: thread for number, thread in self._issues.threads.items() if number not in self._lost}
-        return Observed(opened, threads, frozenset(self._lost))
+        return Observed(opened, threads)
 
     def find_own_issues(self, *, adopt_rivals: bool) -> None:
         """By label and by author: a person can take the label off, and either listing can come back short.
@@ -47,10 +48,14 @@ class Observer:
                 if error.status != 422:  # no such account any more
                     raise
 
-    def read_threads(self, labels: Iterable[str]) -> None:
+    def read_threads(self, policy: Policy) -> None:
         """Reads the issues that Stopgap has written to and no marker led to. Call it after the tickets are read."""
-        if not self.observed.dashboard and self._issues.client.auth:
-            self._search_harder(labels)
+        if self._issues.client.auth and (dashboard := self.observed.dashboard):
+            # A run may have ended between labelling an issue and adding it to the index.
+            since = f"{dashboard.updated_at:%Y-%m-%dT%H:%M:%SZ}"
+            self._read_labelled((label for labels in policy.labels.values() for label in labels), since=since)
+        elif self._issues.client.auth:
+            self._search_harder(policy.owned_labels)
         observed = self.observed
         follow_ups = (issue.ref.number for issue in observed.opened if issue.key.startswith(blocks.FOLLOW_UP))
         for number in sorted({*observed.dashboard_record.index, *follow_ups}):
@@ -77,7 +82,7 @@ class Observer:
     def add_own(self, issue: Issue) -> None:
         """Takes in an issue that was just opened, and any that another run opened at the same moment."""
         self.notice([issue])
-        self.read(issue.ref.number)
+        self.read(issue.ref.number, fresh=True)  # a marker may have cited the number before it existed
         with contextlib.suppress(GitHubError):  # the next sweep looks again
             recent = self._issues.listing(most=1, creator=issue.description.author.login)
             self.notice(other for other in recent if other.ref.number not in self._opened)
@@ -97,12 +102,9 @@ class Observer:
     def _search_harder(self, labels: Iterable[str]) -> None:
         """Before a dashboard is opened: make sure that there is none, and find the threads of one that was deleted."""
         self.notice(self._issues.listing(most=3, sort="updated"))
-        for label in sorted(labels):
-            if self.observed.dashboard:
-                return
-            for issue in self._issues.listing(most=1, labels=label, sort="updated"):
-                if issue.comment_count:
-                    self.read(issue.ref.number)
+        if self.observed.dashboard:
+            return
+        self._read_labelled(labels)
         posts = [post for thread in self._issues.threads.values() for post in thread.comments]
         posts.sort(key=lambda post: post.author.login not in self._issues.accounts)
         for number in list(dict.fromkeys(filter(None, map(_hint, posts))))[:_MAX_HINTS]:
@@ -111,6 +113,12 @@ class Observer:
             except GitHubError as error:
                 if error.status not in (403, 404, 410):
                     raise
+
+    def _read_labelled(self, labels: Iterable[str], **query: str) -> None:
+        for label in sorted(labels):
+            for issue in self._issues.listing(most=1, labels=label, sort="updated", **query):
+                if issue.comment_count:
+                    self.read(issue.ref.number)
 
     def _is_bot_or_maintainer(self, account: Account) -> bool:
         if account.is_bot:

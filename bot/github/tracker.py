@@ -7,6 +7,7 @@ from functools import cache
 from bot.github.client import GitHubError, RateLimited
 from bot.github.issues import Issues
 from bot.model import IssueRef, Ticket
+from bot.plan import blocks
 from bot.plan.observed import Issue
 from bot.tickets import unfollowed
 
@@ -71,6 +72,8 @@ class GitHubTracker:
         if not issue.open and issue.state_reason == "duplicate":
             original = self._original(issue.ref)
             return replace(ticket, duplicate_of=original) if original else unfollowed(cited)
+        if issue.key == blocks.DASHBOARD and issue.description.author.login in self._issues.accounts:
+            return Ticket(cited, "unreadable", "that number is Stopgap's own dashboard")
         if issue.is_pull or not issue.ref.is_in(self._home.name):
             return ticket
         try:
@@ -99,4 +102,4 @@ def _unreadable(ref: str, error: GitHubError) -> Ticket:
         return Ticket(ref, "unreadable", str(error))
     hidden = "it does not exist, or access to it is denied"
     reasons = {401: hidden, 403: hidden, 404: hidden, 410: "it was deleted"}
-    return Ticket(ref, "unreadable", reasons.get(error.status, f"GitHub answered {error.status}"))
+    return Ticket(ref, "unreadable", reasons.get(error.status, f"GitHub answered {error.status}"), error.status == 410)

@@ -12,8 +12,17 @@ def judge(scan: Scan, tickets: Mapping[str, Ticket], remind_after: timedelta, no
     for marker in scan.markers:
         own = tuple({tickets[ref].ref.lower(): tickets[ref] for ref in marker.tracking}.values())
         found = _by_code(marker, scan.complete) or _by_tickets(own, now - remind_after)
-        judged.append(Judged(marker, *found, own))
+        verdict, reason = found
+        if verdict in ("outlived", "undecided") and not scan.complete and _may_cite_more(marker):
+            verdict, reason = "unknown", f"{reason} A file that could not be read may cite a ticket that is open."
+        judged.append(Judged(marker, verdict, reason, own))
     return judged
+
+
+def _may_cite_more(marker: Marker) -> bool:
+    """A name outranks every comment, and a skip's own comment was read with it. Other links come from many files."""
+    settled = ("name", "comment") if marker.kind == "skip" else ("name",)
+    return any(link.role == "tracks" and link.source not in settled for link in marker.links)
 
 
 def _by_code(marker: Marker, complete: bool) -> tuple[Verdict, str] | None:

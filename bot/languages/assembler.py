@@ -29,4 +29,6 @@ def usage(source: Source, start: int, end: int) -> Usage:
         return Usage("definition", truth(value[1]), default)
     if re.fullmatch(r"\s*[.%]if(?:n|not)?def\s+", before):
         return Usage(by_presence=not re.match(rf"(?:{_DEFINES}|\s*){name}\b", source.code_on(line + 1)))
+    if after.lstrip().startswith(","):
+        return Usage(sets="unknown")  # the first operand of a macro, which may wrap .set
     return c.usage(source, start, end)

@@ -5,7 +5,7 @@ import re
 from bot.languages import flags
 from bot.languages.braces import CONSTANT, enclosing
 from bot.languages.source import Source, Usage, truth
-from bot.languages.variables import variable
+from bot.languages.variables import reading, variable
 
 __all__ = ["SYNTAX", "enclosing", "usage"]
 
@@ -43,7 +43,9 @@ def directive(source: Source, start: int, end: int) -> Usage | None:
     if re.match(_UNLESS_DEFINED.format(name=name), before + name + after):
         return Usage(by_presence=not _neighbour(source, line, 1, _DEFINES.format(name=name)))
     asks_if_defined = keyword.endswith(("ifdef", "ifndef")) or re.search(r"\bdefined\s*\(?\s*$", operands)
-    return Usage(by_presence=bool(asks_if_defined))
+    if asks_if_defined:
+        return Usage(by_presence=True)
+    return reading(before, after) if keyword in ("if", "elif", "define") else Usage()
 
 
 def _neighbour(source: Source, line: int, step: int, pattern: str) -> bool:

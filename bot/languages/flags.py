@@ -4,13 +4,18 @@ import re
 
 from bot.languages.source import Source, Usage, Value, truth
 
-_VALUE = re.compile(r"""(?::[A-Z]+)?["']?[ \t]*(?:[:?]?=(?!=)|:)[ \t]*\\?["']?([^\s"';,)\\]*)""")
+# `NAME=1` is one word. After a colon or a spaced equals sign, the value runs to the end of the entry.
+_VALUE = re.compile(
+    r"""(?::[A-Z]+)?[:?]?=(?![=\s])\\?["']?([^\s"';,)\\]*)
+      | ["']?[ \t]*(?:[:?]?=(?!=)|:)([^\n,;}#]*)""",
+    re.VERBOSE,
+)
 
 
 def assigned(source: Source, start: int, end: int) -> Value | None:
     """The value in `NAME=1`, `NAME: off` or `-DNAME:BOOL=ON`. A bare `-DNAME` is on."""
     if match := _VALUE.match(source.text, end):
-        return truth(match[1])
+        return truth(match[1] if match[2] is None else match[2].strip(" \t\"'"))
     return "on" if source.text[max(start - 2, 0) : start] in ("-D", "/D") else None
 
 

@@ -5,9 +5,9 @@ import re
 from bot.languages import flags
 from bot.languages.source import Source, Usage
 
-# `#define` is no comment here: scripts write headers, and headers come with odd extensions.
+# `#define` and `#if` are no comments here: scripts write headers, and other languages use the preprocessor.
 SYNTAX = re.compile(
-    r"""(?P<comment>(?<!\S)\#(?![ \t]*define\b)[^\n]*|^[ \t]*//(?![\w/]+:)[^\n]*)
+    r"""(?P<comment>(?<!\S)\#(?![ \t]*define\b|(?:el)?if(?:n?def)?\b)[^\n]*|^[ \t]*//(?![\w/]+:)[^\n]*)
       | (?P<string>"(?:\\.|[^"\\\n])*+"|(?<!\w)'[^'\n]*+')""",
     re.VERBOSE | re.MULTILINE,
 )

@@ -20,6 +20,7 @@ class Usage:
     sets: Value | None = None  # a use can set it too, as a compiler flag does
     default: bool = False  # a definition that yields to one from outside
     by_presence: bool = False  # may be true even when the value is 0, as `#ifdef` is
+    as_value: bool = False  # read as a number, not tested as a switch
     include_guard: bool = False  # has the shape of one
 
 
@@ -43,7 +44,9 @@ def decode(data: bytes) -> str:
 
 def truth(text: str) -> Value:
     """Whether a literal is on or off. Anything but a plain literal is unknown."""
-    text = text.strip("() \t\n\\;,")
+    if text.count("(") != text.count(")"):
+        return "unknown"
+    text = text.strip("() \t\n")
     if re.fullmatch(r"(?:0[xb])?0+[uUlL]*|(?i:false|off|no)", text):
         return "off"
     return "on" if re.fullmatch(r"(?:0x[0-9a-fA-F]+|[0-9]+)[uUlL]*|(?i:true|on|yes)", text) else "unknown"
@@ -72,6 +75,10 @@ class Source:
     def span_at(self, offset: int) -> Span | None:
         index = bisect_right(self._span_starts, offset) - 1
         return self.spans[index] if index >= 0 and offset < self.spans[index].end else None
+
+    def in_comment(self, offset: int) -> bool:
+        span = self.span_at(offset)
+        return span is not None and span.is_comment
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -106,12 +113,18 @@ class Source:
 
     def closing(self, opening: int) -> int:
         """The offset just past the bracket that closes the one at `opening`, or the end of the file."""
-        bracket, depth = self.code[opening], 0
-        for match in re.compile(r"[()]" if bracket == "(" else r"[{}]").finditer(self.code, opening):
-            depth += 1 if match[0] == bracket else -1
-            if depth == 0:
-                return match.end()
-        return len(self.code)
+        return self._closings.get(opening, len(self.code))
+
+    @cached_property
+    def _closings(self) -> dict[int, int]:
+        closings = {}
+        unclosed: dict[str, list[int]] = {"(": [], "{": []}
+        for match in re.finditer(r"[(){}]", self.code):
+            if match[0] in unclosed:
+                unclosed[match[0]].append(match.start())
+            elif stack := unclosed["(" if match[0] == ")" else "{"]:
+                closings[stack.pop()] = match.end()
+        return closings
 
     def pieces(self, start: int, end: int, *, comments: bool) -> list[str]:
         """The comments, or else the strings, between two offsets."""

@@ -53,12 +53,14 @@ def make_plan(
     if dashboard := plan_dashboard(judged, turns, observed, context, released=released):
         # A new dashboard comes first, because it holds the date that decides what is backlog.
         actions.insert(len(actions) if observed.dashboard else 0, dashboard)
+    locked = [turn.subject.number for turn in turns if turn.held == "locked" and turn.subject.markers]
+    locked += [observed.dashboard.ref.number] if observed.dashboard and observed.dashboard.locked else []
     return Plan(
         tuple(actions),
         backlog=sum(turn.backlog for turn in turns),
         backlog_from=first_run.at + WEEK,
         waiting=sum(turn.held == "cap" for turn in turns),
-        locked=tuple(t.subject.number for t in turns if t.held == "locked" and t.subject.markers and t.subject.number),
+        locked=tuple(filter(None, locked)),
     )
 
 

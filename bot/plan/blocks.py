@@ -37,10 +37,12 @@ class Status:
 
 @dataclass(frozen=True)
 class Entry:
-    """An issue in the dashboard's index. The times keep the limits true even while the issue cannot be read."""
+    """An issue in the dashboard's index. It keeps the limits true even if the issue or a post of it is lost."""
 
     notified: datetime | None = None
     adopted: datetime | None = None
+    reopened: bool = False
+    follow_up: str = ""  # its key, if it is one
 
 
 @dataclass(frozen=True)

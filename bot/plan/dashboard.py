@@ -22,6 +22,8 @@ def plan_dashboard(
     issue, before = observed.dashboard, observed.dashboard_record
     if not issue and not observed.first_run and all(item.marker.gate for item in judged):
         return None  # a repository with no debt gets no issue at all
+    if issue and issue.locked:
+        return None
     labelled = (turn.subject.number for turn in turns if turn.subject.number and wanted_labels(turn, context))
     index = _trimmed(index_of(observed, labelled), context.now)
     record = Record(
@@ -64,4 +66,7 @@ def plan_dashboard(
 
 def _trimmed(index: dict[int, Entry], now: datetime) -> dict[int, Entry]:
     """Without the times that no limit looks back to, so that thousands of issues fit."""
-    return {number: entry if within(entry.notified, WEEK, now) else Entry() for number, entry in index.items()}
+    return {
+        number: entry if within(entry.notified, WEEK, now) else replace(entry, notified=None, adopted=None)
+        for number, entry in index.items()
+    }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 
 from bot.plan import blocks
 from bot.plan.actions import Action
@@ -56,7 +57,7 @@ def _label_changes(turn: Turn, thread: Thread, context: Context) -> Iterator[Act
     unwanted: set[str] = set()
     # A marker that this run cannot see into may be the reason for a label.
     blind = subject.excluded or any(item.verdict == "unknown" for item in subject.markers)
-    if not blind and not turn.backlog and not turn.held and (thread.records or wanted or subject.indexed):
+    if not blind and not turn.backlog and not turn.held and (thread.records or wanted or subject.entry is not None):
         unwanted |= policy.owned_labels
     if wanted and not turn.backlog and not turn.held:
         ruled = (item for item in subject.markers if item in subject.lapsed or item.verdict == "tracked")
@@ -93,7 +94,7 @@ def _new_post(turn: Turn, context: Context) -> str:
         verdicts=news.verdicts,
         closed=bool(thread and not thread.issue.open),
         backlog=turn.adopted,
-        reopened=context.now if news.reopen else None,
+        reopened=_reopening_time(thread, context) if thread and news.reopen else None,
     )
     occasion = comments.Occasion(
         closed=record.closed,
@@ -114,12 +115,17 @@ def _new_post(turn: Turn, context: Context) -> str:
     return fit(compose)
 
 
+def _reopening_time(thread: Thread, context: Context) -> datetime:
+    """Never before the closing, even if our clock is behind GitHub's: a later closing counts as the second."""
+    return max(context.now, thread.issue.closed_at or context.now)
+
+
 def _edits(turn: Turn, thread: Thread, context: Context) -> Iterator[Action]:
     subject = turn.subject
     for post, record in thread.records.items():
         body, summary = post.body, ""
         if post == thread.first_notice and turn.news.reopen and not turn.news.key:
-            record = replace(record, reopened=context.now)
+            record = replace(record, reopened=_reopening_time(thread, context))
             body, summary = blocks.with_record(body, record), "Record the reopening in the notice."
         # Once it says that the markers are gone, there is nothing more to say.
         if post == thread.status_post and (subject.markers or subject.status.markers):

@@ -31,7 +31,7 @@ def news_for(subject: Subject, lapsed: list[Judged], context: Context) -> News:
     verdicts = tuple(verdict for verdict in LAPSED if any(item.verdict == verdict for item in spoken))
     if not thread:
         return News(follow_up_key(subject.follow_up), verdicts) if verdicts else News()
-    if thread.closed_again:
+    if thread.closed_again or (not thread.issue.open and subject.entry and subject.entry.reopened):
         return News()
 
     told = {_TOPICS.get(verdict) for record in thread.records.values() for verdict in record.verdicts}

@@ -123,14 +123,21 @@ class Thread:
         return first if intended and first is not None and self.events[first].actor.login in self.accounts else None
 
     @property
+    def reopened_by_stopgap(self) -> bool:
+        """Only a bot's own events say so when its notice has been deleted."""
+        reopeners = (event.actor for event in self.events if event.name == "reopened")
+        return self._own_reopening is not None or any(who.is_bot and who.login in self.accounts for who in reopeners)
+
+    @property
     def closed_again(self) -> bool:
-        """A person has seen the notice and closed the issue all the same."""
-        notice, closed_at = self.first_notice, self.issue.closed_at
-        if self.issue.open or not notice:
+        """It has had its notice, and was closed once more all the same."""
+        if self.issue.open:
             return False
         # The dates say so too, should the list of events come back short.
-        since_notice = self.records[notice].closed and closed_at is not None and closed_at > notice.created_at
-        return bool(self._reopenings) or since_notice or self.is_follow_up
+        seen_closed = [post.created_at for post in self.posts(blocks.NOTICE) if self.records[post].closed]
+        seen_closed += [record.reopened for record in self.records.values() if record.reopened]
+        closed_since = any(self.issue.closed_at and self.issue.closed_at > time for time in seen_closed)
+        return bool(self._reopenings) or self.reopened_by_stopgap or closed_since or self.is_follow_up
 
     @property
     def open_by_stopgap(self) -> bool:
@@ -170,7 +177,6 @@ class Thread:
 class Observed:
     opened: tuple[Issue, ...]  # by Stopgap, lowest number first
     threads: dict[int, Thread]  # every issue that could be read in full
-    lost: frozenset[int] = frozenset()  # deleted or moved away
 
     @cached_property
     def by_key(self) -> dict[str, Issue]:

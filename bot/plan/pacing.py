@@ -33,8 +33,13 @@ def index_of(observed: Observed, also: Iterable[int] = ()) -> dict[int, Entry]:
         if thread.records and thread.issue.key != blocks.DASHBOARD:
             known = index.get(number, Entry())
             adopted = (record.at for record in thread.records.values() if record.backlog)
-            index[number] = Entry(_latest(known.notified, thread.notified_at), _latest(known.adopted, *adopted))
-    return {number: entry for number, entry in index.items() if number not in observed.lost}
+            index[number] = Entry(
+                _latest(known.notified, thread.notified_at),
+                _latest(known.adopted, *adopted),
+                known.reopened or thread.reopened_by_stopgap,
+                thread.issue.key if thread.is_follow_up else "",
+            )
+    return index
 
 
 def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context, *, released: bool) -> list[Turn]:
@@ -88,11 +93,9 @@ def _lapsed_before_first_run(item: Judged, seen_open: bool, context: Context) ->
     marker, start = item.marker, context.first_run.at
     if context.baseline:
         then = [old for old in context.baseline.markers if old.id == marker.id]
-        if item.verdict == "removable":
+        then = then or [old for old in context.baseline.markers if set(old.tracking) & set(marker.tracking)]  # renamed
+        if not then or item.verdict == "removable":
             return any(old.state == "off" for old in then)
-        renamed = (old for old in context.baseline.markers if set(old.tracking) & set(marker.tracking))
-        if not then and not any(renamed):
-            return False
     if item.verdict == "overdue":
         touched = _latest(*(ticket.touched_at for ticket in item.tickets if ticket.state == "open"))
         return touched is not None and touched + context.policy.remind_after <= start

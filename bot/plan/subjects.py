@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from bot.model import LAPSED, Judged, Scan, Ticket, local_number
 from bot.plan import blocks
-from bot.plan.blocks import Status
+from bot.plan.blocks import Entry, Status
 from bot.plan.observed import Observed, Thread
 from bot.policy import Policy
 
@@ -22,7 +22,7 @@ class Subject:
     markers: list[Judged] = field(default_factory=list)
     lapsed: list[Judged] = field(default_factory=list)  # those whose verdict is to be raised here, not elsewhere
     excluded: list[str] = field(default_factory=list)  # ids that it listed before and that the config now hides
-    indexed: bool = False  # the dashboard lists it as one that Stopgap has written to
+    entry: Entry | None = None  # in the index of the issues that Stopgap has written to
 
     @property
     def number(self) -> int | None:
@@ -43,13 +43,19 @@ def gather(scan: Scan, judged: Sequence[Judged], observed: Observed, policy: Pol
     repeats = {issue.ref.number for issue in observed.opened if observed.by_key.get(issue.key, issue) is not issue}
     dashboards = {issue.ref.number for issue in observed.opened if issue.key == blocks.DASHBOARD}
     subjects = {n: Subject(thread) for n, thread in sorted(observed.threads.items()) if n not in repeats | dashboards}
+    by_key, by_marker, for_dead_code = _follow_ups(observed)
     unopened: dict[str, Subject] = {}
     for item in judged:
         if item.marker.gate or item.marker.kind == "todo":
             continue
-        local = {n: t for t in item.tickets if (n := local_number(t.ref, scan.repository)) and not t.is_pull}
+        here = (ticket for ticket in item.tickets if not ticket.is_pull and not ticket.deleted)
+        local = {number: ticket for ticket in here if (number := local_number(ticket.ref, scan.repository))}
         topics = [*(ticket.ref for ticket in _latest_first(item.tickets)), *item.marker.tracking, _macro(item)]
-        follow_ups = [issue.ref.number for t in topics if (issue := observed.by_key.get(follow_up_key(t)))]
+        follow_ups = [by_key[key] for key in map(follow_up_key, topics) if key in by_key]
+        if item.verdict not in LAPSED:
+            follow_ups = [number for number in follow_ups if number not in for_dead_code]  # it is in use again
+        elif not follow_ups and not local and item.marker.id in by_marker:
+            follow_ups = [by_marker[item.marker.id]]  # its ticket has moved since
         for number in {*local, *follow_ups} & subjects.keys():
             subjects[number].markers.append(item)
         if item.verdict not in LAPSED:
@@ -64,9 +70,25 @@ def gather(scan: Scan, judged: Sequence[Judged], observed: Observed, policy: Pol
 
     by_id = {item.marker.id: item for item in judged}
     for subject in subjects.values():
-        subject.excluded = sorted(scan.excluded.intersection(subject.status.markers))
-        subject.indexed = subject.number in observed.dashboard_record.index
+        missing = subject.status.markers.keys() - {item.marker.id for item in subject.markers}
+        subject.excluded = sorted(scan.excluded & missing)
+        subject.entry = observed.dashboard_record.index.get(subject.number or 0)
     return [*(s for s in subjects.values() if not _in_doubt(s, scan, by_id)), *unopened.values()]
+
+
+def _follow_ups(observed: Observed) -> tuple[dict[str, int], dict[str, int], set[int]]:
+    """Their numbers by key and by the markers that they list, and those that are about dead code alone."""
+    # The index also has those that a person deleted or moved away, which must not be opened again.
+    by_key = {entry.follow_up: number for number, entry in observed.dashboard_record.index.items() if entry.follow_up}
+    by_marker: dict[str, int] = {}
+    for_dead_code = set()
+    for key, issue in observed.by_key.items():
+        record = issue.description.block
+        if record and key.startswith(blocks.FOLLOW_UP):
+            by_key[key] = issue.ref.number
+            by_marker |= dict.fromkeys(record.status.markers if record.status else (), issue.ref.number)
+            for_dead_code |= {issue.ref.number} if record.verdicts == ("removable",) else set()
+    return by_key, by_marker, for_dead_code
 
 
 def _macro(item: Judged) -> str:

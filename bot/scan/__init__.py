@@ -55,10 +55,11 @@ def _scan(target: Target, history: bool) -> Scan:
         finish(draft, config, home, dates[draft.id]) if draft.id in dates else marker
         for draft, marker in zip(shown, markers, strict=True)
     ]
-    if not dates and markers and any(area.renumbered for area in (config, *config.areas.values())):
+    dated = not markers or (history and not notes and target.commit is not None)
+    if config.renumbers and not dated:
         notes.append("`renumbered` needs the history, so every bare number was read as this repository's.")
-    hidden = frozenset(draft.id for draft in drafts if not draft.sightings)
-    return Scan(target.repository, target.commit, tuple(markers), tuple(problems), hidden, tuple(notes))
+    hidden = frozenset(draft.id for draft in drafts if draft.hidden)
+    return Scan(target.repository, target.commit, tuple(markers), tuple(problems), hidden, tuple(notes), dated)
 
 
 def _dates(target: Target, markers: list[Marker]) -> tuple[dict[str, Introduced], list[str]]:

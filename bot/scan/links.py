@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.config import Area
-from bot.model import Introduced, IssueRef, Link
+from bot.model import Introduced, IssueRef, Link, LinkRole
 from bot.scan import references
 from bot.scan.references import Citation
 
@@ -30,7 +30,8 @@ class Home:
             return citation.ref
         if citation.project:
             repository = self.of_project(citation.project)
-            return f"{repository}#{citation.number}" if repository else None
+            if repository or not citation.guessed:
+                return f"{repository}#{citation.number}" if repository else None
         if self.vendored:
             return None
         for move in sorted(self.settings.renumbered, key=lambda move: move.before):
@@ -55,7 +56,9 @@ def link(name: str, own: Sequence[str], nearby: Sequence[str], home: Home) -> tu
         if ref:
             # The name outranks its comment. A Jira name still leaves room for the GitHub issue that discusses it.
             outranked = bool(named_numbers) or (names_a_key and not IssueRef.parse(ref))
-            links.append(Link(ref, "related" if citation.background or outranked else "tracks", "comment"))
+            role: LinkRole = "related" if outranked and citation.role == "tracks" else citation.role
+            unsure = citation.guessed and not home.of_project(citation.project)
+            links.append(Link(ref, "doubtful" if unsure else role, "comment"))
 
     unique: dict[str, Link] = {}
     for found in sorted(links, key=lambda found: found.role != "tracks"):

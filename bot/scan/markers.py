@@ -24,9 +24,9 @@ class Draft:
     kind: Kind
     name: str
     area: str
-    sightings: tuple[Sighting, ...]  # empty if all are excluded
-    # Sightings that are not its sites, and bear on it: a macro's in other areas or excluded files, a skip's definition.
-    context: tuple[Sighting, ...]
+    sightings: tuple[Sighting, ...]  # its sites; empty if all are excluded
+    hidden: tuple[Sighting, ...]  # in excluded files
+    context: tuple[Sighting, ...]  # all that could switch a macro on, in any area; or a skip's definitions
 
 
 def draft_markers(sightings: Sequence[Sighting], config: Config, included: Callable[[str], bool]) -> list[Draft]:
@@ -37,22 +37,25 @@ def draft_markers(sightings: Sequence[Sighting], config: Config, included: Calla
 
 
 def _macros(sightings: list[Sighting], config: Config, included: Callable[[str], bool]) -> Iterator[Draft]:
+    stems = [seen for seen in sightings if seen.is_stem]
     names = {seen.name for seen in sightings}
     suffixes = rulebook.load("markers")["workaround"]["helper_suffixes"]
     by_name = defaultdict(list)
     for seen in sightings:
-        stems = (seen.name.removesuffix(suffix) for suffix in suffixes if seen.name.endswith(suffix))
-        owner = next((stem for stem in stems if stem in names), seen.name)
+        helped = (seen.name.removesuffix(suffix) for suffix in suffixes if seen.name.endswith(suffix))
+        owner = next((name for name in helped if name in names), seen.name)
         if owner != seen.name and seen.site.role != "mention":
             seen = replace(seen, site=replace(seen.site, role="use"), usage=Usage())
-        by_name[owner].append(seen)
+        if not seen.is_stem:
+            by_name[owner].append(seen)
     for name, group in by_name.items():
+        group.sort(key=lambda seen: _ROLE_ORDER[seen.site.role])
+        context = (*group, *(stem for stem in stems if name.startswith(stem.name)))
         for area in sorted({config.area_of(seen.site.path) for seen in group}):
-            own = [seen for seen in group if config.area_of(seen.site.path) == area and included(seen.site.path)]
-            own.sort(key=lambda seen: _ROLE_ORDER[seen.site.role])
-            taken = set(own)
-            others = tuple(seen for seen in group if seen not in taken)
-            yield Draft(f"{area.strip('/')}:{name}" if area else name, "workaround", name, area, tuple(own), others)
+            here = [seen for seen in group if config.area_of(seen.site.path) == area]
+            own = tuple(seen for seen in here if included(seen.site.path))
+            hidden = tuple(seen for seen in here if not included(seen.site.path))
+            yield Draft(f"{area.strip('/')}:{name}" if area else name, "workaround", name, area, own, hidden, context)
 
 
 def _skips(sightings: list[Sighting], config: Config, included: Callable[[str], bool]) -> Iterator[Draft]:
@@ -69,12 +72,15 @@ def _skips(sightings: list[Sighting], config: Config, included: Callable[[str], 
         id = f"skip-{digest}" + (f"-{twins[digest]}" if twins[digest] > 1 else "")
         # Test files often each define a macro of one name; a call inherits from its own file's.
         defined = [other for other in definitions[seen.name] if other.site.path == path] or definitions[seen.name]
-        yield Draft(id, "skip", seen.name, config.area_of(path), (seen,) if included(path) else (), tuple(defined))
+        own, hidden = ((seen,), ()) if included(path) else ((), (seen,))
+        yield Draft(id, "skip", seen.name, config.area_of(path), own, hidden, tuple(defined))
 
 
 def finish(draft: Draft, config: Config, repository: str | None, introduced: Introduced | None) -> Marker:
-    role = draft.sightings[0].site.role  # its definitions speak for a macro; failing those its uses, then its mentions
-    leading = [seen for seen in draft.sightings if seen.site.role == role]
+    # Its definitions speak for a macro, excluded or not; failing those its uses, then its mentions.
+    everywhere = draft.sightings + draft.hidden
+    role = min((seen.site.role for seen in everywhere), key=_ROLE_ORDER.__getitem__)
+    leading = [seen for seen in everywhere if seen.site.role == role]
     vendored = set(rulebook.load("references")["vendored_folders"])
     home = Home(
         repository,
@@ -101,10 +107,16 @@ def _state(draft: Draft) -> State:
         return "mentioned"
     if defined == {"on"} and not any(usage.sets == "off" for usage in usages):
         return "on"
-    everywhere = usages + [seen.usage for seen in draft.context]
-    if defined == {"off"} and all(usage.sets in (None, "off") and not usage.by_presence for usage in everywhere):
-        return "off"
-    return "conditional"
+    return "off" if defined == {"off"} and _nothing_switches_on(draft) else "conditional"
+
+
+def _nothing_switches_on(draft: Draft) -> bool:
+    usages = [seen.usage for seen in draft.context if seen.site.role != "mention"]
+    if any(usage.sets not in (None, "off") or usage.by_presence for usage in usages):
+        return False
+    reads = [usage for usage in usages if usage.sets is None]
+    only_a_number = bool(reads) and all(usage.as_value for usage in reads)
+    return not only_a_number and not re.fullmatch(rulebook.load("markers")["workaround"]["negated"], draft.name)
 
 
 def _is_gate(skip: Marker, config: Config) -> bool:

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from bot import config, rulebook
 from bot.config import Reference
+from bot.model import LinkRole
+
+_NEXT_IN_LIST = re.compile(r"(?:[\s,&/#]|and|or)+")
 
 
 @dataclass(frozen=True)
@@ -16,7 +19,8 @@ class Citation:
     ref: str = ""
     number: int = 0
     project: str = ""
-    background: bool = False  # cited for context, not as the reason
+    role: LinkRole = "tracks"  # as far as the text around it shows
+    guessed: bool = False  # `project` is only a word that may be a project's name
 
 
 @cache
@@ -25,66 +29,103 @@ def _patterns(group: str) -> list[re.Pattern[str]]:
 
 
 def in_name(name: str) -> list[Citation]:
-    return [citation for match in _matches("in_names", name, []) for citation in _cited(match, False)]
+    return [citation for match in _matches("in_names", name, bytearray(len(name))) for citation in _cited(match)]
 
 
 def in_text(text: str, custom: Iterable[Reference]) -> list[Citation]:
-    found: list[tuple[int, Citation]] = []
-    taken: list[tuple[int, int]] = []
-    for reference in custom:
-        for own in config.pattern(reference.pattern).finditer(text):
-            if own.end() > own.start() and _claim(taken, own.span()):
-                ref = re.sub(r"\\(\d)", lambda group, own=own: own[int(group[1])] or "", reference.ref)  # type: ignore[misc]
-                bare = re.fullmatch(r"#([0-9]{1,10})", ref)
-                background = _is_background(text, own.start())
-                found.append((own.start(), Citation("" if bare else ref, int(bare[1]) if bare else 0, "", background)))
+    taken = bytearray(len(text))
+    found = [item for reference in custom for item in _custom(reference, text, taken)]
     for match in _matches("in_text", text, taken):
         start = match.start("number") if "after" in match.re.groupindex else match.start()
-        found += [(start, citation) for citation in _cited(match, _is_background(text, start))]
-    return [citation for _, citation in sorted(found, key=lambda item: item[0]) if citation.ref or citation.number]
+        found += [(start, match.end(), citation) for citation in _cited(match)]
+
+    citations: list[Citation] = []
+    last_end = 0
+    for start, end, citation in sorted(found, key=lambda item: item[0]):
+        before = text[max(start - 300, 0) : start]
+        is_bare = citation.number and not citation.project
+        if is_bare and citations and _NEXT_IN_LIST.fullmatch(text, last_end, start):
+            citation = _like(citations[-1], citation.number)
+        elif re.search(rulebook.load("references")["background"], re.split(r"[.;!?]\s", before)[-1]):
+            citation = replace(citation, role="related")
+        elif is_bare and _speaks_of_another_project(before):
+            citation = replace(citation, role="doubtful")
+        citations.append(citation)
+        last_end = end
+    return citations
 
 
-def _matches(group: str, text: str, taken: list[tuple[int, int]]) -> Iterator[re.Match[str]]:
+def _custom(reference: Reference, text: str, taken: bytearray) -> Iterator[tuple[int, int, Citation]]:
+    pieces = re.split(r"\\(\d)", reference.ref)
+    for match in config.pattern(reference.pattern).finditer(text):
+        ref = "".join((match[int(piece)] or "") if at % 2 else piece for at, piece in enumerate(pieces))
+        if ref and match.end() > match.start() and _claim(taken, *match.span()):
+            bare = re.fullmatch(r"#([1-9][0-9]{0,9})", ref)
+            yield match.start(), match.end(), Citation(number=int(bare[1])) if bare else Citation(ref)
+
+
+def _matches(group: str, text: str, taken: bytearray) -> Iterator[re.Match[str]]:
     for pattern in _patterns(group):
         for match in pattern.finditer(text):
             # The word before a number is only context, and may be part of another reference.
             start = match.end("after") if match.groupdict().get("after") else match.start()
-            if _claim(taken, (start, match.end())):
+            if _claim(taken, start, match.end()):
                 yield match
 
 
-def _claim(taken: list[tuple[int, int]], span: tuple[int, int]) -> bool:
-    if any(start < span[1] and span[0] < end for start, end in taken):
+def _claim(taken: bytearray, start: int, end: int) -> bool:
+    if taken.find(1, start, end) >= 0:
         return False
-    taken.append(span)
+    taken[start:end] = b"\1" * (end - start)
     return True
 
 
-def _cited(match: re.Match[str], background: bool) -> list[Citation]:
+def _cited(match: re.Match[str]) -> list[Citation]:
+    rules = rulebook.load("references")
     parts = {key: value for key, value in match.groupdict().items() if value}
     if "url" in parts:
-        return [Citation(parts["url"], background=background)]
+        return [Citation(parts["url"])]
     numbers = (parts.get("numbers") or parts.get("number") or "").split("_")
-    if not 0 < len(numbers[0]) <= 10 or not int(numbers[0]):
+    if not 0 < len(numbers[0]) <= 10 or not (number := int(numbers[0])):
         return []
     if "key" in parts:
-        if parts["key"] in rulebook.load("references")["not_keys"] and "/browse/" not in match[0]:
+        if parts["key"] in rules["not_keys"] and "/browse/" not in match[0]:
             return []
-        tickets = [number for number in numbers if len(number) == len(numbers[0])]  # in KEY_1234_16, 16 is a suffix
-        return [Citation(f"{parts['key']}-{number}", background=background) for number in tickets]
+        tickets = [ticket for ticket in numbers if len(ticket) == len(numbers[0])]  # in KEY_1234_16, 16 is a suffix
+        return [Citation(f"{parts['key']}-{ticket}") for ticket in tickets]
     if "repo" in parts:
-        return [Citation(f"{parts['repo']}#{int(numbers[0])}", background=background)]
-    return [Citation("", int(numbers[0]), parts.get("project") or _project(parts.get("after", "")), background)]
+        return [Citation(f"{parts['repo']}#{number}")]
+
+    word = parts.get("after", "")
+    if not word or word.lower() in rules["plain_words"]:
+        return [Citation(number=number, project=parts.get("project", ""))]
+    if word.lower() in rules["other_projects"]:
+        return [Citation(number=number, project=word)]
+    if "noun" not in parts and number < 10:
+        return []  # "pass #2"
+    could_be_a_name = word[1:] != word[1:].lower() or ("noun" in parts and word[0].isupper())
+    is_marker_or_key = re.search(r"_|-\d", word)
+    return [
+        Citation(number=number, project=word, guessed=True)
+        if could_be_a_name and not is_marker_or_key
+        else Citation(number=number)
+    ]
 
 
-def _project(word: str) -> str:
-    """The word before a number, if it looks like a project's name."""
+def _like(previous: Citation, number: int) -> Citation:
+    """The next number of a list lives where the one before it does. After a URL, that is not sure."""
+    if previous.number:
+        return replace(previous, number=number)
+    return Citation(
+        number=number, role="doubtful" if "/" in previous.ref and previous.role == "tracks" else previous.role
+    )
+
+
+def _speaks_of_another_project(before: str) -> bool:
+    """Whether the clause that a bare number stands in names one, as "a bug in clang (#12)" does."""
     rules = rulebook.load("references")
-    inner_capital = word[1:] != word[1:].lower() and not re.search(r"_|-\d", word)
-    is_name = word.lower() in rules["other_projects"] or (inner_capital and word.upper() not in rules["plain_words"])
-    return word if is_name else ""
-
-
-def _is_background(text: str, offset: int) -> bool:
-    sentence = re.split(r"[.;!?]\s", text[max(offset - 300, 0) : offset])[-1]
-    return re.search(rulebook.load("references")["background"], sentence) is not None
+    clause = re.split(r"(?i)[.,;!?]\s|\b(?:see|tracked|tracking|todo|fixme)\b", before)[-1]
+    names_a_repository = re.search(r"(?i)(?<!\S)[\w.-]{2,}/[\w.-]{2,}:? \(?(?:(?:issue|bug|PR)s? )?#?$", clause)
+    return bool(names_a_repository) or any(
+        word in rules["other_projects"] for word in re.findall(r"[a-z]+", clause.lower())
+    )

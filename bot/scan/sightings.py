@@ -13,6 +13,7 @@ from bot.model import Kind, Site
 
 _MAX_CODE = 400  # characters of a statement that are kept
 _FILE_NAME = re.compile(r"\.(?:h|hh|hpp|hxx|c|cc|cpp|inc|inl|cmake|py|sh|md|rst|txt|patch)\b")
+_PASTED = re.compile(r"""[$%{@]|\s*##|["']\s*(?:\+|<<|\$)""")
 _PREPROCESSOR = re.compile(r"\s*#")
 _WRAPPER = re.compile(r"\s*(?:[#.]\s*ifndef\b|#\s*if\s*!\s*defined\b|(?:\}\s*else\s+|el)?if\b.*[{):]\s*$)")
 
@@ -25,6 +26,7 @@ class Sighting:
     usage: Usage
     comment: str  # the comment that belongs to this site, and for a skip the strings among its arguments
     scope: str = ""  # a skip's enclosing function
+    is_stem: bool = False  # of names that are put together, as in -DWORKAROUND_ISSUE_${n}. It is no marker.
 
 
 def needles() -> list[str]:
@@ -53,7 +55,10 @@ def find_sightings(path: str, data: bytes) -> list[Sighting]:
     found = []
     for start, end in _identifiers(source):
         name = text[start:end]
-        if _names("workaround").fullmatch(name) and (sighting := _workaround(path, source, reader, start, end)):
+        if name.endswith("_") and _PASTED.match(text, end) and not source.in_comment(start):
+            site = Site(path, source.line_of(start), "use")
+            found.append(Sighting("workaround", name, site, Usage(sets="unknown"), "", is_stem=True))
+        elif _names("workaround").fullmatch(name) and (sighting := _workaround(path, source, reader, start, end)):
             found.append(sighting)
         if _names("skip").fullmatch(name) and (sighting := _skip(path, source, reader, start, end)):
             found.append(sighting)
@@ -73,13 +78,13 @@ def _identifiers(source: Source) -> Iterator[tuple[int, int]]:
 
 def _workaround(path: str, source: Source, reader: Reader, start: int, end: int) -> Sighting | None:
     name, following = source.text[start:end], source.text[end : end + 12]
-    is_stem = name.endswith("_") and not name.startswith("_")  # of `WORKAROUND_ISSUE_*` or `WORKAROUND_ISSUE_##n`
+    is_stem = name.endswith("_") and not name.startswith("_")  # as in WORKAROUND_ISSUE_*
     version_test = rulebook.load("markers")["workaround"]["version_tests"]
     if is_stem or _FILE_NAME.match(following) or (re.fullmatch(version_test, name) and following.lstrip()[:1] == "("):
         return None
-    line, span = source.line_of(start), source.span_at(start)
+    line = source.line_of(start)
     first, last = source.statement(start)
-    if span and span.is_comment:
+    if source.in_comment(start):
         usage = Usage("mention")
         lines = [source.comment_on(line)]
         if not source.code_on(line).strip():

@@ -92,3 +92,14 @@ def test_a_mirror_that_lacks_a_data_blob_is_read_in_place_and_a_missing_one_is_a
     monkeypatch.setenv("STOPGAP_GIT_URL", (code.path / "src").as_uri())
     run = stopgap("sweep", "acme/widget")
     assert (run.code, "could not be fetched" in run.err) == (2, True)
+
+
+def test_with_renumbered_issues_apply_reads_the_history_or_refuses(code, repo, tmp_path, stopgap, sweep):
+    code.commit({"a.cpp": macro("WORKAROUND_ISSUE_7")}, date="2019-01-01")
+    code.configure("renumbered: [{before: 2020-04-27, repo: old/home}]")
+    unrelated = repo.issue(7)
+    assert sweep("--apply", "--no-history").verdicts == {"WORKAROUND_ISSUE_7": "unknown"}
+    code.git("clone", "--depth=1", code.path.as_uri(), str(tmp_path / "shallow"))
+    run = stopgap("sweep", tmp_path / "shallow", "--repo", "acme/widget", "--apply")
+    assert (run.code, "git fetch --unshallow" in run.err) == (1, True)
+    assert (unrelated.comments, unrelated.labels) == ([], [])

@@ -1,6 +1,7 @@
 """GitHub fails, files go missing, and runs overlap. Nothing is said twice and nothing is taken for fixed."""
 
 import math
+from datetime import timedelta
 
 import pytest
 
@@ -197,3 +198,82 @@ def test_thousands_of_markers_on_one_issue_fit_githubs_size_limit(issue, code, r
     assert sweep("--no-history").actions == []
     assert "more. `stopgap sweep` lists them all." in issue.comments[0].body
     assert "Not shown:" in repo.dashboard.body
+
+
+@pytest.mark.parametrize("as_app", [False, True])
+def test_deleting_the_notice_brings_no_second_reopening(issue, repo, apply, become_app, as_app):
+    if as_app:
+        become_app()
+    issue.close()
+    apply("--backlog")
+    issue.comments.clear()
+    repo.dashboard.deleted = as_app  # a bot's own events are witness enough
+    issue.close()
+    apply("--backlog")
+    assert (issue.open, issue.comments) == (False, [])
+
+
+def test_a_notice_from_before_the_closing_and_no_events_bring_no_second_reopening(issue, code, repo, hub, sweep, apply):
+    code.commit({"a.cpp": macro(SEVEN, 0)})
+    apply("--backlog")
+    issue.close()
+    apply()
+    issue.close()
+    repo.dashboard.deleted = True
+    hub.fail("GET .*/7/events", 200, json=[], times=math.inf)
+    sweep("--apply")
+    assert (issue.open, issue.reopenings) == (False, 1)
+
+
+def test_l8_an_unreadable_file_may_hold_the_link_to_the_issue_that_is_still_open(issue, code, repo, sweep, apply):
+    code.commit({"a.cpp": macro("WORKAROUND_X", comment="#7"), "b.cpp": macro("WORKAROUND_X", comment="#8")})
+    closed = repo.issue(8).close()
+    apply("--backlog")
+    code.lose("a.cpp")
+    assert sweep("--apply").verdicts == {"WORKAROUND_X": "unknown"}
+    assert (closed.open, closed.comments) == (False, [])
+
+
+def test_excluding_a_definition_does_not_cut_its_link(issue, code, apply):
+    code.commit({"gen/c.h": "#define WORKAROUND_X 1 // #7", "a.cpp": "#if WORKAROUND_X\n#endif"})
+    issue.close()
+    apply("--backlog")
+    code.configure("exclude: [gen]")
+    apply()
+    assert (issue.open, issue.labels) == (True, ["workaround", "stopgap:outlived"])
+
+
+def test_a_locked_dashboard_is_reported_and_does_not_stop_the_rest(issue, code, repo, apply, stopgap):
+    apply()
+    repo.dashboard.locked = True
+    issue.close()
+    apply()
+    assert issue.open
+    assert "until unlocked: #1001" in stopgap("sweep", code.path, "--repo", "acme/widget").out
+
+
+def test_an_issue_that_never_reached_the_index_is_still_cleaned_up(issue, code, repo, hub, sweep, apply):
+    apply()
+    code.commit({"b.cpp": macro("WORKAROUND_ISSUE_8")})
+    other = repo.issue(8)
+    hub.fail("PATCH .*/issues/1001", 502, times=2)
+    sweep("--apply", expect=1)
+    code.commit({"b.cpp": None})
+    apply()
+    assert other.labels == []
+
+
+def test_a_marker_that_cites_the_number_which_the_dashboard_takes_is_not_tracked_by_it(issue, code, apply):
+    code.commit({"b.cpp": macro("WORKAROUND_ISSUE_1001")})
+    apply()
+    assert apply().verdicts["WORKAROUND_ISSUE_1001"] == "unknown"
+
+
+def test_a_failed_reopening_is_made_up_for_though_our_clock_is_behind_githubs(issue, hub, monkeypatch, sweep, apply):
+    monkeypatch.setattr("bot.cli.sweep.now", lambda: hub.now - timedelta(minutes=5))
+    apply()
+    issue.close()
+    hub.fail("PATCH .*/issues/7$", 403)
+    sweep("--apply", expect=1)
+    apply()
+    assert (issue.open, len(issue.comments)) == (True, 2)

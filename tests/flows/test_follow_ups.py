@@ -100,7 +100,7 @@ def test_a_duplicate_is_followed_to_its_original_and_never_reopened(code, repo, 
     symptom.close("duplicate").duplicate_of = ("acme/widget", 8)
     assert apply().verdicts == {"WORKAROUND_ISSUE_7": "tracked"}
     assert (symptom.open, symptom.labels, cause.labels) == (False, [], ["workaround"])
-    assert "under another ticket" in symptom.comments[0].body
+    assert "it has another ticket now" in symptom.comments[0].body
 
     cause.close("duplicate").duplicate_of = ("acme/widget", 7)
     assert apply().verdicts == {"WORKAROUND_ISSUE_7": "unknown"}
@@ -111,3 +111,33 @@ def test_a_jira_key_does_not_hide_a_readable_issue(code, repo, sweep):
     code.commit({"a.cpp": macro("WORKAROUND_SWDEV_123", comment="Public issue: #7")})
     repo.issue(7).close()
     assert sweep().verdicts == {"WORKAROUND_SWDEV_123": "outlived"}
+
+
+def test_a_follow_up_stays_when_its_ticket_moves_and_is_not_opened_again_when_deleted(upstream, repo, hub, apply):
+    upstream.close()
+    apply("--backlog")
+    (follow_up,) = repo.opened_with("follow-up")
+    upstream.duplicate_of, upstream.reason = ("other/lib", 4), "duplicate"
+    hub.repos["other/lib"].issue(4).close()
+    apply()
+    assert (repo.opened_with("follow-up"), follow_up.open) == ([follow_up], True)
+    follow_up.deleted = True
+    hub.wait(days=30)
+    apply()
+    assert repo.opened_with("follow-up") == []
+
+
+def test_a_follow_up_for_dead_code_is_closed_when_the_macro_is_switched_on_again(code, repo, apply):
+    code.commit({"a.cpp": macro("WORKAROUND_OLD", 0)})
+    apply("--backlog")
+    code.commit({"a.cpp": macro("WORKAROUND_OLD", 1)})
+    apply()
+    (follow_up,) = repo.opened_with("follow-up")
+    assert (follow_up.open, "nothing is left to do here" in follow_up.body) == (False, True)
+
+
+def test_dead_code_whose_issue_was_deleted_gets_a_follow_up(code, repo, apply):
+    code.commit({"a.cpp": macro("WORKAROUND_ISSUE_7", 0)})
+    repo.issue(7).deleted = True
+    apply("--backlog")
+    assert len(repo.opened_with("follow-up")) == 1

@@ -50,7 +50,7 @@ def test_the_backlog_is_listed_for_a_week_and_then_worked_through_proven_first(c
         apply()
     assert all((repo.issues[n].reopenings, len(repo.issues[n].comments)) == (1, 1) for n in range(1, 9))
     assert "Backlog" not in repo.dashboard.body
-    assert '"index":{"1":{},"2":{},' in repo.dashboard.body  # old times are dropped, to leave room
+    assert '"index":{"1":{"reopened":true},' in repo.dashboard.body  # old times are dropped, to leave room
 
 
 def test_what_lapses_after_the_first_run_is_not_backlog(code, repo, hub, apply):
@@ -129,3 +129,24 @@ def test_an_issue_that_cannot_be_read_still_counts_against_the_cap(code, repo, h
     hub.fail("GET .*/issues/1$", 403, times=99)
     sweep("--apply")
     assert commented(repo) == [1]
+
+
+def test_renaming_dead_macros_does_not_take_them_out_of_the_backlog(code, repo, apply):
+    code.commit(macros([1], 0))
+    repo.issue(1).close()
+    apply()
+    code.commit({"src/1.cpp": macro("LIB_WORKAROUND_ISSUE_1", 0)})
+    apply()
+    assert commented(repo) == []
+
+
+def test_deleting_this_weeks_follow_ups_brings_no_more(code, repo, hub, apply):
+    code.commit({"a.cpp": "".join(macro(f"WORKAROUND_{letter}", 0) for letter in "ABCDEF")})
+    apply()
+    hub.wait(days=7)
+    apply()
+    taken = repo.opened_with("follow-up")
+    for issue in taken:
+        issue.deleted = True
+    apply()
+    assert (len(taken), repo.opened_with("follow-up")) == (3, [])

@@ -34,9 +34,11 @@ def test_a_version_1_notice():
 def test_a_version_1_dashboard():
     block = (
         '<!-- stopgap:v1 dashboard {"index":{"7":{"adopted":"2030-01-07T12:00:00Z","notified":"2030-01-07T12:00:00Z"},'
-        '"8":{}},"released":true} -->'
+        '"8":{"follow_up":"follow-up:w","reopened":true}},"released":true} -->'
     )
-    assert read_record(block) == Record("dashboard", index={7: Entry(AT, AT), 8: Entry()}, released=True)
+    assert read_record(block) == Record(
+        "dashboard", index={7: Entry(AT, AT), 8: Entry(reopened=True, follow_up="follow-up:w")}, released=True
+    )
 
 
 @given(st.lists(st.sampled_from(["-", ">", "<!", "\n", " ", "@a", "#1", "é", "\\", '"', "%"]), min_size=1).map("".join))

@@ -39,7 +39,10 @@ def test_names(scan, name, refs):
 @pytest.mark.parametrize(
     ("comment", "refs"),
     [
-        *((spelling, [f"{HERE}#7"]) for spelling in ("#7", "See issue 7.", "GH-7", "gh-7", "GH7", "GH#7", "TODO(#7)")),
+        *(
+            (spelling, [f"{HERE}#7"])
+            for spelling in ("#7", "See issue 7.", "Issue #7", "GH-7", "gh-7", "GH7", "GH#7", "TODO(#7)")
+        ),
         ("Issues #7, #8", [f"{HERE}#7", f"{HERE}#8"]),
         ("Widget issue 7", [f"{HERE}#7"]),
         ("other/lib#7", ["other/lib#7"]),
@@ -51,6 +54,15 @@ def test_names(scan, name, refs):
         ("UTF-8, SHA-256, error #1234-D, rule #2, colour #333, PEP-8, TBD", []),
         ("https://example.org/LICENSE#7 https://github.com/acme/widget/commit/7", []),
         ("A clang bug #7, like OpenBLAS issue 8", []),
+        ("Workaround #1: hangs on device #1 in pass #2", []),
+        ("llvm/llvm-project #123. tensorflow/tensorflow issue #12", []),
+        ("LLVM: issue #45. Bug in clang (#4567). Fixed upstream in PR #88", []),
+        ("LLVM issues #11, #12 and #13", []),
+        ("https://github.com/other/lib/issues/5 and #6", ["other/lib#5"]),
+        ("Intel compiler bug #4321. Zlib issue 123", []),
+        ("Works around a clang bug, see #7", [f"{HERE}#7"]),
+        ("A precision issue #7 and flaky #1234", [f"{HERE}#7", f"{HERE}#1234"]),
+        ("W/A for issue 7. Workaround for #8", [f"{HERE}#7", f"{HERE}#8"]),
         ("Regression test for #7. See also #8", []),
     ],
 )
@@ -75,6 +87,13 @@ def test_the_name_outranks_another_number_and_a_url_with_its_number_outranks_the
         "WORKAROUND_LIB_ISSUE_10": [],
         "WORKAROUND_ISSUE_11": [],
     }
+
+
+def test_a_word_that_may_be_a_project_makes_a_link_doubtful_but_does_not_overrule_the_name(scan):
+    markers = scan(
+        {"a.c": macro("WORKAROUND_A", comment="FP16 issue 7") + macro("WORKAROUND_ISSUE_7", comment="FP16 issue 7")}
+    )
+    assert [[link["role"] for link in marker["links"]] for marker in markers.values()] == [["doubtful"], ["tracks"]]
 
 
 def test_a_comment_belongs_to_one_definition(scan):

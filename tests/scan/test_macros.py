@@ -78,11 +78,31 @@ def test_a_macro_is_one_marker_with_its_sites_in_every_kind_of_file(scan):
         ("conditional", {"a.cpp": f"bool {X} = false;\nvoid f() {{ set(&{X}); }}"}),
         ("conditional", {"a.py": f"{X} = False", "b.py": f"a.{X} = True"}),
         ("conditional", {"a.sh": f'{X}=0\n[ -n "${X}" ] && slow'}),
+        ("conditional", {"a.c": OFF + f"void f() {{ set_mode({X}); if(mode == {X}) g(); }}"}),
+        ("conditional", {"a.cpp": f"constexpr bool {X} = false\n#ifdef OLD\n || true\n#endif\n;"}),
+        ("conditional", {"a.cpp": f"constexpr bool {X} = false\n    || old;"}),
+        ("conditional", {"a.cpp": f"void run(int n, const bool {X} = false) {{ if({X}) slow(); }}"}),
+        ("conditional", {"a.cpp": f"struct A {{ const bool {X} = false; A() : {X}(true) {{ if({X}) f(); }} }};"}),
+        ("conditional", {"a.c": DEFAULT_OFF, "gen.py": f'flags = {{"{X}": 0 if new else 1}}'}),
+        ("conditional", {"a.py": f"{X} = (False\n  or old)"}),
+        ("conditional", {"a.py": f"{X} = False\n{X}, why = detect()\nif {X}: pass"}),
+        ("conditional", {"a.py": f"{X} = False\nfrom site import OLD as {X}\nif {X}: pass"}),
+        ("conditional", {"a.c": DEFAULT_OFF, "CMakeLists.txt": "add_definitions(-DWORKAROUND_ISSUE_${n}=1)"}),
+        ("conditional", {"k.s": f".set {X}, 0\ndefault {X}, 1\n.if {X}\n.endif"}),
+        ("conditional", {"a.h": OFF, "b.F90": f"#ifdef {X}\n#endif"}),
+        ("off", {"a.c": OFF + f"int f() {{ log({X}); return {X} ? 1 : 2; }}"}),
+        ("off", {"a.c": OFF + f"void f() {{\n if(big &&\n {X}) g(); }}", "ci.yml": f"flags: -D{X}=0 -O2"}),
+        ("off", {"a.py": f"{X} = False\nif {X}:\n    pass", "b.py": f"from a import {X}, b"}),
         ("mentioned", {"a.c": f"// {X}: pad the buffer\npad();"}),
     ],
 )
 def test_state(scan, state, files):
     assert scan(files)[X]["state"] == state
+
+
+@pytest.mark.parametrize("name", [f"DISABLE_{X}", f"LIB_NO_{X}", f"{X}_DISABLED"])
+def test_a_negated_name_that_is_off_is_not_dead_code(scan, name):
+    assert scan({"a.c": f"#define {name} 0\n#if !{name}\nslow();\n#endif"})[name]["state"] == "conditional"
 
 
 def test_a_default_helper_belongs_to_its_option(scan):

@@ -160,6 +160,7 @@ def reading(app, hub):
             for issue in repo.issues.values()
             if not (issue.deleted or issue.moved_to)
             and query.get("state", "open") in ("all", "open" if issue.open else "closed")
+            and query.get("since", "") <= time(issue.updated_at)
             and query.get("creator", issue.author) == issue.author
             and ("labels" not in query or query["labels"] in map(str.lower, issue.labels))
         ]
