@@ -41,6 +41,9 @@ plain_words: [a, about, after, also, an, and, at, before, blocked, both, by, cf,
               from, hack, in, is, known, needs, note, of, "on", once, open, or, our, pending, per, public, re, ref, refs,
               see, the, this, to, todo, tracked, tracking, tracks, until, when, with, xxx]
 
+# With a capital, before "issue 12", these only start a sentence.
+kinds_of_issue: [accuracy, build, correctness, main, memory, new, performance, precision, same, tracker, workaround]
+
 # Earlier in the same sentence, these make a reference background, not the reason for the marker.
 background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? for|(?:introduced|added|caused|exposed|broken) (?:in|by)|since)\b'
 

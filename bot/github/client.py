@@ -33,6 +33,11 @@ class GitHubError(StopgapError):
         return self.status is None or self.status >= 500
 
 
+class NotGitHub(GitHubError):
+    def __init__(self) -> None:
+        super().__init__("the answer was not from GitHub's API")
+
+
 class RateLimited(GitHubError):
     def __init__(self, until: datetime) -> None:
         super().__init__("GitHub's rate limit is used up", 429)
@@ -76,7 +81,7 @@ class Client:
             page, headers = self._read("GET", url, query)
             page = page.get(within) if within and isinstance(page, dict) else page
             if not isinstance(page, list):
-                raise GitHubError("GitHub's answer was not a list")
+                raise NotGitHub
             items += page
             links = requests.utils.parse_header_links(headers.get("link", ""))
             url, query = next((link["url"] for link in links if link.get("rel") == "next"), ""), {}
@@ -149,7 +154,7 @@ class Client:
             detail = data.get("message") if isinstance(data, dict) else None
             raise GitHubError(f"GitHub answered {status}" + (f" ({detail})" if detail else ""), status)
         if text and not isinstance(data, dict | list):
-            raise GitHubError("the answer was not from GitHub's API")
+            raise NotGitHub
         return data, headers
 
 

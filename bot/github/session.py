@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from github import Auth
 
 from bot.errors import StopgapError
-from bot.github.client import Client, GitHubError, RateLimited
+from bot.github.client import Client, GitHubError, NotGitHub, RateLimited
 from bot.settings import AppKey, Settings
 
 
@@ -56,7 +56,7 @@ def sign_in(settings: Settings, repository: str) -> Session:
             "it is archived" if data.get("archived") else "" if data.get("has_issues", True) else "its issues are off",
         )
     except (KeyError, TypeError):
-        raise GitHubError("the answer was not from GitHub's API") from None
+        raise NotGitHub from None
     except GitHubError as error:
         if error.passing or isinstance(error, RateLimited):
             raise
@@ -69,7 +69,7 @@ def _token_owner(client: Client, settings: Settings) -> str:
     try:
         return str(client.get("/user")["login"])
     except (KeyError, TypeError):
-        raise GitHubError("the answer was not from GitHub's API") from None
+        raise NotGitHub from None
     except GitHubError as error:
         if error.status == 401:
             raise StopgapError("GitHub rejected the token (401). Set GITHUB_TOKEN to one that is valid.") from None
@@ -100,7 +100,7 @@ class App:
         try:
             return f"{self._client.get('/app')['slug']}[bot]"
         except (KeyError, TypeError):
-            raise GitHubError("the answer was not from GitHub's API") from None
+            raise NotGitHub from None
         except GitHubError as error:
             if error.status in (401, 404):
                 advice = "Check STOPGAP_APP_ID, the private key and this machine's clock."

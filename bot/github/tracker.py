@@ -102,4 +102,6 @@ def _unreadable(ref: str, error: GitHubError) -> Ticket:
         return Ticket(ref, "unreadable", str(error))
     hidden = "it does not exist, or access to it is denied"
     reasons = {401: hidden, 403: hidden, 404: hidden, 410: "it was deleted"}
-    return Ticket(ref, "unreadable", reasons.get(error.status, f"GitHub answered {error.status}"), error.status == 410)
+    return Ticket(
+        ref, "unreadable", reasons.get(error.status, f"GitHub answered {error.status}"), deleted=error.status == 410
+    )

@@ -1,6 +1,6 @@
 """A marker and its tickets to a verdict. The first rule that fits wins. Reasons give dates, never ages."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from bot.model import Judged, Marker, Scan, Ticket, Verdict
@@ -49,10 +49,10 @@ def _by_tickets(tickets: Sequence[Ticket], idle_before: datetime) -> tuple[Verdi
     # A tracker that is not set up must not hide what a readable issue says.
     missing = [ticket for ticket in tickets if ticket.state == "unreadable" or not known]
     if missing:
-        return "unknown", _sentence(f"{ticket.ref} could not be read: {ticket.why}" for ticket in missing) + "."
+        return "unknown", "; ".join(f"{ticket.ref} could not be read: {ticket.why}" for ticket in missing) + "."
     if declined := [ticket for ticket in known if ticket.declined]:
-        return "undecided", _sentence(map(_closing, declined)) + "."
-    return "outlived", _sentence(map(_closing, known)) + "."
+        return "undecided", "; ".join(map(_closing, declined)) + "."
+    return "outlived", "; ".join(map(_closing, known)) + "."
 
 
 def _closing(ticket: Ticket) -> str:
@@ -66,7 +66,3 @@ def _closing(ticket: Ticket) -> str:
 
 def _are(tickets: Sequence[Ticket]) -> str:
     return " and ".join(ticket.ref for ticket in tickets) + (" is" if len(tickets) == 1 else " are")
-
-
-def _sentence(clauses: Iterable[str]) -> str:
-    return "; ".join(clauses)

@@ -28,6 +28,7 @@ class Turn:
 
 
 def index_of(observed: Observed, also: Iterable[int] = ()) -> dict[int, Entry]:
+    """The dashboard's index, brought up to date with the threads that were read."""
     index = dict.fromkeys(also, Entry()) | observed.dashboard_record.index
     for number, thread in observed.threads.items():
         if thread.records and thread.issue.key != blocks.DASHBOARD:

@@ -95,30 +95,30 @@ def _cited(match: re.Match[str]) -> list[Citation]:
         return [Citation(f"{parts['key']}-{ticket}") for ticket in tickets]
     if "repo" in parts:
         return [Citation(f"{parts['repo']}#{number}")]
+    if "after" in parts:
+        return _after_a_word(parts["after"], number, is_called_an_issue="noun" in parts)
+    return [Citation(number=number, project=parts.get("project", ""))]
 
-    word = parts.get("after", "")
-    if not word or word.lower() in rules["plain_words"]:
-        return [Citation(number=number, project=parts.get("project", ""))]
+
+def _after_a_word(word: str, number: int, *, is_called_an_issue: bool) -> list[Citation]:
+    rules, bare = rulebook.load("references"), Citation(number=number)
+    if word.lower() in rules["plain_words"]:
+        return [bare]
     if word.lower() in rules["other_projects"]:
-        return [Citation(number=number, project=word)]
-    if "noun" not in parts and number < 10:
+        return [replace(bare, project=word)]
+    if not is_called_an_issue and number < 10:
         return []  # "pass #2"
-    could_be_a_name = word[1:] != word[1:].lower() or ("noun" in parts and word[0].isupper())
-    is_marker_or_key = re.search(r"_|-\d", word)
-    return [
-        Citation(number=number, project=word, guessed=True)
-        if could_be_a_name and not is_marker_or_key
-        else Citation(number=number)
-    ]
+    could_be_a_name = word[1:] != word[1:].lower() or (is_called_an_issue and word[0].isupper())
+    is_no_name = word.lower() in rules["kinds_of_issue"] or re.search(r"_|-\d", word)  # a macro, a Jira key
+    return [replace(bare, project=word, guessed=True) if could_be_a_name and not is_no_name else bare]
 
 
 def _like(previous: Citation, number: int) -> Citation:
     """The next number of a list lives where the one before it does. After a URL, that is not sure."""
     if previous.number:
         return replace(previous, number=number)
-    return Citation(
-        number=number, role="doubtful" if "/" in previous.ref and previous.role == "tracks" else previous.role
-    )
+    after_url = "/" in previous.ref and previous.role == "tracks"
+    return Citation(number=number, role="doubtful" if after_url else previous.role)
 
 
 def _speaks_of_another_project(before: str) -> bool:
@@ -126,6 +126,5 @@ def _speaks_of_another_project(before: str) -> bool:
     rules = rulebook.load("references")
     clause = re.split(r"(?i)[.,;!?]\s|\b(?:see|tracked|tracking|todo|fixme)\b", before)[-1]
     names_a_repository = re.search(r"(?i)(?<!\S)[\w.-]{2,}/[\w.-]{2,}:? \(?(?:(?:issue|bug|PR)s? )?#?$", clause)
-    return bool(names_a_repository) or any(
-        word in rules["other_projects"] for word in re.findall(r"[a-z]+", clause.lower())
-    )
+    words = set(re.findall(r"[a-z]+", clause.lower()))
+    return bool(names_a_repository or words.intersection(rules["other_projects"]))

@@ -1,7 +1,6 @@
 """The backlog and the cap on notifications."""
 
-from datetime import timedelta
-
+from tests.support.checks import busiest_day
 from tests.support.repos import macro
 
 
@@ -11,20 +10,6 @@ def macros(numbers, value=1):
 
 def commented(repo):
     return sorted(number for number, issue in repo.issues.items() if issue.comments)
-
-
-def busiest_day(repo):
-    """The most issues that Stopgap opened, reopened or commented on in any 24 hours."""
-    notes = [
-        (item.at, issue.number)
-        for issue in repo.issues.values()
-        for item in (
-            *(post for post in (issue, *issue.comments) if post.author == "widget-bot"),
-            *(event for event in issue.events if event.name == "reopened"),
-        )
-    ]
-    day = timedelta(hours=23, minutes=55)  # the stand-in's clock moves on while a sweep writes
-    return max(len({number for at, number in notes if start <= at < start + day}) for start, _ in notes)
 
 
 def test_the_backlog_is_listed_for_a_week_and_then_worked_through_proven_first(code, repo, hub, apply):

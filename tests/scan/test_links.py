@@ -61,7 +61,7 @@ def test_names(scan, name, refs):
         ("https://github.com/other/lib/issues/5 and #6", ["other/lib#5"]),
         ("Intel compiler bug #4321. Zlib issue 123", []),
         ("Works around a clang bug, see #7", [f"{HERE}#7"]),
-        ("A precision issue #7 and flaky #1234", [f"{HERE}#7", f"{HERE}#1234"]),
+        ("Precision issue #7 and flaky #1234", [f"{HERE}#7", f"{HERE}#1234"]),
         ("W/A for issue 7. Workaround for #8", [f"{HERE}#7", f"{HERE}#8"]),
         ("Regression test for #7. See also #8", []),
     ],
