@@ -29,7 +29,8 @@ class Observer:
     def observed(self) -> Observed:
         opened = tuple(issue for number, issue in sorted(self._opened.items()) if number not in self._lost)
         threads = {number: thread for number, thread in self._issues.threads.items() if number not in self._lost}
-        return Observed(opened, threads)
+        unread = {number for number, error in self.unread.items() if error.status != 404} - threads.keys()
+        return Observed(opened, threads, frozenset(unread))
 
     def find_own_issues(self, *, adopt_rivals: bool) -> None:
         """By label and by author: a person can take the label off, and either listing can come back short.

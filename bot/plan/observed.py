@@ -177,6 +177,7 @@ class Thread:
 class Observed:
     opened: tuple[Issue, ...]  # by Stopgap, lowest number first
     threads: dict[int, Thread]  # every issue that could be read in full
+    unread: frozenset[int] = frozenset()  # issues that Stopgap has written to, and that it cannot read just now
 
     @cached_property
     def by_key(self) -> dict[str, Issue]:

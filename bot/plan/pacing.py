@@ -47,6 +47,7 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
     policy, now = context.policy, context.now
     index = index_of(observed)
     recent = {number for number, entry in index.items() if within(entry.notified, DAY, now)}
+    recent |= observed.unread  # the run that notified one may have ended before it updated the index
     dashboard_is_new = not observed.dashboard or within(observed.dashboard_record.at, DAY, now)
     room = policy.max_notifications - len(recent) - dashboard_is_new
     first_week = now < context.first_run.at + WEEK

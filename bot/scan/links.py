@@ -84,7 +84,7 @@ def _named(citation: Citation, own: list[Citation], nearby: list[Citation], home
             return other.ref
     # WORKAROUND_ISSUE_12 under "clang issue 12" is clang's.
     elsewhere = next((other for other in own if other.number == citation.number and other.project), None)
-    return home.resolve(elsewhere) if elsewhere else resolved
+    return home.resolve(elsewhere) if elsewhere and not citation.project else resolved
 
 
 def _key(project: str) -> str:

@@ -106,11 +106,12 @@ def test_a_fresh_notice_goes_before_status_comments_and_labels_do_not_wait(code,
     assert commented(repo) == [3]
 
 
-def test_an_issue_that_cannot_be_read_still_counts_against_the_cap(code, repo, hub, sweep, apply):
+def test_an_issue_that_cannot_be_read_still_counts_against_the_cap(code, repo, hub, sweep):
     code.commit(macros([1, 2]) | {".github/stopgap.yml": "policy: {max_notifications: 2}"})
     repo.issue(1)
     repo.issue(2)
-    apply()
+    hub.fail("PATCH .*/issues/1001", 403)  # so the index does not learn of the comment either
+    sweep("--apply", expect=1)
     hub.fail("GET .*/issues/1$", 403, times=99)
     sweep("--apply")
     assert commented(repo) == [1]

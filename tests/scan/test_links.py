@@ -78,6 +78,7 @@ def test_the_name_outranks_another_number_and_a_url_with_its_number_outranks_the
             "a.c": macro("WORKAROUND_ISSUE_7", comment="W/A for issue 8")
             + macro("WORKAROUND_ISSUE_9", comment="https://github.com/old/home/issues/9")
             + macro("WORKAROUND_LIB_ISSUE_10", comment="For issue 10")
+            + macro("WORKAROUND_OLDLIB_ISSUE_12", comment="For OldLib issue 12")
             + macro("WORKAROUND_ISSUE_11", comment="LLVM issue 11")
         }
     )
@@ -85,6 +86,7 @@ def test_the_name_outranks_another_number_and_a_url_with_its_number_outranks_the
         "WORKAROUND_ISSUE_7": [(f"{HERE}#7", "tracks"), (f"{HERE}#8", "related")],
         "WORKAROUND_ISSUE_9": [("old/home#9", "tracks")],
         "WORKAROUND_LIB_ISSUE_10": [],
+        "WORKAROUND_OLDLIB_ISSUE_12": [],
         "WORKAROUND_ISSUE_11": [],
     }
 
