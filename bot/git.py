@@ -152,6 +152,11 @@ class Repository:
     def commit(self, revision: str) -> str | None:
         return _answer(self.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 
+    def require_commit(self, revision: str) -> str:
+        if not (commit := self.commit(revision)):
+            raise StopgapError(f"{self.root} has no revision {revision!r}. Check the name, or fetch it first.")
+        return commit
+
     def origin(self) -> str | None:
         url = _answer(self.root, "config", "--get", "remote.origin.url")
         return str(self.root / url) if url and ":" not in url else url

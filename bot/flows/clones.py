@@ -71,9 +71,7 @@ def default_branch_commit(
         raise Refused(
             f"{'Origin' if origin else 'This clone'} lacks the default branch, {branch}. Check --repo, {instead}."
         )
-    wanted = git.commit(options.rev or "HEAD")
-    if options.rev and not wanted:
-        raise StopgapError(f"{git.root} has no revision {options.rev!r}. Check the name, or fetch it first.")
+    wanted = git.require_commit(options.rev) if options.rev else git.commit("HEAD")
     if wanted != tip and wanted == git.commit(ref):
         raise Refused(f"This clone's {branch} differs from origin's. Pull or push first, {instead}.")
     if wanted != tip:

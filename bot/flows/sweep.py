@@ -88,7 +88,7 @@ def _target(request: Request, checkout: Checkout | None, session: Session | None
         checkout, tip = clones.own_clone(name, settings, token, branch=branch, fetch=session is not None)
         assert checkout.git
         rev = tip if options.rev in (None, "HEAD", branch) else options.rev or tip
-        if request.apply and checkout.git.commit(rev) != tip:
+        if request.apply and checkout.git.require_commit(rev) != tip:
             raise Refused(f"--apply reads only the tip of {branch}, and {rev} is not that. Leave out --rev.")
         options = replace(options, rev=rev)
     elif request.apply and branch:

@@ -61,12 +61,12 @@ def target_of(checkout: Checkout, options: Options) -> Target:
     git, rev = checkout.git, options.rev
     if rev is not None and not git:
         raise StopgapError(f"--rev needs a git repository, and {checkout.root} is not in one. Leave it out.")
-    commit = git.commit("HEAD" if rev is None else rev) if git else None
-    tree: Tree = DiskTree(checkout.root, git)
+    tree: Tree
     if git and (git.bare or rev is not None):
-        if not commit:
-            raise StopgapError(f"{git.root} has no revision {rev or 'HEAD'!r}. Check the name, or fetch it first.")
-        tree = CommitTree(git, commit)
+        tree = CommitTree(git, git.require_commit("HEAD" if rev is None else rev))
+        commit: str | None = tree.commit
+    else:
+        tree, commit = DiskTree(checkout.root, git), git.commit("HEAD") if git else None
     project, found = _config(tree, checkout.folder, options.config)
     return Target(tree, git, commit, found, checkout.repository, project=project, folder=checkout.folder)
 

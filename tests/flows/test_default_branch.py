@@ -70,6 +70,9 @@ def test_owner_and_name_are_cloned_with_a_token_that_is_not_kept(issue, code, re
     head = code.commit({"src/b.cpp": macro("WORKAROUND_NEW")})
     assert stopgap("sweep", "acme/widget", "--format", "json").json["commit"] == head
     assert "WORKAROUND_NEW" in stopgap("sweep", "acme/widget", "--offline").out
+    for revision, exit_code, cause in [("nope", 2, "has no revision 'nope'"), ("HEAD~", 1, "only the tip of main")]:
+        run = stopgap("sweep", "acme/widget", "--apply", "--rev", revision)
+        assert (run.code, cause in run.err) == (exit_code, True)
 
 
 def test_the_default_branch_is_the_one_that_github_names(issue, code, repo, monkeypatch, stopgap):
