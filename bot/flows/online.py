@@ -56,7 +56,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     try:
         if not unplanned:
             observer.find_own_issues(adopt_rivals=not request.apply)
-            verdicts()
+            look_up(scan.tracking, [tracker])  # the tickets before the other threads, should the limit run out
             observer.read_threads(policy)
     except GitHubError as error:
         if request.apply:

@@ -65,7 +65,7 @@ class GitHubTracker:
             "open" if issue.open else "merged" if issue.merged else "closed",
             is_pull=issue.is_pull,
             closed_at=None if issue.open else issue.closed_at,
-            closed_by_bot=not issue.open and issue.closed_by is not None and issue.closed_by.is_bot,
+            closed_by_bot=issue.closed_by_bot,
             declined=issue.declined,
             touched_at=issue.updated_at,
         )

@@ -33,7 +33,7 @@ def plan_issue(turn: Turn, context: Context) -> list[Action]:
         actions.append(Action("reopen", number, "Reopen it. Closed once more, it stays closed."))
     actions += _label_changes(turn, thread, context)
     if not subject.markers and not subject.excluded and thread.open_by_stopgap:
-        actions.append(Action("close", number, "Close it: Stopgap opened it, and its last marker is gone."))
+        actions.append(Action("close", number, "Close it: Stopgap opened or reopened it, and its last marker is gone."))
     return actions
 
 

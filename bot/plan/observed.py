@@ -62,9 +62,12 @@ class Issue:
         return self.description.block.key if self.description.block else ""
 
     @property
+    def closed_by_bot(self) -> bool:
+        return not self.open and self.closed_by is not None and self.closed_by.is_bot
+
+    @property
     def declined(self) -> bool:
-        by_bot = self.closed_by is not None and self.closed_by.is_bot
-        return not self.open and self.state_reason == "not_planned" and not by_bot
+        return not self.open and self.state_reason == "not_planned" and not self.closed_by_bot
 
 
 @dataclass(frozen=True)

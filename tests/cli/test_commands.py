@@ -80,6 +80,7 @@ def test_a_mistyped_path_that_looks_like_a_repository_names_both_readings(hub, s
         ({"STOPGAP_APP_ID": "1"}, "has no key"),
         ({"STOPGAP_APP_ID": "1", "STOPGAP_PRIVATE_KEY": "secret"}, "not an RSA private key"),
         ({"STOPGAP_APP_ID": "1", "STOPGAP_PRIVATE_KEY_FILE": "/no/such.pem"}, "cannot be read"),
+        ({"STOPGAP_APP_ID": "1", "STOPGAP_PRIVATE_KEY_FILE": "~no-such-user/app.pem"}, "cannot be read"),
     ],
 )
 def test_a_bad_environment_is_one_line_and_exit_2(issue, hub, monkeypatch, sweep, env, cause):
