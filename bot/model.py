@@ -1,6 +1,7 @@
 """The words that every stage shares: markers, links, tickets and verdicts."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal, NamedTuple, get_args
@@ -10,6 +11,7 @@ State = Literal["on", "off", "conditional", "mentioned"]
 SiteRole = Literal["definition", "use", "mention"]
 LinkRole = Literal["tracks", "related", "doubtful"]
 Verdict = Literal["removable", "outlived", "undecided", "overdue", "tracked", "unknown", "untracked", "permanent"]
+Progress = Callable[[str, int, int], None]  # told the stage of long work, how much is done and how much there is
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # in the order in which reports list them
 # The verdicts that ask something of a person, the best-founded first.
@@ -60,11 +62,15 @@ class Site:
 class Link:
     ref: str
     role: LinkRole
-    source: str
+    source: str  # name, comment, definition or commit
+    doubt: str = ""  # why it is `doubtful`, as a clause in Stopgap's own words
+    assumed: bool = False  # a bare number: nothing spells out which repository it is in
 
 
 @dataclass(frozen=True)
 class Introduced:
+    """A commit, and its day in the committer's time zone."""
+
     commit: str
     date: date
 
@@ -80,6 +86,9 @@ class Marker:
     gate: bool = False
     introduced: Introduced | None = None
     overridable: bool = False  # defined as a default, which a build outside the tree could set
+    is_macro: bool = False  # known by its name, with any number of sites. Otherwise one skip or one comment.
+    deleted: Introduced | None = None  # of a macro that only comments still name: when its last definition went
+    why: str = ""  # of a skip: why it is a gate or debt, as a clause in Stopgap's own words
 
     @property
     def tracking(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from bot import config
 from bot.config import Config
 from bot.errors import StopgapError
 from bot.git import Repository, hosted_repository
-from bot.model import is_repository
+from bot.model import Progress, is_repository
 from bot.scan import Target
 from bot.scan.tree import CommitTree, DiskTree, Tree
 from bot.settings import Settings
@@ -21,6 +21,7 @@ class Options:
     config: Path | None = None
     history: bool = True
     cache: bool = True
+    progress: Progress | None = None
 
     def __post_init__(self) -> None:
         if self.repo is not None and not is_repository(self.repo):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.config import Config, path_matcher
 from bot.git import GitError, Repository
-from bot.model import Introduced, Marker, Problem, Scan
+from bot.model import Introduced, Marker, Problem, Progress, Scan
 from bot.scan.cache import cached
 from bot.scan.history import date_markers
 from bot.scan.markers import draft_markers, finish
@@ -27,7 +27,7 @@ class Target:
     folder: str = ""  # the folder to report on. The rest of the project is read too, as it may switch a macro on.
 
 
-def scan(target: Target, *, history: bool, cache: Path | None = None) -> Scan:
+def scan(target: Target, *, history: bool, cache: Path | None = None, progress: Progress | None = None) -> Scan:
     if cache and isinstance(target.tree, CommitTree):
         return cached(cache, (target, history), lambda: _scan(target, history))
     return _scan(target, history)

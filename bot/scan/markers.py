@@ -92,7 +92,8 @@ def finish(draft: Draft, config: Config, repository: str | None, introduced: Int
     sites = tuple(dict.fromkeys(seen.site for seen in draft.sightings))
     if draft.kind == "workaround":
         overridable = any(seen.usage.default for seen in leading)
-        return Marker(draft.id, draft.kind, draft.name, _state(draft), sites, links, False, introduced, overridable)
+        state = _state(draft)
+        return Marker(draft.id, draft.kind, draft.name, state, sites, links, False, introduced, overridable, True)
     if not any(found.role == "tracks" for found in links) and draft.context:
         inherited = link(draft.name, [seen.comment for seen in draft.context], [], home)
         links = tuple(dict.fromkeys([*(replace(found, source="definition") for found in inherited), *links]))
