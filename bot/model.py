@@ -66,6 +66,11 @@ class Link:
     doubt: str = ""  # why it is `doubtful`, as a clause in Stopgap's own words
     assumed: bool = False  # a bare number: nothing spells out which repository it is in
 
+    @property
+    def is_guess(self) -> bool:
+        """It rests on a number in a name, and on nothing else."""
+        return self.source == "name" and self.assumed
+
 
 @dataclass(frozen=True)
 class Introduced:
@@ -120,6 +125,14 @@ class Scan:
         return {ref for marker in self.markers for ref in marker.tracking}
 
 
+class Filing(NamedTuple):
+    """How a ticket began, which shows whether a marker can have meant it."""
+
+    at: datetime
+    is_pull: bool = False
+    text: str = ""  # its title and description. Never shown.
+
+
 @dataclass(frozen=True)
 class Ticket:
     """What a tracker says. `ref` is where it lives today, which a move or a duplicate makes differ from the link."""
@@ -134,6 +147,7 @@ class Ticket:
     declined: bool = False  # a person closed it as not planned
     touched_at: datetime | None = None  # the last activity of a person
     duplicate_of: str | None = None
+    filing: Filing | None = None  # of the ticket that was cited, even where a duplicate was followed
 
     @property
     def known(self) -> bool:

@@ -18,6 +18,7 @@ from bot.github.tracker import GitHubTracker
 from bot.judge import judge
 from bot.model import LAPSED, Judged, Scan
 from bot.plan import Plan, make_plan
+from bot.plan.memory import recall
 from bot.policy import resolve_policy
 from bot.render.markdown import Place
 from bot.render.words import count, listed
@@ -28,13 +29,14 @@ from bot.tickets import look_up
 
 def sweep_online(request: Request, target: Target, session: Session, settings: Settings, now: datetime) -> Report:
     scan, policy = _scan(request, target, settings), resolve_policy(target.config.policy)
-    place = Place(session.repository.name, session.repository.url, settings.enterprise)
-    issues = Issues(session, frozenset(login.lower() for login in (session.login, *target.config.accounts) if login))
-    observer, tracker, client = Observer(issues), GitHubTracker(issues, policy.all_labels), session.client
+    place, issues = place_of(session, settings), issues_of(session, target)
+    observer, client = Observer(issues), session.client
+    tracker = GitHubTracker(issues, policy.all_labels, request.options.progress)
 
     def verdicts() -> list[Judged]:
         """From what has been read already. Each write renews what it touched."""
-        return judge(scan, look_up(scan.tracking, [tracker]), policy.remind_after, now)
+        known = recall(scan, observer.observed.dashboard_record.history)
+        return judge(known, look_up(scan.tracking, [tracker]), policy.remind_after, now)
 
     @cache
     def scan_at(commit: str) -> Scan | None:
@@ -47,7 +49,8 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     def plan() -> Plan:
         judged, observed = verdicts(), observer.observed
         commit = observed.first_run.commit if observed.first_run else None
-        baseline = scan_at(commit) if commit and any(item.verdict in LAPSED for item in judged) else None
+        lapses = any(item.verdict in LAPSED and item.marker.kind != "todo" for item in judged)
+        baseline = scan_at(commit) if commit and lapses else None
         return make_plan(
             scan, judged, observed, baseline=baseline, policy=policy, place=place, now=now, take_backlog=request.backlog
         )
@@ -56,7 +59,8 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     try:
         if not unplanned:
             observer.find_own_issues(adopt_rivals=not request.apply)
-            look_up(scan.tracking, [tracker])  # the tickets before the other threads, should the limit run out
+            # Should the limit run out: these tickets first, then the other threads, and the TODOs' tickets last.
+            look_up((ref for marker in scan.markers if marker.kind != "todo" for ref in marker.tracking), [tracker])
             observer.read_threads(policy)
     except GitHubError as error:
         if request.apply:
@@ -81,12 +85,23 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     return Report(scan, judged, place, last, outcomes, tuple(warnings), client.faltered, retry_at)
 
 
+def place_of(session: Session, settings: Settings) -> Place:
+    return Place(session.repository.name, session.repository.url, settings.enterprise)
+
+
+def issues_of(session: Session, target: Target) -> Issues:
+    return Issues(session, frozenset(login.lower() for login in (session.login, *target.config.accounts) if login))
+
+
 def _scan(request: Request, target: Target, settings: Settings) -> Scan:
-    if not (request.apply and target.config.renumbers):
-        return run_scan(target, request.options, settings)
+    scan = run_scan(target, request.options, settings)
+    if not request.apply:
+        return scan
     # With no dates, an old number would be taken for this repository's, and a stranger's issue written to.
-    scan = run_scan(target, replace(request.options, history=True), settings)
-    if not scan.dated:
+    guesses = any(link.is_guess for marker in scan.markers for link in marker.links)
+    if not request.options.history and (guesses or target.config.renumbers):
+        scan = run_scan(target, replace(request.options, history=True), settings)
+    if target.config.renumbers and not scan.dated:
         raise Refused(f"`renumbered` in the config needs the whole history before anything is written. {scan.notes[0]}")
     return scan
 

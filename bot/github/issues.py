@@ -83,6 +83,7 @@ def parse_issue(data: dict[str, Any]) -> Issue:
     pull = data.get("pull_request")
     return Issue(
         ref=IssueRef("/".join(data["repository_url"].split("/")[-2:]), data["number"]),
+        title=data.get("title") or "",
         description=parse_post(data, None),
         open=data["state"] == "open",
         state_reason=data.get("state_reason"),

@@ -1,12 +1,12 @@
 """GitHub's issues and pull requests as tickets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
 from bot.github.client import GitHubError, RateLimited
 from bot.github.issues import Issues
-from bot.model import IssueRef, Ticket
+from bot.model import Filing, IssueRef, Progress, Ticket
 from bot.plan import blocks
 from bot.plan.observed import Issue
 from bot.tickets import unfollowed
@@ -19,9 +19,9 @@ _ORIGINAL = """query($owner: String!, $name: String!, $number: Int!) {
 
 
 class GitHubTracker:
-    def __init__(self, issues: Issues, own_labels: frozenset[str]) -> None:
+    def __init__(self, issues: Issues, own_labels: frozenset[str], progress: Progress | None = None) -> None:
         self._issues, self._own_labels = issues, own_labels
-        self._home = issues.repository
+        self._home, self._progress = issues.repository, progress
         self._private: dict[str, bool] = {self._home.name.lower(): False}
         self._original = cache(self._ask_original)
 
@@ -30,8 +30,20 @@ class GitHubTracker:
 
     def fetch(self, refs: Sequence[str]) -> dict[str, Ticket]:
         # Every state first and the threads after: the anonymous limit may run out halfway.
-        found = {ref: self._issue(ref) for ref in refs}
-        return {ref: self._ticket(ref, issue) if isinstance(issue, Issue) else issue for ref, issue in found.items()}
+        found = {ref: self._issue(ref) for ref in self._counted(refs, "Reading tickets")}
+        tickets = {}
+        for ref in self._counted(refs, "Reading their threads"):
+            issue = found[ref]
+            tickets[ref] = (
+                replace(self._ticket(ref, issue), filing=_filing(issue)) if isinstance(issue, Issue) else issue
+            )
+        return tickets
+
+    def _counted(self, refs: Sequence[str], stage: str) -> Iterator[str]:
+        for done, ref in enumerate(refs):
+            if self._progress:
+                self._progress(stage, done, len(refs))
+            yield ref
 
     def _issue(self, ref: str) -> Issue | Ticket:
         cited = IssueRef.parse(ref)
@@ -94,6 +106,10 @@ class GitHubTracker:
             return f"{original['repository']['nameWithOwner']}#{original['number']}"
         except (GitHubError, KeyError, TypeError):
             return None
+
+
+def _filing(issue: Issue) -> Filing:
+    return Filing(issue.description.created_at, issue.is_pull, f"{issue.title}\n{issue.description.body}")
 
 
 def _unreadable(ref: str, error: GitHubError) -> Ticket:

@@ -1,33 +1,40 @@
 """A marker and its tickets to a verdict. The first rule that fits wins. Reasons give dates, never ages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
-from bot.model import Judged, Marker, Scan, Ticket, Verdict
+from bot.judge.doubts import with_doubts
+from bot.model import Judged, Link, Marker, Scan, Ticket, Verdict
 
 
 def judge(scan: Scan, tickets: Mapping[str, Ticket], remind_after: timedelta, now: datetime) -> list[Judged]:
-    """`tickets` has an entry for every tracking link, by its ref."""
+    """`tickets` has an entry for every tracking link, by its ref. The markers come back with their doubts."""
     judged = []
-    for marker in scan.markers:
+    for scanned in scan.markers:
+        marker = with_doubts(scanned, tickets)
         own = tuple({tickets[ref].ref.lower(): tickets[ref] for ref in marker.tracking}.values())
-        found = _by_code(marker, scan.complete) or _by_tickets(own, now - remind_after)
-        verdict, reason = found
+        by_code = _by_code(marker, scan.complete)
+        verdict, reason = by_code or (_by_tickets(own, now - remind_after) if own else _untracked(marker))
         if verdict in ("outlived", "undecided") and not scan.complete and _may_cite_more(marker):
             verdict, reason = "unknown", f"{reason} A file that could not be read may cite a ticket that is open."
+        if verdict != "untracked" and (doubts := _doubts(link for link in marker.links if link.is_guess)):
+            reason += f" Note that {doubts}."
         judged.append(Judged(marker, verdict, reason, own))
     return judged
 
 
 def _may_cite_more(marker: Marker) -> bool:
-    """A name outranks every comment, and a skip's own comment was read with it. Other links come from many files."""
-    settled = ("name", "comment") if marker.kind == "skip" else ("name",)
+    """A name outranks every comment, and only a macro has comments in many files."""
+    settled = ("name",) if marker.is_macro else ("name", "comment")
     return any(link.role == "tracks" and link.source not in settled for link in marker.links)
 
 
 def _by_code(marker: Marker, complete: bool) -> tuple[Verdict, str] | None:
     if marker.gate:
         return "permanent", "It is a gate: it skips for a missing capability, not for a defect."
+    if marker.deleted and complete:
+        when = f"in {marker.deleted.commit[:9]} on {marker.deleted.date}"
+        return "removable", f"It is a stale comment: the macro's last definition was deleted {when}."
     if marker.state == "off" and complete:
         count = sum(site.role == "definition" for site in marker.sites)
         where = "its only definition" if count == 1 else f"each of its {count} definitions"
@@ -36,9 +43,20 @@ def _by_code(marker: Marker, complete: bool) -> tuple[Verdict, str] | None:
     return None
 
 
-def _by_tickets(tickets: Sequence[Ticket], idle_before: datetime) -> tuple[Verdict, str]:
-    if not tickets:
+def _untracked(marker: Marker) -> tuple[Verdict, str]:
+    if doubts := _doubts(marker.links):
+        return "untracked", f"It has no tracking ticket: {doubts}."
+    if marker.is_macro or marker.kind == "skip":
         return "untracked", "Neither its name nor its comment leads to a tracking ticket."
+    return "untracked", "It cites no tracking ticket."
+
+
+def _doubts(links: Iterable[Link]) -> str:
+    doubtful = [link for link in links if link.role == "doubtful" and link.doubt]
+    return "; ".join(f"the link to {link.ref} is doubtful, because {link.doubt}" for link in doubtful[:3])
+
+
+def _by_tickets(tickets: Sequence[Ticket], idle_before: datetime) -> tuple[Verdict, str]:
     if opened := [ticket for ticket in tickets if ticket.state == "open"]:
         active = [ticket for ticket in opened if not ticket.touched_at or ticket.touched_at > idle_before]
         if active:

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from urllib.parse import quote, unquote
 
 from pydantic import TypeAdapter
@@ -46,6 +46,15 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Past:
+    """What the history said of one marker. Each pair is a commit and its day."""
+
+    introduced: tuple[str, date] | None = None
+    deleted: tuple[str, date] | None = None
+    cited: tuple[str, ...] = ()  # the tickets in its name that the introducing commit cites too
+
+
+@dataclass(frozen=True)
 class Record:
     key: str  # no thread has two posts with one key, and no repository two issues
     version: int = VERSION
@@ -58,6 +67,7 @@ class Record:
     reopened: datetime | None = None  # written before the reopening, to tell it from a person's on the same account
     index: dict[int, Entry] = field(default_factory=dict)
     released: bool = False  # the whole backlog was taken up
+    history: dict[str, Past] = field(default_factory=dict)  # by marker id
 
 
 _ADAPTER = TypeAdapter(Record)

@@ -10,6 +10,7 @@ from bot.plan.actions import Action
 from bot.plan.blocks import Entry, Record, Status
 from bot.plan.context import Context
 from bot.plan.issue import wanted_labels
+from bot.plan.memory import to_remember
 from bot.plan.observed import OWN_LABEL, Observed
 from bot.plan.pacing import WEEK, Turn, index_of, within
 from bot.render import dashboard
@@ -32,6 +33,7 @@ def plan_dashboard(
         first_run=replace(context.first_run, dashboard=None),
         index=before.index if index == _trimmed(before.index, context.now) else index,  # time alone edits nothing
         released=released,
+        history=to_remember(context.scan, judged, before.history),
     )
     overview = dashboard.Overview(
         backlog={item.marker.id for turn in turns if turn.backlog for item in turn.subject.lapsed},

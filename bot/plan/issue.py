@@ -40,13 +40,13 @@ def plan_issue(turn: Turn, context: Context) -> list[Action]:
 def wanted_labels(turn: Turn, context: Context) -> list[str]:
     subject, thread, policy = turn.subject, turn.subject.thread, context.policy
     unannounced = turn.backlog or (turn.held is not None and not (thread and thread.first_notice))
-    lapsed = [] if unannounced else subject.lapsed
-    ours = bool(lapsed) or bool(thread and thread.records)
+    announced = bool(subject.raised) and not unannounced
+    ours = announced or bool(thread and thread.records)
     labels: list[str] = []
     for item in subject.markers:
-        if ours or (thread and thread.issue.open and not (turn.backlog and item in subject.lapsed)):
+        if ours or (thread and thread.issue.open and not (turn.backlog and subject.raises(item))):
             labels += policy.labels.get(item.marker.kind, ())
-            labels += policy.rule(item).add if item in lapsed or item.verdict == "tracked" else ()
+            labels += policy.rule(item).add if (announced and subject.raises(item)) or item.verdict == "tracked" else ()
     return list({label.lower(): label for label in labels}.values())
 
 
@@ -60,7 +60,7 @@ def _label_changes(turn: Turn, thread: Thread, context: Context) -> Iterator[Act
     if not blind and not turn.backlog and not turn.held and (thread.records or wanted or subject.entry is not None):
         unwanted |= policy.owned_labels
     if wanted and not turn.backlog and not turn.held:
-        ruled = (item for item in subject.markers if item in subject.lapsed or item.verdict == "tracked")
+        ruled = (item for item in subject.markers if subject.raises(item) or item.verdict == "tracked")
         named = {label.lower() for item in ruled for label in policy.rule(item).remove}
         unwanted |= named - _put_back(thread)
     unwanted -= {label.lower() for label in wanted}
@@ -152,8 +152,7 @@ def _listing(subject: Subject, context: Context, rows: int) -> tuple[str, Status
     for marker in (item.marker for item in markers[:rows]):
         if date := (marker.introduced.date.isoformat() if marker.introduced else before.dates.get(marker.id)):
             dates[marker.id] = date
-    left = {marker.id for marker in context.scan.markers}
-    elsewhere = not markers and any(id in left for id in before.markers)
+    elsewhere = not markers and any(id in context.ids for id in before.markers)
     text = comments.listing(markers, rows, links, dates, subject.excluded, elsewhere=elsewhere)
     verdicts: dict[str, str] = {item.marker.id: item.verdict for item in markers[: rows * _IDS_PER_ROW]}
     return text, Status(verdicts | {id: before.markers[id] for id in subject.excluded}, links.used, dates)

@@ -45,6 +45,7 @@ class Event:
 @dataclass(frozen=True)
 class Issue:
     ref: IssueRef
+    title: str = field(compare=False)
     description: Post
     open: bool
     state_reason: str | None

@@ -93,11 +93,15 @@ def _is_backlog(subject: Subject, context: Context) -> bool:
 def _lapsed_before_first_run(item: Judged, seen_open: bool, context: Context) -> bool:
     """Where the first run's code cannot be seen any more, the quiet answer is yes."""
     marker, start = item.marker, context.first_run.at
-    if context.baseline:
-        then = [old for old in context.baseline.markers if old.id == marker.id]
-        then = then or [old for old in context.baseline.markers if set(old.tracking) & set(marker.tracking)]  # renamed
-        if not then or item.verdict == "removable":
-            return any(old.state == "off" for old in then)
+    then = context.at_first_run(marker)
+    if marker.deleted and item.verdict == "removable":
+        # The baseline has no history, but its code tells what a date cannot: a commit may be merged long after its day.
+        same = next((old for old in then if old.id == marker.id), None)
+        if same and (same.state == "mentioned" or any(site.role == "definition" for site in same.sites)):
+            return same.state in ("mentioned", "off")
+        return marker.deleted.date <= start.date()
+    if context.baseline and (not then or item.verdict == "removable"):
+        return any(old.state == "off" for old in then)
     if item.verdict == "overdue":
         touched = _latest(*(ticket.touched_at for ticket in item.tickets if ticket.state == "open"))
         return touched is not None and touched + context.policy.remind_after <= start

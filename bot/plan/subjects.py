@@ -18,11 +18,18 @@ class Subject:
     """An issue, or a follow-up issue that is yet to be opened."""
 
     thread: Thread | None
-    follow_up: str = ""  # the outside ticket or the macro that an unopened one is for
+    follow_up: str = ""  # the outside ticket, or the id of the macro, that an unopened one is for
     markers: list[Judged] = field(default_factory=list)
-    lapsed: list[Judged] = field(default_factory=list)  # those whose verdict is to be raised here, not elsewhere
-    excluded: list[str] = field(default_factory=list)  # ids that it listed before and that the config now hides
+    raised: dict[str, Judged] = field(default_factory=dict)  # by id: those whose lapse is raised here, not elsewhere
+    excluded: list[str] = field(default_factory=list)  # ids that it listed before and that are now excluded or silenced
     entry: Entry | None = None  # in the index of the issues that Stopgap has written to
+
+    @property
+    def lapsed(self) -> list[Judged]:
+        return list(self.raised.values())
+
+    def raises(self, item: Judged) -> bool:
+        return item.marker.id in self.raised
 
     @property
     def number(self) -> int | None:
@@ -50,7 +57,7 @@ def gather(scan: Scan, judged: Sequence[Judged], observed: Observed, policy: Pol
             continue
         here = (ticket for ticket in item.tickets if not ticket.is_pull and not ticket.deleted)
         local = {number: ticket for ticket in here if (number := local_number(ticket.ref, scan.repository))}
-        topics = [*(ticket.ref for ticket in _latest_first(item.tickets)), *item.marker.tracking, _macro(item)]
+        topics = [*(ticket.ref for ticket in _latest_first(item.tickets)), *item.marker.tracking, item.marker.id]
         follow_ups = [by_key[key] for key in map(follow_up_key, topics) if key in by_key]
         if item.verdict not in LAPSED:
             follow_ups = [number for number in follow_ups if number not in for_dead_code]  # it is in use again
@@ -62,11 +69,11 @@ def gather(scan: Scan, judged: Sequence[Judged], observed: Observed, policy: Pol
             continue
         for number in _homes(item, local) if local else follow_ups[:1]:
             if number in subjects:
-                subjects[number].lapsed.append(item)
+                subjects[number].raised[item.marker.id] = item
         if not local and not follow_ups and policy.rule(item).follow_up:
             subject = unopened.setdefault(topics[0].lower(), Subject(None, topics[0]))
             subject.markers.append(item)
-            subject.lapsed.append(item)
+            subject.raised[item.marker.id] = item
 
     by_id = {item.marker.id: item for item in judged}
     for subject in subjects.values():
@@ -91,10 +98,6 @@ def _follow_ups(observed: Observed) -> tuple[dict[str, int], dict[str, int], set
     return by_key, by_marker, for_dead_code
 
 
-def _macro(item: Judged) -> str:
-    return item.marker.id if item.marker.kind == "workaround" else item.marker.name
-
-
 def _latest_first(tickets: Sequence[Ticket]) -> list[Ticket]:
     return sorted(tickets, key=lambda ticket: ticket.closed_at or _NEVER, reverse=True)
 
@@ -109,6 +112,14 @@ def _homes(item: Judged, local: dict[int, Ticket]) -> list[int]:
     return opened[:1] or [max(local, key=lambda number: local[number].closed_at or _NEVER)]
 
 
+def _needs_history(item: Judged, said: str, missing: bool) -> bool:
+    """Whether only the history could bear out what an issue was told of this marker."""
+    marker = item.marker
+    if said == "removable" and marker.state == "mentioned" and not marker.deleted:
+        return True
+    return missing and any(link.is_guess and link.role == "doubtful" for link in marker.links)
+
+
 def _in_doubt(subject: Subject, scan: Scan, by_id: dict[str, Judged]) -> bool:
     listed = subject.status.markers
     missing = listed.keys() - {item.marker.id for item in subject.markers}
@@ -116,6 +127,8 @@ def _in_doubt(subject: Subject, scan: Scan, by_id: dict[str, Judged]) -> bool:
         return True
     # A failed look-up can hide the duplicate or the move that led a marker here.
     if any(ticket.state == "unreadable" for id in missing & by_id.keys() for ticket in by_id[id].tickets):
+        return True
+    if not scan.dated and any(_needs_history(by_id[id], listed[id], id in missing) for id in listed if id in by_id):
         return True
     if subject.markers:
         return all(item.verdict == "unknown" for item in subject.markers)

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.model import VERDICTS, Judged, Marker, Verdict
-from bot.render.markdown import Permalinks, code, reason, template
-from bot.render.words import listed
+from bot.render.markdown import Permalinks, code, label, reason, template
+from bot.render.names import inert, names
+from bot.render.words import capital, listed
 
 _SITES_SHOWN = 4  # of each role
 _VERBS = {"definition": "defined", "use": "used", "mention": "mentioned"}
 _STATES = {"on": "on", "off": "off", "conditional": "on in some builds", "mentioned": "named in comments only"}
 _SUMMARIES = {
-    "removable": "Comment that {names} can be removed as dead code.",
+    "removable": "Comment that {names} can be removed as {remains}.",
     "outlived": "Comment that the issue is closed, with {names} still in the code.",
     "undecided": "Ask for a decision on {names}: it was closed as not planned.",
     "overdue": "Post a reminder about {names}.",
@@ -36,7 +37,8 @@ def in_order(judged: Iterable[Judged]) -> list[Judged]:
 
     def rank(item: Judged) -> tuple[object, ...]:
         marker = item.marker
-        return VERDICTS.index(item.verdict), marker.kind == "skip", marker.name, marker.sites[0].path, marker.id
+        group = marker.kind == "todo", VERDICTS.index(item.verdict), marker.kind == "skip", not marker.is_macro
+        return *group, marker.name, marker.sites[0].path, marker.id
 
     return sorted(judged, key=rank)
 
@@ -52,9 +54,9 @@ def listing(
 ) -> str:
     entries = [
         {
-            "name": item.marker.name,
+            "label": label(item.marker),
             "test": item.marker.sites[0].test,
-            "state": _STATES[item.marker.state] if item.marker.kind == "workaround" else "",
+            "state": _STATES[item.marker.state] if item.marker.is_macro else "",
             "date": dates.get(item.marker.id),
             "verdict": item.verdict,
             "reason": reason(item, links.place),
@@ -72,25 +74,25 @@ def _sites(marker: Marker, links: Permalinks) -> str:
         sites = [site for site in marker.sites if site.role == role]
         if sites and not (role == "mention" and clauses):
             shown = [links.link(marker, site) for site in sites[:_SITES_SHOWN]]
-            clauses.append(f"{'called' if marker.kind == 'skip' else verb} at {listed(shown, len(sites))}")
-    text = "; ".join(clauses)
-    return text[0].upper() + text[1:] + "."
+            clauses.append(f"{verb if marker.is_macro else 'found'} at {listed(shown, len(sites))}")
+    return capital("; ".join(clauses)) + "."
 
 
 def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, occasion: Occasion) -> str:
     """A notice if it announces `verdicts`, or else a status comment."""
     if not verdicts:
         return template("status", listing=listing)
-    dead = [item for item in lapsed if item.verdict == "removable"]
+    proven = [item for item in lapsed if item.verdict == "removable"]
     live = [item for item in lapsed if item.verdict != "removable"]
     return template(
         "reminder" if list(verdicts) == ["overdue"] and not occasion.ours else "notice",
         issue=occasion,
         verdicts=verdicts,
         listing=listing,
-        dead=_names(dead, code),
+        dead=_names([item for item in proven if not item.marker.deleted], code),
+        stale=_names([item for item in proven if item.marker.deleted], code),
         live=_names(live, code),
-        live_count=len({item.marker.name for item in live}),
+        live_count=len({item.marker.name if item.marker.is_macro else item.marker.id for item in live}),
         kinds={item.marker.kind for item in live},
     )
 
@@ -100,18 +102,24 @@ def summary(verdicts: Sequence[Verdict], markers: Sequence[Judged]) -> str:
     if not verdicts:
         return f"Post a status comment for {_names(markers)}."
     about = {verdict: [item for item in markers if item.verdict == verdict] or markers for verdict in verdicts}
-    first, *rest = (_SUMMARIES[verdict].format(names=_names(items)) for verdict, items in about.items())
+    first, *rest = (
+        _SUMMARIES[verdict].format(names=_names(items), remains=_remains(items)) for verdict, items in about.items()
+    )
     return " ".join([first, *(line.replace("Comment that", "Add that") for line in rest)])
 
 
 def follow_up_title(lapsed: Sequence[Judged]) -> str:
-    """It holds names of markers only. They are identifiers, so they cannot mention or refer to anything."""
-    names = _names(lapsed, lambda name: name[:60])
-    if all(item.verdict == "removable" for item in lapsed):
-        return f"Remove the dead code behind {names}"
-    return f"Check whether we still need {names}"
+    about = _names(lapsed, inert)
+    if any(item.verdict != "removable" for item in lapsed):
+        return f"Check whether we still need {about}"
+    if all(item.marker.deleted for item in lapsed):
+        return f"Remove the stale comments about {about}"
+    return f"Remove the dead code behind {about}"
+
+
+def _remains(markers: Sequence[Judged]) -> str:
+    return listed(sorted({"stale comments" if item.marker.deleted else "dead code" for item in markers}))
 
 
 def _names(markers: Sequence[Judged], shown: Callable[[str], str] = str) -> str:
-    names = sorted({item.marker.name for item in markers})
-    return listed([shown(name) for name in names[:3]], len(names))
+    return names((item.marker for item in markers), shown)

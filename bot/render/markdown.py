@@ -10,7 +10,8 @@ from urllib.parse import quote
 
 from bot import rulebook
 from bot.model import IssueRef, Judged, Marker, Site
-from bot.render.words import count, printable
+from bot.render.names import file_name
+from bot.render.words import capital, count, printable
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -49,11 +50,20 @@ def reference(ref: str, place: Place) -> str:
 
 def reason(item: Judged, place: Place) -> str:
     """The reason with its tickets linked. The rest of a reason is Stopgap's own words."""
-    refs = sorted({ticket.ref for ticket in item.tickets}, key=len, reverse=True)
-    if not refs:
+    # A link to a doubtful ticket would leave a mention in a stranger's timeline.
+    shown = {link.ref: code(link.ref) for link in item.marker.links if link.role == "doubtful"}
+    shown |= {ticket.ref: reference(ticket.ref, place) for ticket in item.tickets}
+    if not shown:
         return item.reason
-    cited = rf"(?<!\S)(?:{'|'.join(map(re.escape, refs))})(?= )"
-    return re.sub(cited, lambda match: reference(match[0], place), item.reason)
+    cited = rf"(?<!\S)(?:{'|'.join(map(re.escape, sorted(shown, key=len, reverse=True)))})(?= )"
+    return re.sub(cited, lambda match: shown[match[0]], item.reason)
+
+
+def label(marker: Marker) -> str:
+    """What a list calls it."""
+    if marker.is_macro or marker.kind == "skip":
+        return code(marker.name)
+    return f"{code(marker.name)} comment in {code(file_name(marker))}"
 
 
 class Permalinks:
@@ -96,5 +106,5 @@ def _templates() -> "Environment":
 
     loader = FileSystemLoader(rulebook.RULES / "templates")
     environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"code": code, "count": count, "day": lambda time: f"{time:%Y-%m-%d}"}
+    environment.filters |= {"capital": capital, "code": code, "count": count, "day": lambda time: f"{time:%Y-%m-%d}"}
     return environment

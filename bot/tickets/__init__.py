@@ -1,6 +1,7 @@
 """Looks tickets up in whichever tracker knows them, and follows duplicates to the issue that lives on."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from bot.model import IssueRef, Ticket
@@ -37,7 +38,7 @@ def look_up(refs: Iterable[str], trackers: Sequence[Tracker]) -> dict[str, Ticke
             found |= tracker.fetch([ref for ref in pending if ref not in found and tracker.handles(ref)])
         found |= {ref: Ticket(ref, "no-tracker", "its tracker is not set up") for ref in pending if ref not in found}
         pending = sorted({ticket.duplicate_of for ticket in found.values() if ticket.duplicate_of} - found.keys())
-    return {ref: _follow(found[ref], found) for ref in cited}
+    return {ref: replace(_follow(found[ref], found), filing=found[ref].filing) for ref in cited}
 
 
 def unfollowed(duplicate: str) -> Ticket:

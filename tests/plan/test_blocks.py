@@ -1,11 +1,11 @@
 """The stored format. These blocks are as version 1 writes them, and every later version must read them."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.plan.blocks import Entry, FirstRun, Record, Status, read_record, with_record
+from bot.plan.blocks import Entry, FirstRun, Past, Record, Status, read_record, with_record
 
 AT = datetime(2030, 1, 7, 12, tzinfo=UTC)
 
@@ -39,6 +39,15 @@ def test_a_version_1_dashboard():
     assert read_record(block) == Record(
         "dashboard", index={7: Entry(AT, AT), 8: Entry(reopened=True, follow_up="follow-up:w")}, released=True
     )
+
+
+def test_a_version_1_dashboard_that_remembers_history():
+    block = (
+        '<!-- stopgap:v1 dashboard {"history":{"W":{"cited":["a/b\\u00237"],"deleted":["def","2025-01-01"],'
+        '"introduced":["abc","2024-03-05"]}}} -->'
+    )
+    past = Past(("abc", date(2024, 3, 5)), ("def", date(2025, 1, 1)), ("a/b#7",))
+    assert read_record(block) == Record("dashboard", history={"W": past})
 
 
 @given(st.lists(st.sampled_from(["-", ">", "<!", "\n", " ", "@a", "#1", "é", "\\", '"', "%"]), min_size=1).map("".join))

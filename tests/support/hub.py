@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 APP_ID, APP_LOGIN, INSTALLATION = "12345", "stopgap[bot]", 100
 TOKENS = {"bot-token": "widget-bot", "alice-token": "alice", "actions-token": "github-actions[bot]"}
+LONG_AGO = datetime(2015, 1, 5, tzinfo=UTC)
 ROLES = {"widget-bot": "admin", "alice": "admin"}
 
 
@@ -48,6 +49,7 @@ class Issue:
     duplicate_of: tuple[str, int] | None = None
     moved_to: tuple[str, int] | None = None
     deleted: bool = False
+    filed: datetime | None = None  # if not at `at`
 
     @property
     def updated_at(self):
@@ -92,8 +94,12 @@ class Repo:
     issues: dict[int, Issue] = field(default_factory=dict)
 
     def issue(self, number=None, by="alice", **fields):
+        """One that is given its number is older than the code that cites it, and a person has just touched it."""
+        at = self.hub.stamp()
+        if number:
+            fields = {"filed": LONG_AGO, "events": [Event("assigned", by, at)]} | fields
         number = number or max([1000, *self.issues]) + 1
-        self.issues[number] = Issue(self.hub, number, by, self.hub.stamp(), **fields)
+        self.issues[number] = Issue(self.hub, number, by, at, **fields)
         return self.issues[number]
 
     def opened_with(self, key):

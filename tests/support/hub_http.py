@@ -304,7 +304,7 @@ def issue_json(hub, repo, issue):
         "labels": [{"name": label} for label in issue.labels],
         "locked": issue.locked,
         "comments": len(issue.comments),
-        "created_at": time(issue.at),
+        "created_at": time(issue.filed or issue.at),
         "updated_at": time(issue.updated_at),
         "closed_at": time(issue.closed_at),
         "closed_by": user(issue.closed_by),

@@ -33,10 +33,10 @@ class Code:
             else:
                 file.write_bytes(content if isinstance(content, bytes) else dedent(content).encode())
 
-    def commit(self, files, date="2024-03-05"):
+    def commit(self, files, date="2024-03-05", message="Change"):
         self.write(files)
         self.git("add", "--all")
-        self.git("commit", "--quiet", "--allow-empty", "--message=Change", date=date)
+        self.git("commit", "--quiet", "--allow-empty", f"--message={message}", date=date)
         return self.git("rev-parse", "HEAD")
 
     def configure(self, text):

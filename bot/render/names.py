@@ -1,0 +1,29 @@
+"""What posts and titles call a marker. Only a macro has a name of its own; the rest go by their file."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from bot.model import Marker
+from bot.render.words import listed
+
+_NOUNS = {"workaround": "workaround", "skip": "skip", "todo": "TODO"}
+
+
+def file_name(marker: Marker) -> str:
+    return marker.sites[0].path.rpartition("/")[2]
+
+
+def names(markers: Iterable[Marker], shown: Callable[[str], str] = str) -> str:
+    """Such as "WORKAROUND_A and the skips in a_test.go". `shown` makes text from the code safe to post."""
+    found = Counter(("", m.name) if m.is_macro else (_NOUNS[m.kind], file_name(m)) for m in markers)
+    phrases = [
+        f"the {noun}{'s' * (number > 1)} in {shown(text)}" if noun else shown(text)
+        for (noun, text), number in sorted(found.items())[:3]
+    ]
+    return listed(phrases, len(found))
+
+
+def inert(text: str) -> str:
+    """For a title, where a code span is no protection: nothing is left that can mention or refer."""
+    return re.sub(r"[^A-Za-z0-9_.+-]|(?i:(?<=gh)-(?=\d))", "_", text)[:55]
