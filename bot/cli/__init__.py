@@ -7,7 +7,7 @@ import sys
 def main(args: list[str] | None = None) -> None:
     import typer
 
-    from bot.cli import options, scan, serve, sweep
+    from bot.cli import explain, options, scan, serve, sweep
     from bot.errors import StopgapError
 
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -19,7 +19,7 @@ def main(args: list[str] | None = None) -> None:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    for command in (scan.scan, sweep.sweep, serve.serve):
+    for command in (scan.scan, sweep.sweep, explain.explain, serve.serve):
         app.command()(command)
     try:
         app(args, prog_name="stopgap")

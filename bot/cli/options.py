@@ -1,17 +1,14 @@
-"""The options and the output that commands share."""
+"""The options that commands share."""
 
-import json
 import os
-import sys
-from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.model import Scan
-from bot.render.words import count, printable
+from bot.cli.output import warn as warn
+from bot.model import VERDICTS
 from bot.settings import Settings
 
 
@@ -21,6 +18,15 @@ class Format(StrEnum):
     markdown = "markdown"
 
 
+class KindChoice(StrEnum):
+    workaround = "workaround"
+    skip = "skip"
+    todo = "todo"
+    gate = "gate"
+
+
+VerdictChoice = StrEnum("VerdictChoice", {verdict: verdict for verdict in VERDICTS})  # type: ignore[misc]
+
 Rev = Annotated[str | None, typer.Option(metavar="REV", help="Read this commit, not the files on disk.")]
 Repo = Annotated[
     str | None, typer.Option(metavar="OWNER/NAME", help="The repository that bare numbers mean. [default: from origin]")
@@ -29,31 +35,19 @@ ConfigFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Use this 
 OutputFormat = Annotated[Format, typer.Option("--format", help="How to print the result.")]
 NoHistory = Annotated[bool, typer.Option("--no-history", help="Do not date the markers. Much faster.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached scans.")]
+Offline = Annotated[bool, typer.Option("--offline", help="Judge from the code alone.")]
+Kinds = Annotated[
+    list[KindChoice] | None, typer.Option("--kind", help="Show only this kind; `skip` includes gates. Repeatable.")
+]
+Verdicts = Annotated[
+    list[VerdictChoice] | None,
+    typer.Option("--verdict", metavar="VERDICT", help=f"Show only this verdict: {', '.join(VERDICTS)}. Repeatable."),
+]
+Paths = Annotated[
+    list[str] | None,
+    typer.Option("--path", metavar="GLOB", help="Show only this folder, file or .gitignore pattern. Repeatable."),
+]
 
 
 def settings() -> Settings:
     return Settings(dict(os.environ))
-
-
-def say(lines: Iterable[str]) -> None:
-    print("\n".join(lines), flush=True)
-
-
-def say_json(data: object) -> None:
-    say([json.dumps(data, indent=2)])
-
-
-def warn(message: str, level: str = "warning") -> None:
-    print(f"{level}: {printable(message)}", file=sys.stderr)
-
-
-def warn_about(scan: Scan) -> None:
-    for problem in scan.problems[:10]:
-        warn(f"{problem.path} was not scanned: {problem.message}.")
-    if scan.problems:
-        paths = count(len(scan.problems), "path")
-        warn(
-            f"The scan is incomplete ({paths}), so nothing counts as gone or dead. Restore or `exclude` what it missed."
-        )
-    for note in scan.notes:
-        warn(note)

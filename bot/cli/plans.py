@@ -7,7 +7,7 @@ from typing import Any
 from bot.flows.report import Report
 from bot.plan.actions import Outcome
 from bot.render.markdown import code
-from bot.render.reports import wrapped
+from bot.render.terminal import wrapped
 from bot.render.words import count, listed
 
 

@@ -1,14 +1,30 @@
 """`stopgap sweep`."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
 
 from bot.cli import options as common
-from bot.cli.options import ConfigFile, Format, NoCache, NoHistory, OutputFormat, Repo, Rev
+from bot.cli.options import (
+    ConfigFile,
+    Format,
+    Kinds,
+    NoCache,
+    NoHistory,
+    Offline,
+    OutputFormat,
+    Paths,
+    Repo,
+    Rev,
+    Verdicts,
+)
+from bot.cli.output import say, say_json, warn, warn_about
+from bot.cli.progress import Meter
+from bot.errors import Refused
+from bot.flows.selection import Selection
 from bot.flows.targets import Options
-from bot.render import reports
 from bot.render.words import count
 
 
@@ -24,7 +40,10 @@ def sweep(
     backlog: Annotated[
         bool, typer.Option("--backlog", help="Take up the whole backlog, within the daily cap.")
     ] = False,
-    offline: Annotated[bool, typer.Option("--offline", help="Judge from the code alone.")] = False,
+    offline: Offline = False,
+    kinds: Kinds = None,
+    verdicts: Verdicts = None,
+    paths: Paths = None,
     rev: Rev = None,
     repo: Repo = None,
     config: ConfigFile = None,
@@ -41,23 +60,32 @@ def sweep(
     from bot.cli import plans  # these load the planner and the GitHub client, which `scan` does without
     from bot.flows.report import Request
     from bot.flows.sweep import sweep as run_sweep
+    from bot.render import document, reports
+    from bot.render.verdicts import as_text
 
-    options = Options(rev, repo, config, not no_history, not no_cache)
-    report = run_sweep(Request(where, options, apply, backlog, offline), common.settings(), now())
-    common.warn_about(report.scan)
+    selection = Selection(kinds or (), verdicts or (), paths or ())
+    if apply and selection:
+        raise Refused("--apply acts on every marker, and takes no filter. Leave out --kind, --verdict and --path.")
+    with Meter() as meter:
+        options = Options(rev, repo, config, not no_history, not no_cache, meter)
+        report = run_sweep(Request(where, options, apply, backlog, offline), common.settings(), now())
+    warn_about(report.scan)
     for warning in report.warnings:
-        common.warn(warning)
+        warn(warning)
+    judged, total = list(filter(selection.has, report.judged)), len(report.judged)
+    shown = replace(report.scan, markers=tuple(item.marker for item in judged))
+    whole = ["", "The filters do not narrow the plan, which covers every marker."] if selection and report.steps else []
     if output == Format.json:
-        common.say_json(reports.as_json(report.scan, report.judged) | plans.as_json(report))
+        say_json(reports.as_json(shown, judged) | plans.as_json(report))
     elif output == Format.markdown:
-        common.say([*reports.as_markdown(report.scan, report.place, report.judged), *plans.as_markdown(report)])
+        say([*document.as_markdown(shown, report.place, total, judged), *whole, *plans.as_markdown(report)])
     else:
-        common.say([*reports.as_text(report.scan, report.judged), *plans.as_text(report)])
+        say([*as_text(shown, judged, total, selection.in_full), *whole, *plans.as_text(report)])
 
     if failures := [outcome for outcome in report.steps if outcome.error]:
         when = f" after {report.retry_at:%H:%M} UTC" if report.retry_at else ""
         advice = f"Run it again{when}; nothing will be repeated."
         if not (report.retry or report.retry_at):
             advice = "Check that the credentials may write issues, then run it again."
-        common.warn(f"{count(len(failures), 'action')} failed: {failures[0].error}. {advice}", "error")
+        warn(f"{count(len(failures), 'action')} failed: {failures[0].error}. {advice}", "error")
         raise typer.Exit(1)

@@ -6,45 +6,60 @@ from pathlib import Path
 
 from bot.errors import Refused, StopgapError
 from bot.flows import clones
+from bot.flows.offline import judge_offline
 from bot.flows.online import nothing_written, sweep_online
 from bot.flows.report import Report, Request
 from bot.flows.scan import run_scan
 from bot.flows.targets import Checkout, locate, target_of
 from bot.github.client import GitHubError
 from bot.github.session import NotFound, Session, sign_in
-from bot.judge import judge
 from bot.model import is_repository
-from bot.policy import resolve_policy
 from bot.render.markdown import Place
 from bot.scan import Target
 from bot.settings import Settings
-from bot.tickets import Unavailable, look_up
 
 
 def sweep(request: Request, settings: Settings, now: datetime) -> Report:
-    options = request.options
-    if request.apply and request.offline:
-        raise StopgapError("--apply writes to GitHub, and --offline forbids that. Leave one of them out.")
-    checkout = None
-    if not request.clone and (Path(request.where).exists() or not is_repository(request.where)):
-        checkout = locate(request.where, options, settings)
-    name = checkout.repository if checkout else request.where
-    if not checkout and options.repo and options.repo.lower() != request.where.lower():
-        raise StopgapError(f"{request.where} is no folder here. Check the path; to have it cloned, leave out --repo.")
-    if request.apply:
-        _check_applicable(checkout, name, settings)
-    session, why = _connect(request, name, settings, is_path=checkout is not None)
-
     if not request.apply:
-        target = _target(request, checkout, session, settings)
+        target, session, why = open_to_read(request, settings)
         if session:
             return sweep_online(request, target, session, settings, now)
-        return _from_the_code(request, target, why, settings, now)
+        scan = run_scan(target, request.options, settings)
+        place = Place(scan.repository, enterprise=settings.enterprise)
+        return Report(scan, judge_offline(scan, why), place, warnings=no_ticket_read(request, why))
+
+    if request.offline:
+        raise StopgapError("--apply writes to GitHub, and --offline forbids that. Leave one of them out.")
+    checkout, name = _locate(request, settings)
+    _check_applicable(checkout, name, settings)
+    session, _ = _connect(request, name, settings, is_path=checkout is not None)
     assert session
     if session.repository.read_only:
         raise Refused(f"Nothing can be written to {name}: {session.repository.read_only}. Sweep it without --apply.")
     with clones.exclusive(session.repository.name, "apply", settings):
         return sweep_online(request, _target(request, checkout, session, settings), session, settings, now)
+
+
+def open_to_read(request: Request, settings: Settings) -> tuple[Target, Session | None, str]:
+    """For a run that writes nothing: what to scan, and a session or why there is none."""
+    checkout, name = _locate(request, settings)
+    session, why = _connect(request, name, settings, is_path=checkout is not None)
+    return _target(request, checkout, session, settings), session, why
+
+
+def no_ticket_read(request: Request, why: str) -> tuple[str, ...]:
+    return () if request.offline else (f"No ticket was read: {why}. The verdicts come from the code alone.",)
+
+
+def _locate(request: Request, settings: Settings) -> tuple[Checkout | None, str | None]:
+    """The folder, unless a clone is to be made, and the repository's name."""
+    options = request.options
+    if not request.clone and (Path(request.where).exists() or not is_repository(request.where)):
+        checkout = locate(request.where, options, settings)
+        return checkout, checkout.repository
+    if options.repo and options.repo.lower() != request.where.lower():
+        raise StopgapError(f"{request.where} is no folder here. Check the path; to have it cloned, leave out --repo.")
+    return None, request.where
 
 
 def _check_applicable(checkout: Checkout | None, name: str | None, settings: Settings) -> None:
@@ -95,11 +110,3 @@ def _target(request: Request, checkout: Checkout | None, session: Session | None
         options = replace(options, rev=clones.default_branch_commit(checkout, options, branch, settings, token))
     target = target_of(checkout, options)
     return replace(target, repository=info.name, parent=info.parent) if info else target
-
-
-def _from_the_code(request: Request, target: Target, why: str, settings: Settings, now: datetime) -> Report:
-    scan = run_scan(target, request.options, settings)
-    tickets = look_up(scan.tracking, [Unavailable(why)])
-    judged = judge(scan, tickets, resolve_policy(target.config.policy).remind_after, now)
-    warnings = () if request.offline else (f"No ticket was read: {why}. The verdicts come from the code alone.",)
-    return Report(scan, judged, Place(scan.repository, enterprise=settings.enterprise), warnings=warnings)

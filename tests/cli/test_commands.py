@@ -39,10 +39,13 @@ def test_a_dry_run_says_each_action_in_words_and_can_show_the_text(issue, code, 
 
 def test_scan_prints_text_and_markdown(issue, code, stopgap):
     args = ("scan", code.path, "--repo", "acme/widget")
-    assert (
-        "WORKAROUND_ISSUE_7  [on, added 2024-03-05]\n      a.c:2 and 1 more site\n      acme/widget#7"
-        in stopgap(*args).out
-    )
+    assert stopgap(*args).out.splitlines()[2:7] == [
+        "WORKAROUNDS (2)",
+        "  ID                  LINE  STATE  ADDED       TICKET",
+        "a.c",
+        "  WORKAROUND_ISSUE_7     2  on     2024-03-05  #7",
+        "  WORKAROUND_OLD         7  off    2024-03-05",
+    ]
     assert "| `WORKAROUND_OLD` | off |  | `a.c:7` |" in stopgap(*args, "--format", "markdown").out
 
 

@@ -1,0 +1,47 @@
+"""One marker, judged as a sweep would judge it. Only its own tickets are read, and nothing is written."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from bot.flows.finding import find_marker
+from bot.flows.offline import judge_offline
+from bot.flows.online import issues_of, place_of
+from bot.flows.report import Request
+from bot.flows.scan import run_scan
+from bot.flows.sweep import no_ticket_read, open_to_read
+from bot.github.tracker import GitHubTracker
+from bot.judge import judge
+from bot.model import Scan
+from bot.policy import resolve_policy
+from bot.render.explanation import Explanation
+from bot.render.markdown import Place
+from bot.scan import Target
+from bot.settings import Settings
+from bot.tickets import look_up
+
+
+def explain(wanted: str, request: Request, settings: Settings, now: datetime) -> Explanation:
+    target, session, why = open_to_read(request, settings)
+    scan = run_scan(target, request.options, settings)
+    marker = find_marker(wanted, scan)
+    scan = replace(scan, markers=(marker,))
+    undated = "" if marker.introduced else _undated(request, target, scan)
+    if not session:
+        place = Place(scan.repository, enterprise=settings.enterprise)
+        warnings = no_ticket_read(request, why) if marker.tracking else ()
+        return Explanation(scan, judge_offline(scan, why)[0], place, undated, warnings)
+    policy = resolve_policy(target.config.policy)
+    tickets = look_up(marker.tracking, [GitHubTracker(issues_of(session, target), policy.all_labels)])
+    return Explanation(scan, judge(scan, tickets, policy.remind_after, now)[0], place_of(session, settings), undated)
+
+
+def _undated(request: Request, target: Target, scan: Scan) -> str:
+    if not target.git:
+        return "this folder is not in a git repository"
+    if not request.options.history:
+        return "--no-history was given"
+    if scan.dated or not target.commit:
+        return "no commit has it yet"
+    if target.git.is_shallow():
+        return "this clone is shallow, and `git fetch --unshallow` would bring the history"
+    return "git could not read the history"

@@ -1,0 +1,100 @@
+"""All that is known of one marker, for the terminal, as Markdown and as JSON."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from bot.model import Judged, Link, Marker, Scan, Site
+from bot.render import reports
+from bot.render.markdown import Permalinks, Place, code, reason, reference
+from bot.render.terminal import WIDTH, shortened, whole, wrapped
+
+_STATES = {
+    "on": "that is on at every definition",
+    "off": "that is off at every definition",
+    "conditional": "that may be on in some builds",
+    "mentioned": "that only comments name",
+}
+_SOURCES = {
+    "name": "its name",
+    "comment": "its comment",
+    "definition": "the comment at its definition",
+    "commit": "the message of the commit that introduced it",
+}
+
+
+@dataclass(frozen=True)
+class Explanation:
+    scan: Scan
+    item: Judged
+    place: Place
+    undated: str  # why its introduction is not known, as a clause; "" if it is known
+    warnings: tuple[str, ...] = ()
+
+
+def as_json(found: Explanation) -> dict[str, Any]:
+    marker, data = found.item.marker, reports.as_json(found.scan, [found.item])
+    entry = data["markers"][0]
+    entry["sites"] = [shown | {"code": site.code} for shown, site in zip(entry["sites"], marker.sites, strict=True)]
+    entry |= {"why": marker.why or None, "undated": found.undated or None}
+    return data | {"warnings": list(found.warnings)}
+
+
+def as_text(found: Explanation) -> Iterator[str]:
+    item, marker = found.item, found.item.marker
+    yield from (whole(marker.id, 0), wrapped(_nature(marker, str), 2))
+    yield from ("", f"VERDICT: {item.verdict}", wrapped(item.reason, 2))
+    yield from ("", f"SITES ({len(marker.sites):,})")
+    for site in marker.sites:
+        yield wrapped(f"{site.path}:{site.line} {_role(site, str)}", 2)
+        if site.code:
+            yield wrapped(shortened(site.code, 5 * WIDTH), 6)
+    yield from ("", f"LINKS ({len(marker.links):,})")
+    yield from [wrapped(f"{link.ref}: {_standing(link)}", 2) for link in marker.links] or ["  None."]
+    yield from ("", "HISTORY", *(wrapped(line, 2) for line in _history(found)))
+
+
+def as_markdown(found: Explanation) -> Iterator[str]:
+    item, marker, place = found.item, found.item.marker, found.place
+    permalinks = Permalinks(place, found.scan.commit, {})
+    yield from (f"## {code(marker.id)}", "", _nature(marker, code), "", f"**{item.verdict}**. {reason(item, place)}")
+    yield from ("", "### Sites", "")
+    for site in marker.sites:
+        yield f"- {permalinks.link(marker, site)} {_role(site, code)}" + (f": {code(site.code)}" if site.code else "")
+    yield from ("", "### Links", "")
+    for link in marker.links:
+        yield f"- {code(link.ref) if link.role == 'doubtful' else reference(link.ref, place)}: {_standing(link)}"
+    yield from () if marker.links else ["None."]
+    yield from ("", "### History", "", *(f"- {line}" for line in _history(found)))
+
+
+def _nature(marker: Marker, shown: Callable[[str], str]) -> str:
+    if marker.is_macro:
+        return f"A workaround macro {_STATES[marker.state]}."
+    if marker.kind == "skip":
+        because = f", because {marker.why}" if marker.why else ""
+        return f"A skip ({shown(marker.name)}). It is {'a gate' if marker.gate else 'debt'}{because}."
+    if marker.kind == "todo":
+        return f"A {shown(marker.name)} comment. Whatever its verdict, it is only listed on the dashboard."
+    return "A workaround that a comment describes."
+
+
+def _role(site: Site, shown: Callable[[str], str]) -> str:
+    return f"({site.role}, in {shown(site.test)})" if site.test else f"({site.role})"
+
+
+def _standing(link: Link) -> str:
+    text = f"{link.role}, from {_SOURCES.get(link.source, link.source)}."
+    if link.doubt:
+        return f"{text} The doubt: {link.doubt}."
+    return f"{text} The number is bare, so its repository is assumed." if link.assumed else text
+
+
+def _history(found: Explanation) -> Iterator[str]:
+    born, deleted = found.item.marker.introduced, found.item.marker.deleted
+    if born:
+        yield f"Introduced in {born.commit[:9]} on {born.date}."
+    else:
+        yield f"When it was introduced is not known: {found.undated}."
+    if deleted:
+        yield f"Its last definition was deleted in {deleted.commit[:9]} on {deleted.date}."
