@@ -264,9 +264,9 @@ def test_an_issue_that_never_reached_the_index_is_still_cleaned_up(issue, code, 
 
 
 def test_a_marker_that_cites_the_number_which_the_dashboard_takes_is_not_tracked_by_it(issue, code, apply):
-    code.commit({"b.cpp": macro("WORKAROUND_ISSUE_1001")})
+    code.commit({"b.cpp": macro("WORKAROUND_A", comment="See #1001.")})
     apply()
-    assert apply().verdicts["WORKAROUND_ISSUE_1001"] == "unknown"
+    assert apply().verdicts["WORKAROUND_A"] == "unknown"
 
 
 def test_a_failed_reopening_is_made_up_for_though_our_clock_is_behind_githubs(issue, hub, monkeypatch, sweep, apply):
