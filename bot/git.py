@@ -4,23 +4,38 @@ import base64
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import date
 from pathlib import Path
+from typing import IO
 from urllib.parse import unquote
 
 from bot.errors import StopgapError
 from bot.model import Introduced, is_repository
+from bot.patches import FilePatch, read_patches
 
 # A hook or a wrapper sets GIT_DIR, GIT_INDEX_FILE and others for its own repository. These only say how to connect.
 _KEPT = ("GIT_SSH", "GIT_SSL_", "GIT_ASKPASS", "GIT_EXEC_PATH", "GIT_CONFIG_", "GIT_PROXY_", "GIT_CEILING_")
 # Nothing that a repository's own settings name is run, and they do not change the output that is parsed here.
 _SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false", "color.ui=never")
+_DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules")
 
 
 class GitError(StopgapError):
     pass
+
+
+def _command(folder: Path, args: Sequence[str]) -> list[str]:
+    return ["git", "-C", str(folder), *(part for setting in _SETTINGS for part in ("-c", setting)), *args]
+
+
+def _environment() -> dict[str, str]:
+    """With this, git can reach no remote, not even to fill a partial clone."""
+    inherited = {name: value for name, value in os.environ.items() if name[:4] != "GIT_" or name.startswith(_KEPT)}
+    fixed = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": "none"}
+    return {**inherited, **fixed, "GIT_NO_LAZY_FETCH": "1"}
 
 
 def _run(
@@ -30,17 +45,37 @@ def _run(
     env: Mapping[str, str] | None = None,
     timeout: float | None = None,
 ) -> subprocess.CompletedProcess[bytes]:
-    """Runs git. It can reach no remote, not even to fill a partial clone, unless `env` allows a protocol."""
-    inherited = {name: value for name, value in os.environ.items() if name[:4] != "GIT_" or name.startswith(_KEPT)}
-    fixed = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": "none"}
-    command = ["git", "-C", str(folder), *(part for setting in _SETTINGS for part in ("-c", setting)), *args]
     try:
-        environment = {**inherited, **fixed, "GIT_NO_LAZY_FETCH": "1", **(env or {})}
-        return subprocess.run(command, input=stdin, capture_output=True, env=environment, timeout=timeout)
+        environment = {**_environment(), **(env or {})}
+        return subprocess.run(
+            _command(folder, args), input=stdin, capture_output=True, env=environment, timeout=timeout
+        )
     except FileNotFoundError:
         raise GitError("git is not installed, or not on PATH. Install it.") from None
     except subprocess.TimeoutExpired:
         raise GitError(f"git {args[0]} had no answer in {timeout:.0f} seconds") from None
+
+
+@contextmanager
+def _stream(folder: Path, *args: str, lines: Iterable[str]) -> Iterator[IO[bytes]]:
+    """For output that is too large to hold. Only that is a pipe, so neither side can wait for the other."""
+    from tempfile import TemporaryFile
+
+    with TemporaryFile() as given, TemporaryFile() as errors:
+        given.write(_lines(lines))
+        given.seek(0)
+        command, pipe = _command(folder, args), subprocess.PIPE
+        with subprocess.Popen(command, stdin=given, stdout=pipe, stderr=errors, env=_environment()) as process:
+            assert process.stdout
+            yield process.stdout
+        if process.returncode:
+            errors.seek(0)
+            done = subprocess.CompletedProcess(command, process.returncode, b"", errors.read())
+            raise GitError(f"git {args[0]} failed: {_complaint(done)}")
+
+
+def _lines(lines: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{line}\n" for line in lines))
 
 
 def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
@@ -164,58 +199,83 @@ class Repository:
     def is_shallow(self) -> bool:
         return _answer(self.root, "rev-parse", "--is-shallow-repository") == "true"
 
-    def files_on_disk(self) -> dict[str, bool]:
-        """Tracked and unignored paths, each with whether a sparse checkout leaves it out."""
-        rows = _names(_output(self.root, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"))
-        return {row[2:]: row[0] == "S" for row in rows}
+    def files_on_disk(self) -> dict[str, str]:
+        """Tracked and unignored paths, each with its tag: H for plainly tracked, S for outside a sparse checkout."""
+        rows = _names(_output(self.root, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"))
+        return {row[2:]: row[0] for row in rows}
 
-    def blobs(self, commit: str, *paths: str) -> dict[str, str]:
-        """The blob id of each regular file. Symbolic links and submodules are left out."""
-        rows = (row.partition("\t") for row in _names(_output(self.root, "ls-tree", "-r", "-z", commit, "--", *paths)))
-        return {path: entry.split()[2] for entry, _, path in rows if entry.startswith("100")}
+    def blobs(self, commit: str, *paths: str) -> list[tuple[str, str, int | None]]:
+        """Path, id and size (None if this copy lacks it) of each regular file: no symbolic link and no submodule."""
+        listing = _names(_output(self.root, "ls-tree", "-r", "-l", "-z", commit, "--", *paths))
+        rows = ((entry.split(), path) for entry, _, path in (row.partition("\t") for row in listing))
+        return [
+            (path, id, int(size) if size.isdigit() else None) for (mode, _, id, size), path in rows if mode[:3] == "100"
+        ]
 
-    def read(self, blobs: Sequence[str]) -> list[bytes | None]:
-        """Each blob's content, or None for one that this copy lacks."""
-        output = _output(self.root, "cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in blobs).encode())
-        contents: list[bytes | None] = []
-        position = 0
-        for _ in blobs:
-            end = output.index(b"\n", position)
-            header = output[position:end].split()
-            size = -1 if header[-1] == b"missing" else int(header[-1])
-            contents.append(None if size < 0 else output[end + 1 : end + 1 + size])
-            position = end + size + 2
-        return contents
+    def read(self, blobs: Sequence[str], limit: int) -> Iterator[bytes | None]:
+        """The first `limit` bytes of each blob, or None for one that this copy lacks."""
+        if not blobs:
+            return
+        with _stream(self.root, "cat-file", "--batch", lines=blobs) as output:
+            for _ in blobs:
+                header = output.readline().split()
+                if not header or header[-1] == b"missing":
+                    yield None
+                    continue
+                size = int(header[-1])
+                data = output.read(min(size, limit))
+                for left in range(size + 1 - len(data), 0, -(2**20)):
+                    output.read(min(left, 2**20))
+                yield data if len(data) == min(size, limit) else None
 
-    def grep(self, commit: str, needles: Iterable[bytes], pathspecs: Sequence[str]) -> tuple[list[str], list[str]]:
-        """The files that hold a needle, and those that could not be read: git says so only on standard error."""
+    def existing(self, objects: Collection[str]) -> set[str]:
+        """Those that this copy has, of names such as a blob's id or `COMMIT:PATH`."""
+        names = [name for name in objects if "\n" not in name]
+        answers = _output(self.root, "cat-file", "--batch-check", stdin=_lines(names)).split(b"\n") if names else []
+        return {name for name, answer in zip(names, answers, strict=False) if not answer.endswith(b" missing")}
+
+    def grep(self, commit: str | None, needles: Iterable[bytes], pathspecs: Sequence[str]) -> list[str]:
+        """The files of a commit, or the tracked ones on disk, that hold a needle or that git could not read."""
         args = ("grep", "-l", "-z", "-F", "-a", "--no-textconv", "--no-recurse-submodules", "--no-color", "-f", "-")
-        done = _run(self.root, *args, commit, "--", *pathspecs, stdin=b"\n".join(needles))
-        unread = re.findall(rb"(?ms)^error: '[0-9a-f]+:(.*?)': unable to read", done.stderr)
-        if done.returncode > 1 or (b"error: " in done.stderr and not unread):
+        done = _run(self.root, *args, *filter(None, [commit]), "--", *pathspecs, stdin=b"\n".join(needles))
+        unread = re.findall(rb"(?ms)^error: (?:'[0-9a-f]+:|failed to stat ')(.*?)': ", done.stderr)
+        if done.returncode not in (0, 1) or (b"error: " in done.stderr and not unread):
             raise GitError(f"git grep failed: {_complaint(done)}")
-        return [name[len(commit) + 1 :] for name in _names(done.stdout)], [os.fsdecode(path) for path in unread]
+        return [name.removeprefix(f"{commit}:") for name in _names(done.stdout)] + [
+            os.fsdecode(path) for path in unread
+        ]
 
-    def changes(self, commit: str, regex: str, pathspecs: Sequence[str]) -> list[tuple[Introduced, str]]:
-        """Commit and patch for each commit whose changed lines match, oldest first."""
-        options = ("-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--root")
-        log = _output(
-            self.root, "log", "--format=%x00%H %cs", *options, "--reverse", f"-G{regex}", commit, "--", *pathspecs
-        )
-        parts = re.split(r"(?m)^\0([0-9a-f]+) (\d{4}-\d\d-\d\d)$", log.decode("latin-1"))
-        rows = zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
-        return [(Introduced(sha, date.fromisoformat(day)), patch) for sha, day, patch in rows]
+    def commits(self, tip: str) -> list[Introduced]:
+        """Those that are no merge, oldest first."""
+        log = _output(self.root, "log", "--no-merges", "--reverse", "--date-order", "--format=%H %cs", tip, "--")
+        return [
+            Introduced(sha, date.fromisoformat(day))
+            for sha, day in re.findall(r"(\w+) (\d{4}-\d\d-\d\d)", log.decode())
+        ]
 
-    def blame(self, commit: str, path: str) -> list[tuple[Introduced, str]]:
-        """Commit and text for each line of the file."""
-        options = ("--line-porcelain", "-w", "--no-textconv", "--ignore-revs-file=")
-        output = _output(self.root, "blame", *options, commit, "--", path).decode(errors="replace")
-        row = r"(?ms)^([0-9a-f]{40,}) .*?^committer-time (\d+)\ncommitter-tz (\S+)$.*?^\t([^\n]*)"
-        return [(Introduced(sha, _day(int(time), zone)), text) for sha, time, zone, text in re.findall(row, output)]
+    def messages(self, commits: Collection[str]) -> dict[str, str]:
+        options = ("--no-walk", "--stdin", "-z", "--encoding=UTF-8", "--format=%H %B")
+        log = _output(self.root, "log", *options, stdin=_lines(commits)) if commits else b""
+        return {
+            sha: text[:4000]
+            for sha, _, text in (row.partition(" ") for row in log.decode(errors="replace").split("\0"))
+        }
 
+    def patches(self, commits: Sequence[str], needles: Sequence[str], pathspecs: Sequence[str]) -> list[FilePatch]:
+        """What the commits did to lines that hold a needle."""
+        regex = "|".join(re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", needle) for needle in needles)
+        options = ("-p", "-U0", "--full-index", "--text", "--no-ext-diff", "--no-textconv", f"-G{regex}")
+        with _stream(self.root, *_DIFF_TREE, *options, "--", *pathspecs, lines=commits) as output:
+            return list(read_patches(output, [needle.encode() for needle in needles]))
 
-def _day(time: int, zone: str) -> date:
-    """In the committer's time zone, as `git log` shows it."""
-    hours, minutes = divmod(abs(int(zone)), 100)
-    offset = timedelta(hours=hours, minutes=minutes) * (-1 if zone.startswith("-") else 1)
-    return (datetime.fromtimestamp(time, UTC) + offset).date()
+    def lacking(self, commits: Sequence[str], pathspecs: Sequence[str]) -> set[str]:
+        """The paths that the commits change and of which this copy lacks a version."""
+        output = _output(self.root, *_DIFF_TREE, "-z", "--no-commit-id", "--", *pathspecs, stdin=_lines(commits))
+        fields = _names(output)
+        paths = {
+            blob: path
+            for row, path in zip(fields[::2], fields[1::2], strict=True)
+            for blob in row.split()[2:4]
+            if blob.strip("0")
+        }
+        return {paths[blob] for blob in paths.keys() - self.existing(paths)}

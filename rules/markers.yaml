@@ -1,8 +1,9 @@
-# What counts as a marker. Patterns are Python regular expressions, matched against a whole identifier.
+# What counts as a marker. Patterns are Python regular expressions. Only files that hold a needle are read.
+# The skips of one language (pytest's, JUnit's) are in its reader, and their needles in files.yaml.
 
 workaround:
-  # Only files that hold one of these words are read.
   needles: [WORKAROUND]
+  # Matched against a whole identifier, as are the patterns below.
   names:
     - '_*(?:[A-Z0-9]+_+)*WORKAROUND_\w*[A-Za-z0-9]_*'
     - '_*(?:[A-Z0-9]+_+)+WORKAROUND'
@@ -16,19 +17,65 @@ workaround:
   helper_suffixes: [_DEFAULT]
 
 skip:
-  needles: [SKIP_IF]
-  names:
-    - '(?:[A-Z0-9]+_)*SKIP_IF(?:_\w+)?'
-  # A skip is a gate unless it has a tracking link, or its name or arguments hold one of these words...
-  debt_words: [ASAN, HWASAN, LSAN, MSAN, TSAN, UBSAN, SANITIZER, SANITIZERS, VALGRIND, FLAKY, BROKEN, BUG, BUGGY,
-               ISSUE, KNOWN, WORKAROUND, HANG, HANGS, CRASH, CRASHES, UNSTABLE]
-  # ...and its name does not ask for something that is absent, as SKIP_IF_NO_ASAN does.
-  gate_words: ["NO", NOT, MISSING, WITHOUT, UNSUPPORTED, UNAVAILABLE]
+  needles: [SKIP, KNOWN_FAILURE]
+  # Macros that skip on a condition of their own, those that always skip, and those that mark a defect.
+  conditional: '(?:[A-Z0-9]+_)*SKIP_(?:TEST_)?(?:IF|UNLESS)(?:_\w+)?'
+  plain: 'GTEST_SKIP_?|QSKIP|(?:[A-Z0-9]+_)*SKIP_TEST'
+  defect: '\w*KNOWN_FAILURE_ON\w*'
+  # Catch2's. Parsers have a SKIP too, so it counts only in a test or in a file that includes a test framework.
+  in_tests: 'SKIP'
+  # Any other such macro is a skip if its definition, anywhere in the tree, holds one.
+  wrappers: '[A-Z0-9_]*SKIP[A-Z0-9_]*'
+
+lit:
+  needles: ["XFAIL:", "UNSUPPORTED:"]
+
+# How a skip with no tracking link is classed. docs/markers.md has the order.
+gates:
+  # Words of a macro's name that ask for something absent, as in SKIP_IF_NO_ASAN.
+  absent: ["NO", NOT, MISSING, WITHOUT, UNSUPPORTED, UNAVAILABLE, UNLESS]
+  # Words of a name, or of the identifiers among its arguments.
+  defect_in_code: [ASAN, HWASAN, LSAN, MSAN, TSAN, UBSAN, SANITIZER, SANITIZERS, VALGRIND, FLAKY, BROKEN, BUG, BUGGY,
+                   ISSUE, KNOWN, WORKAROUND, HANG, HANGS, CRASH, CRASHES, UNSTABLE]
+  # Searched for in its reason and its comment. "Failed to open the device" is a missing capability.
+  defect_in_text: >-
+    (?ix)\b(?: flak\w* | broken | bugs? | buggy | (?:fails?|failing|failures?|failed(?!\ to)) | crash\w* | seg\ ?fault\w*
+    | segv | hang(?:s|ing)? | deadlock\w* | tim(?:es|ing|ed)\ out | racy | race\ condition | todo | fixme(?:_\w+)? | xxx
+    | temporar(?:il)?y(?!\ (?:file|dir)) | for\ now | yet | wrong | incorrect\w* | regress(?:ed|ion(?!\ test)) | investigat\w*
+    | intermittent\w* | sporadic\w* | unstable | unreliabl\w* | leak(?:s|ing) | issues? | work-?around | re-?enable\w*
+    | fix(?:ed|ing)? | not\ (?:\w+\ )?working | (?:not|n't)\ work\ (?:correctly|properly|reliably) )\b
+  capability_in_text: >-
+    (?ix)(?: (?:not?|n't|cannot|never)\ (?:\w+\ ){0,2}
+      (?:support|available|install|applicable|appl(?:y|ies)|implement|enabled|found|built|relevant|allowed|meaningful|exist|possible)
+    | \b(?:unsupported | unavailable | requires? | required | only | missing | n/a | manual(?:ly)? | slow | expensive
+      | long[-\ ]running | takes\ (?:a\ |too\ )?long | benchmarks? | by\ design | intentional(?:ly)? | specific | makes\ no\ sense)\b )
+
+comments:
+  needles: [around, Around, AROUND, W/A, w/a, TODO, odo, ToDo, FIXME, ixme, FixMe, HACK, "Hack:", "hack:", XXX]
+  # Their words, by kind.
+  workaround: '(?i:work[- ]?arounds?|work(?:s|ing|ed)[- ]around)|W/A|w/a(?= for\b|:)'
+  todo: '(?:TODO|FIXME)(?:_[A-Z]\w*)?|(?i:todo|fixme)|HACK|[Hh]ack(?=:)|XXX(?![-.]\w)'
+  # Before and after "workaround", these say that there is none.
+  denied_before: '(?i)\b(?:no|not|n''t|without|nor)(?: (?:longer|need|needs|require|use|to|for|an?|any|the|this|known|easy|good|such))* $'
+  denied_after: '(?i) (?:is |are |was )?(?:not|no longer) (?:needed|required|necessary)\b(?! (?:once|when|after|if|with|in|on|for|since|from)\b)'
+  # A condition on which it ends. It must name a date, a version, a release or a milestone: "remove when possible" is none.
+  expiry: >-
+    (?ix) (?: \b(?:until|expires?|deadline) | \b(?:remove|delete|drop|revert|re-?enable|uncomment)\w*\b [^.]{0,100}?
+      \b(?:once|when|after|as\ soon\ as|in|by|for|with|before|if) | \b(?:once|when|after|as\ soon\ as)
+      (?=[^;]{0,150}\b(?:drop|remov|delet|minimum|min|bump|upgrad|requir|support|releas)) )\b (?:(?!\.\s)[^;]){0,80}?
+    (?: \b20\d\d-\d\d\b | \b\d\d?/\d\d?/20\d\d | (?<![\w.-])(?:[a-z]+-?)?\d+\.(?:\d+|x)\b(?!\ ?(?:s|ms|%|sec|x)\b) | \bv\d+\b | [<>]=?\ ?\d+\b(?=[\s.,)]|$)
+      | \b(?:milestone|release|version|node(?:\.?js)?|java|jdk|python|go|gcc|clang|llvm|cuda|rocm)\ ?v?\d+\b | c\+\+\d\d
+      | \b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ (?:\d\d?,?\ )?20\d\d\b )
+    | \buntil:?\ (?:milestone|release)\ \S | \b(?:todo|fixme)\ ?[(\[](?:20\d\d-\d\d-\d\d|v?\d+\.\d+(?:\.\d+)?)[)\]]
+  # In a site's own comment, this takes the site out of the results.
+  silence: '(?i)\bstopgap: ?ignore\b'
 
 tests:
   # Macros whose first two arguments are the suite and the test.
-  suite_and_name: '(?:\w+_)?(?:TEST|TEST_[FP])'
-  # Macros whose first argument names the test.
-  name_only: '(?:\w+_)?(?:TEST_CASE|SCENARIO)'
+  suite_and_name: '(?:\w+_)?(?:TEST|TEST_[FP]|TEST_[FP]_\w+)'
+  # Macros whose first string, or else first argument, names the test.
+  name_only: '(?:\w+_)?(?:TEST_CASE|SCENARIO)(?:_\w+)?'
+  # Macros in whose arguments DISABLED_ turns a test off.
+  can_disable: '(?:\w+_)?TEST(?:_\w+)?'
   # Plain functions that are tests.
   functions: '(?:[Tt]est|Benchmark)\w*'

@@ -47,6 +47,9 @@ kinds_of_issue: [accuracy, build, correctness, main, memory, new, performance, p
 # Earlier in the same sentence, these make a reference background, not the reason for the marker.
 background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? for|(?:introduced|added|caused|exposed|broken) (?:in|by)|since)\b'
 
+# A comment with these words is about the test, unless it also speaks of skipping it.
+what_is_tested: '(?i)\b(?:regression|tests? (?:for|that|case)|verif(?:y|ies)|ensures?|checks? that|reproduc\w+)\b'
+
 # A bare number in these folders is the vendored project's.
 vendored_folders: [third_party, third-party, thirdparty, 3rdparty, vendor, vendored, external, extern, node_modules]
 

@@ -1,5 +1,6 @@
 """A repository's `.github/stopgap.yml`. Its patterns come from strangers, so they run on RE2."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
@@ -37,6 +38,11 @@ def pattern(source: str) -> Any:
         raise Invalid(f"is not an RE2 pattern ({detail}); RE2 has no look-around or back-references") from None
 
 
+def expand(template: str, match: Any) -> str:
+    """A `ref` of the config, with each \\N replaced by that group of the match."""
+    return re.sub(r"\\(\d)", lambda group: match[int(group[1])] or "", template)
+
+
 def path_matcher(globs: Iterable[str]) -> Callable[[str], bool]:
     """Matches paths as a `.gitignore` with these lines would."""
     lines = list(globs)
@@ -51,6 +57,16 @@ def path_matcher(globs: Iterable[str]) -> Callable[[str], bool]:
 def _check_repository(name: str, *keys: str) -> None:
     if not is_repository(name):
         raise Invalid(f"must be OWNER/NAME, not {name!r}", *keys)
+
+
+def _check_pattern(source: str, ref: str) -> None:
+    try:
+        groups = pattern(source).groups
+    except Invalid as error:
+        raise Invalid(str(error), "pattern") from None
+    for group in re.findall(r"\\(\d)", ref):
+        if int(group) > groups:
+            raise Invalid(f"uses \\{group}, but the pattern has {groups} group(s); add one in parentheses", "ref")
 
 
 def _check_labels(labels: Iterable[str] | None, *keys: str) -> None:
@@ -74,13 +90,23 @@ class Reference(_Strict):
     ref: str
 
     def __post_init__(self) -> None:
-        try:
-            groups = pattern(self.pattern).groups
-        except Invalid as error:
-            raise Invalid(str(error), "pattern") from None
-        for group in pattern(r"\\(\d)").findall(self.ref):
-            if int(group) > groups:
-                raise Invalid(f"uses \\{group}, but the pattern has {groups} group(s); add one in parentheses", "ref")
+        _check_pattern(self.pattern, self.ref)
+
+
+@dataclass(frozen=True)
+class Pattern(_Strict):
+    """A marker of the repository's own: a macro's name, a skip's name, or a word in comments."""
+
+    pattern: str
+    kind: Kind
+    ref: str = ""
+
+    def __post_init__(self) -> None:
+        _check_pattern(self.pattern, self.ref)
+        if pattern(self.pattern).search(""):
+            raise Invalid("matches empty text; give it at least one fixed character", "pattern")
+        if self.ref and self.kind != "workaround":
+            raise Invalid("is only for kind `workaround`; `references` reads tickets in comments and reasons", "ref")
 
 
 @dataclass(frozen=True)
@@ -151,6 +177,7 @@ class PolicyChange(_Strict):
 class Config(Area):
     exclude: tuple[str, ...] = ()
     accounts: tuple[str, ...] = ()
+    markers: tuple[Pattern, ...] = ()
     skips: Skips = Skips()
     versions: dict[str, Version] = field(default_factory=dict)
     policy: PolicyChange = field(default_factory=PolicyChange)
@@ -171,8 +198,12 @@ class Config(Area):
 
     def area_of(self, path: str) -> str:
         """The deepest area that holds `path`, or "" for none."""
+        if not self.areas:
+            return ""
         return max((area for area in self.areas if path.startswith(area.strip("/") + "/")), key=len, default="")
 
     def settings_of(self, area: str) -> Area:
-        own = self.areas.get(area, Area())
+        if not area:
+            return self
+        own = self.areas[area]
         return Area(self.projects | own.projects, own.renumbered or self.renumbered, own.references + self.references)

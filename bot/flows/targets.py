@@ -10,6 +10,7 @@ from bot.errors import StopgapError
 from bot.git import Repository, hosted_repository
 from bot.model import Progress, is_repository
 from bot.scan import Target
+from bot.scan.cache import Cache
 from bot.scan.tree import CommitTree, DiskTree, Tree
 from bot.settings import Settings
 
@@ -36,6 +37,14 @@ class Checkout:
     folder: str  # below the root: "" or "a/b/"
     git: Repository | None
     repository: str | None
+    cache: Cache = Cache()
+
+
+def cache_of(options: Options, settings: Settings) -> Cache:
+    try:
+        return Cache(settings.folder("scans") if options.cache else None)
+    except StopgapError:  # a data folder that cannot be written to only costs time
+        return Cache()
 
 
 def locate(path: str, options: Options, settings: Settings) -> Checkout:
@@ -45,11 +54,11 @@ def locate(path: str, options: Options, settings: Settings) -> Checkout:
         raise StopgapError(f"{path} does not exist. Give the path of a repository or a folder.") from None
     if not folder.is_dir():
         raise StopgapError(f"{path} is a file. Give the folder or the repository that holds it.")
-    git = Repository.around(folder)
+    git, cache = Repository.around(folder), cache_of(options, settings)
     if not git:
-        return Checkout(folder, "", None, options.repo)
+        return Checkout(folder, "", None, options.repo, cache)
     inside = "" if git.bare else "".join(f"{part}/" for part in folder.relative_to(git.root).parts)
-    return Checkout(git.root, inside, git, options.repo or github_repository(git.origin(), settings))
+    return Checkout(git.root, inside, git, options.repo or github_repository(git.origin(), settings), cache)
 
 
 def github_repository(url: str | None, settings: Settings) -> str | None:
@@ -68,7 +77,7 @@ def target_of(checkout: Checkout, options: Options) -> Target:
         commit: str | None = tree.commit
     else:
         tree, commit = DiskTree(checkout.root, git), git.commit("HEAD") if git else None
-    project, found = _config(tree, checkout.folder, options.config)
+    project, found = _config(tree, checkout.folder, options.config, checkout.cache)
     return Target(tree, git, commit, found, checkout.repository, project=project, folder=checkout.folder)
 
 
@@ -79,22 +88,25 @@ def at_commit(target: Target, commit: str) -> Target | None:
     return replace(target, tree=CommitTree(target.git, commit), commit=commit)
 
 
-def _config(tree: Tree, folder: str, given: Path | None) -> tuple[str, Config]:
+def _config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> tuple[str, Config]:
     """The folder that the config belongs to, and the config."""
     name = str(given)
     try:
         if given:
-            return "", _parse(given.read_bytes(), name)
+            return "", _parse(given.read_bytes(), name, cache)
         for project in dict.fromkeys([folder, ""]):
             for name in (project + path for path in config.PATHS):
                 if (data := tree.read(name)) is not None:
-                    return project, _parse(data, name)
+                    return project, _parse(data, name, cache)
     except OSError as error:
         raise StopgapError(f"The config {name} cannot be read: {error.strerror}. Check its path.") from None
     return "", Config()
 
 
-def _parse(data: bytes, name: str) -> Config:
-    from bot.config.parse import parse_config  # loads pydantic, which a repository with no config can do without
+def _parse(data: bytes, name: str, cache: Cache) -> Config:
+    def parse() -> Config:
+        from bot.config.parse import parse_config  # pydantic takes longer to load than a cached scan to run
 
-    return parse_config(data, name)
+        return parse_config(data, name)
+
+    return cache.through(("config", data), parse)

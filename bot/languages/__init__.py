@@ -1,49 +1,65 @@
 """One small reader per language. `rules/files.yaml` says which files each one gets."""
 
 import re
-from fnmatch import fnmatchcase
+from collections.abc import Iterator
+from fnmatch import translate
 from functools import cache
-from typing import Protocol
+from importlib import import_module
+from typing import TYPE_CHECKING, Protocol, cast
 
 from bot import rulebook
-from bot.languages import assembler, braces, c, cmake, python, script
-from bot.languages.source import Source, Usage
+
+if TYPE_CHECKING:
+    from bot.languages.findings import Guard, Scope, Skip, Usage
+    from bot.languages.source import Source
 
 
 class Reader(Protocol):
-    SYNTAX: re.Pattern[str]
+    SYNTAX: re.Pattern[str]  # finds comments and strings, as the groups `comment` and `string`
 
-    def usage(self, source: Source, start: int, end: int) -> Usage:
+    def usage(self, source: "Source", start: int, end: int) -> "Usage":
         """What the name between the offsets does. It is not in a comment."""
 
-    def enclosing(self, source: Source, offset: int) -> tuple[str, bool]:
-        """The name of the function around the offset ("" for none), and whether it is a test."""
+    def skips(self, source: "Source") -> Iterator["Skip"]:
+        """The language's own forms of skip."""
+
+    def scope(self, source: "Source", offset: int) -> "Scope":
+        """The function or the test around the offset."""
+
+    def guard(self, source: "Source", offset: int, floor: int) -> "Guard | None":
+        """The nearest branch around the statement at the offset that begins after `floor`."""
 
 
-READERS: dict[str, Reader] = {
-    "assembler": assembler,
-    "braces": braces,
-    "c": c,
-    "cmake": cmake,
-    "python": python,
-    "script": script,
-}
+@cache
+def reader(language: str) -> Reader:
+    """Loaded when it is first needed: compiling every reader's patterns would double the start-up time."""
+    return cast(Reader, import_module(f"bot.languages.{language}"))
 
 
-def reader_for(path: str) -> Reader | None:
-    """None for data, docs and archives."""
-    rules = rulebook.load("files")
+def language_of(path: str) -> str | None:
+    """The name of the file's reader, or None for data, docs and archives."""
     name = path.rpartition("/")[2].lower()
     stem, _, extension = name.rpartition(".")
+    rules = rulebook.load("files")
     if stem and extension in rules["template_suffixes"]:
-        return reader_for(stem)
-    is_data = extension in rules["never_opened"]["extensions" if stem else "names"]
+        return language_of(stem)
+    is_data = extension in _never_opened() if stem else name in rules["never_opened"]["names"]
     if is_data and name not in code_named_like_data():
         return None
-    for reader, group in rules["readers"].items():
-        if any(fnmatchcase(name, pattern) for pattern in group.get("names", ())):
-            return READERS[reader]
-    return _by_extension().get(extension, script) if stem else script
+    if named := _by_name().match(name):
+        return named.lastgroup
+    return _by_extension().get(extension, "script") if stem else "script"
+
+
+@cache
+def _never_opened() -> frozenset[str]:
+    return frozenset(data_extensions())
+
+
+@cache
+def _by_name() -> re.Pattern[str]:
+    groups = [(name, group["names"]) for name, group in rulebook.load("files")["readers"].items() if "names" in group]
+    return re.compile("|".join(f"(?P<{name}>{'|'.join(map(translate, globs))})" for name, globs in groups))
 
 
 def data_extensions() -> list[str]:
@@ -58,6 +74,11 @@ def code_named_like_data() -> frozenset[str]:
 
 
 @cache
-def _by_extension() -> dict[str, Reader]:
+def _by_extension() -> dict[str, str]:
     groups = rulebook.load("files")["readers"].items()
-    return {extension: READERS[reader] for reader, group in groups for extension in group.get("extensions", ())}
+    return {extension: language for language, group in groups for extension in group.get("extensions", ())}
+
+
+def skip_needles(language: str) -> list[str]:
+    """A file of this language has a skip of the language's own only if it holds one of these."""
+    return list(rulebook.load("files")["readers"][language].get("skip_needles", ()))

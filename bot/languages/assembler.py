@@ -3,16 +3,17 @@
 import re
 
 from bot.languages import c
-from bot.languages.braces import enclosing
-from bot.languages.source import Source, Usage, truth
+from bot.languages.braces import guard, scope, skips
+from bot.languages.findings import Usage, truth
+from bot.languages.source import Source
 
-__all__ = ["SYNTAX", "enclosing", "usage"]
+__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 
 # In C a semicolon ends a statement, so it opens a comment only at the start of a line or after a space.
 SYNTAX = re.compile(
-    r"""(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z)|(?<!\S);[^\n]*
+    r"""(?=[/;#"])(?:(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z)|(?<!\S);[^\n]*
         | (?<!\S)\#[ \t](?![ \t]*(?:define|undef|if|ifdef|ifndef|elif|else|endif|include)\b)[^\n]*)
-      | (?P<string>"(?:\\.|[^"\\\n])*+"?)""",
+      | (?P<string>"(?:\\.|[^"\\\n])*+"?))""",
     re.VERBOSE | re.DOTALL,
 )
 _DEFINES = r"\s*(?:\.(?:set|equ|equiv)|%define)\s+"

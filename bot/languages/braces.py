@@ -1,23 +1,31 @@
-"""Languages with C's comments and braces but no preprocessor: Groovy (Jenkinsfiles), Java, Go, Rust, JavaScript."""
+"""What languages with C's comments and braces share. It is also the reader for those that have no tests to skip."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable, Iterator
 
-from bot import rulebook
 from bot.languages import flags
-from bot.languages.source import Source, Usage
+from bot.languages.findings import Guard, Scope, Skip, Usage
+from bot.languages.source import Source
 from bot.languages.variables import variable
 
+COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+QUOTED = r""" "(?:\\.|[^"\\\n])*+"? """
+# The look-ahead lets the engine pass over plain code several times faster.
 SYNTAX = re.compile(
-    r"""(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))
-      | (?P<string>"{3}.*?(?:"{3}|\Z) | '{3}.*?(?:'{3}|\Z) | `[^`]*+`
-        | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])*+')""",
+    rf"""(?=[/"'`])(?:(?P<comment>{COMMENT})
+      | (?P<string>"{{3}}.*?(?:"{{3}}|\Z) | '{{3}}.*?(?:'{{3}}|\Z) | `[^`\n]{{0,500}}+`
+        | {QUOTED} | '(?:\\.|[^'\\\n]){{0,500}}+'))""",
     re.VERBOSE | re.DOTALL,
 )
 CONSTANT = r"\b(?:const|constexpr|final|val)\b[\w\s:]*$"
-_HEAD = re.compile(r"(?<![\w:])([A-Za-z_][\w:]*+)\s*+(\()")
-_BODY = re.compile(r"[\w\s:>,.&*-]{0,200}\{")
-_KEYWORDS = frozenset(["if", "for", "while", "switch", "catch", "constexpr", "func", "function", "synchronized"])
+_HEAD_REACH = 1000
+_OPENING = re.compile(r"\s{0,200}\(")
+_BRANCH = re.compile(r"\b(?:else\s+if|if|else|case|default(?=\s*:)|switch|catch|when|match)\b")
+_NOT_FUNCTIONS = re.compile(r"if|for|while|switch|catch|constexpr|func|function|synchronized|try|when|return|noexcept")
+_TYPE = re.compile(r"\b(?:class|struct|object|interface)\s+(\w+)")
+_CALLEE = re.compile(r"(?<![\w:~])[A-Za-z_~][\w:~]*+(?=\s*+\Z)")
+
+Namer = Callable[[Source, int], tuple[str, bool] | None]
 
 
 def usage(source: Source, start: int, end: int) -> Usage:
@@ -26,32 +34,99 @@ def usage(source: Source, start: int, end: int) -> Usage:
     return variable(source, start, end, CONSTANT)
 
 
-def enclosing(source: Source, offset: int) -> tuple[str, bool]:
-    around = [(name, is_test) for start, end, name, is_test in _functions(source) if start < offset < end]
-    # The innermost test wins: braces that an #if leaves unbalanced make the tests before it seem to go on.
-    return next((found for found in reversed(around) if found[1]), around[-1] if around else ("", False))
+def skips(source: Source) -> Iterator[Skip]:
+    return iter(())
 
 
-@lru_cache(maxsize=4)
-def _functions(source: Source) -> list[tuple[int, int, str, bool]]:
-    """Each function or test macro with a body: where the body starts and ends, its name, and whether it is a test."""
-    rules, found = rulebook.load("markers")["tests"], []
-    for head in _HEAD.finditer(source.code):
-        name = head[1]
-        if name in _KEYWORDS:
-            continue
-        end = source.closing(head.start(2))
-        body = _BODY.match(source.code, end)
-        if not body:
-            continue
-        arguments = [part.strip() for part in source.code[head.end() : end - 1].split(",")]
-        is_test = True
-        if re.fullmatch(rules["suite_and_name"], name):
-            name = ".".join(arguments[:2])
-        elif re.fullmatch(rules["name_only"], name):
-            quoted = source.pieces(head.end(), end, comments=False)
-            name = quoted[0].strip('"') if quoted else arguments[0]
-        else:
-            is_test = re.fullmatch(rules["functions"], name) is not None
-        found.append((body.end() - 1, source.closing(body.end() - 1), name, is_test))
-    return found
+def scope(source: Source, offset: int) -> Scope:
+    return scope_by(source, offset, _function_or_type)
+
+
+def scope_by(source: Source, offset: int, name_of: Namer) -> Scope:
+    """`name_of` gives the name of what a brace opens and whether that is a test, or None for a mere block."""
+    known: dict[int, tuple[str, bool] | None] = source.once(_names_of_braces)
+    named = []
+    for brace in source.enclosing(offset, "{"):
+        if brace not in known:
+            known[brace] = name_of(source, brace)
+        if found := known[brace]:
+            named.append((*found, brace))
+    # What is inside a test does not count: a lambda, or a macro that takes a block.
+    named = named[next((index for index, (_, is_test, _) in enumerate(named) if is_test), 0) :]
+    if not named:
+        return Scope()
+    return Scope(".".join(name for name, _, _ in reversed(named[:2])), named[0][1], named[0][2] + 1)
+
+
+def _names_of_braces(source: Source) -> dict[int, tuple[str, bool] | None]:
+    return {}
+
+
+def _function_or_type(source: Source, brace: int) -> tuple[str, bool] | None:
+    found = function_at(source, brace)
+    name = found[0] if found else type_at(source, brace)
+    return (name, False) if name else None
+
+
+def head_start(source: Source, offset: int) -> int:
+    """Where the statement or declaration that `offset` is in begins."""
+    floor = max(offset - _HEAD_REACH, 0)
+    while (found := max(source.code.rfind(char, floor, offset) for char in ";{})")) >= 0:
+        opening = source.opening(found) if source.code[found] == ")" else None
+        if opening is None:
+            return found + 1
+        offset = opening
+    return floor
+
+
+def function_at(source: Source, brace: int) -> tuple[str, int] | None:
+    """The name before the parentheses that stand before a brace, and the offset of the first of them."""
+    closing = source.code.rfind(")", max(brace - 200, 0), brace)
+    if closing < 0 or not re.fullmatch(r"[\w\s:<>,.&*?=-]*", source.code[closing + 1 : brace]):
+        return None
+    opening = source.opening(closing)
+    if opening is None or _TYPE.search(source.code, closing, brace):
+        return None
+    name = _CALLEE.search(source.before(opening, 120))
+    return (name[0], opening) if name and not _NOT_FUNCTIONS.fullmatch(name[0]) else None
+
+
+def type_at(source: Source, brace: int) -> str:
+    names: list[str] = _TYPE.findall(source.code, head_start(source, brace), brace)
+    return names[-1] if names else ""
+
+
+def guard(source: Source, offset: int, floor: int) -> Guard | None:
+    """The nearest branch around a statement that begins after `floor`."""
+    start = head_start(source, offset)
+    first_line = source.bounds(source.line_of(offset))[0]
+    for branch in reversed(list(_BRANCH.finditer(source.code, max(start, floor), offset))):
+        # Without braces, a branch is one statement; but a case goes on.
+        ends_there = source.before(first_line).rstrip()[-1:] in (")", ":") or branch[0] == "else"
+        if branch.start() >= first_line or ends_there:
+            return Guard(branch.start(), offset)
+    for brace in source.enclosing(offset, "{"):
+        if brace < floor:
+            break
+        # Go's `if x := f(); x {` has a semicolon in its head.
+        head = min(head_start(source, brace), max(source.bounds(source.line_of(brace))[0], brace - _HEAD_REACH))
+        if branches := list(_BRANCH.finditer(source.code, max(head, floor), brace)):
+            return Guard(branches[-1].start(), brace + 1)
+    return None
+
+
+def call_end(source: Source, end: int) -> int:
+    """Just past the arguments that follow a name, or `end` if there are none."""
+    opening = _OPENING.match(source.code, end)
+    return source.closing(opening.end() - 1) if opening else end
+
+
+def dotted_start(source: Source, start: int) -> int:
+    """Where `a.b.name` begins, given where `name` does."""
+    backwards = re.match(r"(?:\.(?:\)\()?\w+)*", source.before(start, 100)[::-1])
+    return start - (backwards.end() if backwards else 0)
+
+
+def starts_statement(source: Source, offset: int) -> bool:
+    line = source.before(offset).rpartition("\n")[2].rstrip()
+    return not line or line.endswith((";", "{", "}", ")", "else", ":", "return"))

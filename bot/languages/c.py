@@ -3,17 +3,19 @@
 import re
 
 from bot.languages import flags
-from bot.languages.braces import CONSTANT, enclosing
-from bot.languages.source import Source, Usage, truth
+from bot.languages.braces import CONSTANT
+from bot.languages.ctests import guard, scope, skips
+from bot.languages.findings import Usage, truth
+from bot.languages.source import Source
 from bot.languages.variables import reading, variable
 
-__all__ = ["SYNTAX", "enclosing", "usage"]
+__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 
 SYNTAX = re.compile(
-    r"""(?P<comment>//(?:\\\n|[^\n])*+|/\*.*?(?:\*/|\Z))
+    r"""(?=[/"'R])(?:(?P<comment>//(?:\\\n|[^\n])*+|/\*.*?(?:\*/|\Z))
       | (?P<string>R"(?P<tag>[^\s()\\"]{0,16})\(.*?(?:\)(?P=tag)"|\Z)
         | "(?:\\.|[^"\\\n])*+"?
-        | '(?:\\[^\n][0-9a-fA-F]{0,8}|[^'\\\n])')""",
+        | '(?:\\[^\n][0-9a-fA-F]{0,8}|[^'\\\n])'))""",
     re.VERBOSE | re.DOTALL,
 )
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*)", re.DOTALL)

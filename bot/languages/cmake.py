@@ -2,10 +2,13 @@
 
 import re
 from bisect import bisect_right
-from functools import lru_cache
+from collections.abc import Iterator
+from itertools import islice
 
 from bot.languages import flags
-from bot.languages.source import Source, Usage, truth
+from bot.languages.findings import Guard, Nature, Scope, Skip, Usage, truth
+from bot.languages.limits import REACH
+from bot.languages.source import Source
 
 SYNTAX = re.compile(
     r"""\\.
@@ -13,6 +16,7 @@ SYNTAX = re.compile(
       | (?P<string>"(?:\\.|[^"\\])*+"?|\[(?P<b>=*)\[.*?(?:\](?P=b)\]|\Z))""",
     re.VERBOSE | re.DOTALL,
 )
+_ARGUMENT = re.compile(r'"[\n"]*|[^\s()]+')
 _COMMAND = re.compile(r"\b(\w++)[ \t]*\(")
 _READERS = frozenset(["if", "elseif", "else", "endif", "while", "message", "unset", "mark_as_advanced"])
 
@@ -22,30 +26,61 @@ def usage(source: Source, start: int, end: int) -> Usage:
     if source.text.endswith("${", 0, start):
         return Usage()
     if command in _READERS:
-        return Usage(by_presence=re.search(r"\bDEFINED\s+$", source.code[opening:start]) is not None)
-    if command in ("option", "set") and not source.code[opening:start].strip():
-        spans = [match.span() for match in re.compile(r'"[\n"]*|\S+').finditer(source.code, end, closing)]
-        arguments = [source.text[first:last].strip('"\n') for first, last in spans]
+        return Usage(by_presence=re.search(r"\bDEFINED\s+$", source.before(start, 40)) is not None)
+    if command in ("option", "set") and start - opening < REACH and not source.code[opening:start].strip():
+        arguments = _arguments(source, end, closing)
         if command == "option":
             return Usage("definition", truth(arguments[1]) if len(arguments) > 1 else "off", default=True)
         return Usage("definition", truth(arguments[0]) if arguments else "off", default="CACHE" in arguments)
-    if re.match(rf"=\$\{{{source.text[start:end]}\}}", source.text[end:closing]):
+    if source.text.startswith(f"=${{{source.text[start:end]}}}", end):
         return Usage()  # -DNAME=${NAME} hands the value on
     # Any other command may set it: a compile definition, or a function of the project's own.
     return Usage(sets=flags.assigned(source, start, end) or "unknown")
 
 
-def enclosing(source: Source, offset: int) -> tuple[str, bool]:
-    return "", False
+def skips(source: Source) -> Iterator[Skip]:
+    """CTest's DISABLED property."""
+    for start, end in source.words(["DISABLED"]):
+        if source.text[start:end] != "DISABLED" or source.in_comment(start):
+            continue
+        command, opening, closing = _command_at(source, start)
+        words = _arguments(source, opening, start)
+        keyword = next((at for at, word in enumerate(words) if word in ("PROPERTIES", "PROPERTY")), None)
+        value = _arguments(source, end + source.text.startswith('"', end), closing)[:1]
+        sets_a_test = "test" in command or (command == "set_property" and words[:1] == ["TEST"])
+        if keyword is None or not sets_a_test or not value or truth(value[0]) == "off":
+            continue
+        tests = [word for word in words[:keyword] if word not in ("TEST", "APPEND")]
+        nature: Nature = "plain" if truth(value[0]) == "on" else "conditional"
+        lead = source.bounds(source.line_of(opening))[0]
+        yield Skip("DISABLED", start, closing, Scope(", ".join(tests), is_test=True), nature, lead, reason="")
+
+
+def scope(source: Source, offset: int) -> Scope:
+    return Scope()
+
+
+def guard(source: Source, offset: int, floor: int) -> Guard | None:
+    commands, depth = source.once(_commands), 0
+    index = bisect_right(commands, offset, key=lambda command: command[1])
+    for name, opening, closing in reversed(commands[max(index - 100, 0) : index]):
+        if not depth and name in ("if", "elseif", "else") and closing < offset:
+            return Guard(source.bounds(source.line_of(opening))[0], closing + 1)
+        depth += (name == "endif") - (name == "if" and closing < offset)
+    return None
+
+
+def _arguments(source: Source, start: int, end: int) -> list[str]:
+    matches = _ARGUMENT.finditer(source.code, start, min(end, start + 10 * REACH))
+    return [source.text[slice(*match.span())].strip('"\n') for match in islice(matches, 200)]
 
 
 def _command_at(source: Source, offset: int) -> tuple[str, int, int]:
-    commands = _commands(source)
+    commands = source.once(_commands)
     index = bisect_right(commands, offset, key=lambda command: command[1]) - 1
     return commands[index] if index >= 0 and offset < commands[index][2] else ("", offset, offset)
 
 
-@lru_cache(maxsize=4)
 def _commands(source: Source) -> list[tuple[str, int, int]]:
     """Each command's name, and where its arguments start and end."""
     commands, position = [], 0

@@ -2,7 +2,9 @@
 
 import re
 
-from bot.languages.source import Source, Usage, Value, truth
+from bot.languages.findings import Usage, Value, truth
+from bot.languages.limits import REACH
+from bot.languages.source import Source
 
 # `NAME=1` is one word. After a colon or a spaced equals sign, the value runs to the end of the entry.
 _VALUE = re.compile(
@@ -14,7 +16,7 @@ _VALUE = re.compile(
 
 def assigned(source: Source, start: int, end: int) -> Value | None:
     """The value in `NAME=1`, `NAME: off` or `-DNAME:BOOL=ON`. A bare `-DNAME` is on."""
-    if match := _VALUE.match(source.text, end):
+    if match := _VALUE.match(source.text, end, end + REACH):
         return truth(match[1] if match[2] is None else match[2].strip(" \t\"'"))
     return "on" if source.text[max(start - 2, 0) : start] in ("-D", "/D") else None
 

@@ -1,21 +1,31 @@
-"""Python and Starlark."""
+"""Python and Starlark. It goes by indentation and not by `ast`, which refuses a file of a newer or older Python."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
 
-from bot import rulebook
-from bot.languages import flags
-from bot.languages.source import Source, Usage
+from bot.languages import flags, skip_needles
+from bot.languages.braces import call_end, dotted_start
+from bot.languages.findings import Guard, Nature, Scope, Skip, Usage
+from bot.languages.limits import REACH
+from bot.languages.source import Source
 from bot.languages.variables import variable
 
-# A triple-quoted string at the start of a line is nearly always a docstring. It stays a string all the same:
-# taking a generated `#define` for a comment could make a live macro look dead.
+# A docstring stays a string: taking a generated `#define` for a comment could make a live macro look dead.
 SYNTAX = re.compile(
-    r"""(?P<comment>\#[^\n]*)
-      | (?P<string>"{3}(?:\\.|[^\\])*?(?:"{3}|\\?\Z) | '{3}(?:\\.|[^\\])*?(?:'{3}|\\?\Z)
-        | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])*+'?)""",
+    r"""(?=[#"'])(?:(?P<comment>\#[^\n]*)
+      | (?P<string>"{3}(?:[^"\\]++|\\.?|"(?!""))*+(?:"{3})? | '{3}(?:[^'\\]++|\\.?|'(?!''))*+(?:'{3})?
+        | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])*+'?))""",
     re.VERBOSE | re.DOTALL,
 )
-_DEF = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
+_DEFINITION = re.compile(r"^([ \t]*+)(?:async +)?(def|class) +(\w+)", re.MULTILINE)
+_BRANCH = re.compile(r"\s*(?:if|elif|else|except|case)\b")
+_MARK = re.compile(r"(?:\w+\.)*mark\.((?:skip|xfail)\w*)")
+_CALL = re.compile(
+    r"(?:pytest|py\.test)\.(?:skip|xfail|importorskip)|[\w.]+\.skipTest|unittest\.(?:skip\w*|expectedFailure)"
+)
+_DECORATOR = re.compile(r"(?:\w+\.)*_?(?:skip|xfail|expectedFailure)(?:if\w*|[_A-Z]\w*)?")
+_CARRIER = re.compile(r"[\w.]*\b(?:param|applymarker|add_marker)\Z")
 
 
 def usage(source: Source, start: int, end: int) -> Usage:
@@ -24,20 +34,129 @@ def usage(source: Source, start: int, end: int) -> Usage:
     return variable(source, start, end, constant=r"^$")
 
 
-def enclosing(source: Source, offset: int) -> tuple[str, bool]:
-    line = source.line_of(offset)
-    if source.code_on(line).lstrip().startswith("@"):  # a decorator belongs to the next definition
-        line = next((below for below in range(line, line + 200) if _DEF.match(source.code_on(below))), line)
-    names: list[str] = []
-    depth = None
-    for above in range(line, 0, -1):
-        code = source.code_on(above)
-        indent = len(code) - len(code.lstrip())
-        if code.strip(' ")]:') and not code.lstrip().startswith((")", '"')) and (depth is None or indent < depth):
-            depth = indent
-            if definition := _DEF.match(code):
-                names.insert(0, definition[1])
-        if depth == 0:
+def skips(source: Source) -> Iterator[Skip]:
+    for start, end in source.words(skip_needles("python")):
+        if source.span_at(start) or source.code.startswith(".", end):  # as in pytest.skip.Exception
+            continue
+        first = dotted_start(source, start)
+        name, decorates = source.code[first:end], source.code[first - 1 : first] == "@"
+        last, line = call_end(source, end), source.before(first).rpartition("\n")[2]
+        if mark := _MARK.fullmatch(name):
+            name = f"pytest.mark.{mark[1]}"
+        elif name.endswith("SkipTest"):
+            if not line.rstrip().endswith("raise"):
+                continue
+        elif not (decorates and _DECORATOR.fullmatch(name)):
+            imported = name in source.once(_imported) and not re.search(r"(?:def\s+|\.)$", line)
+            if last == end or not (imported or _CALL.fullmatch(name)):
+                continue
+        yield _skip(source, name, first, last, decorates)
+
+
+def _skip(source: Source, name: str, start: int, end: int, decorates: bool) -> Skip:
+    word, lead = name.rpartition(".")[2], start
+    nature: Nature = "expected" if re.match("_?xfail|expectedFailure", word) else "plain"
+    if nature == "plain" and word not in ("skip", "skipTest", "SkipTest"):
+        nature = "conditional"
+    for opening in source.enclosing(start, "(")[:2]:
+        if carrier := _CARRIER.search(source.before(opening, 60)):
+            lead = opening - len(carrier[0])
+    statement = _statement_start(source, start)
+    head = source.code[statement : min(start, statement + 200)]
+    alias = re.fullmatch(r"(\w+)\s*=[\s(]*", head)
+    marked = word == "xfail" and ("mark" in name or decorates)
+    has_condition = marked and re.compile(r'[\w.]*\(\s*(?!["\s)]|(?:reason|strict|raises|run)\s*=)').match(
+        source.code, start
+    )
+    return Skip(
+        name,
+        start - decorates,
+        end,
+        scope(source, start),
+        nature,
+        lead=statement if alias else min(lead, start - decorates),
+        decorates=decorates,
+        has_condition=bool(has_condition) or (lead != start and head.lstrip().startswith("@") and nature == "expected"),
+        defines=alias[1] if alias and _DECORATOR.fullmatch(alias[1]) else "",
+    )
+
+
+def _imported(source: Source) -> set[str]:
+    """The skipping functions that the file calls by their bare names."""
+    lists = re.findall(r"\bfrom [\w.]*(?:test|testing|outcomes)\b[\w.]* import (\([^()]{0,2000}|.{0,500})", source.code)
+    return set(re.findall(r"\b(?:skip|xfail|importorskip)\b", " ".join(lists)))
+
+
+def _statement_start(source: Source, offset: int) -> int:
+    brackets = [found[-1] for kind in "([{" if (found := source.enclosing(offset, kind))]
+    return source.statement(min([offset, *brackets]))[0]
+
+
+def scope(source: Source, offset: int) -> Scope:
+    definitions = source.once(_definitions)
+    statement = _statement_start(source, offset)
+    index = bisect_right(definitions, offset, key=lambda definition: definition[0]) - 1
+    indent = source.indent_of(source.line_of(statement))
+    if source.code.startswith("@", statement + indent) and index + 1 < len(definitions):
+        index += 1  # a decorator belongs to the next definition
+    elif index >= 0 and definitions[index][0] < statement:
+        while index >= 0 and (definitions[index][1] >= indent or _has_ended(source, definitions[index], statement)):
+            index = definitions[index][3]
+    chain: list[tuple[int, int, str, int]] = []
+    while index >= 0 and len(chain) < 20:
+        chain.append(definitions[index])
+        index = definitions[index][3]
+    # A function inside a test is part of the test.
+    tests = [at for at, (_, _, name, _) in enumerate(chain) if re.match(r"test", name)]
+    chain = chain[tests[-1] if tests else 0 :]
+    if not chain:
+        return Scope()
+    start, _, name, _ = chain[0]
+    is_class = source.code[start : start + REACH].lstrip().startswith("class")
+    opening = source.code.find("(", start, source.statement(start)[1])
+    body = source.code.find(":", start if opening < 0 else source.closing(opening)) + 1
+    is_test = bool(tests) or is_class or (start > offset and not name.lower().startswith(("setup", "_")))
+    return Scope(".".join(name for _, _, name, _ in reversed(chain)), is_test, body)
+
+
+def _has_ended(source: Source, definition: tuple[int, int, str, int], statement: int) -> bool:
+    """Whether code that is indented no deeper than the definition stands between the two."""
+    ends: dict[int, int] = source.once(_ends)
+    start, indent = definition[:2]
+    if start not in ends:
+        lines = re.compile(rf'\n[ \t]{{0,{indent}}}[^\s")\]}}]').finditer(source.code, start)
+        found = (line.start() for line in lines if source.inside(line.end() - 1) is None)
+        ends[start] = next(found, len(source.code))
+    return ends[start] < statement
+
+
+def _ends(source: Source) -> dict[int, int]:
+    return {}
+
+
+def _definitions(source: Source) -> list[tuple[int, int, str, int]]:
+    """For each `def` and `class`: where it starts, its indent, its name, and the index of the one around it."""
+    found: list[tuple[int, int, str, int]] = []
+    for match in _DEFINITION.finditer(source.code):
+        parent = len(found) - 1
+        while parent >= 0 and found[parent][1] >= len(match[1]):
+            parent = found[parent][3]
+        found.append((match.start(), len(match[1]), match[3], parent))
+    return found
+
+
+def guard(source: Source, offset: int, floor: int) -> Guard | None:
+    line = source.line_of(_statement_start(source, offset))
+    if _BRANCH.match(source.code_on(line)):
+        return Guard(source.bounds(line)[0] + source.indent_of(line), offset)
+    indent = source.indent_of(line)
+    for above in range(line - 1, max(line - 60, 0), -1):
+        start, code = source.bounds(above)[0], source.code_on(above)
+        if start < floor or not indent:
             break
-    is_test = rulebook.load("markers")["tests"]["functions"]
-    return ".".join(names), bool(names and re.fullmatch(is_test, names[-1]))
+        if code.strip(' \t")]}:') and source.indent_of(above) < indent and source.inside(start) is None:
+            indent = source.indent_of(above)
+            if _BRANCH.match(code):
+                colon = re.compile(r":[ \t]*$", re.MULTILINE).search(source.code, start, offset)
+                return Guard(start + indent, colon.start() + 1 if colon else offset)
+    return None

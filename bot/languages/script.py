@@ -3,12 +3,17 @@
 import re
 
 from bot.languages import flags
-from bot.languages.source import Source, Usage
+from bot.languages.braces import skips
+from bot.languages.findings import Guard, Scope, Usage
+from bot.languages.source import Source
+
+__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 
 # `#define` and `#if` are no comments here: scripts write headers, and other languages use the preprocessor.
 SYNTAX = re.compile(
-    r"""(?P<comment>(?<!\S)\#(?![ \t]*define\b|(?:el)?if(?:n?def)?\b)[^\n]*|^[ \t]*//(?![\w/]+:)[^\n]*)
-      | (?P<string>"(?:\\.|[^"\\\n])*+"|(?<!\w)'[^'\n]*+')""",
+    r"""(?P<comment>(?<!\S)\#(?![ \t]*+define\b|(?:el)?if(?:n?def)?\b)[^\n]*
+        | ^[ \t]*+(?://(?![\w/]++:)|;+[ ]|--[ ])[^\n]*)
+      | (?P<string>"(?:\\.|[^"\\\n]){0,2000}+"|(?<!\w)'[^'\n]{0,2000}+')""",
     re.VERBOSE | re.MULTILINE,
 )
 
@@ -23,5 +28,9 @@ def usage(source: Source, start: int, end: int) -> Usage:
     return Usage(sets=value or "unknown")
 
 
-def enclosing(source: Source, offset: int) -> tuple[str, bool]:
-    return "", False
+def scope(source: Source, offset: int) -> Scope:
+    return Scope()
+
+
+def guard(source: Source, offset: int, floor: int) -> Guard | None:
+    return None

@@ -1,27 +1,23 @@
-"""A file split into code, comments and strings, and what a reader can say about a name in it."""
+"""A file split into code, comments and strings. No look-up here costs more on a longer line or in a larger file."""
 
 import codecs
 import re
-from bisect import bisect_right
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from bot.model import SiteRole
+from bot.languages import Reader, reader
+from bot.languages.limits import MAX_NESTING, MAX_SITES, REACH, check_lines, check_nesting, check_sites
 
-Value = Literal["on", "off", "unknown"]
+T = TypeVar("T")
 
-
-@dataclass(frozen=True)
-class Usage:
-    """What one appearance of a name does."""
-
-    role: SiteRole = "use"
-    sets: Value | None = None  # a use can set it too, as a compiler flag does
-    default: bool = False  # a definition that yields to one from outside
-    by_presence: bool = False  # may be true even when the value is 0, as `#ifdef` is
-    as_value: bool = False  # read as a number, not tested as a switch
-    include_guard: bool = False  # has the shape of one
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_MAX_WORD = 200
+_WORD_TAIL = re.compile(rf"\w{{0,{_MAX_WORD}}}", re.ASCII)
+# The # of "#12" stays, as part of a reference.
+_LEADER = re.compile(r"\s*(?:/[/*]+[!<]?|\*+(?!/)|#+(?!\d\d)|;+|--+)?\s*")
+_QUOTES = re.compile(r"""\A(?:b?r#*(?="))?["'`]+|["'`]+#*\Z""")
 
 
 class Span(NamedTuple):
@@ -30,8 +26,14 @@ class Span(NamedTuple):
     is_comment: bool
 
 
+class _Brackets(NamedTuple):
+    offsets: list[int]
+    open_after: list[int]  # the innermost bracket that is open after each one, or -1
+    partner: dict[int, int]
+
+
 def decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if data.startswith(UTF16_MARKS):
         text = data.decode("utf-16", errors="replace")
     else:
         data = data.removeprefix(codecs.BOM_UTF8)
@@ -39,38 +41,81 @@ def decode(data: bytes) -> str:
             text = data.decode()
         except UnicodeDecodeError:
             text = data.decode("latin-1")
-    return text.replace("\r\n", "\n")
+    if "\r" not in text:
+        return text
+    return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
 
 
-def truth(text: str) -> Value:
-    """Whether a literal is on or off. Anything but a plain literal is unknown."""
-    if text.count("(") != text.count(")"):
-        return "unknown"
-    text = text.strip("() \t\n")
-    if re.fullmatch(r"(?:0[xb])?0+[uUlL]*|(?i:false|off|no)", text):
-        return "off"
-    return "on" if re.fullmatch(r"(?:0x[0-9a-fA-F]+|[0-9]+)[uUlL]*|(?i:true|on|yes)", text) else "unknown"
+def offsets_of(needles: Iterable[str], text: str) -> list[int]:
+    """A plain search for each is many times faster than one pattern for all."""
+    found = []
+    for needle in needles:
+        at = text.find(needle)
+        while at >= 0:
+            found.append(at)
+            if len(found) > 10 * MAX_SITES:
+                check_sites(len(found))
+            at = text.find(needle, at + len(needle))
+    return sorted(found)
 
 
 class Source:
-    """`syntax` finds comments and strings, as the groups `comment` and `string`. Offsets index `text` and `code`."""
+    """Offsets index both `text` and `code`. The file is not lexed until something needs that."""
 
-    def __init__(self, text: str, syntax: re.Pattern[str]) -> None:
-        self.text = text
-        self.spans = [Span(*m.span(), m.lastgroup == "comment") for m in syntax.finditer(text) if m.lastgroup]
-        self._span_starts = [span.start for span in self.spans]
-        self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+    def __init__(self, path: str, text: str, language: str) -> None:
+        self.path, self.text, self.language = path, text, language
+        self._comments: dict[int, str] = {}
+        self._derived: dict[object, Any] = {}
+
+    def once(self, derive: Callable[["Source"], T]) -> T:
+        """What a reader works out for the whole file."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        result: T = self._derived[derive]
+        return result
+
+    @cached_property
+    def reader(self) -> Reader:
+        return reader(self.language)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        check_lines(self.text)
+        matches = self.reader.SYNTAX.finditer(self.text)
+        return [Span(*match.span(), match.lastgroup == "comment") for match in matches if match.lastgroup]
+
+    @cached_property
+    def _span_starts(self) -> list[int]:
+        return [span.start for span in self.spans]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
     @cached_property
     def code(self) -> str:
         """The text with comments blanked, and each string filled with quotation marks."""
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position, text = 0, self.text
         for start, end, is_comment in self.spans:
             filler = " " if is_comment else '"'
-            lines = self.text[start:end].split("\n")
-            pieces += [self.text[position:start], "\n".join(filler * len(line) for line in lines)]
+            if text.find("\n", start, end) < 0:
+                blank = filler * (end - start)
+            else:
+                blank = "\n".join(filler * len(line) for line in text[start:end].split("\n"))
+            pieces += (text[position:start], blank)
             position = end
-        return "".join([*pieces, self.text[position:]])
+        return "".join([*pieces, text[position:]])
+
+    def words(self, needles: Iterable[str]) -> list[tuple[int, int]]:
+        """The offsets of the identifiers that hold a needle, wherever they are."""
+        found: list[tuple[int, int]] = []
+        for at in offsets_of(needles, self.text):
+            if not found or at >= found[-1][1]:
+                start = at - _word_length(self.text[max(at - _MAX_WORD, 0) : at][::-1], 0)
+                found.append((start, at + _word_length(self.text, at)))
+        check_sites(len(found))
+        return [(start, end) for start, end in found if 0 < end - start < _MAX_WORD]
 
     def span_at(self, offset: int) -> Span | None:
         index = bisect_right(self._span_starts, offset) - 1
@@ -91,54 +136,126 @@ class Source:
         return self._line_starts[line - 1], end
 
     def code_on(self, line: int) -> str:
-        return self.code[slice(*self.bounds(line))]
+        start, end = self.bounds(line)
+        return self.code[start : min(end, start + REACH)]
+
+    def text_on(self, line: int) -> str:
+        start, end = self.bounds(line)
+        return self.text[start : min(end, start + REACH)]
 
     def indent_of(self, line: int) -> int:
-        text = self.text[slice(*self.bounds(line))]
+        text = self.text_on(line)
         return len(text) - len(text.lstrip())
+
+    def before(self, offset: int, reach: int = 200) -> str:
+        return self.code[max(offset - reach, 0) : offset]
+
+    @cached_property
+    def _statement_ends(self) -> list[int]:
+        ends = (start - 1 for start in self._line_starts[1:])
+        return [-1, *(end for end in ends if self.code[end - 1 : end] != "\\"), len(self.text)]
 
     def statement(self, offset: int) -> tuple[int, int]:
         """The offsets of the line at `offset`, with the lines that backslashes join to it."""
-        first = last = self.line_of(offset)
-        while self.code_on(first - 1).endswith("\\"):
-            first -= 1
-        while self.code_on(last).endswith("\\") and last < len(self._line_starts):
-            last += 1
-        return self.bounds(first)[0], self.bounds(last)[1]
+        index = bisect_left(self._statement_ends, offset)
+        return self._statement_ends[index - 1] + 1, self._statement_ends[index]
 
     def around(self, start: int, end: int) -> tuple[str, str]:
-        """The statement's code before and after a name."""
+        """The statement's code before and after a name. An ellipsis stands for what is out of reach."""
         first, last = self.statement(start)
-        return self.code[first:start].replace("\\\n", " "), self.code[end:last].replace("\\\n", " ")
+        before = self.code[max(first, start - REACH) : start]
+        before = before if first >= start - REACH else f"{self.code[first : first + 200]} ... {before}"
+        after = self.code[end : min(last, end + REACH)] + (" ..." if last > end + REACH else "")
+        return before.replace("\\\n", " "), after.replace("\\\n", " ")
 
     def closing(self, opening: int) -> int:
         """The offset just past the bracket that closes the one at `opening`, or the end of the file."""
-        return self._closings.get(opening, len(self.code))
+        return self._brackets.partner.get(opening, len(self.code) - 1) + 1
+
+    def opening(self, closing: int) -> int | None:
+        return self._brackets.partner.get(closing)
+
+    def inside(self, offset: int) -> int | None:
+        """The innermost bracket that is open at `offset`."""
+        index = bisect_left(self._brackets.offsets, offset) - 1
+        found = self._brackets.open_after[index] if index >= 0 else -1
+        return None if found < 0 else found
+
+    def enclosing(self, offset: int, kind: str) -> list[int]:
+        """The nearest brackets of one kind that are open at `offset`, from the inside out."""
+        found, at = [], self.inside(offset)
+        for _ in range(40):
+            if at is None:
+                break
+            found += [at] if self.code[at] == kind else []
+            at = self.inside(at)
+        return found
 
     @cached_property
-    def _closings(self) -> dict[int, int]:
-        closings = {}
-        unclosed: dict[str, list[int]] = {"(": [], "{": []}
-        for match in re.finditer(r"[(){}]", self.code):
-            if match[0] in unclosed:
-                unclosed[match[0]].append(match.start())
-            elif stack := unclosed["(" if match[0] == ")" else "{"]:
-                closings[stack.pop()] = match.end()
-        return closings
+    def _brackets(self) -> _Brackets:
+        """Branches of an #if need not balance, so a brace closes all that was opened since its partner."""
+        code, partner, open_after, stack, braces = self.code, {}, [], [-1], 0
+        offsets = [match.start() for match in re.finditer(r"[][(){}]", code)]
+        for at in offsets:
+            char = code[at]
+            if char in "([{":
+                stack.append(at)
+                braces += char == "{"
+                if len(stack) > MAX_NESTING:
+                    check_nesting(len(stack) - 1)
+            elif braces if char == "}" else stack[-1] >= 0 and code[stack[-1]] + char in "()[]":
+                opening = stack.pop()
+                while char == "}" and code[opening] != "{":
+                    opening = stack.pop()
+                braces -= char == "}"
+                partner[opening], partner[at] = at, opening
+            open_after.append(stack[-1])
+        return _Brackets(offsets, open_after, partner)
 
-    def pieces(self, start: int, end: int, *, comments: bool) -> list[str]:
-        """The comments, or else the strings, between two offsets."""
-        spans = self.spans[max(bisect_right(self._span_starts, start) - 1, 0) : bisect_right(self._span_starts, end)]
-        found = (self.text[max(s.start, start) : min(s.end, end)] for s in spans if s.is_comment == comments)
-        return [piece for piece in found if piece]
+    def _spans_in(self, start: int, end: int) -> list[Span]:
+        end = min(end, start + REACH)
+        spans = self.spans[max(bisect_right(self._span_starts, start) - 1, 0) : bisect_left(self._span_starts, end)]
+        return [Span(max(s.start, start), min(s.end, end), s.is_comment) for s in spans if s.end > start]
+
+    def strings(self, start: int, end: int) -> list[str]:
+        """The strings between two offsets, without their quotes. Those that the language would join are joined."""
+        found: list[str] = []
+        position = start
+        for span in self._spans_in(start, end):
+            if not span.is_comment:
+                joins = found and not self.code[position : span.start].strip(" \t\n+<f\\")
+                content = _QUOTES.sub("", self.text[span.start : span.end])
+                found.append((found.pop() if joins else "") + content)
+                position = span.end
+        return found
+
+    def folded(self, start: int, end: int, *, comments: bool = True) -> str:
+        """The text between two offsets on one line."""
+        pieces, end = [], min(end, start + REACH)
+        for span in () if comments else self._spans_in(start, end):
+            if span.is_comment:
+                pieces.append(self.text[start : span.start])
+                start = span.end
+        return " ".join(" ".join([*pieces, self.text[start:end]]).split())[:400]
+
+    def has_comment(self, line: int) -> bool:
+        return line in self._comments or any(span.is_comment for span in self._spans_in(*self.bounds(line)))
 
     def comment_on(self, line: int) -> str:
-        return " ".join(self.pieces(*self.bounds(line), comments=True))
+        """The words of the line's comments."""
+        if line not in self._comments:
+            pieces = [self.text[s.start : s.end] for s in self._spans_in(*self.bounds(line)) if s.is_comment]
+            if not pieces:
+                return ""
+            self._comments[line] = " ".join(without_leader(piece) for piece in pieces)
+        return self._comments[line]
 
-    def comment_block(self, line: int, step: int) -> list[str]:
-        """The unbroken run of comment-only lines that starts at `line` and goes up (-1) or down (1), in file order."""
-        lines = []
-        while not self.code_on(line).strip() and (comment := self.comment_on(line)):
-            lines.append(comment)
-            line += step
-        return lines[::step]
+
+def without_leader(comment: str) -> str:
+    leader = _LEADER.match(comment)
+    return comment[leader.end() if leader else 0 :].rstrip().removesuffix("*/").rstrip()
+
+
+def _word_length(text: str, at: int) -> int:
+    match = _WORD_TAIL.match(text, at)
+    return match.end() - at if match else 0

@@ -2,7 +2,8 @@
 
 import re
 
-from bot.languages.source import Source, Usage, truth
+from bot.languages.findings import Usage, truth
+from bot.languages.source import Source
 
 _ASSIGNMENT = re.compile(r"\s*(?::\s*[\w.\[\]]+\s*)?([|^+:]?)=(?!=)([^;]*)(;?)")
 _GOES_ON = re.compile(r"\s*(?:[-+*|&^?:=<>.,)#]|(?:or|and|if)\b(?!.*[:{(]))")

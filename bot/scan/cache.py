@@ -1,47 +1,92 @@
-"""Keeps whole scans of commits, so that a sweep with no new commit reads no file. Losing it only costs time."""
+"""Results kept as plain files. Losing or damaging one only costs time."""
 
 import contextlib
 import hashlib
-import tempfile
+import io
+import os
+import pickle
 from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 from bot import rulebook
-from bot.model import Scan
 
-_KEPT = 2000  # scans
+T = TypeVar("T")
 
-
-def cached(folder: Path, inputs: object, compute: Callable[[], Scan]) -> Scan:
-    """The scan for `inputs`, whose repr must hold everything that the result depends on."""
-    from pydantic import TypeAdapter
-
-    adapter = TypeAdapter(Scan)
-    file = folder / f"{hashlib.sha256(_code_version() + ascii(inputs).encode()).hexdigest()}.json"
-    with contextlib.suppress(OSError, ValueError):
-        checksum, _, content = file.read_bytes().partition(b"\n")
-        if checksum == _checksum(content):
-            file.touch()
-            return adapter.validate_json(content)
-    scan = compute()
-    if scan.complete and not scan.notes:  # a missing blob or a shallow history may be mended by the next run
-        with contextlib.suppress(OSError, ValueError):
-            content = adapter.dump_json(scan)
-            with tempfile.NamedTemporaryFile(dir=folder, delete=False) as scratch:
-                scratch.write(_checksum(content) + b"\n" + content)
-            Path(scratch.name).replace(file)
-            for old in sorted(folder.iterdir(), key=lambda entry: entry.stat().st_mtime)[:-_KEPT]:
-                old.unlink()
-    return scan
+_MAX_BYTES = 512 * 2**20
+_MAX_FILES = 5000
 
 
-def _checksum(content: bytes) -> bytes:
-    return hashlib.sha256(content).hexdigest().encode()
+@dataclass(frozen=True)
+class Cache:
+    """A key's repr must hold everything that its value depends on. With no folder, nothing is kept."""
+
+    folder: Path | None = None
+
+    def get(self, key: object) -> Any:
+        if self.folder:
+            file = self._file(key)
+            with contextlib.suppress(OSError, pickle.UnpicklingError):
+                checksum, _, content = file.read_bytes().partition(b"\n")
+                if checksum == _checksum(file.name.encode(), content):
+                    with contextlib.suppress(OSError):
+                        os.utime(file)
+                    return _DataOnly(io.BytesIO(content)).load()
+        return None
+
+    def put(self, key: object, value: object) -> None:
+        if self.folder:
+            file, content = self._file(key), pickle.dumps(value)
+            scratch = file.with_suffix(f".{os.urandom(6).hex()}")
+            with contextlib.suppress(OSError):
+                scratch.write_bytes(_checksum(file.name.encode(), content) + b"\n" + content)
+                scratch.replace(file)
+                _prune(self.folder)
+            with contextlib.suppress(OSError):
+                scratch.unlink(missing_ok=True)
+
+    def through(self, key: object, compute: Callable[[], T], keep: Callable[[T], bool] = lambda value: True) -> T:
+        value: T = self.get(key)
+        if value is None:
+            value = compute()
+            if keep(value):
+                self.put(key, value)
+        return value
+
+    def _file(self, key: object) -> Path:
+        assert self.folder
+        return self.folder / _checksum(_code_version(), ascii(key).encode()).decode()
+
+
+class _DataOnly(pickle.Unpickler):
+    """A file here can make dates and Stopgap's own records, and can call nothing else."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        records = ("bot.model", "bot.config", "bot.languages.findings", "bot.scan.sightings", "bot.scan.history")
+        found = super().find_class(module, name) if module in (*records, "datetime") and "." not in name else None
+        if (module, name) != ("datetime", "date") and not is_dataclass(found):
+            raise pickle.UnpicklingError(name)
+        return found
+
+
+def _prune(folder: Path) -> None:
+    """Drops what was used longest ago."""
+    entries = sorted(((entry.stat(), entry) for entry in folder.iterdir()), key=lambda row: -row[0].st_mtime)
+    total = 0
+    for count, (status, entry) in enumerate(entries):
+        total += status.st_size
+        if count >= _MAX_FILES or (count and total > _MAX_BYTES):
+            entry.unlink()
+
+
+def _checksum(*parts: bytes) -> bytes:
+    return hashlib.sha256(b"".join(parts)).hexdigest().encode()
 
 
 @cache
 def _code_version() -> bytes:
     """Changes with any code or rule, so that an upgrade never reads an older version's results."""
     files = [*Path(rulebook.__file__).parent.rglob("*.py"), *rulebook.RULES.glob("*.yaml")]
-    return _checksum(b"".join(file.read_bytes() for file in sorted(files)))
+    return _checksum(*(file.read_bytes() for file in sorted(files, key=str)))

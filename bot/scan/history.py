@@ -1,58 +1,117 @@
-"""The commit that introduced each marker."""
+"""One pass over the log, for what each commit did to markers. Blame would give the last reformatting instead."""
 
-import glob
+import contextlib
 import re
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 
-from bot import languages, rulebook
-from bot.git import Repository
-from bot.model import Introduced, Marker
-from bot.scan.sightings import name_finder
+from bot.git import GitError, Repository
+from bot.languages.limits import MAX_FILE_BYTES, REACH, PastLimit
+from bot.languages.source import Source, decode
+from bot.model import Progress
+from bot.patches import FilePatch
+from bot.scan.cache import Cache
+from bot.scan.files import source_of
+from bot.scan.ids import fingerprint
+from bot.scan.macros import find_macros, names_in
+from bot.scan.parallel import in_batches
+from bot.scan.skips import find_skips
+from bot.scan.vocabulary import Vocabulary
 
-
-def date_markers(repository: Repository, commit: str, markers: Sequence[Marker]) -> dict[str, Introduced]:
-    """By marker id. Gates are left out: there are thousands, and no one asks their age."""
-    macros = [marker for marker in markers if marker.kind == "workaround"]
-    skips = [marker for marker in markers if marker.kind == "skip" and not marker.gate]
-    return _date_macros(repository, commit, macros) | _date_skips(repository, commit, skips)
-
-
-def _date_macros(repository: Repository, commit: str, macros: Sequence[Marker]) -> dict[str, Introduced]:
-    """One pass over the log. Blame would give the last reformatting, not the first appearance."""
-    if not macros:
-        return {}
-    pathspecs = sorted({_files_like(site.path) for marker in macros for site in marker.sites})
-    needles = "|".join(rulebook.load("markers")["workaround"]["needles"])
-    first: dict[str, Introduced] = {}
-    for origin, patch in repository.changes(commit, needles, pathspecs):
-        for line in patch.split("\n"):
-            if line.startswith("+") and re.search(needles, line):
-                for match in name_finder().finditer(line):
-                    first.setdefault(match["name"], origin)
-    return {marker.id: first[marker.name] for marker in macros if marker.name in first}
+_BATCH = 250  # commits
 
 
-def _files_like(path: str) -> str:
-    """A pathspec that finds the file wherever it has been, and no data file: a copy may lack those."""
-    name = path.rpartition("/")[2]
-    stem, _, extension = name.rpartition(".")
-    if stem and extension.lower() not in languages.data_extensions():
-        return f":(glob)**/*.{glob.escape(extension)}"
-    return f":(glob)**/{glob.escape(name)}"
+@dataclass(frozen=True)
+class Search:
+    """What to look for in the log. It names kinds of file and of marker, so it seldom changes from scan to scan."""
+
+    pathspecs: tuple[str, ...]
+    needles: tuple[str, ...]
+    skip_needles: tuple[str, ...]  # those among them that may add a skip
+    vocabulary: Vocabulary
 
 
-def _date_skips(repository: Repository, commit: str, skips: Sequence[Marker]) -> dict[str, Introduced]:
-    """Calls of one macro look alike, so only blame can tell them apart."""
-    by_path = defaultdict(list)
-    for skip in skips:
-        by_path[skip.sites[0].path].append(skip)
-    committed = repository.blobs(commit) if skips else {}
-    dates = {}
-    for path in by_path.keys() & committed.keys():
-        lines = repository.blame(commit, path)
-        for skip in by_path[path]:
-            for origin, text in lines[skip.sites[0].line - 1 :][:1]:
-                if skip.name in text:  # uncommitted edits may have shifted the lines
-                    dates[skip.id] = origin
-    return dates
+@dataclass(frozen=True)
+class Change:
+    """What one commit did to one file."""
+
+    path: str
+    lines: tuple[str, ...] = ()  # added, with a needle
+    macros: tuple[str, ...] = ()  # names in those lines
+    skips: tuple[tuple[str, str, str], ...] = ()  # added: fingerprint, scope and name
+    undefined: tuple[str, ...] = ()  # macros of which it removed a definition
+    lost: bool = False  # this copy of the repository lacks the file's content
+
+
+def read_history(
+    repository: Repository, commits: Sequence[str], search: Search, cache: Cache, progress: Progress | None
+) -> dict[str, tuple[Change, ...]]:
+    """By commit. A commit's answer never changes, so only new commits are read."""
+    key = ("history", str(repository.root), search)
+    known: dict[str, tuple[Change, ...]] = cache.get(key) or {}
+    new = [commit for commit in commits if commit not in known]
+    for batch in in_batches(partial(_read, repository, search), new, _BATCH, "Reading history", progress):
+        known |= batch
+    if new:
+        cache.put(key, {commit: found for commit, found in known.items() if not any(c.lost for c in found)})
+    return known
+
+
+def _read(repository: Repository, search: Search, commits: Sequence[str]) -> dict[str, tuple[Change, ...]]:
+    found: dict[str, list[Change]] = {commit: [] for commit in commits}
+    try:
+        patches = repository.patches(commits, search.needles, search.pathspecs)
+    except GitError:  # git stops at a blob that it lacks, so go round those files
+        lost = sorted(repository.lacking(commits, search.pathspecs))
+        if not 0 < len(lost) <= 100:
+            raise GitError("this copy of the repository lacks old files, which a full clone has") from None
+        without = [f":(exclude,literal){path}" for path in lost]
+        patches = repository.patches(commits, search.needles, [*search.pathspecs, *without])
+        found = {commit: [Change(path, lost=True) for path in lost] for commit in commits}
+
+    with_skips = [
+        patch
+        for patch in patches
+        if any(n in text for text in patch.added.values() for n in _encoded(search.skip_needles))
+    ]
+    blobs = repository.read([patch.blob for patch in with_skips], MAX_FILE_BYTES + 1)
+    skips = {id(patch): _added_skips(patch, data, search) for patch, data in zip(with_skips, blobs, strict=True)}
+    for patch in patches:
+        with contextlib.suppress(PastLimit):
+            found[patch.commit].append(_change(patch, skips.get(id(patch), ()), search))
+    return {commit: tuple(changes) for commit, changes in found.items()}
+
+
+def _encoded(needles: Sequence[str]) -> list[bytes]:
+    return [needle.encode() for needle in needles]
+
+
+def _change(patch: FilePatch, skips: tuple[tuple[str, str, str], ...], search: Search) -> Change:
+    added = "\n".join(decode(line.removesuffix(b"\r")) for line in patch.added.values())
+    source = Source(patch.path, added, "script")
+    macros = {added[start:end] for start, end, _ in names_in(source, search.vocabulary)}
+    lines = {" ".join(line[:REACH].split()) for line in added.split("\n")}
+    undefined = {name for line in patch.removed for name in _defined_in(patch.path, line, search.vocabulary)}
+    return Change(patch.path, tuple(lines), tuple(macros), skips, tuple(undefined))
+
+
+def _defined_in(path: str, line: bytes, vocabulary: Vocabulary) -> list[str]:
+    source = source_of(path, line)
+    found = find_macros(source, vocabulary, set()) if source else []
+    assigns = r"[\w\s]*\b{}\s*=(?!=)"  # a variable is defined where it is set
+    return [
+        seen.name
+        for seen in found
+        if seen.site.role == "definition"
+        or (seen.site.role == "use" and re.match(assigns.format(seen.name), seen.site.code))
+    ]
+
+
+def _added_skips(patch: FilePatch, data: bytes | None, search: Search) -> tuple[tuple[str, str, str], ...]:
+    """Calls of one skip look alike, so the file as it then was must say which test each was added to."""
+    with contextlib.suppress(PastLimit):
+        if source := source_of(patch.path, data or b""):
+            added = find_skips(source, search.vocabulary, set(), only=patch.added.keys())
+            return tuple((fingerprint(seen), seen.scope, seen.name) for seen in added if seen.site.role == "use")
+    return ()

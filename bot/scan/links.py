@@ -1,13 +1,15 @@
 """Decides which references track a marker. A wrong link comments on a stranger's issue, so doubt links nothing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.config import Area
-from bot.model import Introduced, IssueRef, Link, LinkRole
+from bot.model import IssueRef, Link, LinkRole
 from bot.scan import references
 from bot.scan.references import Citation
+
+_MAX_RELATED = 5  # the message of a squashed import cites hundreds
 
 
 @dataclass(frozen=True)
@@ -16,13 +18,15 @@ class Home:
 
     repository: str | None
     settings: Area
-    introduced: Introduced | None = None
+    numbering: str | None  # the repository whose issues bare numbers meant when the marker was written
     vendored: bool = False
 
     def of_project(self, project: str) -> str | None:
-        known = {_key(prefix): repository for prefix, repository in self.settings.projects.items()}
-        if self.repository:
-            known.setdefault(_key(self.repository.partition("/")[2]), self.repository)
+        homes = filter(None, [*(move.repo for move in self.settings.renumbered), self.numbering, self.repository])
+        known = {_key(home.partition("/")[2]): home for home in homes}
+        if self.numbering:  # a repository that kept its name when it moved
+            known[_key(self.numbering.partition("/")[2])] = self.numbering
+        known |= {_key(prefix): repository for prefix, repository in self.settings.projects.items()}
         return known.get(_key(project))
 
     def resolve(self, citation: Citation) -> str | None:
@@ -32,20 +36,18 @@ class Home:
             repository = self.of_project(citation.project)
             if repository or not citation.guessed:
                 return f"{repository}#{citation.number}" if repository else None
-        if self.vendored:
-            return None
-        for move in sorted(self.settings.renumbered, key=lambda move: move.before):
-            if self.introduced and self.introduced.date < move.before:
-                return f"{move.repo}#{citation.number}"
-        return f"{self.repository or ''}#{citation.number}"
+        return None if self.vendored else f"{self.numbering or ''}#{citation.number}"
+
+    def citations(self, texts: Iterable[str]) -> list[Citation]:
+        return [found for text in dict.fromkeys(texts) for found in references.in_text(text, self.settings.references)]
 
 
 def link(name: str, own: Sequence[str], nearby: Sequence[str], home: Home) -> tuple[Link, ...]:
     """`own` are the marker's own comments. Those `nearby` can only say which repository the name's number is in."""
-    cited = [citation for text in own for citation in references.in_text(text, home.settings.references)]
-    around = [citation for text in nearby for citation in references.in_text(text, home.settings.references)]
+    cited = home.citations(own)
     named = [_in_namespace(name, citation, home) for citation in references.in_name(name)]
-    links = [Link(ref, "tracks", "name") for citation in named if (ref := _named(citation, cited, around, home))]
+    around = home.citations(nearby) if named else []
+    links = [found for citation in named if (found := _named(citation, cited, around, home))]
 
     named_numbers = {citation.number for citation in named if citation.number}
     names_a_key = any(citation.ref for citation in named)
@@ -57,12 +59,32 @@ def link(name: str, own: Sequence[str], nearby: Sequence[str], home: Home) -> tu
             # The name outranks its comment. A Jira name still leaves room for the GitHub issue that discusses it.
             outranked = bool(named_numbers) or (names_a_key and not IssueRef.parse(ref))
             role: LinkRole = "related" if outranked and citation.role == "tracks" else citation.role
-            unsure = citation.guessed and not home.of_project(citation.project)
-            links.append(Link(ref, "doubtful" if unsure else role, "comment"))
+            if citation.guessed and not home.of_project(citation.project):
+                role = "doubtful"
+            doubt = "the text around the number suggests another project" if role == "doubtful" else ""
+            links.append(Link(ref, role, "comment", doubt, assumed=not citation.ref))
+    return merged(links)
 
-    unique: dict[str, Link] = {}
-    for found in sorted(links, key=lambda found: found.role != "tracks"):
-        unique.setdefault(found.ref.lower(), found)
+
+def related(text: str, source: str, home: Home) -> list[Link]:
+    """What a commit message, or a comment about the test, cites. It is shown, and drives nothing."""
+    sure = (found for found in home.citations([text]) if found.role != "doubtful" and not found.guessed)
+    refs = dict.fromkeys(ref for citation in sure if (ref := home.resolve(citation)))
+    return [Link(ref, "related", source) for ref in list(refs)[:_MAX_RELATED]]
+
+
+def cites(text: str, home: Home) -> bool:
+    """Whether it gives a ticket as its reason, even one that cannot be linked."""
+    return any(citation.role != "related" for citation in home.citations([text]))
+
+
+def merged(*groups: Iterable[Link]) -> tuple[Link, ...]:
+    """One link for each ticket, those that track first. That a commit cites a name's number too is worth knowing."""
+    unique: dict[tuple[str, bool], Link] = {}
+    for found in sorted((found for group in groups for found in group), key=lambda found: found.role != "tracks"):
+        first = unique.get((found.ref.lower(), False))
+        confirms = bool(first and first.source == "name" and first.assumed and found.source == "commit")
+        unique.setdefault((found.ref.lower(), confirms), found)
     return tuple(unique.values())
 
 
@@ -74,17 +96,17 @@ def _in_namespace(name: str, citation: Citation, home: Home) -> Citation:
     return citation
 
 
-def _named(citation: Citation, own: list[Citation], nearby: list[Citation], home: Home) -> str | None:
+def _named(citation: Citation, own: list[Citation], nearby: list[Citation], home: Home) -> Link | None:
     """A URL with the name's number outranks the name's guess at the repository."""
-    resolved = home.resolve(citation)
-    if not citation.number or (citation.project and resolved):
-        return resolved
-    for other in own + nearby:
-        if re.search(rf"[#/=]{citation.number}$", other.ref):
-            return other.ref
-    # WORKAROUND_ISSUE_12 under "clang issue 12" is clang's.
-    elsewhere = next((other for other in own if other.number == citation.number and other.project), None)
-    return home.resolve(elsewhere) if elsewhere and not citation.project else resolved
+    ref = home.resolve(citation)
+    urls = [
+        other.ref for other in own + nearby if citation.number and re.search(rf"[#/=]{citation.number}$", other.ref)
+    ]
+    if citation.number and not (citation.project and ref):
+        # WORKAROUND_ISSUE_12 under "clang issue 12" is clang's.
+        elsewhere = next((other for other in own if other.number == citation.number and other.project), None)
+        ref = urls[0] if urls else home.resolve(elsewhere) if elsewhere and not citation.project else ref
+    return Link(ref, "tracks", "name", assumed=bool(citation.number) and ref not in urls) if ref else None
 
 
 def _key(project: str) -> str:

@@ -1,17 +1,19 @@
-"""Sightings to markers: one for each macro, and one for each call of a skip."""
+"""Sightings to markers: one for each macro, one for each call of a skip, and one for each comment."""
 
-import hashlib
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 from bot import rulebook
 from bot.config import Config
-from bot.languages.source import Usage
+from bot.languages.findings import Usage
 from bot.model import Introduced, Kind, Marker, State
-from bot.scan.links import Home, link
-from bot.scan.sightings import Sighting
+from bot.scan import gates
+from bot.scan.ids import assign_ids
+from bot.scan.links import Home, cites, link, merged, related
+from bot.scan.sightings import MacroSighting, NoteSighting, Sighting, Single, SkipSighting
+from bot.scan.vocabulary import rule
 
 _ROLE_ORDER = {"definition": 0, "use": 1, "mention": 2}
 
@@ -25,19 +27,36 @@ class Draft:
     name: str
     area: str
     sightings: tuple[Sighting, ...]  # its sites; empty if all are excluded
-    hidden: tuple[Sighting, ...]  # in excluded files
-    context: tuple[Sighting, ...]  # all that could switch a macro on, in any area; or a skip's definitions
+    hidden: tuple[Sighting, ...]  # excluded or silenced
+    context: tuple[Sighting, ...] = ()  # all that could switch a macro on, in any area; or a skip's definitions
+
+    @property
+    def only_mentioned(self) -> bool:
+        return bool(self.context) and all(seen.site.role == "mention" for seen in self.context)
+
+
+@dataclass(frozen=True)
+class Past:
+    """What history says of one marker."""
+
+    introduced: Introduced | None = None
+    message: str = ""
+    imported: bool = False  # it came with its area's folder, so it is older than that commit
+    deleted: Introduced | None = None
 
 
 def draft_markers(sightings: Sequence[Sighting], config: Config, included: Callable[[str], bool]) -> list[Draft]:
+    def shown(seen: Sighting) -> bool:
+        return not seen.silenced and included(seen.site.path)
+
     ordered = sorted(sightings, key=lambda seen: (_ROLE_ORDER[seen.site.role], seen.site.path, seen.site.line))
-    macros = _macros([seen for seen in ordered if seen.kind == "workaround"], config, included)
-    skips = _skips([seen for seen in ordered if seen.kind == "skip"], config, included)
-    return [*sorted(macros, key=lambda draft: draft.id), *skips]
+    macros = _macros([seen for seen in ordered if isinstance(seen, MacroSighting)], config, shown)
+    singles = _singles([seen for seen in ordered if isinstance(seen, Single)], config, shown)
+    return [*sorted(macros, key=lambda draft: draft.id), *singles]
 
 
-def _macros(sightings: list[Sighting], config: Config, included: Callable[[str], bool]) -> Iterator[Draft]:
-    stems = [seen for seen in sightings if seen.is_stem]
+def _macros(sightings: list[MacroSighting], config: Config, shown: Callable[[Sighting], bool]) -> Iterator[Draft]:
+    stems = {seen.name: seen for seen in sightings if seen.is_stem}
     names = {seen.name for seen in sightings}
     suffixes = rulebook.load("markers")["workaround"]["helper_suffixes"]
     by_name = defaultdict(list)
@@ -50,59 +69,103 @@ def _macros(sightings: list[Sighting], config: Config, included: Callable[[str],
             by_name[owner].append(seen)
     for name, group in by_name.items():
         group.sort(key=lambda seen: _ROLE_ORDER[seen.site.role])
-        context = (*group, *(stem for stem in stems if name.startswith(stem.name)))
-        for area in sorted({config.area_of(seen.site.path) for seen in group}):
-            here = [seen for seen in group if config.area_of(seen.site.path) == area]
-            own = tuple(seen for seen in here if included(seen.site.path))
-            hidden = tuple(seen for seen in here if not included(seen.site.path))
+        context = (*group, *(stems[name[:end]] for end in range(len(name) + 1) if stems and name[:end] in stems))
+        by_area = defaultdict(list)
+        for seen in group:
+            by_area[config.area_of(seen.site.path)].append(seen)
+        for area, here in by_area.items():
+            own, hidden = tuple(filter(shown, here)), tuple(seen for seen in here if not shown(seen))
             yield Draft(f"{area.strip('/')}:{name}" if area else name, "workaround", name, area, own, hidden, context)
 
 
-def _skips(sightings: list[Sighting], config: Config, included: Callable[[str], bool]) -> Iterator[Draft]:
-    definitions = defaultdict(list)
-    twins: Counter[str] = Counter()
+def _singles(sightings: list[Single], config: Config, shown: Callable[[Sighting], bool]) -> Iterator[Draft]:
+    # Test files often each define a macro of one name. A call inherits from its own file's, or else its area's.
+    definitions: dict[tuple[str, str], list[Single]] = defaultdict(list)
+    called, wrappers = set(), set()
     for seen in sightings:
-        path = seen.site.path
         if seen.site.role == "definition":
-            definitions[seen.name].append(seen)
-            continue
-        # No path and no line goes into the id, so it survives edits nearby and a move of the file.
-        digest = hashlib.sha256(f"{seen.scope} {seen.site.code}".replace(" ", "").encode()).hexdigest()[:7]
-        twins[digest] += 1
-        id = f"skip-{digest}" + (f"-{twins[digest]}" if twins[digest] > 1 else "")
-        # Test files often each define a macro of one name; a call inherits from its own file's.
-        defined = [other for other in definitions[seen.name] if other.site.path == path] or definitions[seen.name]
-        own, hidden = ((seen,), ()) if included(path) else ((), (seen,))
-        yield Draft(id, "skip", seen.name, config.area_of(path), own, hidden, tuple(defined))
+            for place in (seen.site.path, config.area_of(seen.site.path) + "/"):
+                definitions[seen.name, place].append(seen)
+            wrappers |= {seen.name} if isinstance(seen, SkipSighting) and seen.sure else set()
+        else:
+            called.add(_last_name(seen))
+
+    def is_marker(seen: Single) -> bool:
+        if isinstance(seen, SkipSighting):
+            return seen.site.role == "use" and (seen.sure or seen.name in wrappers) and seen.defines not in called
+        return True
+
+    singles = sorted(filter(is_marker, sightings), key=lambda seen: seen.kind != "skip")
+    areas = [config.area_of(seen.site.path) for seen in singles]
+    for seen, area, id in zip(singles, areas, assign_ids(singles, areas), strict=True):
+        name = _last_name(seen)
+        defined = definitions.get((name, seen.site.path)) or definitions.get((name, area + "/"), [])
+        own, hidden = ((seen,), ()) if shown(seen) else ((), (seen,))
+        yield Draft(id, seen.kind, seen.name, area, own, hidden, tuple(defined[:5]))
 
 
-def finish(draft: Draft, config: Config, repository: str | None, introduced: Introduced | None) -> Marker:
+def _last_name(seen: Single) -> str:
+    return seen.name.rpartition(".")[2]
+
+
+def finish(draft: Draft, config: Config, repository: str | None, past: Past | None) -> Marker:
+    """`past` is None if the history was not read."""
     # Its definitions speak for a macro, excluded or not; failing those its uses, then its mentions.
     everywhere = draft.sightings + draft.hidden
     role = min((seen.site.role for seen in everywhere), key=_ROLE_ORDER.__getitem__)
     leading = [seen for seen in everywhere if seen.site.role == role]
-    vendored = set(rulebook.load("references")["vendored_folders"])
-    home = Home(
-        repository,
-        config.settings_of(draft.area),
-        introduced,
-        vendored=all(vendored.intersection(seen.site.path.lower().split("/")[:-1]) for seen in leading),
-    )
-    links = link(draft.name, [seen.comment for seen in leading], [seen.comment for seen in draft.sightings], home)
+    first, home = leading[0], _home(draft, leading, config, repository, past)
+    past = past or Past()
+    spelling = first.spelling if isinstance(first, MacroSighting) else ""
+    name = "" if isinstance(first, NoteSighting) else spelling or draft.name
+    links = link(name, [seen.comment for seen in leading], [seen.comment for seen in draft.sightings], home)
     sites = tuple(dict.fromkeys(seen.site for seen in draft.sightings))
-    if draft.kind == "workaround":
-        overridable = any(seen.usage.default for seen in leading)
-        state = _state(draft)
-        return Marker(draft.id, draft.kind, draft.name, state, sites, links, False, introduced, overridable, True)
-    if not any(found.role == "tracks" for found in links) and draft.context:
-        inherited = link(draft.name, [seen.comment for seen in draft.context], [], home)
-        links = tuple(dict.fromkeys([*(replace(found, source="definition") for found in inherited), *links]))
-    marker = Marker(draft.id, draft.kind, draft.name, "on", sites, links, introduced=introduced)
-    return replace(marker, gate=_is_gate(marker, config))
+    marker = Marker(draft.id, draft.kind, draft.name, "on", sites, links, introduced=past.introduced)
+    if isinstance(first, SkipSighting):
+        marker = _skip(marker, first, draft.context, config, home)
+    elif isinstance(first, NoteSighting):
+        marker = replace(marker, sites=(*sites, *first.more))
+    else:
+        overridable = any(usage.default for usage in _usages(leading))
+        marker = replace(marker, state=_state(draft), overridable=overridable, is_macro=True, deleted=past.deleted)
+    return (
+        replace(marker, links=merged(marker.links, related(past.message, "commit", home))) if past.message else marker
+    )
+
+
+def _home(draft: Draft, leading: list[Sighting], config: Config, repository: str | None, past: Past | None) -> Home:
+    settings, vendored = config.settings_of(draft.area), rulebook.load("references")["vendored_folders"]
+    day: date | None = past.introduced.date if past and past.introduced else None
+    # With no history to tell, a marker in an area that was imported most likely came with it.
+    imported = past.imported if past else bool(draft.area and config.areas[draft.area].renumbered)
+    moves = sorted(settings.renumbered, key=lambda move: move.before)
+    old = next((move for move in moves if day and day < move.before), moves[-1] if moves and imported else None)
+    folders = (seen.site.path.removeprefix(draft.area.strip("/")).lower().split("/")[:-1] for seen in leading)
+    is_vendored = all(any(folder in vendored for folder in path) for path in folders)
+    return Home(repository, settings, old.repo if old else repository, is_vendored)
+
+
+def _skip(marker: Marker, seen: SkipSighting, definitions: Sequence[Sighting], config: Config, home: Home) -> Marker:
+    links = marker.links
+    if not marker.tracking and definitions:
+        inherited = link(marker.name, [other.comment for other in definitions], [], home)
+        links = merged([replace(found, source="definition") for found in inherited], links)
+    if seen.intended:
+        links = tuple(replace(found, role="related", doubt="") for found in links)
+    marker = replace(marker, links=merged(links, related(seen.background, "comment", home)))
+    gate, why = gates.decide(seen, config, is_tracked=bool(marker.tracking) or cites(seen.comment, home))
+    if gate and why == seen.why and not seen.intended:  # a decorator is what it was defined as
+        alias = next((d for d in definitions if isinstance(d, SkipSighting) and d.why and not d.gate), None)
+        gate, why = (False, alias.why) if alias else (gate, why)
+    return replace(marker, gate=gate, why=why)
+
+
+def _usages(sightings: Sequence[Sighting]) -> list[Usage]:
+    return [seen.usage for seen in sightings if isinstance(seen, MacroSighting) and seen.site.role != "mention"]
 
 
 def _state(draft: Draft) -> State:
-    usages = [seen.usage for seen in draft.sightings if seen.site.role != "mention"]
+    usages = _usages(draft.sightings)
     defined = {usage.sets for usage in usages if usage.role == "definition"}
     if not usages:
         return "mentioned"
@@ -112,20 +175,9 @@ def _state(draft: Draft) -> State:
 
 
 def _nothing_switches_on(draft: Draft) -> bool:
-    usages = [seen.usage for seen in draft.context if seen.site.role != "mention"]
+    usages = _usages(draft.context)
     if any(usage.sets not in (None, "off") or usage.by_presence for usage in usages):
         return False
     reads = [usage for usage in usages if usage.sets is None]
     only_a_number = bool(reads) and all(usage.as_value for usage in reads)
-    return not only_a_number and not re.fullmatch(rulebook.load("markers")["workaround"]["negated"], draft.name)
-
-
-def _is_gate(skip: Marker, config: Config) -> bool:
-    if skip.name in config.skips.gates or skip.name in config.skips.debt:
-        return skip.name in config.skips.gates
-    if skip.tracking:
-        return False
-    rules = rulebook.load("markers")["skip"]
-    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", skip.sites[0].code)
-    is_debt = any(word.upper() in rules["debt_words"] for word in words)
-    return not is_debt or any(word in rules["gate_words"] for word in skip.name.split("_"))
+    return not only_a_number and not rule("workaround", "negated").fullmatch(draft.name)

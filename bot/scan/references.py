@@ -1,14 +1,15 @@
 """Finds ticket references in a name or in text, by the spellings in `rules/references.yaml` and the config."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 from bot import config, rulebook
 from bot.config import Reference
 from bot.model import LinkRole
 
+_SENTENCE_END = re.compile(r"[.;!?]\s|\b(?:TODO|FIXME|XXX)\b")
 _NEXT_IN_LIST = re.compile(r"(?:[\s,&/#]|and|or)+")
 
 
@@ -28,11 +29,18 @@ def _patterns(group: str) -> list[re.Pattern[str]]:
     return [re.compile(pattern, re.ASCII) for pattern in rulebook.load("references")[group]]
 
 
-def in_name(name: str) -> list[Citation]:
-    return [citation for match in _matches("in_names", name, bytearray(len(name))) for citation in _cited(match)]
+@lru_cache(maxsize=2048)
+def in_name(name: str) -> tuple[Citation, ...]:
+    """`=REF` stands for a name whose ticket a pattern of the config has already given."""
+    if name.startswith("="):
+        return (_given(name[1:]),) if name[1:] else ()
+    return tuple(citation for match in _matches("in_names", name, bytearray(len(name))) for citation in _cited(match))
 
 
-def in_text(text: str, custom: Iterable[Reference]) -> list[Citation]:
+@lru_cache(maxsize=2048)
+def in_text(text: str, custom: tuple[Reference, ...]) -> tuple[Citation, ...]:
+    if not custom and not re.search(r"\d", text):
+        return ()
     taken = bytearray(len(text))
     found = [item for reference in custom for item in _custom(reference, text, taken)]
     for match in _matches("in_text", text, taken):
@@ -46,22 +54,25 @@ def in_text(text: str, custom: Iterable[Reference]) -> list[Citation]:
         is_bare = citation.number and not citation.project
         if is_bare and citations and _NEXT_IN_LIST.fullmatch(text, last_end, start):
             citation = _like(citations[-1], citation.number)
-        elif re.search(rulebook.load("references")["background"], re.split(r"[.;!?]\s", before)[-1]):
+        elif re.search(rulebook.load("references")["background"], _SENTENCE_END.split(before)[-1]):
             citation = replace(citation, role="related")
         elif is_bare and _speaks_of_another_project(before):
             citation = replace(citation, role="doubtful")
         citations.append(citation)
         last_end = end
-    return citations
+    return tuple(citations)
 
 
 def _custom(reference: Reference, text: str, taken: bytearray) -> Iterator[tuple[int, int, Citation]]:
-    pieces = re.split(r"\\(\d)", reference.ref)
     for match in config.pattern(reference.pattern).finditer(text):
-        ref = "".join((match[int(piece)] or "") if at % 2 else piece for at, piece in enumerate(pieces))
+        ref = config.expand(reference.ref, match)
         if ref and match.end() > match.start() and _claim(taken, *match.span()):
-            bare = re.fullmatch(r"#([1-9][0-9]{0,9})", ref)
-            yield match.start(), match.end(), Citation(number=int(bare[1])) if bare else Citation(ref)
+            yield match.start(), match.end(), _given(ref)
+
+
+def _given(ref: str) -> Citation:
+    bare = re.fullmatch(r"#([1-9][0-9]{0,9})", ref)
+    return Citation(number=int(bare[1])) if bare else Citation(ref)
 
 
 def _matches(group: str, text: str, taken: bytearray) -> Iterator[re.Match[str]]:
@@ -84,7 +95,9 @@ def _cited(match: re.Match[str]) -> list[Citation]:
     rules = rulebook.load("references")
     parts = {key: value for key, value in match.groupdict().items() if value}
     if "url" in parts:
-        return [Citation(parts["url"])]
+        return [Citation(parts["url"] if "://" in parts["url"] else f"https://{parts['url']}")]
+    if "ref" in parts:
+        return [Citation(parts["ref"])]
     numbers = (parts.get("numbers") or parts.get("number") or "").split("_")
     if not 0 < len(numbers[0]) <= 10 or not (number := int(numbers[0])):
         return []

@@ -1,28 +1,47 @@
 """The files to scan: a commit, or a folder as it is on disk."""
 
-import codecs
+import hashlib
 import os
 import stat
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from bot import languages
-from bot.git import GitError, Repository
-from bot.model import Problem
+from bot.git import Repository
+from bot.languages.limits import MAX_FILE_BYTES
 
-MAX_FILE_BYTES = 64 * 2**20
-_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _MISSING = "its content is missing from this copy of the repository"
-_TOO_LARGE = f"it is larger than {MAX_FILE_BYTES // 2**20} MiB"
+_SETTLED_NS = 2 * 10**9  # a file that changed more recently may change again with no new time stamp
 
-Candidate = tuple[str, bytes] | Problem
+
+class File(NamedTuple):
+    path: str
+    version: str | None  # changes whenever the content does. None if that cannot be promised.
+    size: int = 0
+    fault: str = ""  # why it cannot be read
+    searchable: bool = True  # git grep sees it as it is
 
 
 class Tree(Protocol):
-    def candidates(self, needles: Sequence[str], under: str) -> Iterator[Candidate]:
-        """The code files in the folder `under` ("" or "a/b/") that may hold a needle, and those that cannot be read."""
+    @property
+    def version(self) -> str | None:
+        """Changes whenever any file does. None if that cannot be promised."""
+
+    @property
+    def place(self) -> str:
+        """Tells this tree and its other versions from those of other repositories."""
+
+    def files(self) -> list[File]:
+        """Regular files only. A path that ends in a slash is a folder that cannot be listed."""
+
+    def search(self, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
+        """The searchable files that hold a needle."""
+
+    def contents(self, files: Sequence[File]) -> Iterator[bytes | OSError]:
+        """Each file's bytes, cut off just past the limit on size."""
 
     def read(self, path: str) -> bytes | None:
         """A regular file's content, or None if there is none. Raises OSError if it is there and cannot be read."""
@@ -33,33 +52,31 @@ class CommitTree:
     repository: Repository
     commit: str
 
-    def candidates(self, needles: Sequence[str], under: str) -> Iterator[Candidate]:
-        patterns = [*(needle.encode() for needle in needles), *_UTF16]  # git cannot search in UTF-16
-        without_data = [f":(exclude,icase)*.{extension}" for extension in languages.data_extensions()]
-        try:
-            blobs = self.repository.blobs(self.commit)
-            wanted = {path for path in blobs if path.startswith(under) and languages.reader_for(path)}
-            found, unread = self.repository.grep(self.commit, patterns, [f":(literal){under or '.'}", *without_data])
-            # A pathspec cannot take back an exclusion, so CMakeLists.txt and its like are simply read.
-            found += [path for path in wanted if path.rpartition("/")[2].lower() in languages.code_named_like_data()]
-            paths = sorted(wanted.intersection(found))
-            contents = self.repository.read([blobs[path] for path in paths])
-        except GitError as error:
-            yield Problem(under or ".", str(error))
-            return
-        yield from (Problem(path, _MISSING) for path in sorted(wanted.intersection(unread)))
-        for path, data in zip(paths, contents, strict=True):
-            if data is None or len(data) > MAX_FILE_BYTES:
-                yield Problem(path, _MISSING if data is None else _TOO_LARGE)
-            else:
-                yield path, data
+    @property
+    def version(self) -> str:
+        return self.commit
+
+    @property
+    def place(self) -> str:
+        return f"commits of {self.repository.root}"
+
+    def files(self, *paths: str) -> list[File]:
+        blobs = self.repository.blobs(self.commit, *paths)
+        return [File(path, blob, size or 0, _MISSING if size is None else "") for path, blob, size in blobs]
+
+    def search(self, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
+        return self.repository.grep(self.commit, needles, pathspecs)
+
+    def contents(self, files: Sequence[File]) -> Iterator[bytes | OSError]:
+        for data in self.repository.read([file.version or "" for file in files], MAX_FILE_BYTES + 1):
+            yield OSError(0, _MISSING) if data is None else data
 
     def read(self, path: str) -> bytes | None:
-        blob = self.repository.blobs(self.commit, path).get(path)
-        data = self.repository.read([blob])[0] if blob else None
-        if blob and data is None:
-            raise OSError(0, _MISSING)
-        return data
+        for data in list(self.contents([file for file in self.files(path) if file.path == path])):
+            if isinstance(data, OSError):
+                raise data
+            return data
+        return None
 
 
 @dataclass(frozen=True)
@@ -67,39 +84,74 @@ class DiskTree:
     root: Path
     repository: Repository | None
 
-    def candidates(self, needles: Sequence[str], under: str) -> Iterator[Candidate]:
-        patterns = [needle.encode() for needle in needles]
-        problems: list[Problem] = []
-        files = self.repository.files_on_disk() if self.repository else dict.fromkeys(self._walk(problems), False)
-        yield from problems
-        for path, left_out in sorted(files.items()):
-            if not path.startswith(under) or not languages.reader_for(path):
-                continue
+    def __getstate__(self) -> dict[str, object]:
+        return {"root": self.root, "repository": self.repository}  # a worker needs no listing
+
+    @property
+    def version(self) -> str | None:
+        files = self.files()
+        if any(file.version is None and not file.fault for file in files):
+            return None
+        return hashlib.sha256(ascii([tuple(file) for file in files]).encode()).hexdigest()
+
+    @property
+    def place(self) -> str:
+        return f"files in {self.root}"
+
+    def files(self) -> list[File]:
+        return self._files
+
+    @cached_property
+    def _files(self) -> list[File]:
+        found: list[File] = []
+        tags = self.repository.files_on_disk() if self.repository else dict.fromkeys(self._walk(found), "?")
+        root, settled = f"{self.root}/", time.time_ns() - _SETTLED_NS
+
+        @cache
+        def is_behind_a_link(folder: str) -> bool:
+            return bool(folder) and ((self.root / folder).is_symlink() or is_behind_a_link(folder.rpartition("/")[0]))
+
+        for path, tag in sorted(tags.items()):
             try:
-                data = self.read(path)
+                status = os.lstat(root + path)
+                if not stat.S_ISREG(status.st_mode) or is_behind_a_link(path.rpartition("/")[0]):
+                    continue
+            except (FileNotFoundError, NotADirectoryError):
+                found += [File(path, None, fault="this sparse checkout leaves it out")] if tag in "Ss" else []
             except OSError as error:
-                yield Problem(path, str(error.strerror))
-                continue
-            if data is None and left_out:
-                yield Problem(path, "this sparse checkout leaves it out")
-            elif data and (data.startswith(_UTF16) or any(pattern in data for pattern in patterns)):
-                yield path, data
+                found.append(File(path, None, fault=str(error.strerror)))
+            else:
+                changed = max(status.st_ctime_ns, status.st_mtime_ns)
+                version = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+                searchable = tag == "H" and os.access(root + path, os.R_OK)
+                found.append(File(path, version if changed < settled else None, status.st_size, "", searchable))
+        return found
+
+    def search(self, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
+        return self.repository.grep(None, needles, pathspecs) if self.repository else []
+
+    def contents(self, files: Sequence[File]) -> Iterator[bytes | OSError]:
+        for file in files:
+            try:
+                with (self.root / file.path).open("rb") as stream:
+                    yield stream.read(MAX_FILE_BYTES + 1 if file.size > MAX_FILE_BYTES else -1)
+            except OSError as error:
+                yield error
 
     def read(self, path: str) -> bytes | None:
         try:
             status = (self.root / path).lstat()
         except (FileNotFoundError, NotADirectoryError):
             return None
-        if not stat.S_ISREG(status.st_mode):
-            return None
-        if status.st_size > MAX_FILE_BYTES:
-            raise OSError(0, _TOO_LARGE)
-        return (self.root / path).read_bytes()
+        return (self.root / path).read_bytes() if stat.S_ISREG(status.st_mode) else None
 
-    def _walk(self, problems: list[Problem]) -> Iterator[str]:
+    def _walk(self, unlisted: list[File]) -> Iterator[str]:
         def report(error: OSError) -> None:
-            problems.append(Problem(Path(error.filename).relative_to(self.root).as_posix(), str(error.strerror)))
+            unlisted.append(
+                File(f"{Path(error.filename).relative_to(self.root).as_posix()}/", None, 0, str(error.strerror))
+            )
 
         for folder, folders, names in os.walk(self.root, onerror=report):
             folders[:] = [name for name in folders if name not in (".git", ".hg", ".svn")]
-            yield from (Path(folder, name).relative_to(self.root).as_posix() for name in names)
+            inside = "".join(f"{part}/" for part in Path(folder).relative_to(self.root).parts)
+            yield from (inside + name for name in names)

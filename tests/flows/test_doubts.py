@@ -23,7 +23,6 @@ def role(run):
     return run.markers[SEVEN]["links"][0]["role"]
 
 
-@pytest.mark.skip(reason="needs a scanner that sets Link.assumed")
 def test_l5_from_the_code_to_the_verdict(code, repo, apply):
     code.commit({"a.c": macro(SEVEN)})
     issue = repo.issue(7, filed=LATE).close()

@@ -7,7 +7,8 @@ import sys
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.scan.sightings import find_sightings
+from bot.scan.files import find_sightings
+from bot.scan.vocabulary import Vocabulary
 from tests.support.repos import macro
 
 X = "WORKAROUND_ISSUE_7"
@@ -121,7 +122,7 @@ def test_a_scan_runs_nothing_of_the_repositorys_and_loads_no_server_or_client(co
     script = "import sys, atexit, bot.cli; atexit.register(lambda: print(*sys.modules)); bot.cli.main()"
     env = os.environ | {"GIT_DIR": str(tmp_path / "elsewhere")}  # as inside a git hook
     done = subprocess.run([sys.executable, "-c", script, "scan", code.path], env=env, capture_output=True, text=True)
-    assert "added 2024-03-05" in done.stdout
+    assert "2024-03-05" in done.stdout
     assert not {"flask", "dbos", "sqlalchemy", "github"} & set(done.stdout.split())
     assert not (tmp_path / "ran").exists()
 
@@ -145,5 +146,5 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=30), st.sampled_from(["a.c", "a.s", "a.cmake", "a.py", "a.go", "a"]))
 def test_whatever_the_text_each_site_is_on_a_line_that_has_its_name(pieces, path):
     text = "".join(pieces)
-    for seen in find_sightings(path, text.encode()):
+    for seen in find_sightings(path, text.encode(), Vocabulary()):
         assert seen.name in text.split("\n")[seen.site.line - 1]

@@ -1,0 +1,58 @@
+"""Which comments belong to a statement. Each answer is line numbers."""
+
+from collections.abc import Iterable
+
+from bot.languages.limits import REACH
+from bot.languages.source import Source
+
+_MAX_BLOCK = 40  # lines in each direction
+
+
+def is_comment_line(source: Source, line: int) -> bool:
+    return source.has_comment(line) and not source.code_on(line).strip()
+
+
+def block(source: Source, line: int, step: int) -> list[int]:
+    """The unbroken run of comment-only lines that starts at `line` and goes up (-1) or down (1), in file order."""
+    lines: list[int] = []
+    while len(lines) < _MAX_BLOCK and is_comment_line(source, line):
+        lines.append(line)
+        line += step
+    return lines[::step]
+
+
+def above(source: Source, line: int) -> list[int]:
+    lines = block(source, line - 1, -1)
+    return lines[len(continuation(source, line - len(lines) - 1)) :] if lines else []
+
+
+def continuation(source: Source, line: int) -> list[int]:
+    """The lines below a trailing comment that are indented to carry it on."""
+    lines: list[int] = []
+    if source.has_comment(line) and (column := len(source.code_on(line).rstrip())):
+        for below in block(source, line + 1, 1):
+            if source.indent_of(below) < column:
+                break
+            lines.append(below)
+    return lines
+
+
+def beside(source: Source, start: int, end: int) -> list[int]:
+    """Those on the lines between two offsets, and what carries the last one on."""
+    first = source.line_of(start)
+    last = min(source.line_of(max(end - 1, start)), first + _MAX_BLOCK)
+    return [line for line in range(first, last + 1) if source.has_comment(line)] + continuation(source, last)
+
+
+def passage(source: Source, line: int) -> list[int]:
+    """The whole comment that has a piece on `line`."""
+    if not is_comment_line(source, line):
+        return [line, *continuation(source, line)]
+    lines = block(source, line - 1, -1) + block(source, line, 1)
+    carried = continuation(source, lines[0] - 1)
+    return [lines[0] - 1, *carried] if line in carried else lines[len(carried) :]
+
+
+def joined(lines: Iterable[str]) -> str:
+    """A comment's lines as running text, in which an empty line ends a sentence."""
+    return " ".join(line or "." for line in lines)[: 2 * REACH]

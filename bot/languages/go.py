@@ -1,0 +1,65 @@
+"""Go."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from bot.languages.braces import COMMENT, QUOTED, call_end, dotted_start, guard, starts_statement, usage
+from bot.languages.findings import Scope, Skip
+from bot.languages.source import Source
+
+__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
+
+SYNTAX = re.compile(
+    rf"""(?=[/"'`])(?:(?P<comment>{COMMENT}) | (?P<string>`[^`]*+`? | {QUOTED} | '(?:\\.|[^'\\\n]){{1,10}}+'))""",
+    re.VERBOSE | re.DOTALL,
+)
+_FUNCTION = re.compile(r"^func *(?:\([^()\n]{0,200}\) *)?(\w+)", re.MULTILINE)
+_TESTER = re.compile(r"\b(\w++) +\*?(?:testing\.(?:TB|[TBF])|check\.C|\w*Testing\w*|TB)\b")
+
+
+def skips(source: Source) -> Iterator[Skip]:
+    for start, end in source.words(["Skip"]):
+        method = source.text[start:end]
+        if method not in ("Skip", "Skipf", "SkipNow") or source.span_at(start) or source.code[end : end + 1] != "(":
+            continue
+        first = dotted_start(source, start)
+        receiver = source.code[first:start].removesuffix(".")
+        if starts_statement(source, first) and _is_of_a_test(source, receiver, method, end):
+            yield Skip(f"t.{method}" if receiver else method, first, call_end(source, end), scope(source, start))
+
+
+def _is_of_a_test(source: Source, receiver: str, method: str, end: int) -> bool:
+    """Readers and decoders have a Skip too, which takes a number or nothing."""
+    testers = source.once(_testers)
+    last = receiver.rpartition(".")[2]
+    if last in testers or last in ("T()", "T", "TB", "GinkgoT()"):
+        return True
+    gives_a_reason = re.compile(r'\(\s*(?:"|fmt\.Sprint)').match(source.code, end) is not None
+    if testers or source.path.endswith("_test.go"):
+        return gives_a_reason or method == "SkipNow" or last == "t"
+    return (method == "Skipf" or receiver.lower() == "ginkgo") and gives_a_reason
+
+
+def _testers(source: Source) -> set[str]:
+    return set(_TESTER.findall(source.code))
+
+
+def scope(source: Source, offset: int) -> Scope:
+    functions = source.once(_functions)
+    index = bisect_right(functions, offset, key=lambda function: function[0]) - 1
+    braces = source.enclosing(offset, "{")
+    if index < 0 or not braces or offset > functions[index][1]:
+        return Scope()
+    name = functions[index][2]
+    return Scope(name, re.match(r"(?:Test|Benchmark|Fuzz|Example)(?![a-z])", name) is not None, braces[-1] + 1)
+
+
+def _functions(source: Source) -> list[tuple[int, int, str]]:
+    heads = list(_FUNCTION.finditer(source.code))
+    limits = [head.start() for head in heads[1:]] + [len(source.code)]
+    ends = (source.code.find("\n}", head.start(), limit) for head, limit in zip(heads, limits, strict=False))
+    return [
+        (head.start(), limit if end < 0 else end, head[1])
+        for head, end, limit in zip(heads, ends, limits, strict=False)
+    ]

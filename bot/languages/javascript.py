@@ -1,0 +1,137 @@
+"""JavaScript and TypeScript."""
+
+import re
+from collections.abc import Iterator
+
+from bot.languages import skip_needles
+from bot.languages.braces import COMMENT, QUOTED, call_end, dotted_start, guard, usage
+from bot.languages.findings import Nature, Scope, Skip
+from bot.languages.limits import REACH
+from bot.languages.source import Source
+
+__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
+
+_FLAT_TEMPLATE = r"`(?:\\.|[^`\\]){0,2000}+`"
+_PLACEHOLDER = rf"\$\{{(?:[^`{{}}]{{1,500}}+|{_FLAT_TEMPLATE}|\{{[^`{{}}]{{0,500}}+\}}){{0,50}}+\}}"
+# A slash opens a regular expression where no value stands before it. One of those may hold a quote or two slashes.
+SYNTAX = re.compile(
+    rf"""(?=[/"'`])(?:(?P<comment>{COMMENT})
+      | (?P<string>`(?:[^`\\$]++|\\.|{_PLACEHOLDER}|\$)*+`?
+        | {QUOTED} | '(?:\\.|[^'\\\n]){{0,2000}}+'
+        | (?:(?<=[(,=:\[!&|?\n\t])|(?<=[(,=:&|?>\s][ ])|(?<=return[ ]))
+          /(?![ >])(?:\\[^\n]|\[(?:\\[^\n]|[^\]\\\n]){{0,100}}+\]|[^/\\\n\[]){{1,300}}+/))""",
+    re.VERBOSE | re.DOTALL,
+)
+_DECLARES = (
+    r"(?:it|test|describe|suite|context|specify|bench|[a-z]\w*(?:Test|It|Describe)|(?:it|test|describe)[A-Z]\w*)"
+)
+_DECLARATION = re.compile(rf"(?:\w+\.)?[xf]?{_DECLARES}(?:\.\w+)*")
+_SKIPPED = re.compile(
+    rf"(?:\w+\.)?{_DECLARES}(?:\.\w+)*\.(?:skip|skipIf|fixme|failing|fails)|x(?:it|test|describe|context|specify)"
+)
+_AT_RUN_TIME = re.compile(r"(?:this|t|ctx|context|testInfo|task)\.skip")
+_TITLE = re.compile(r'\(\s*("[\n"]*)')
+
+
+def skips(source: Source) -> Iterator[Skip]:
+    for start, end in source.words(needle.strip(".(") for needle in skip_needles("javascript")):
+        word = source.text[start:end]
+        if not re.fullmatch(r"skip(?:If)?|fixme|fail(?:ing|s)|x[a-z]+", word) or source.span_at(start):
+            continue
+        first = dotted_start(source, start)
+        name = source.code[first:end]
+        if _SKIPPED.fullmatch(name):
+            found = _declared(source, name, first, end)
+        elif _AT_RUN_TIME.fullmatch(name):
+            found = _at_run_time(source, name, first, end)
+        else:
+            found = _option(source, start, end) if name == "skip" else None
+        if found:
+            yield found
+
+
+def _declared(source: Source, name: str, start: int, end: int) -> Skip | None:
+    """`it.skip("title", ...)`, with any calls between the two as in `.each([...])` or `skipIf(...)`."""
+    if re.search(r"\b(?:function|const|let|var)\s+$", source.before(start, 20)):
+        return None
+    chosen = re.search(r"[?:]\s*$", source.before(start, 20)) is not None  # slow ? it.skip : it
+    chain = re.compile(r"(?:\.\w+)*(?:\s*:\s*[\w.]+)?\s*\)?" if chosen else r"(?:\.\w+)*").match(source.code, end)
+    opening = chain.end() if chain else end
+    if source.code[opening : opening + 1] not in ("(", '"'):
+        is_value = chosen or re.search(r"(?:=|return)\s*$", source.before(start, 20))
+        return Skip(name, start, end, scope(source, start), has_condition=chosen) if is_value else None
+    if source.code[opening] == '"':  # a table, as a tagged template
+        opening = span.end if (span := source.span_at(opening)) else opening
+    elif source.code.startswith("(", source.closing(opening)):
+        opening = source.closing(opening)
+    outer, title = scope(source, start), _title(source, opening)
+    nature: Nature = "expected" if name.endswith(("fixme", "failing", "fails")) else "plain"
+    if name.endswith("skipIf") or (title and _has_a_body(source, opening)) or not outer.name or name[0] == "x":
+        test = Scope(" > ".join(filter(None, [outer.name, title[0] if title else ""])), is_test=bool(title))
+        conditional = chosen or name.endswith("skipIf")
+        if title or conditional:
+            reason = " ".join(source.strings(end, opening))  # a title says what is tested, not why it is skipped
+            last = title[1] if title else opening
+            return Skip(name, start, last, test, nature, decorates=True, has_condition=conditional, reason=reason)
+    # Playwright's `test.skip(condition, "why")` stands inside a test or a group.
+    conditional = not re.compile(r"\(\s*(?:true\b|\)|\")").match(source.code, opening)
+    return Skip(name, start, min(source.closing(opening), start + REACH), outer, nature, has_condition=conditional)
+
+
+def _has_a_body(source: Source, opening: int) -> bool:
+    return "," in source.code[opening : min(source.closing(opening), opening + REACH)]
+
+
+def _at_run_time(source: Source, name: str, start: int, end: int) -> Skip | None:
+    """Tokenisers have a `this.skip()` too, so it counts only inside a test or its hooks."""
+    test, last = scope(source, start), call_end(source, end)
+    if last == end or not test.name or re.fullmatch(r"\(\s*\d+\s*\)", source.code[end : min(last, end + 20)]):
+        return None
+    return Skip(name, start, last, test, has_condition=not re.compile(r'\(\s*[")]').match(source.code, end))
+
+
+def _option(source: Source, start: int, end: int) -> Skip | None:
+    """`test("title", { skip: why }, ...)`. Queries have a `skip` option too."""
+    value = re.compile(r"\s*(?::\s*|(?=[,}]))").match(source.code, end)
+    brace = source.inside(start) if value and source.before(start).rstrip()[-1:] in ("{", ",") else None
+    call = source.inside(brace) if brace is not None and source.code[brace] == "{" else None
+    if not value or brace is None or call is None or source.before(brace).rstrip()[-1:] not in (",", "("):
+        return None
+    if not _declares(source, call) or re.compile(r"false\s*[,}]").match(source.code, value.end()):
+        return None
+    conditional = not re.compile(r'(?:true|"[\n"]*)\s*[,}]').match(source.code, value.end())
+    last = min(source.closing(brace) - 1, start + REACH)
+    commas = (match.start() for match in re.compile(",").finditer(source.code, end, last))
+    last = next((comma for comma in commas if source.inside(comma) == brace), last)
+    lead = dotted_start(source, call - len(_callee(source, call).rpartition(".")[2]))
+    return Skip("skip:", start, last, scope(source, start), lead=lead, decorates=True, has_condition=conditional)
+
+
+def _callee(source: Source, opening: int) -> str:
+    while source.code[opening - 1 : opening] == ")" and (earlier := source.opening(opening - 1)) is not None:
+        opening = earlier  # it.each([...])("title", ...)
+        if source.code[opening - 1 : opening] == ")":
+            break
+    backwards = re.match(r"[\w.]*", source.before(opening, 80)[::-1])
+    return backwards[0][::-1] if backwards else ""
+
+
+def _declares(source: Source, opening: int) -> bool:
+    return source.code[opening] == "(" and _DECLARATION.fullmatch(_callee(source, opening)) is not None
+
+
+def _title(source: Source, opening: int) -> tuple[str, int] | None:
+    """The first argument, and where it ends, if it is a string or is followed by a function."""
+    if title := _TITLE.match(source.code, opening, opening + REACH):
+        return source.folded(*title.span(1))[1:-1], title.end()
+    named = re.compile(r"\(\s*([\w.]+)\s*,\s*(?:async\b|function\b|\()").match(source.code, opening, opening + REACH)
+    return (named[1], named.end(1)) if named else None
+
+
+def scope(source: Source, offset: int) -> Scope:
+    calls = (opening for opening in source.enclosing(offset, "(") if _declares(source, opening))
+    titles = [title for opening in calls if (title := _title(source, opening))]
+    if not titles:
+        return Scope()
+    body = source.code.find("{", titles[0][1], offset) + 1
+    return Scope(" > ".join(title for title, _ in reversed(titles)), True, body or titles[0][1])

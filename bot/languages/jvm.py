@@ -1,0 +1,76 @@
+"""Java, Kotlin, Scala and Groovy, which Jenkinsfiles are written in."""
+
+import re
+from collections.abc import Iterator
+
+from bot.languages.braces import (
+    SYNTAX,
+    call_end,
+    dotted_start,
+    function_at,
+    guard,
+    head_start,
+    scope_by,
+    type_at,
+    usage,
+)
+from bot.languages.findings import Nature, Scope, Skip
+from bot.languages.limits import REACH
+from bot.languages.source import Source
+
+__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
+
+_FRAMEWORK = re.compile(r"junit|testng|kotlin\.test|spock|scalatest|@Test\b")
+_ANNOTATION = re.compile(r"\s*@[\w.:]+")
+_DECLARED = re.compile(r"""\b(?:class|object|interface)\s+(\w+)|(\w++|"++)\s*+\(""")
+
+
+def skips(source: Source) -> Iterator[Skip]:
+    for start, end in source.words(("Disabled", "Ignore", "enabled")):
+        word = source.text[start:end]
+        if word == "enabled":
+            yield from _switched_off(source, start, end)
+        elif re.fullmatch(r"Disabled(?:[A-Z]\w*)?|Ignore(?:If)?", word) and not source.span_at(start):
+            sign = dotted_start(source, start) - 1
+            # Database and serialisation libraries have an @Ignore for fields.
+            if source.code[sign : sign + 1] == "@" and source.once(_has_tests):
+                last = call_end(source, end)
+                nature: Nature = "plain" if word in ("Disabled", "Ignore") else "conditional"
+                yield Skip(f"@{word}", sign, last, _next_declaration(source, last), nature, decorates=True)
+
+
+def _switched_off(source: Source, start: int, end: int) -> Iterator[Skip]:
+    """TestNG's `@Test(enabled = false)`."""
+    value = re.compile(r"\s*=\s*false\b").match(source.code, end)
+    opening = source.inside(start) if value else None
+    if value and opening and source.code.endswith("@Test", 0, opening):
+        test = _next_declaration(source, source.closing(opening))
+        yield Skip("enabled=false", start, value.end(), test, lead=opening - len("@Test"), decorates=True)
+
+
+def _has_tests(source: Source) -> bool:
+    return _FRAMEWORK.search(source.code) is not None
+
+
+def _next_declaration(source: Source, offset: int) -> Scope:
+    outer, limit = scope(source, offset).name.rpartition(".")[2], offset + 10 * REACH
+    while offset < limit and (annotation := _ANNOTATION.match(source.code, offset)):
+        offset = call_end(source, annotation.end())
+    declared = _DECLARED.search(source.code, offset, offset + REACH)
+    if not declared:
+        return Scope()
+    name = source.text[slice(*declared.span(declared.lastindex or 0))].strip("`\"'")
+    return Scope(".".join(filter(None, [outer, name])), is_test=True)
+
+
+def scope(source: Source, offset: int) -> Scope:
+    return scope_by(source, offset, _declaration)
+
+
+def _declaration(source: Source, brace: int) -> tuple[str, bool] | None:
+    if name := type_at(source, brace):
+        return name, False
+    if function := function_at(source, brace):
+        annotated = re.search(r"@\w*Test\b", source.code[head_start(source, brace) : brace])
+        return function[0], bool(annotated) or function[0].startswith("test")
+    return None

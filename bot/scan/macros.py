@@ -1,0 +1,96 @@
+"""The appearances of workaround macros in one file."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot import config, rulebook
+from bot.config import Pattern
+from bot.languages import comments
+from bot.languages.findings import Usage
+from bot.languages.source import Source
+from bot.model import Site
+from bot.scan.sightings import MacroSighting
+from bot.scan.vocabulary import Vocabulary, rule
+
+_FILE_NAME = re.compile(r"\.(?:h|hh|hpp|hxx|c|cc|cpp|inc|inl|cmake|py|sh|md|rst|txt|patch)\b")
+_PASTED = re.compile(r"""[$%{@]|\s{0,20}##|["']\s{0,20}(?:\+|<<|\$)""")
+_WRAPPER = re.compile(r"\s*+(?:[#.]\s*ifndef\b|#\s*if\s*!\s*defined\b|(?:\}\s*else\s+|el)?if\b.*[{):]\s*+$)")
+_FLAG_LETTER = re.compile(r"(?<![\w-])[-/][DU](?=[A-Z_])|\\[nt]")  # no part of the name: -DNAME, "\nNAME"
+
+
+def names_in(source: Source, vocabulary: Vocabulary) -> Iterator[tuple[int, int, Pattern | None]]:
+    """The identifiers that are macros' names, or their stems; with the repository's pattern, if that found them."""
+    built_in = [(*word, None) for word in source.words(rulebook.load("markers")["workaround"]["needles"])]
+    seen = set()
+    for start, end, entry in (*vocabulary.names("workaround", source.text), *built_in):
+        start += bool(start and _FLAG_LETTER.match(source.text, start - 1))
+        if end not in seen and start < end:
+            seen.add(end)
+            yield start, end, entry
+
+
+def find_macros(source: Source, vocabulary: Vocabulary, taken: set[int]) -> list[MacroSighting]:
+    found = []
+    for start, end, entry in sorted(names_in(source, vocabulary), key=lambda name: name[0]):
+        name = source.text[start:end]
+        if name.endswith("_") and _PASTED.match(source.text, end) and not source.in_comment(start):
+            site = Site(source.path, source.line_of(start), "use")
+            found.append(MacroSighting("workaround", name, site, "", usage=Usage(sets="unknown"), is_stem=True))
+        elif (entry or rule("workaround", "names").fullmatch(name)) and not _is_look_alike(source, start, end):
+            found.append(_sighting(source, start, end, entry, taken))
+    is_guard = rule("workaround", "include_guards").fullmatch
+    guards = {seen.name for seen in found if seen.usage.include_guard and is_guard(seen.name)}
+    return [seen for seen in found if seen.name not in guards]
+
+
+def _is_look_alike(source: Source, start: int, end: int) -> bool:
+    name, following = source.text[start:end], source.text[end : end + 12]
+    is_stem = name.endswith("_") and not name.startswith("_")  # as in WORKAROUND_ISSUE_*
+    tests_a_version = rule("workaround", "version_tests").fullmatch(name) and following.lstrip()[:1] == "("
+    return bool(is_stem or _FILE_NAME.match(following) or tests_a_version)
+
+
+def _sighting(source: Source, start: int, end: int, entry: Pattern | None, taken: set[int]) -> MacroSighting:
+    name, line = source.text[start:end], source.line_of(start)
+    first, last = source.statement(start)
+    if source.in_comment(start):
+        usage, lines = Usage("mention"), comments.passage(source, line)
+    else:
+        usage, lines = source.reader.usage(source, start, end), own_comment(source, first, last)
+    taken.update(lines)
+    text = about(name, [source.comment_on(line) for line in lines])
+    site = Site(source.path, line, usage.role, code=source.folded(first, last))
+    silenced = rule("comments", "silence").search(text) is not None
+    return MacroSighting("workaround", name, site, text, "", silenced, usage, spelling=spelling(name, entry))
+
+
+def spelling(name: str, entry: Pattern | None) -> str:
+    """The rules read a ticket after WORKAROUND_. In a repository's own names, the first word stands for that."""
+    if not entry or (not entry.ref and rule("workaround", "names").fullmatch(name)):
+        return ""
+    match = config.pattern(entry.pattern).search(name)
+    if entry.ref:
+        return f"={config.expand(entry.ref, match)}" if match else "="
+    return "WORKAROUND_" + name[match.start() if match else 0 :].lstrip("_").partition("_")[2]
+
+
+def own_comment(source: Source, start: int, end: int) -> list[int]:
+    """The comment directly above a statement, or above the `#ifndef` or `if` directly around it, and those in it."""
+    line = source.line_of(start)
+    above = comments.above(source, line)
+    if not above and _WRAPPER.match(source.code_on(line - 1)):
+        above = comments.above(source, line - 1) + [line - 1] * source.has_comment(line - 1)
+    return above + comments.beside(source, start, end)
+
+
+def about(name: str, lines: Sequence[str]) -> str:
+    """A comment, less the lines that speak of another marker: from its name until this one's."""
+    kept, ours = [], True
+    for line in lines:
+        if "WORKAROUND" in line:
+            words = re.findall(r"\w+", _FLAG_LETTER.sub(" ", line), re.ASCII)
+            named = {word for word in words if len(word) < 200 and rule("workaround", "names").fullmatch(word)}
+            ours = name in words if named else ours
+        if ours:
+            kept.append(line)
+    return comments.joined(kept)

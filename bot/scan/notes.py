@@ -1,0 +1,148 @@
+"""Comments that are markers: they say "workaround" or TODO, and give a reference or a condition on which they end."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from bot import rulebook
+from bot.languages import comments
+from bot.languages.limits import REACH, check_sites
+from bot.languages.source import Source, Span, offsets_of
+from bot.model import Kind, Site
+from bot.scan import references
+from bot.scan.sightings import NoteSighting
+from bot.scan.vocabulary import Vocabulary, rule
+
+_NEAR = 12  # lines of a comment, in each direction, that may still speak of the same thing
+_POINTS_ON = re.compile(r"(?i)\W*(?:(?:see|x?refs?|cf|more|for more|for details)\b|reference|https?:|issue|bug|track)")
+
+
+class _Word(NamedTuple):
+    offset: int
+    line: int
+    kind: Kind
+    name: str
+    leads: bool  # it begins a new item of its comment
+
+
+def find_notes(source: Source, vocabulary: Vocabulary, taken: set[int]) -> Iterator[NoteSighting]:
+    words = {word.line: word for word in reversed(list(_words(source, vocabulary))) if word.line not in taken}
+    done: set[int] = set()
+    for line, word in sorted(words.items()):
+        if line in done:
+            continue
+        lines = _passage(source, word)
+        item = _item(lines, line, words, done)
+        text = comments.joined(lines[at] for at in item)
+        cited = references.in_text(text, vocabulary.references)
+        if not cited:  # it may stand before the word, or in a paragraph of its own below
+            item = _widened(lines, item, words, done)
+            text = comments.joined(lines[at] for at in item)
+            cited = references.in_text(text, vocabulary.references)
+        elif word.kind == "workaround" and not word.leads:  # the word may come late in what is said about it
+            item = [at for at in _widened(lines, item, words, done) if at <= item[-1]]
+            text = comments.joined(lines[at] for at in item)
+        own = [words[at] for at in item if at in words and at not in done]
+        if cited or (expiry := rule("comments", "expiry").search(text)):
+            done.update(item)
+            what = " ".join(sorted({c.ref or str(c.number) for c in cited})) if cited or not expiry else expiry[0]
+            yield _sighting(source, own, lines, text, what)
+
+
+@cache
+def _keywords() -> re.Pattern[str]:
+    rules = rulebook.load("markers")["comments"]
+    return re.compile(rf"(?<![\w/.-])(?:(?P<workaround>{rules['workaround']})|(?P<todo>{rules['todo']}))(?![\w/])")
+
+
+def _words(source: Source, vocabulary: Vocabulary) -> Iterator[_Word]:
+    text, found = source.text, {start: (end, "todo") for start, end, _ in vocabulary.names("todo", source.text)}
+    for at in offsets_of(rulebook.load("markers")["comments"]["needles"], text):
+        # `//TODO` has a slash before it and a path has too, so look at the text with the leader blanked.
+        first = max(at - 10, 0)
+        window = re.sub(r"//|/\*|--", "  ", text[first : at + 60])
+        for match in _keywords().finditer(window):
+            if match.start() <= at - first < match.end() and (match.start() or not first):
+                found[first + match.start()] = (first + match.end(), match.lastgroup or "")
+                check_sites(len(found))
+    for start, (end, kind) in sorted(found.items()):
+        span = source.span_at(start)
+        if not span or not (span.is_comment or _is_docstring(source, span)):
+            continue
+        line = source.line_of(start)
+        before = text[max(source.bounds(line)[0], span.start, start - 80) : start]
+        if kind == "todo":
+            name = re.sub(r"(?<=^TODO)_\w+|(?<=^FIXME)_\w+", "", text[start:end].upper())
+            yield _Word(start, line, "todo", name, not re.search(r"\w", before) or text[end : end + 1] in "(:")
+        elif not (
+            rule("comments", "denied_before").search(before) or rule("comments", "denied_after").match(text, end)
+        ):
+            yield _Word(start, line, "workaround", "workaround", text[start].isupper() and not re.search(r"\w", before))
+
+
+def _is_docstring(source: Source, span: Span) -> bool:
+    if source.language != "python" or not source.text.startswith(('"""', "'''"), span.start):
+        return False
+    before = source.before(span.start, REACH).removesuffix("r").rstrip()
+    return (not before or before.endswith(":")) and source.inside(span.start) is None
+
+
+def _passage(source: Source, word: _Word) -> dict[int, str]:
+    """The comment or the docstring around a word, by line."""
+    span = source.span_at(word.offset)
+    if span and not span.is_comment:
+        first, last = source.line_of(span.start), source.line_of(span.end - 1)
+        lines = range(max(first, word.line - _NEAR), min(last, word.line + _NEAR) + 1)
+        return {line: source.text_on(line).strip(" \t\"'") for line in lines}
+    near = (line for line in comments.passage(source, word.line) if abs(line - word.line) <= _NEAR)
+    return {line: source.comment_on(line) for line in near}
+
+
+def _item(lines: dict[int, str], line: int, words: dict[int, _Word], done: set[int]) -> list[int]:
+    """From a word to the end of its paragraph, or to the next item."""
+    item = [line]
+    while lines.get(below := item[-1] + 1) and below not in done and not _starts_an_item(words, below, line):
+        item.append(below)
+    return item
+
+
+def _starts_an_item(words: dict[int, _Word], line: int, first: int) -> bool:
+    """A TODO under a workaround says when to remove it, so the two are one."""
+    return line in words and words[line].leads and (words[line].kind, words[first].kind) != ("todo", "workaround")
+
+
+def _widened(lines: dict[int, str], item: list[int], words: dict[int, _Word], done: set[int]) -> list[int]:
+    top = item[0]
+    while lines.get(top - 1) and top - 1 not in done:
+        top -= 1
+    if top - 1 in done or any(at in words and words[at].leads for at in range(top, item[0])):
+        top = item[0]  # that is another item's text
+    last = item[-1]
+    points_on = _POINTS_ON.match(lines.get(last + 2, "")) or lines[last].endswith(":")
+    if lines.get(last + 1) == "" and points_on:
+        last += 1
+        while lines.get(last + 1) and last + 1 not in words:
+            last += 1
+    return list(range(top, last + 1))
+
+
+def _sighting(source: Source, words: list[_Word], lines: dict[int, str], text: str, what: str) -> NoteSighting:
+    """Its id comes from what it cites and where, so that rewording it changes nothing."""
+    main = next((word for word in words if word.kind == "workaround"), words[0])
+    scope = source.reader.scope(source, words[0].offset)
+    first, *more = (
+        Site(source.path, word.line, "use", code=" ".join(lines[word.line].split())[:400]) for word in words
+    )
+    return NoteSighting(
+        main.kind,
+        main.name,
+        first,
+        text,
+        " ".join(source.text_on(first.line).split()),
+        silenced=any(rule("comments", "silence").search(lines.get(line, "")) for line in (first.line - 1, first.line))
+        or bool(rule("comments", "silence").search(text)),
+        scope=scope.name,
+        identity=what,
+        more=tuple(more),
+    )

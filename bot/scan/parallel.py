@@ -1,0 +1,50 @@
+"""Spreads batches of work over the processor's cores."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from bot.model import Progress
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_MAX_WORKERS = 8
+
+
+def in_batches(
+    work: Callable[[Sequence[T]], R], items: Sequence[T], size: int, stage: str, progress: Progress | None
+) -> Iterator[R]:
+    """Each batch's result, in order."""
+    batches = [items[at : at + size] for at in range(0, len(items), size)]
+    if progress and batches:
+        progress(stage, 0, len(items))
+    for done, result in enumerate(_map(work, batches), 1):
+        if progress:
+            progress(stage, min(done * size, len(items)), len(items))
+        yield result
+
+
+def _map(work: Callable[[T], R], batches: list[T]) -> Iterator[R]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers, done = min(cores, len(batches), _MAX_WORKERS), 0
+    # Forking a process that has threads can deadlock it. The server has them, so it reads on one core.
+    if workers > 1 and threading.active_count() == 1 and hasattr(os, "fork"):
+        import multiprocessing
+        import signal
+        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+        pool = None
+        try:
+            quiet = (signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker with no traceback
+            pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), signal.signal, quiet)
+            for result in pool.map(work, batches):
+                done += 1
+                yield result
+        except (OSError, NotImplementedError, BrokenProcessPool):
+            pass  # a sandbox with no semaphores, or a worker that was killed: do the rest here
+        finally:
+            if pool:
+                pool.shutdown(cancel_futures=True)
+    yield from map(work, batches[done:])

@@ -1,0 +1,90 @@
+"""Reads a tree's files: only those that changed since the last scan, and of those only what git finds a needle in."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bot import languages
+from bot.git import GitError
+from bot.languages.limits import MAX_FILE_BYTES, PastLimit
+from bot.languages.source import UTF16_MARKS
+from bot.model import Problem, Progress
+from bot.scan.cache import Cache
+from bot.scan.files import find_sightings
+from bot.scan.parallel import in_batches
+from bot.scan.sightings import Sighting
+from bot.scan.tree import File, Tree
+from bot.scan.vocabulary import Vocabulary
+
+_BATCH = 40  # files. No more than one batch is quicker to read than to search.
+_LONGEST_PATHSPEC = 200  # entries
+
+Yield = tuple[Sighting, ...] | Problem
+
+
+def read_tree(
+    tree: Tree, under: str, vocabulary: Vocabulary, cache: Cache, progress: Progress | None
+) -> tuple[list[Sighting], list[Problem]]:
+    key = ("files", tree.place, under, vocabulary)
+    try:
+        inside = (file for file in tree.files() if file.path.startswith(under))
+        files = [file for file in inside if languages.language_of(file.path)]
+        known: dict[tuple[str, str | None], Yield] = cache.get(key) or {}
+        new = [file for file in files if not file.fault and (file.path, file.version) not in known]
+        if progress:
+            progress("Searching files", 0, len(new))
+        candidates = _candidates(tree, new, under, vocabulary)
+        batches = in_batches(partial(_read, tree, vocabulary), candidates, _BATCH, "Reading files", progress)
+        read = dict(zip(candidates, (result for batch in batches for result in batch), strict=True))
+    except GitError as error:
+        return [], [Problem(under or ".", str(error))]
+
+    sightings: list[Sighting] = []
+    problems: list[Problem] = []
+    kept: dict[tuple[str, str | None], Yield] = {}
+    for file in files:
+        result = Problem(file.path.rstrip("/"), file.fault) if file.fault else read.get(file, known.get(file[:2], ()))
+        if isinstance(result, Problem):
+            problems.append(result)  # it may be mended by the next run
+        else:
+            sightings += result
+            kept |= {file[:2]: result} if file.version else {}
+    if kept.keys() - known.keys():
+        cache.put(key, kept)
+    return sightings, problems
+
+
+def _candidates(tree: Tree, files: list[File], under: str, vocabulary: Vocabulary) -> list[File]:
+    # A pathspec cannot take back an exclusion, so CMakeLists.txt and its like are simply read.
+    def must_be_read(file: File) -> bool:
+        is_named_like_data = (
+            file.path.rpartition("/")[2].lower().removesuffix(".in") in languages.code_named_like_data()
+        )
+        return not file.searchable or file.size > MAX_FILE_BYTES or is_named_like_data
+
+    searched = {file.path for file in files if not must_be_read(file)}
+    needles = [vocabulary.needles(language or "") for language in {languages.language_of(path) for path in searched}]
+    if len(searched) <= _BATCH or None in needles:
+        return files
+    if len(searched) <= _LONGEST_PATHSPEC:
+        pathspecs = [f":(literal){path}" for path in searched]
+    else:
+        pathspecs = [
+            f":(literal){under or '.'}",
+            *(f":(exclude,icase,glob)**/?*.{end}" for end in languages.data_extensions()),
+        ]
+    patterns = {needle.encode() for group in needles for needle in group or ()}
+    found = set(tree.search([*sorted(patterns), *UTF16_MARKS], pathspecs))  # git cannot search in UTF-16
+    return [file for file in files if file.path in found or file.path not in searched]
+
+
+def _read(tree: Tree, vocabulary: Vocabulary, files: Sequence[File]) -> list[Yield]:
+    results: list[Yield] = []
+    for file, data in zip(files, tree.contents(files), strict=True):
+        try:
+            if isinstance(data, OSError):
+                results.append(Problem(file.path, str(data.strerror)))
+            else:
+                results.append(tuple(find_sightings(file.path, data, vocabulary)))
+        except PastLimit as limit:
+            results.append(Problem(file.path, str(limit)))
+    return results

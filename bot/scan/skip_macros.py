@@ -1,0 +1,82 @@
+"""Skips that are known by their name in any language: SKIP_IF_*, GTEST_SKIP, and a repository's own."""
+
+import re
+
+from bot import rulebook
+from bot.languages.braces import call_end
+from bot.languages.findings import Nature, Skip
+from bot.languages.limits import REACH
+from bot.languages.source import Source
+from bot.model import Site
+from bot.scan.macros import about, own_comment
+from bot.scan.sightings import SkipSighting
+from bot.scan.vocabulary import Vocabulary, rule
+
+_NATURES: tuple[Nature, ...] = ("conditional", "plain", "defect")
+_DEFINES = re.compile(
+    r"\s*+(?:#\s*define|def|(?:pub |export |static |inline )*(?:func|fn|function|void)|(?:macro|function)\s*\()\s*"
+)
+_DIRECTIVE = re.compile(r"\s*#\s*(?:define\s+(\w+))?")
+_FRAMEWORK = re.compile(r"""#\s*include\s*[<"][^\n]{0,100}(?i:catch|gtest)""")
+
+
+def find(source: Source, vocabulary: Vocabulary, taken: set[int]) -> tuple[list[Skip], list[SkipSighting]]:
+    """The calls and the definitions."""
+    own = {start: end for start, end, _ in vocabulary.names("skip", source.text)}
+    words = dict(source.words(rulebook.load("markers")["skip"]["needles"])) | own
+    calls, definitions = [], []
+    for start, end in words.items():
+        name = source.text[start:end]
+        nature = _nature(name) or ("conditional" if start in own else None)
+        may_wrap = source.language == "c" and rule("skip", "wrappers").fullmatch(name)
+        if not (nature or may_wrap) or source.span_at(start):
+            continue
+        if _DEFINES.fullmatch(source.around(start, end)[0]):
+            definitions.append(_definition(source, start, end, taken))
+        elif call := _call(source, start, end, nature, vocabulary):
+            calls.append(call)
+    return calls, definitions
+
+
+def _nature(name: str) -> Nature | None:
+    return next((nature for nature in _NATURES if rule("skip", nature).fullmatch(name)), None)
+
+
+def _definition(source: Source, start: int, end: int, taken: set[int]) -> SkipSighting:
+    name, (first, last) = source.text[start:end], source.statement(start)
+    body = re.findall(r"\w+", source.code[end : min(last, end + REACH)])
+    holds_a_skip = any(_nature(word) for word in body if "SKIP" in word and len(word) < 200)
+    lines = own_comment(source, first, last)
+    if holds_a_skip or _nature(name):
+        taken.update(lines)
+    text = " . ".join([about(name, [source.comment_on(line) for line in lines]), *source.strings(end, last)])
+    site = Site(source.path, source.line_of(start), "definition", code=source.folded(first, last))
+    return SkipSighting("skip", name, site, text, sure=holds_a_skip)
+
+
+def _call(source: Source, start: int, end: int, nature: Nature | None, vocabulary: Vocabulary) -> Skip | None:
+    name, (before, after) = source.text[start:end], source.around(start, end)
+    is_statement = before.rstrip()[-1:] in ("", ";", "{", "}", ")", ":") or before.rstrip().endswith("else")
+    decorates = re.fullmatch(r"\s*@[\w.]*", before) is not None
+    if not (after.lstrip().startswith("(") or decorates or (is_statement and after.lstrip().startswith(";"))):
+        return None
+    if not nature and not is_statement:
+        return None
+    test, last = source.reader.scope(source, start), call_end(source, end)
+    # What is inside a skip macro is part of that macro. So is a bare GTEST_SKIP in any macro that defines no test.
+    directive = _DIRECTIVE.match(before) if source.language in ("c", "assembler") else None
+    wrapper = (directive[1] or "SKIP") if directive else re.split(r"[.:]", test.name)[-1]
+    is_own = any(True for _ in vocabulary.names("skip", wrapper))
+    in_macro = directive and not test.is_test and ("SKIP" in wrapper or nature != "conditional")
+    if in_macro or _nature(wrapper) or is_own:
+        return None
+    if not nature and rule("skip", "in_tests").fullmatch(name):
+        takes_a_message = re.compile(r'\s*\(\s*[")]').match(source.code, end)
+        nature = "plain" if takes_a_message and (test.is_test or source.once(_includes_a_framework)) else None
+    if re.compile(r"\s*<<").match(source.code, last):  # GTEST_SKIP() << "why";
+        last = max(source.code.find(";", last, last + REACH), last)
+    return Skip(name, start, last, test, nature or "conditional", decorates=decorates, sure=nature is not None)
+
+
+def _includes_a_framework(source: Source) -> bool:
+    return _FRAMEWORK.search(source.text) is not None

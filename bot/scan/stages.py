@@ -1,0 +1,49 @@
+"""The stages of a scan: read the files, group what they yield, date it and link it."""
+
+from functools import cache
+
+from bot.config import path_matcher
+from bot.git import GitError
+from bot.model import Progress, Scan
+from bot.scan import Target
+from bot.scan.cache import Cache
+from bot.scan.markers import Draft, Past, draft_markers, finish
+from bot.scan.reading import read_tree
+from bot.scan.vocabulary import Vocabulary
+
+
+def run_stages(target: Target, history: bool, store: Cache, progress: Progress | None) -> Scan:
+    config, matches = target.config, path_matcher(target.config.exclude)
+
+    @cache
+    def excluded(path: str) -> bool:
+        return matches(path.removeprefix(target.project))
+
+    sightings, problems = read_tree(target.tree, target.project, Vocabulary.of(config), store, progress)
+    drafts = draft_markers(sightings, config, lambda path: path.startswith(target.folder) and not excluded(path))
+    shown = [draft for draft in drafts if draft.sightings]
+    pasts, notes = _history(target, shown, store, progress) if history and shown else ({}, [])
+    return Scan(
+        target.repository,
+        target.commit,
+        tuple(finish(draft, config, target.parent or target.repository, pasts.get(draft.id)) for draft in shown),
+        tuple(problem for problem in problems if not excluded(problem.path)),
+        excluded=frozenset(draft.id for draft in drafts if draft.hidden),
+        notes=tuple(notes),
+        dated=not shown or (bool(pasts) and not notes),
+    )
+
+
+def _history(
+    target: Target, drafts: list[Draft], store: Cache, progress: Progress | None
+) -> tuple[dict[str, Past], list[str]]:
+    from bot.scan.dates import date_markers
+
+    if not (target.git and target.commit):
+        return {}, []
+    if target.git.is_shallow():
+        return {}, ["This clone is shallow, so no marker's date is known. `git fetch --unshallow` brings the history."]
+    try:
+        return date_markers(target, drafts, store, progress)
+    except GitError as error:
+        return {}, [f"No marker's date is known: {error}."]
