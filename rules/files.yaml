@@ -8,11 +8,11 @@ template_suffixes: [in, tmpl, j2]
 readers:
   c:
     extensions: [c, cc, cpp, cxx, c++, h, hh, hpp, hxx, h++, inl, ipp, tpp, tcc, cl, clh, cu, cuh, hip, m, mm, cs,
-                 glsl, hlsl, metal, comp, frag, vert, def, cppm, ixx, ino, mlir]
+                 glsl, hlsl, metal, comp, frag, vert, def, cppm, ixx, ino, mlir, lds]
     names: ["*.h.cmake", "*.hpp.cmake"]
     skip_needles: [DISABLED_]
   assembler:
-    extensions: [s, asm, inc]
+    extensions: [s, asm, inc, ll, clif, isle, wat, wast, fir]
   cmake:
     extensions: [cmake]
     names: [cmakelists.txt]

@@ -24,6 +24,8 @@ skip:
   defect: '\w*KNOWN_FAILURE_ON\w*'
   # Catch2's. Parsers have a SKIP too, so it counts only in a test or in a file that includes a test framework.
   in_tests: 'SKIP'
+  # These inherit nothing from a definition in another file, which would be the framework's own.
+  of_frameworks: 'GTEST_SKIP_?|QSKIP|SKIP|skip|skipif|xfail'
   # Any other such macro is a skip if its definition, anywhere in the tree, holds one.
   wrappers: '[A-Z0-9_]*SKIP[A-Z0-9_]*'
 
@@ -37,9 +39,9 @@ gates:
   # Words of a name, or of the identifiers among its arguments.
   defect_in_code: [ASAN, HWASAN, LSAN, MSAN, TSAN, UBSAN, SANITIZER, SANITIZERS, VALGRIND, FLAKY, BROKEN, BUG, BUGGY,
                    ISSUE, KNOWN, WORKAROUND, HANG, HANGS, CRASH, CRASHES, UNSTABLE]
-  # Searched for in its reason and its comment. "Failed to open the device" is a missing capability.
+  # Searched for in its reason and its comment. "Failed" is left out: "failed to open the device" is a missing capability.
   defect_in_text: >-
-    (?ix)\b(?: flak\w* | broken | bugs? | buggy | (?:fails?|failing|failures?|failed(?!\ to)) | crash\w* | seg\ ?fault\w*
+    (?ix)\b(?: flak\w* | broken | bugs? | buggy | fails? | failing | failures? | crash\w* | seg\ ?fault\w*
     | segv | hang(?:s|ing)? | deadlock\w* | tim(?:es|ing|ed)\ out | racy | race\ condition | todo | fixme(?:_\w+)? | xxx
     | temporar(?:il)?y(?!\ (?:file|dir)) | for\ now | yet | wrong | incorrect\w* | regress(?:ed|ion(?!\ test)) | investigat\w*
     | intermittent\w* | sporadic\w* | unstable | unreliabl\w* | leak(?:s|ing) | issues? | work-?around | re-?enable\w*
@@ -47,7 +49,7 @@ gates:
   capability_in_text: >-
     (?ix)(?: (?:not?|n't|cannot|never)\ (?:\w+\ ){0,2}
       (?:support|available|install|applicable|appl(?:y|ies)|implement|enabled|found|built|relevant|allowed|meaningful|exist|possible)
-    | \b(?:unsupported | unavailable | requires? | required | only | missing | n/a | manual(?:ly)? | slow | expensive
+    | \b(?:unsupported | unavailable | requires? | required | needs?(?!\ (?:to|more|fix|invest|updat|re)) | only | missing | n/a | manual(?:ly)? | slow | expensive
       | long[-\ ]running | takes\ (?:a\ |too\ )?long | benchmarks? | by\ design | intentional(?:ly)? | specific | makes\ no\ sense)\b )
 
 comments:
@@ -60,13 +62,16 @@ comments:
   denied_after: '(?i) (?:is |are |was )?(?:not|no longer) (?:needed|required|necessary)\b(?! (?:once|when|after|if|with|in|on|for|since|from)\b)'
   # A condition on which it ends. It must name a date, a version, a release or a milestone: "remove when possible" is none.
   expiry: >-
-    (?ix) (?: \b(?:until|expires?|deadline) | \b(?:remove|delete|drop|revert|re-?enable|uncomment)\w*\b [^.]{0,100}?
-      \b(?:once|when|after|as\ soon\ as|in|by|for|with|before|if) | \b(?:once|when|after|as\ soon\ as)
-      (?=[^;]{0,150}\b(?:drop|remov|delet|minimum|min|bump|upgrad|requir|support|releas)) )\b (?:(?!\.\s)[^;]){0,80}?
-    (?: \b20\d\d-\d\d\b | \b\d\d?/\d\d?/20\d\d | (?<![\w.-])(?:[a-z]+-?)?\d+\.(?:\d+|x)\b(?!\ ?(?:s|ms|%|sec|x)\b) | \bv\d+\b | [<>]=?\ ?\d+\b(?=[\s.,)]|$)
-      | \b(?:milestone|release|version|node(?:\.?js)?|java|jdk|python|go|gcc|clang|llvm|cuda|rocm)\ ?v?\d+\b | c\+\+\d\d
+    (?ix) (?: \b(?:until|once|as\ soon\ as|expires?|deadline)
+      | \b(?:remove|delete|drop|revert|re-?enable|uncomment)\w*\b [^.]{0,100}? \b(?:when|after|in|by|for|with|before|if)
+      | \b(?:when|after) (?=[^;]{0,150}\b(?:drop|remov|delet|minimum|min\b|bump|upgrad|requir|support|releas)) )\b
+    (?:(?!\.\s)[^;]){0,80}?
+    (?: \b20\d\d-\d\d\b | \b\d\d?/\d\d?/20\d\d | \bv\d+\b | [<>]=?\ ?\d+\b(?=[\s.,)]|$) | c\+\+\d\d
+      | (?<![\w.-])(?:[a-z]+-?)?\d+\.(?:\d+|x)\b(?!\ ?(?:s|ms|%|sec|x)\b)
+      | \b(?:milestone|release|version|node(?:\.?js)?|java|jdk|python|go|gcc|clang|llvm|cuda|rocm)\ ?v?\d+\b
       | \b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ (?:\d\d?,?\ )?20\d\d\b )
-    | \buntil:?\ (?:milestone|release)\ \S | \b(?:todo|fixme)\ ?[(\[](?:20\d\d-\d\d-\d\d|v?\d+\.\d+(?:\.\d+)?)[)\]]
+    | \buntil:?\ (?:milestone|release)\ \S
+    | \b(?:todo|fixme)\ ?[(\[](?:20\d\d-\d\d-\d\d|[a-z>=\ ]{0,20}\d+\.\d[\w.-]*)[)\]]
   # In a site's own comment, this takes the site out of the results.
   silence: '(?i)\bstopgap: ?ignore\b'
 

@@ -1,6 +1,7 @@
 # How tickets are spelt. Patterns are Python regular expressions. Their named groups make the reference:
 #   repo + number   that repository's issue        number          this repository's issue
 #   project + number  resolved by config or a URL  key + number(s)  a Jira key            url  any other tracker
+#   alias + number  that of the repository in `aliases`      ref  a private tracker's, kept as it is
 # The first pattern to match a piece of text takes it. One with no named group only keeps later ones away.
 
 in_names:
@@ -15,20 +16,29 @@ in_names:
 
 in_text:
   - '(?<![\w.-])(?:https?://)?(?:www\.|redirect\.)?github\.com/(?P<repo>[\w-]+/[\w.-]+)/(?:issues|pull)/(?P<number>\d+)\S*'
-  - 'https?://[\w.:/-]{1,200}/browse/(?P<key>[A-Z][A-Z0-9]+)-(?P<number>\d+)\S*'
-  - '(?P<url>https?://[\w.:/+-]{1,200}(?:/issues?/|/merge_requests/|/ticket/|/bugs?/|/show_bug\.cgi\?id=|/detail\?id=)\d+)\S*'
+  - '(?<![\w.-])(?:https?://)?(?P<alias>go\.dev|golang\.org)/issues?/(?P<number>\d+)\S*'
+  - 'https?://[\w.:/-]{1,200}/(?:browse|issues?)/(?P<key>[A-Z][A-Z0-9]+)-(?P<number>\d+)\S*'
+  - '(?P<url>https?://[\w.:/+-]{1,200}(?:/(?:issues?|merge_requests|work_items|tickets?|\+?bugs?|pulls?)/|/(?:show_bug\.cgi|detail|bug\.php|view\.php|bugreport\.cgi|view_bug(?:\.do)?)\?\w{0,6}(?:id|bug)=)\d+)\S*'
+  - '(?<![\w./-])(?P<url>(?:https?://)?(?:(?:(?:bugs?|issues?|issuetracker|tracker|[a-z]{2,6}bug)\.[a-z.]{2,60}|(?:gcc\.gnu|llvm)\.org(?=/PR))/(?:issue|PR|pr|[a-z0-9]{2,20}/)?|[a-z0-9.-]{1,60}\.(?:com|org|dev|io|net)/(?:issues?|bugs?|b)/)\d{2,})\b(?![.-]\w)\S*'
   - '(?:https?://|www\.)\S+'
+  - '(?<![\w./-])(?P<ref>b/\d{7,10}|rdar://(?:problem/)?\d{6,})\b(?![./-]\w)'
   - '(?<![\w./-])(?P<repo>[A-Za-z0-9][\w-]*/[\w.-]+)#(?P<number>\d+)\b'
   - '(?i)\b(?:rule|step|item|case|note|option|point|line|warning|error|diagnostic|figure|example|attempt|try|test|argument|arg|parameter|operand|colou?r|pep|rfc|section|number|no\.)s?:? ?#\d+'
   - '(?i)\b(?:GH|GitHub)(?:[-#]| #| issue #?)?(?P<number>\d+)\b(?![.-]\d)'
   - '(?i)(?:(?<![\w/.+-])(?!(?:issue|bug|PR|ticket)s? #)(?P<after>[a-z][\w+-]{0,30})(?:''s)? )?(?:(?P<noun>\b(?:issue|bug|PR|pull request|ticket)s?:? ?#|\bissue:?[ _-])|(?<![\w&/#$-])#)(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
   - '(?<![\w-])(?P<key>[A-Z]{2,10})-(?P<number>[1-9]\d*)\b(?![.-]\d|-[a-z])'
 
+aliases: {go.dev: golang/go, golang.org: golang/go}
+
 # Upper-case words before a number that are no Jira project.
-not_keys: [AES, AMD, API, ARM, AVX, BF, BIT, BSD, BUG, CC, CLANG, COVID, CP, CPP, CRC, CUDA, CVE, CWE, CWG, CXX, ECMA,
-           FOR, FP, GCC, GEN, GFX, GH, GL, GLIBC, GPL, HIP, HTTP, IEC, IEEE, INT, IOS, ISO, ISSUE, JAVA, JDK, JEP, JSR,
-           LATIN, LEVEL, LGPL, LINUX, LLVM, LWG, MACOS, MD, MI, MSVC, NAVI, NVCC, OPENCL, PEP, PR, PYTHON, RFC, RHEL,
-           ROCM, RSA, SDK, SHA, SLES, SM, SSE, TLS, UBUNTU, UCS, UINT, UTC, UTF, VEGA, VERSION, VS, WAVE, WIN, WINDOWS]
+not_keys: [AES, AMD, ANSI, API, ARM, ASCII, AVX, BASE, BCP, BF, BIP, BIT, BSD, BUG, CC, CEP, CLANG, COVID, CP, CPP, CRC,
+           CUDA, CVE, CWE, CWG, CXX, DR, ECMA, EIP, EPSG, ERC, ES, FIPS, FLIP, FOR, FP, GCC, GEN, GFX, GH, GL, GLIBC, GMT,
+           GPL, GPT, HIP, HTTP, IEC, IEEE, INT, IOS, ISO, ISSUE, JAVA, JDK, JEP, JSR, KEP, KIP, LATIN, LEVEL, LGPL, LINUX,
+           LLVM, LWG, MACOS, MAX, MD, MI, MIN, MSVC, NAVI, NEP, NVCC, OPENCL, PDEP, PEP, PIP, PKCS, PR, PYTHON, RFC, RHEL,
+           RISC, ROCM, RS, RSA, RV, SDK, SE, SHA, SIP, SLEP, SLES, SM, SPEC, SQL, SSE, TLS, UBUNTU, UCS, UINT, UTC, UTF,
+           VEGA, VERSION, VS, WAVE, WIN, WINDOWS, XXX]
+# With this many digits, the number after such a word is no version or proposal: JDK-8242008.
+ticket_digits: 7
 
 # A number right after one of these words is another project's ("clang issue 12"). Later in the clause, it is doubtful.
 other_projects: [upstream, android, apple, bazel, boost, chrome, chromium, clang, cmake, cpython, eigen, firefox, gcc,
@@ -37,12 +47,14 @@ other_projects: [upstream, android, apple, bazel, boost, chrome, chromium, clang
 
 # After one of these, a number is this repository's. After another word, "#2" is taken for an ordinal, and with a
 # capital the word may be a project's name ("OpenBLAS issue 12"), which makes the link doubtful.
-plain_words: [a, about, after, also, an, and, at, before, blocked, both, by, cf, closes, fix, fixed, fixes, fixme, for,
-              from, hack, in, is, known, needs, note, of, "on", once, open, or, our, pending, per, public, re, ref, refs,
-              see, the, this, to, todo, tracked, tracking, tracks, until, when, with, xxx]
+plain_words: [a, about, after, also, an, and, at, before, blocked, blocking, both, by, cf, check, closes, created, fails,
+              failing, filed, fix, fixed, fixes, fixme, follow, for, from, hack, in, is, known, needs, note, of, "on",
+              once, open, opened, or, our, pending, per, public, raised, re, ref, refer, reference, refs, reported, see,
+              the, this, to, todo, track, tracked, tracking, tracks, until, when, with, xref, xxx]
 
 # With a capital, before "issue 12", these only start a sentence.
-kinds_of_issue: [accuracy, build, correctness, main, memory, new, performance, precision, same, tracker, workaround]
+kinds_of_issue: [accuracy, build, correctness, flaky, main, memory, new, original, performance, precision,
+                 related, relevant, same, tracker, workaround]
 
 # Earlier in the same sentence, these make a reference background, not the reason for the marker.
 background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? for|(?:introduced|added|caused|exposed|broken) (?:in|by)|since)\b'
@@ -51,7 +63,8 @@ background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression tes
 what_is_tested: '(?i)\b(?:regression|tests? (?:for|that|case)|verif(?:y|ies)|ensures?|checks? that|reproduc\w+)\b'
 
 # A bare number in these folders is the vendored project's.
-vendored_folders: [third_party, third-party, thirdparty, 3rdparty, vendor, vendored, external, extern, node_modules]
+vendored_folders: [third_party, third-party, thirdparty, 3rdparty, 3rd_party, vendor, vendored, _vendor, external,
+                   extern, externals, deps, tpls, node_modules]
 
 # Bots that close idle issues from an ordinary account. Every GitHub App counts as a bot anyway.
 stale_bots: [k8s-ci-robot, k8s-triage-robot, fejta-bot, gopherbot, openshift-bot]

@@ -55,7 +55,9 @@ def scope_by(source: Source, offset: int, name_of: Namer) -> Scope:
     named = named[next((index for index, (_, is_test, _) in enumerate(named) if is_test), 0) :]
     if not named:
         return Scope()
-    return Scope(".".join(name for name, _, _ in reversed(named[:2])), named[0][1], named[0][2] + 1)
+    name, is_test, brace = named[0]
+    outer = [name for name, is_test, _ in named[1:2] if not is_test]  # an #if can leave the test before it open
+    return Scope(".".join([*outer, name]), is_test, brace + 1)
 
 
 def _names_of_braces(source: Source) -> dict[int, tuple[str, bool] | None]:

@@ -66,20 +66,18 @@ def _declared(source: Source, name: str, start: int, end: int) -> Skip | None:
         opening = source.closing(opening)
     outer, title = scope(source, start), _title(source, opening)
     nature: Nature = "expected" if name.endswith(("fixme", "failing", "fails")) else "plain"
-    if name.endswith("skipIf") or (title and _has_a_body(source, opening)) or not outer.name or name[0] == "x":
-        test = Scope(" > ".join(filter(None, [outer.name, title[0] if title else ""])), is_test=bool(title))
-        conditional = chosen or name.endswith("skipIf")
-        if title or conditional:
-            reason = " ".join(source.strings(end, opening))  # a title says what is tested, not why it is skipped
-            last = title[1] if title else opening
-            return Skip(name, start, last, test, nature, decorates=True, has_condition=conditional, reason=reason)
-    # Playwright's `test.skip(condition, "why")` stands inside a test or a group.
-    conditional = not re.compile(r"\(\s*(?:true\b|\)|\")").match(source.code, opening)
-    return Skip(name, start, min(source.closing(opening), start + REACH), outer, nature, has_condition=conditional)
-
-
-def _has_a_body(source: Source, opening: int) -> bool:
-    return "," in source.code[opening : min(source.closing(opening), opening + REACH)]
+    # Playwright's `test.skip(condition, "why")` stands inside a test or a group, and declares none.
+    last = min(source.closing(opening), start + REACH)
+    declares = title and (not outer.name or "," in source.code[title[1] : last])
+    if name in ("test.skip", "test.fixme") and not declares:
+        conditional = not re.compile(r'\(\s*(?:true\b|[)"])').match(source.code, opening)
+        return Skip(name, start, last, outer, nature, has_condition=conditional)
+    if not title and (name[0] == "x" or not (outer.name or "=>" in source.code[opening:last])):
+        return None
+    test = Scope(" > ".join(filter(None, [outer.name, title and title[0]])), is_test=True)
+    reason = " ".join(source.strings(end, opening))  # a title says what is tested, not why it is skipped
+    conditional = chosen or name.endswith("skipIf")
+    return Skip(name, start, title[1] if title else opening, test, nature, None, True, conditional, reason)
 
 
 def _at_run_time(source: Source, name: str, start: int, end: int) -> Skip | None:

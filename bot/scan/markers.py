@@ -99,13 +99,16 @@ def _singles(sightings: list[Single], config: Config, shown: Callable[[Sighting]
     areas = [config.area_of(seen.site.path) for seen in singles]
     for seen, area, id in zip(singles, areas, assign_ids(singles, areas), strict=True):
         name = _last_name(seen)
-        defined = definitions.get((name, seen.site.path)) or definitions.get((name, area + "/"), [])
+        defined = definitions.get((name, seen.site.path), [])
+        if not defined and not rule("skip", "of_frameworks").fullmatch(name):
+            defined = definitions.get((name, area + "/"), [])
         own, hidden = ((seen,), ()) if shown(seen) else ((), (seen,))
         yield Draft(id, seen.kind, seen.name, area, own, hidden, tuple(defined[:5]))
 
 
 def _last_name(seen: Single) -> str:
-    return seen.name.rpartition(".")[2]
+    """A decorator may be used by way of its module."""
+    return seen.name if seen.name.startswith(("pytest.", "unittest.")) else seen.name.rpartition(".")[2]
 
 
 def finish(draft: Draft, config: Config, repository: str | None, past: Past | None) -> Marker:

@@ -102,12 +102,12 @@ def _cited(match: re.Match[str]) -> list[Citation]:
     if not 0 < len(numbers[0]) <= 10 or not (number := int(numbers[0])):
         return []
     if "key" in parts:
-        if parts["key"] in rules["not_keys"] and "/browse/" not in match[0]:
+        if parts["key"] in rules["not_keys"] and "://" not in match[0] and len(numbers[0]) < rules["ticket_digits"]:
             return []
         tickets = [ticket for ticket in numbers if len(ticket) == len(numbers[0])]  # in KEY_1234_16, 16 is a suffix
         return [Citation(f"{parts['key']}-{ticket}") for ticket in tickets]
-    if "repo" in parts:
-        return [Citation(f"{parts['repo']}#{number}")]
+    if repository := parts.get("repo") or rules["aliases"].get(parts.get("alias")):
+        return [Citation(f"{repository}#{number}")]
     if "after" in parts:
         return _after_a_word(parts["after"], number, is_called_an_issue="noun" in parts)
     return [Citation(number=number, project=parts.get("project", ""))]

@@ -58,11 +58,12 @@ def _call(source: Source, start: int, end: int, nature: Nature | None, vocabular
     name, (before, after) = source.text[start:end], source.around(start, end)
     is_statement = before.rstrip()[-1:] in ("", ";", "{", "}", ")", ":") or before.rstrip().endswith("else")
     decorates = re.fullmatch(r"\s*@[\w.]*", before) is not None
-    if not (after.lstrip().startswith("(") or decorates or (is_statement and after.lstrip().startswith(";"))):
-        return None
-    if not nature and not is_statement:
+    stands_alone = is_statement and (after.lstrip().startswith(";") or not (before + after).strip())
+    if not (after.lstrip().startswith("(") or decorates or (stands_alone and source.language == "c")):
         return None
     test, last = source.reader.scope(source, start), call_end(source, end)
+    if (not nature and not is_statement) or (last == end and not after.strip() and not (decorates or test.is_test)):
+        return None
     # What is inside a skip macro is part of that macro. So is a bare GTEST_SKIP in any macro that defines no test.
     directive = _DIRECTIVE.match(before) if source.language in ("c", "assembler") else None
     wrapper = (directive[1] or "SKIP") if directive else re.split(r"[.:]", test.name)[-1]

@@ -18,7 +18,9 @@ from bot.scan.vocabulary import Vocabulary, rule
 _DECORATOR = re.compile(r"\s*(?:@\w|#\[)")
 _DOCUMENTATION = re.compile(r"\s*(?:/\*\*|///)")
 _BLOCK_END = re.compile(r"\s*(?:\}|#\s*e(?:ndif|lse)|endif\b)")
-_OF_SKIPPING = re.compile(r"(?i)\b(?:skip|disabl|ignor|xfail|enabl|until\b|block|track|pending|stopgap)")
+_OF_SKIPPING = re.compile(
+    r"(?i)\b(?:skip|disabled?\b|ignored?\b|xfail|(?:re-?)?enable\b|todo|fixme|flak|blocked|stopgap:)"
+)
 
 
 class _Comments(NamedTuple):
@@ -89,9 +91,8 @@ def _comments(source: Source, skip: Skip, reason: str, previous: int) -> _Commen
     beside = comments.beside(source, lead, skip.end)
     if skip.decorates:
         above, is_direct = _above_decorators(source, line, previous)
-        is_own = (is_direct and not (above and _DOCUMENTATION.match(source.text_on(above[0])))) or _speaks_of_a_skip(
-            source, above
-        )
+        is_direct = is_direct and not (above and _DOCUMENTATION.match(source.text_on(above[0])))
+        is_own = is_direct or _speaks_of_a_skip(source, skip, above)
         return _Comments(above + beside, [], False) if is_own else _Comments(beside, above, False)
 
     below = comments.block(source, last + 1, 1)
@@ -122,13 +123,13 @@ def _is_directly_around(source: Source, guard: Guard, offset: int) -> bool:
     return sum(bool(text.strip()) for text in between.split("\n")[:-1]) <= 2
 
 
-def _speaks_of_a_skip(source: Source, lines: list[int]) -> bool:
-    text = " ".join(source.comment_on(line) for line in lines)
-    if re.search(rulebook.load("references")["what_is_tested"], text):
-        return _OF_SKIPPING.search(text) is not None
+def _speaks_of_a_skip(source: Source, skip: Skip, lines: list[int]) -> bool:
+    """A test's own description may well speak of a crash, so such words count only above a skip that always applies."""
+    text = re.sub(r"(?i)\S+/\S+|\b(?:issue|bug)s?\b", "", " ".join(source.comment_on(line) for line in lines))
+    always = skip.nature != "conditional" and not skip.has_condition
+    describes = re.search(rulebook.load("references")["what_is_tested"], text)
     return bool(
-        _OF_SKIPPING.search(text)
-        or rule("gates", "defect_in_text").search(re.sub(r"(?i)\S+/\S+|\b(?:issue|bug)s?\b", "", text))
+        _OF_SKIPPING.search(text) or (always and not describes and rule("gates", "defect_in_text").search(text))
     )
 
 
@@ -142,4 +143,4 @@ def _introduces_the_test(source: Source, skip: Skip, reason: str, blocks: list[l
     is_a_heading = (
         len(blocks) > 1 and source.language == "python" and source.comment_on(top[0]).lower().startswith("gh")
     )
-    return bool(checks_a_capability or is_a_heading) and not _speaks_of_a_skip(source, top)
+    return bool(checks_a_capability or is_a_heading) and not _speaks_of_a_skip(source, skip, top)
