@@ -42,7 +42,7 @@ gates:
   # Searched for in its reason and its comment. "Failed" is left out: "failed to open the device" is a missing capability.
   defect_in_text: >-
     (?ix)\b(?: flak\w* | broken | bugs? | buggy | fails? | failing | failures? | crash\w* | seg\ ?fault\w*
-    | segv | hang(?:s|ing)? | deadlock\w* | tim(?:es|ing|ed)\ out | racy | race\ condition | todo | fixme(?:_\w+)? | xxx
+    | segv | panics? | hang(?:s|ing)? | deadlock\w* | tim(?:es|ing|ed)\ out | racy | race\ condition | todo | fixme(?:_\w+)? | xxx
     | temporar(?:il)?y(?!\ (?:file|dir)) | for\ now | yet | wrong | incorrect\w* | regress(?:ed|ion(?!\ test)) | investigat\w*
     | intermittent\w* | sporadic\w* | unstable | unreliabl\w* | leak(?:s|ing) | issues? | work-?around | re-?enable\w*
     | fix(?:ed|ing)? | not\ (?:\w+\ )?working | (?:not|n't)\ work\ (?:correctly|properly|reliably) )\b
@@ -53,25 +53,26 @@ gates:
       | long[-\ ]running | takes\ (?:a\ |too\ )?long | benchmarks? | by\ design | intentional(?:ly)? | specific | makes\ no\ sense)\b )
 
 comments:
-  needles: [around, Around, AROUND, W/A, w/a, TODO, odo, ToDo, FIXME, ixme, FixMe, HACK, "Hack:", "hack:", XXX]
+  needles: [around, Around, AROUND, W/A, w/a, TODO, odo, ToDo, FIXME, ixme, HACK, "Hack:", "hack:", XXX]
   # Their words, by kind.
   workaround: '(?i:work[- ]?arounds?|work(?:s|ing|ed)[- ]around)|W/A|w/a(?= for\b|:)'
   todo: '(?:TODO|FIXME)(?:_[A-Z]\w*)?|(?i:todo|fixme)|HACK|[Hh]ack(?=:)|XXX(?![-.]\w)'
   # Before and after "workaround", these say that there is none.
-  denied_before: '(?i)\b(?:no|not|n''t|without|nor)(?: (?:longer|need|needs|require|use|to|for|an?|any|the|this|known|easy|good|such))* $'
+  denied_before: '(?i)\b(?:no|not|n''t|without|nor)(?: (?:longer|need|needs|require|use|to|for|an?|any|the|this|known|easy|good|such))* $|\b(?:tests?|checks?|verify) that\b'
   denied_after: '(?i) (?:is |are |was )?(?:not|no longer) (?:needed|required|necessary)\b(?! (?:once|when|after|if|with|in|on|for|since|from)\b)'
   # A condition on which it ends. It must name a date, a version, a release or a milestone: "remove when possible" is none.
   expiry: >-
     (?ix) (?: \b(?:until|once|as\ soon\ as|expires?|deadline)
-      | \b(?:remove|delete|drop|revert|re-?enable|uncomment)\w*\b [^.]{0,100}? \b(?:when|after|in|by|for|with|before|if)
-      | \b(?:when|after) (?=[^;]{0,150}\b(?:drop|remov|delet|minimum|min\b|bump|upgrad|requir|support|releas)) )\b
+      | \b(?:remove|delete|drop|revert|re-?enable|uncomment|be\ (?:remov|delet|dropp|revert)ed)\b [^.]{0,100}? \b(?:when|after|in|by|for|with|before|if)
+      | \b(?:when|after) (?=[^;]{0,150}\b(?:drop|remov|delet|minimum|min\b|msrv|bump|upgrad|requir|support|releas)) )\b
     (?:(?!\.\s)[^;]){0,80}?
-    (?: \b20\d\d-\d\d\b | \b\d\d?/\d\d?/20\d\d | \bv\d+\b | [<>]=?\ ?\d+\b(?=[\s.,)]|$) | c\+\+\d\d
+    (?: \b20\d\d-\d\d\b | \b(?:\d\d?/){1,2}20\d\d | \bv\d+\b | [<>]=?\ ?\d+\b(?=[\s.,)]|$) | c\+\+\d\d
       | (?<![\w.-])(?:[a-z]+-?)?\d+\.(?:\d+|x)\b(?!\ ?(?:s|ms|%|sec|x)\b)
       | \b(?:milestone|release|version|node(?:\.?js)?|java|jdk|python|go|gcc|clang|llvm|cuda|rocm)\ ?v?\d+\b
       | \b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ (?:\d\d?,?\ )?20\d\d\b )
     | \buntil:?\ (?:milestone|release)\ \S
-    | \b(?:todo|fixme)\ ?[(\[](?:20\d\d-\d\d-\d\d|[a-z>=\ ]{0,20}\d+\.\d[\w.-]*)[)\]]
+    | \b(?:todo|fixme)\ ?[(\[](?:20\d\d-\d\d-\d\d|[a-z>=\ ]{0,20}\d+\.\d[\w.-]*|(?:py|v)\d+)[)\]]
+    | \b(?:todo|fixme):?\ (?:in|for|after)\ (?:release\ |version\ )?v?\d+\.\d
   # In a site's own comment, this takes the site out of the results.
   silence: '(?i)\bstopgap: ?ignore\b'
 

@@ -24,6 +24,7 @@ in_text:
   - '(?<![\w./-])(?P<ref>b/\d{7,10}|rdar://(?:problem/)?\d{6,})\b(?![./-]\w)'
   - '(?<![\w./-])(?P<repo>[A-Za-z0-9][\w-]*/[\w.-]+)#(?P<number>\d+)\b'
   - '(?i)\b(?:rule|step|item|case|note|option|point|line|warning|error|diagnostic|figure|example|attempt|try|test|argument|arg|parameter|operand|colou?r|pep|rfc|section|number|no\.)s?:? ?#\d+'
+  - '\b(?:TODO|FIXME) ?\((?!(?:19|20)\d\d\))(?P<number>[1-9]\d{2,5})\)'
   - '(?i)\b(?:GH|GitHub)(?:[-#]| #| issue #?)?(?P<number>\d+)\b(?![.-]\d)'
   - '(?i)(?:(?<![\w/.+-])(?!(?:issue|bug|PR|ticket)s? #)(?P<after>[a-z][\w+-]{0,30})(?:''s)? )?(?:(?P<noun>\b(?:issue|bug|PR|pull request|ticket)s?:? ?#|\bissue:?[ _-])|(?<![\w&/#$-])#)(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
   - '(?<![\w-])(?P<key>[A-Z]{2,10})-(?P<number>[1-9]\d*)\b(?![.-]\d|-[a-z])'
@@ -57,7 +58,7 @@ kinds_of_issue: [accuracy, build, correctness, flaky, main, memory, new, origina
                  related, relevant, same, tracker, workaround]
 
 # Earlier in the same sentence, these make a reference background, not the reason for the marker.
-background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? for|(?:introduced|added|caused|exposed|broken) (?:in|by)|since)\b'
+background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? for|(?:introduced|added|caused|exposed|broken) (?:in|by))\b|\bsince(?: \w+)? \W*$'
 
 # A comment with these words is about the test, unless it also speaks of skipping it.
 what_is_tested: '(?i)\b(?:regression|tests? (?:for|that|case)|verif(?:y|ies)|ensures?|checks? that|reproduc\w+)\b'

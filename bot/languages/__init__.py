@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from fnmatch import translate
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
@@ -38,11 +38,15 @@ def reader(language: str) -> Reader:
 
 def language_of(path: str) -> str | None:
     """The name of the file's reader, or None for data, docs and archives."""
-    name = path.rpartition("/")[2].lower()
+    return _language_of(path.rpartition("/")[2].lower())
+
+
+@lru_cache(maxsize=2**16)
+def _language_of(name: str) -> str | None:
     stem, _, extension = name.rpartition(".")
     rules = rulebook.load("files")
     if stem and extension in rules["template_suffixes"]:
-        return language_of(stem)
+        return _language_of(stem)
     is_data = extension in _never_opened() if stem else name in rules["never_opened"]["names"]
     if is_data and name not in code_named_like_data():
         return None
@@ -79,6 +83,15 @@ def _by_extension() -> dict[str, str]:
     return {extension: language for language, group in groups for extension in group.get("extensions", ())}
 
 
-def skip_needles(language: str) -> list[str]:
+def files_like(path: str) -> str:
+    """A git pathspec that finds the file wherever it has been, and no data file: a copy may lack those."""
+    name = path.rpartition("/")[2]
+    stem, _, extension = name.rpartition(".")
+    ending = f".{extension}" if stem and extension.lower() not in _never_opened() else None
+    return ":(glob)**/" + "*" * bool(ending) + re.sub(r"[][*?\\]", r"\\\g<0>", ending or name)
+
+
+@cache
+def skip_needles(language: str) -> tuple[str, ...]:
     """A file of this language has a skip of the language's own only if it holds one of these."""
-    return list(rulebook.load("files")["readers"][language].get("skip_needles", ()))
+    return tuple(rulebook.load("files")["readers"][language].get("skip_needles", ()))

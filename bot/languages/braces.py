@@ -14,7 +14,7 @@ QUOTED = r""" "(?:\\.|[^"\\\n])*+"? """
 SYNTAX = re.compile(
     rf"""(?=[/"'`])(?:(?P<comment>{COMMENT})
       | (?P<string>"{{3}}.*?(?:"{{3}}|\Z) | '{{3}}.*?(?:'{{3}}|\Z) | `[^`\n]{{0,500}}+`
-        | {QUOTED} | '(?:\\.|[^'\\\n]){{0,500}}+'))""",
+        | {QUOTED} | (?<!\\)'(?:\\.|[^'\\\n]){{0,500}}+'))""",
     re.VERBOSE | re.DOTALL,
 )
 CONSTANT = r"\b(?:const|constexpr|final|val)\b[\w\s:]*$"

@@ -17,7 +17,7 @@ _PLACEHOLDER = rf"\$\{{(?:[^`{{}}]{{1,500}}+|{_FLAT_TEMPLATE}|\{{[^`{{}}]{{0,500
 SYNTAX = re.compile(
     rf"""(?=[/"'`])(?:(?P<comment>{COMMENT})
       | (?P<string>`(?:[^`\\$]++|\\.|{_PLACEHOLDER}|\$)*+`?
-        | {QUOTED} | '(?:\\.|[^'\\\n]){{0,2000}}+'
+        | {QUOTED} | (?<!\\)'(?:\\.|[^'\\\n]){{0,2000}}+'
         | (?:(?<=[(,=:\[!&|?\n\t])|(?<=[(,=:&|?>\s][ ])|(?<=return[ ]))
           /(?![ >])(?:\\[^\n]|\[(?:\\[^\n]|[^\]\\\n]){{0,100}}+\]|[^/\\\n\[]){{1,300}}+/))""",
     re.VERBOSE | re.DOTALL,
@@ -40,6 +40,9 @@ def skips(source: Source) -> Iterator[Skip]:
             continue
         first = dotted_start(source, start)
         name = source.code[first:end]
+        if word == "skip" and source.code.endswith(").", 0, first) and (call := source.opening(first - 2)):
+            first = call - len(_callee(source, call))  # describe.runIf(isBuild).skip
+            name = f"{source.code[first:call].partition('.')[0]}.skip"
         if _SKIPPED.fullmatch(name):
             found = _declared(source, name, first, end)
         elif _AT_RUN_TIME.fullmatch(name):

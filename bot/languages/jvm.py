@@ -53,7 +53,7 @@ def _has_tests(source: Source) -> bool:
 
 
 def _next_declaration(source: Source, offset: int) -> Scope:
-    outer, limit = scope(source, offset).name.rpartition(".")[2], offset + 10 * REACH
+    outer, limit = scope_by(source, offset, _declaration).name.rpartition(".")[2], offset + 10 * REACH
     while offset < limit and (annotation := _ANNOTATION.match(source.code, offset)):
         offset = call_end(source, annotation.end())
     declared = _DECLARED.search(source.code, offset, offset + REACH)
@@ -64,6 +64,8 @@ def _next_declaration(source: Source, offset: int) -> Scope:
 
 
 def scope(source: Source, offset: int) -> Scope:
+    if source.code[offset - 1 : offset] == "@":  # an annotation belongs to the next declaration
+        return _next_declaration(source, offset - 1)
     return scope_by(source, offset, _declaration)
 
 

@@ -46,11 +46,19 @@ def skips(source: Source) -> Iterator[Skip]:
         elif name.endswith("SkipTest"):
             if not line.rstrip().endswith("raise"):
                 continue
-        elif not (decorates and _DECORATOR.fullmatch(name)):
+        elif not (_DECORATOR.fullmatch(name) and (decorates or _is_applied(source, name, line, first, last > end))):
             imported = name in source.once(_imported) and not re.search(r"(?:def\s+|\.)$", line)
             if last == end or not (imported or _CALL.fullmatch(name)):
                 continue
         yield _skip(source, name, first, last, decorates)
+
+
+def _is_applied(source: Source, name: str, line: str, start: int, is_called: bool) -> bool:
+    """A project's own mark among a parameter's marks, or its own helper as a statement of a test."""
+    if re.search(r"\b(?:marks|pytestmark)\s*=[\s(\[]*$", line):
+        return True
+    is_helper = re.fullmatch(r"(?:\w+\.)*_?(?:xfail\w*|skip_?(?:if|unless)\w*)", name, re.IGNORECASE)
+    return bool(is_helper and is_called and not line.strip()) and scope(source, start).is_test
 
 
 def _skip(source: Source, name: str, start: int, end: int, decorates: bool) -> Skip:

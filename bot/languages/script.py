@@ -13,7 +13,7 @@ __all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 SYNTAX = re.compile(
     r"""(?P<comment>(?<!\S)\#(?![ \t]*+define\b|(?:el)?if(?:n?def)?\b)[^\n]*
         | ^[ \t]*+(?://(?![\w/]++:)|;+[ ]|--[ ])[^\n]*)
-      | (?P<string>"(?:\\.|[^"\\\n]){0,2000}+"|(?<!\w)'[^'\n]{0,2000}+')""",
+      | (?P<string>(?<!\\)"(?:\\.|[^"\\\n]){0,2000}+"|(?<!\w)'[^'\n]{0,2000}+')""",
     re.VERBOSE | re.MULTILINE,
 )
 

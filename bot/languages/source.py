@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
 from bot.languages import Reader, reader
@@ -90,7 +91,8 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        lengths = map(len, self.text.split("\n")[:-1])
+        return list(accumulate(map((1).__add__, lengths), initial=0))
 
     @cached_property
     def code(self) -> str:
@@ -151,14 +153,20 @@ class Source:
         return self.code[max(offset - reach, 0) : offset]
 
     @cached_property
-    def _statement_ends(self) -> list[int]:
-        ends = (start - 1 for start in self._line_starts[1:])
-        return [-1, *(end for end in ends if self.code[end - 1 : end] != "\\"), len(self.text)]
+    def _joined(self) -> dict[int, list[int]]:
+        """For each line that a backslash joins to another: the first and the last line of its statement."""
+        statements: dict[int, list[int]] = {}
+        for match in re.finditer(r"\\\n", self.code):
+            line = self.line_of(match.start())
+            statements[line + 1] = statements.setdefault(line, [line, line])
+            statements[line][1] = line + 1
+        return statements
 
     def statement(self, offset: int) -> tuple[int, int]:
         """The offsets of the line at `offset`, with the lines that backslashes join to it."""
-        index = bisect_left(self._statement_ends, offset)
-        return self._statement_ends[index - 1] + 1, self._statement_ends[index]
+        line = self.line_of(offset)
+        first, last = self._joined.get(line, (line, line))
+        return self.bounds(first)[0], self.bounds(last)[1]
 
     def around(self, start: int, end: int) -> tuple[str, str]:
         """The statement's code before and after a name. An ellipsis stands for what is out of reach."""

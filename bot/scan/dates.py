@@ -1,6 +1,5 @@
 """Matches today's markers with the commits that introduced them."""
 
-import glob
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -74,24 +73,19 @@ def _search(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Search:
     needles, skip_needles = set(), set()
     for draft in drafts:
         seen = draft.sightings[0]
-        known = Vocabulary().needles(languages.language_of(seen.site.path) or "") or []
-        if isinstance(seen, SkipSighting):
-            known = [needle for needle in known if needle not in rulebook.load("markers")["comments"]["needles"]][1:]
+        groups = (
+            ["skip", "lit"]
+            if isinstance(seen, SkipSighting)
+            else ["comments" if isinstance(seen, Single) else "workaround"]
+        )
+        known = [needle for group in groups for needle in rulebook.load("markers")[group]["needles"]]
+        known += languages.skip_needles(languages.language_of(seen.site.path) or "") if "skip" in groups else []
         text = seen.line if isinstance(seen, Single) else draft.name
         needle = next((needle for needle in known if needle in text), draft.name)
         needles.add(needle)
         skip_needles |= {needle} if isinstance(seen, SkipSighting) else set()
-    pathspecs = {_files_like(seen.site.path) for draft in drafts for seen in draft.sightings}
+    pathspecs = {languages.files_like(seen.site.path) for draft in drafts for seen in draft.sightings}
     return Search(tuple(sorted(pathspecs)), tuple(sorted(needles)), tuple(sorted(skip_needles)), vocabulary)
-
-
-def _files_like(path: str) -> str:
-    """A pathspec that finds the file wherever it has been, and no data file: a copy may lack those."""
-    name = path.rpartition("/")[2]
-    stem, _, extension = name.rpartition(".")
-    if stem and extension.lower() not in languages.data_extensions():
-        return f":(glob)**/*.{glob.escape(extension)}"
-    return f":(glob)**/{glob.escape(name)}"
 
 
 def _keys_of(change: Change) -> Iterator[Key]:

@@ -24,10 +24,14 @@ class _Word(NamedTuple):
     kind: Kind
     name: str
     leads: bool  # it begins a new item of its comment
+    is_comment: bool  # not a docstring
 
 
 def find_notes(source: Source, vocabulary: Vocabulary, taken: set[int]) -> Iterator[NoteSighting]:
-    words = {word.line: word for word in reversed(list(_words(source, vocabulary))) if word.line not in taken}
+    words: dict[int, _Word] = {}
+    for word in _words(source, vocabulary):
+        if word.line not in taken and words.setdefault(word.line, word).kind != word.kind == "workaround":
+            words[word.line] = word._replace(leads=words[word.line].leads)  # "TODO: drop this workaround"
     done: set[int] = set()
     for line, word in sorted(words.items()):
         if line in done:
@@ -74,11 +78,20 @@ def _words(source: Source, vocabulary: Vocabulary) -> Iterator[_Word]:
         before = text[max(source.bounds(line)[0], span.start, start - 80) : start]
         if kind == "todo":
             name = re.sub(r"(?<=^TODO)_\w+|(?<=^FIXME)_\w+", "", text[start:end].upper())
-            yield _Word(start, line, "todo", name, not re.search(r"\w", before) or text[end : end + 1] in "(:")
+            yield _Word(
+                start, line, "todo", name, not re.search(r"\w", before) or text[end : end + 1] in "(:", span.is_comment
+            )
         elif not (
             rule("comments", "denied_before").search(before) or rule("comments", "denied_after").match(text, end)
         ):
-            yield _Word(start, line, "workaround", "workaround", text[start].isupper() and not re.search(r"\w", before))
+            yield _Word(
+                start,
+                line,
+                "workaround",
+                "workaround",
+                text[start].isupper() and not re.search(r"\w", before),
+                span.is_comment,
+            )
 
 
 def _is_docstring(source: Source, span: Span) -> bool:
@@ -91,6 +104,8 @@ def _is_docstring(source: Source, span: Span) -> bool:
 def _passage(source: Source, word: _Word) -> dict[int, str]:
     """The comment or the docstring around a word, by line."""
     span = source.span_at(word.offset)
+    if span and word.offset - source.bounds(word.line)[0] > REACH - 200:  # in minified code
+        return {word.line: source.folded(word.offset, span.end).partition("*/")[0]}
     if span and not span.is_comment:
         first, last = source.line_of(span.start), source.line_of(span.end - 1)
         lines = range(max(first, word.line - _NEAR), min(last, word.line + _NEAR) + 1)
@@ -119,10 +134,15 @@ def _widened(lines: dict[int, str], item: list[int], words: dict[int, _Word], do
     if top - 1 in done or any(at in words and words[at].leads for at in range(top, item[0])):
         top = item[0]  # that is another item's text
     last = item[-1]
-    points_on = _POINTS_ON.match(lines.get(last + 2, "")) or lines[last].endswith(":")
-    if lines.get(last + 1) == "" and points_on:
+    # What explains a workaround may take several paragraphs. Below a TODO, a new one must point to its ticket.
+    explains = words[item[0]].kind == "workaround" and words[item[0]].is_comment
+    if lines.get(last + 1) == "" and (
+        explains or _POINTS_ON.match(lines.get(last + 2, "")) or lines[last].endswith(":")
+    ):
         last += 1
-        while lines.get(last + 1) and last + 1 not in words:
+        while (lines.get(last + 1) or (explains and last + 1 in lines)) and not (
+            last + 1 in words and words[last + 1].leads
+        ):
             last += 1
     return list(range(top, last + 1))
 

@@ -1,6 +1,6 @@
 """Reads a tree's files: only those that changed since the last scan, and of those only what git finds a needle in."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from bot import languages
@@ -55,26 +55,33 @@ def read_tree(
 
 def _candidates(tree: Tree, files: list[File], under: str, vocabulary: Vocabulary) -> list[File]:
     # A pathspec cannot take back an exclusion, so CMakeLists.txt and its like are simply read.
-    def must_be_read(file: File) -> bool:
-        is_named_like_data = (
-            file.path.rpartition("/")[2].lower().removesuffix(".in") in languages.code_named_like_data()
-        )
-        return not file.searchable or file.size > MAX_FILE_BYTES or is_named_like_data
-
-    searched = {file.path for file in files if not must_be_read(file)}
-    needles = [vocabulary.needles(language or "") for language in {languages.language_of(path) for path in searched}]
-    if len(searched) <= _BATCH or None in needles:
+    named_like_data = tuple(languages.code_named_like_data())
+    plain = (file for file in files if file.searchable and file.size <= MAX_FILE_BYTES)
+    searched = {file.path for file in plain if not file.path.lower().endswith(named_like_data)}
+    needles = vocabulary.needles()
+    if len(searched) <= _BATCH or needles is None:
         return files
-    if len(searched) <= _LONGEST_PATHSPEC:
-        pathspecs = [f":(literal){path}" for path in searched]
-    else:
-        pathspecs = [
-            f":(literal){under or '.'}",
-            *(f":(exclude,icase,glob)**/?*.{end}" for end in languages.data_extensions()),
-        ]
-    patterns = {needle.encode() for group in needles for needle in group or ()}
-    found = set(tree.search([*sorted(patterns), *UTF16_MARKS], pathspecs))  # git cannot search in UTF-16
+    everything = [
+        f":(literal){under or '.'}",
+        *(f":(exclude,icase,glob)**/?*.{e}" for e in languages.data_extensions()),
+    ]
+    # git cannot search in UTF-16. It reads a file once for each needle, so a language's own go to its files only.
+    found = set(tree.search([*_fewest(needles), *UTF16_MARKS], _pathspecs(searched, everything)))
+    rest = {
+        path: own for path in searched - found if (own := languages.skip_needles(languages.language_of(path) or ""))
+    }
+    if rest:
+        alike = sorted({languages.files_like(path) for path in rest})
+        found.update(tree.search(_fewest({needle for own in rest.values() for needle in own}), _pathspecs(rest, alike)))
     return [file for file in files if file.path in found or file.path not in searched]
+
+
+def _fewest(needles: Collection[str]) -> list[bytes]:
+    return [one.encode() for one in sorted(needles) if not any(other != one and other in one for other in needles)]
+
+
+def _pathspecs(paths: Collection[str], wider: list[str]) -> list[str]:
+    return [f":(literal){path}" for path in paths] if len(paths) <= _LONGEST_PATHSPEC else wider
 
 
 def _read(tree: Tree, vocabulary: Vocabulary, files: Sequence[File]) -> list[Yield]:

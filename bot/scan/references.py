@@ -9,7 +9,7 @@ from bot import config, rulebook
 from bot.config import Reference
 from bot.model import LinkRole
 
-_SENTENCE_END = re.compile(r"[.;!?]\s|\b(?:TODO|FIXME|XXX)\b")
+_SENTENCE_END = re.compile(r"[.;!?]\s|\b(?:TODO|FIXME|XXX|See(?! also))\b")
 _NEXT_IN_LIST = re.compile(r"(?:[\s,&/#]|and|or)+")
 
 

@@ -15,7 +15,8 @@ from bot.scan.macros import about
 from bot.scan.sightings import SkipSighting
 from bot.scan.vocabulary import Vocabulary, rule
 
-_DECORATOR = re.compile(r"\s*(?:@\w|#\[)")
+# Rust's #[cfg(...)] leaves the test out too, and has a comment of its own.
+_DECORATOR = re.compile(r"\s*(?:@\w|#\[(?!cfg\())")
 _DOCUMENTATION = re.compile(r"\s*(?:/\*\*|///)")
 _BLOCK_END = re.compile(r"\s*(?:\}|#\s*e(?:ndif|lse)|endif\b)")
 _OF_SKIPPING = re.compile(
@@ -91,7 +92,9 @@ def _comments(source: Source, skip: Skip, reason: str, previous: int) -> _Commen
     beside = comments.beside(source, lead, skip.end)
     if skip.decorates:
         above, is_direct = _above_decorators(source, line, previous)
-        is_direct = is_direct and not (above and _DOCUMENTATION.match(source.text_on(above[0])))
+        # In JavaScript the skip is the test's own first line, so a comment above it is most often about the test.
+        describes = source.language == "javascript" and skip.has_condition
+        is_direct = is_direct and not (describes or (above and _DOCUMENTATION.match(source.text_on(above[0]))))
         is_own = is_direct or _speaks_of_a_skip(source, skip, above)
         return _Comments(above + beside, [], False) if is_own else _Comments(beside, above, False)
 

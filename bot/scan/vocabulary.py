@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from bot import config, languages, rulebook
+from bot import config, rulebook
 from bot.config import Config, Pattern, Reference
 from bot.languages.limits import MAX_SITES, check_sites
 from bot.model import Kind
@@ -27,14 +27,14 @@ class Vocabulary:
         areas = (settings, *settings.areas.values())
         return cls(settings.markers, tuple(reference for area in areas for reference in area.references))
 
-    def needles(self, language: str) -> list[str] | None:
-        """A file has a marker only if it holds one of these. None if a pattern begins with no fixed text."""
+    def needles(self) -> list[str] | None:
+        """Those for every language. None if a pattern begins with no fixed text, so that any file may match it."""
         own = [fixed_start(entry.pattern) for entry in self.patterns]
         if any(len(needle) < 2 for needle in own):
             return None
         groups = ("workaround", "skip", "lit", "comments")
         shared = [needle for group in groups for needle in rulebook.load("markers")[group]["needles"]]
-        return [*shared, *languages.skip_needles(language), *own]
+        return [*shared, *own]
 
     def names(self, kind: Kind, text: str) -> Iterator[tuple[int, int, Pattern]]:
         """The identifiers in which the repository's patterns of one kind match."""

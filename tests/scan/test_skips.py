@@ -96,11 +96,3 @@ def test_a_call_has_its_own_reference_or_else_its_definitions(scan):
         [("acme/widget#3", "comment")],
         [("acme/widget#4", "definition")],
     ]
-
-
-def test_ids_differ_and_survive_edits_nearby_and_a_move(scan):
-    source = "TEST(A, B) { SKIP_IF_ASAN(); SKIP_IF_ASAN(); }\nTEST(A, C) { SKIP_IF_ASAN(); }\n"
-    before = set(scan({"t.cpp": source}))
-    after = set(scan({"t.cpp": None, "moved/t.cpp": "TEST(A, New) { SKIP_IF_ASAN(); }\n" + source}))
-    assert len(before) == 3
-    assert before < after

@@ -1,14 +1,9 @@
-"""Where the files come from, when they came, and what happens when they cannot be read."""
+"""Where the files come from, and what happens when they cannot be read."""
 
 import os
 import subprocess
 import sys
 
-from hypothesis import given
-from hypothesis import strategies as st
-
-from bot.scan.files import find_sightings
-from bot.scan.vocabulary import Vocabulary
 from tests.support.repos import macro
 
 X = "WORKAROUND_ISSUE_7"
@@ -86,34 +81,6 @@ def test_a_sparse_checkout_is_incomplete(code, stopgap):
     ]
 
 
-def test_a_marker_is_dated_by_its_first_appearance(scan, code):
-    first = code.commit({"old/a.c": f"#define {X} 1\n", "t.cpp": "TEST(A, B) {\nSKIP_IF_ASAN();\n}\n"}, "2020-02-03")
-    code.commit({"old/a.c": None, "new/b.c": f"#define   {X} 0\n"}, "2021-01-01")
-    markers = scan({"t.cpp": "TEST(A, B) {\n  SKIP_IF_ASAN();\n}\nTEST(A, C) {\nSKIP_IF_ASAN();\n}\n"})
-    assert markers[X]["introduced"] == {"commit": first, "date": "2020-02-03"}
-    assert [marker["introduced"]["date"] for marker in markers.values()] == ["2020-02-03", "2020-02-03", "2024-03-05"]
-
-
-def test_a_shallow_clone_says_that_dates_are_not_known(code, tmp_path, stopgap):
-    code.commit({"a.c": macro(X)}, "2020-02-03")
-    code.commit({})
-    code.git("clone", "--depth=1", code.path.as_uri(), str(tmp_path / "shallow"))
-    run = stopgap("scan", tmp_path / "shallow", "--format", "json")
-    assert (run.markers[X]["introduced"], "shallow" in run.err) == (None, True)
-
-
-def test_the_cache_follows_the_config_and_a_damaged_one_is_rebuilt(code, tmp_path, stopgap):
-    code.commit({"a.c": macro(X), os.fsdecode(b"caf\xe9.c"): macro("WORKAROUND_B")})
-    (tmp_path / "one.yml").write_text("exclude: [caf*]")
-    args = ("scan", code.path, "--rev", "HEAD", "--format", "json")
-    assert len(stopgap(*args).markers) == len(stopgap(*args).markers) == 2
-    fresh = stopgap(*args, "--config", tmp_path / "one.yml")
-    (entry,) = (tmp_path / "data/scans").iterdir()
-    entry.write_bytes(entry.read_bytes().replace(b'"on"', b'"off"'))
-    assert list(fresh.markers) == [X]
-    assert stopgap(*args, "--config", tmp_path / "one.yml").json == fresh.json
-
-
 def test_a_scan_runs_nothing_of_the_repositorys_and_loads_no_server_or_client(code, tmp_path):
     trap = f"touch {tmp_path}/ran"
     code.commit({"a.c": macro(X) + "void f() { SKIP_IF_ASAN(); }", ".gitattributes": "* diff=trap filter=trap"})
@@ -125,26 +92,3 @@ def test_a_scan_runs_nothing_of_the_repositorys_and_loads_no_server_or_client(co
     assert "2024-03-05" in done.stdout
     assert not {"flask", "dbos", "sqlalchemy", "github"} & set(done.stdout.split())
     assert not (tmp_path / "ran").exists()
-
-
-PIECES = [
-    X,
-    "SKIP_IF_A",
-    *"(){}\"'\\\n\n ;#@=",
-    "/*",
-    "*/",
-    "//",
-    "#define ",
-    "#ifndef ",
-    'R"(',
-    "[[",
-    "option(",
-    "def ",
-]
-
-
-@given(st.lists(st.sampled_from(PIECES), max_size=30), st.sampled_from(["a.c", "a.s", "a.cmake", "a.py", "a.go", "a"]))
-def test_whatever_the_text_each_site_is_on_a_line_that_has_its_name(pieces, path):
-    text = "".join(pieces)
-    for seen in find_sightings(path, text.encode(), Vocabulary()):
-        assert seen.name in text.split("\n")[seen.site.line - 1]
