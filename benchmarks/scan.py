@@ -5,6 +5,7 @@ python benchmarks/scan.py scale
 """
 
 import argparse
+import compileall
 import os
 import statistics
 import subprocess
@@ -114,6 +115,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--files", type=int, default=6000, help="of the smaller repository that `scale` makes")
     args, options = parser.parse_known_args()
+    compileall.compile_dir(Path(__file__).parent.parent / "bot", quiet=1)  # as an install does
     is_speed = args.mode == "speed"
     holds = speed(args.clone, args.rev, args.rounds, options) if is_speed else scale(args.files, args.rounds)
     sys.exit(0 if holds else 1)

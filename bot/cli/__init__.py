@@ -3,15 +3,37 @@
 import io
 import sys
 
+from bot.cli.output import warn
+from bot.cli.shortcut import plain_scan
+from bot.errors import StopgapError
+
 
 def main(args: list[str] | None = None) -> None:
-    import typer
-
-    from bot.cli import explain, options, scan, serve, sweep
-    from bot.errors import StopgapError
-
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a path may hold what the terminal's encoding lacks
+    try:
+        if run := plain_scan(sys.argv[1:] if args is None else args):
+            run()
+            sys.exit(0)
+        _with_typer(args)
+    except StopgapError as error:
+        warn(str(error), "error")
+        sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # as in `stopgap scan | head`
+        sys.stdout = io.StringIO()  # or the flush at exit would complain
+        sys.exit(1)
+    except OSError as error:  # a full disk, a folder that cannot be entered
+        warn(f"{error.filename or 'The system'}: {error.strerror or error}. Mend that and run it again.", "error")
+        sys.exit(StopgapError.exit_code)
+
+
+def _with_typer(args: list[str] | None) -> None:
+    import typer
+
+    from bot.cli import explain, scan, serve, sweep
+
     app = typer.Typer(
         help="Finds workarounds and skipped tests that have outlived their tickets.",
         no_args_is_help=True,
@@ -21,13 +43,4 @@ def main(args: list[str] | None = None) -> None:
     )
     for command in (scan.scan, sweep.sweep, explain.explain, serve.serve):
         app.command()(command)
-    try:
-        app(args, prog_name="stopgap")
-    except StopgapError as error:
-        options.warn(str(error), "error")
-        sys.exit(error.exit_code)
-    except OSError as error:  # a full disk, a folder that cannot be entered
-        options.warn(
-            f"{error.filename or 'The system'}: {error.strerror or error}. Mend that and run it again.", "error"
-        )
-        sys.exit(StopgapError.exit_code)
+    app(args, prog_name="stopgap")

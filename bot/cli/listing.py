@@ -1,5 +1,6 @@
 """The work of `stopgap scan`. Start-up is much of its time, so it loads only what the options call for."""
 
+import gc
 import os
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ _FROM_THE_CODE = ("removable", "unknown", "untracked", "permanent")
 
 def list_markers(path: str, options: Options, selection: Selection, format: str) -> None:
     settings = Settings(dict(os.environ))
+    gc.set_threshold(100_000)  # a scan makes many objects, and little garbage that counting does not free
     with Meter() as meter:
         options = replace(options, progress=meter)
         scan = run_scan(target_of(locate(path, options, settings), options), options, settings)

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.output import warn as warn
 from bot.model import VERDICTS
 from bot.settings import Settings
 

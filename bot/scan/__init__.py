@@ -1,6 +1,7 @@
 """A tree to its markers and their links. It never uses the network."""
 
 import contextlib
+import threading
 from dataclasses import dataclass, replace
 
 from bot.config import Config
@@ -26,8 +27,11 @@ class Target:
 
 def scan(target: Target, *, history: bool, cache: Cache, progress: Progress | None = None) -> Scan:
     def compute() -> Scan:
+        listing = threading.Thread(target=_list_files, args=[target.tree])
+        listing.start()
         from bot.scan.stages import run_stages  # loads the rules and the readers, which a cached scan does without
 
+        listing.join()
         return run_stages(target, history, cache, progress)
 
     version = None
@@ -41,3 +45,8 @@ def scan(target: Target, *, history: bool, cache: Cache, progress: Progress | No
         note = "`renumbered` needs the history, so a bare number may be linked to the wrong repository."
         return replace(result, notes=(*result.notes, note))
     return result
+
+
+def _list_files(tree: Tree) -> None:
+    with contextlib.suppress(GitError):  # the scan asks again, and reports it
+        tree.files()

@@ -1,6 +1,10 @@
 """Reads a tree's files: only those that changed since the last scan, and of those only what git finds a needle in."""
 
+import importlib
+import re
+from collections import Counter
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from bot import languages
@@ -16,7 +20,7 @@ from bot.scan.tree import File, Tree
 from bot.scan.vocabulary import Vocabulary
 
 _BATCH = 40  # files. No more than one batch is quicker to read than to search.
-_LONGEST_PATHSPEC = 200  # entries
+_LONGEST_PATHSPEC = 100  # git tries each entry on each path
 
 Yield = tuple[Sighting, ...] | Problem
 
@@ -26,13 +30,19 @@ def read_tree(
 ) -> tuple[list[Sighting], list[Problem]]:
     key = ("files", tree.place, under, vocabulary)
     try:
-        inside = (file for file in tree.files() if file.path.startswith(under))
+        inside = [file for file in tree.files() if file.path.startswith(under)]
         files = [file for file in inside if languages.language_of(file.path)]
+        others = [file.path for file in inside if not languages.language_of(file.path)]
         known: dict[tuple[str, str | None], Yield] = cache.get(key) or {}
         new = [file for file in files if not file.fault and (file.path, file.version) not in known]
         if progress:
             progress("Searching files", 0, len(new))
-        candidates = _candidates(tree, new, under, vocabulary)
+        # While git searches, load what the workers would each have to.
+        with ThreadPoolExecutor(1) as aside:
+            search = aside.submit(_candidates, tree, new, under, others, vocabulary.needles())
+            if len(new) > _BATCH:
+                _warm_up({languages.language_of(file.path) or "" for file in new})
+        candidates = search.result()
         batches = in_batches(partial(_read, tree, vocabulary), candidates, _BATCH, "Reading files", progress)
         read = dict(zip(candidates, (result for batch in batches for result in batch), strict=True))
     except GitError as error:
@@ -53,27 +63,32 @@ def read_tree(
     return sightings, problems
 
 
-def _candidates(tree: Tree, files: list[File], under: str, vocabulary: Vocabulary) -> list[File]:
+def _candidates(tree: Tree, files: list[File], under: str, others: list[str], needles: list[str] | None) -> list[File]:
+    """The files that may hold a marker. `others` are the paths that are never opened, so git need not either."""
+    endings = tuple({ending for path in others if re.fullmatch(r"\.\w+", ending := path[path.rfind(".") :])})
     # A pathspec cannot take back an exclusion, so CMakeLists.txt and its like are simply read.
-    named_like_data = tuple(languages.code_named_like_data())
-    plain = (file for file in files if file.searchable and file.size <= MAX_FILE_BYTES)
-    searched = {file.path for file in plain if not file.path.lower().endswith(named_like_data)}
-    needles = vocabulary.needles()
-    if len(searched) <= _BATCH or needles is None:
-        return files
-    everything = [
-        f":(literal){under or '.'}",
-        *(f":(exclude,icase,glob)**/?*.{e}" for e in languages.data_extensions()),
-    ]
-    # git cannot search in UTF-16. It reads a file once for each needle, so a language's own go to its files only.
-    found = set(tree.search([*_fewest(needles), *UTF16_MARKS], _pathspecs(searched, everything)))
-    rest = {
-        path: own for path in searched - found if (own := languages.skip_needles(languages.language_of(path) or ""))
+    plain = (file.path for file in files if file.searchable and file.size <= MAX_FILE_BYTES)
+    own = {
+        path: languages.skip_needles(languages.language_of(path) or "") for path in plain if not path.endswith(endings)
     }
-    if rest:
+    if len(own) <= _BATCH or needles is None:
+        return files
+    # git reads a file once for each needle, so only the main language's own go into the search of all files.
+    main = next((group for group, _ in Counter(own.values()).most_common() if group), ())
+    everything = [f":(literal){under or '.'}", *(f":(exclude)*{ending}" for ending in endings)]
+    found = set(tree.search([*_fewest({*needles, *main}), *UTF16_MARKS], _pathspecs(own, everything)))
+    if rest := [path for path, group in own.items() if group and group != main and path not in found]:
         alike = sorted({languages.files_like(path) for path in rest})
-        found.update(tree.search(_fewest({needle for own in rest.values() for needle in own}), _pathspecs(rest, alike)))
-    return [file for file in files if file.path in found or file.path not in searched]
+        found.update(tree.search(_fewest({needle for path in rest for needle in own[path]}), _pathspecs(rest, alike)))
+    return [file for file in files if file.path in found or file.path not in own]
+
+
+def _warm_up(names: set[str]) -> None:
+    """Imports modules and compiles patterns, by reading a file of one line or two."""
+    importlib.import_module("concurrent.futures.process")
+    for name in names:
+        languages.reader(name)
+    find_sightings("a.c", b"// TODO\n\n// Workaround, #12\nTEST(A, B) { if(WORKAROUND_A) GTEST_SKIP(); }", Vocabulary())
 
 
 def _fewest(needles: Collection[str]) -> list[bytes]:

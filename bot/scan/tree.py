@@ -60,7 +60,17 @@ class CommitTree:
     def place(self) -> str:
         return f"commits of {self.repository.root}"
 
-    def files(self, *paths: str) -> list[File]:
+    def __getstate__(self) -> dict[str, object]:
+        return {"repository": self.repository, "commit": self.commit}  # a worker needs no listing
+
+    def files(self) -> list[File]:
+        return self._files
+
+    @cached_property
+    def _files(self) -> list[File]:
+        return self._list()
+
+    def _list(self, *paths: str) -> list[File]:
         blobs = self.repository.blobs(self.commit, *paths)
         return [File(path, blob, size or 0, _MISSING if size is None else "") for path, blob, size in blobs]
 
@@ -72,7 +82,7 @@ class CommitTree:
             yield OSError(0, _MISSING) if data is None else data
 
     def read(self, path: str) -> bytes | None:
-        for data in list(self.contents([file for file in self.files(path) if file.path == path])):
+        for data in list(self.contents([file for file in self._list(path) if file.path == path])):
             if isinstance(data, OSError):
                 raise data
             return data

@@ -150,3 +150,16 @@ def test_serve_checks_its_settings_first(monkeypatch, stopgap, become_app, env, 
     for name, value in ({"STOPGAP_WEBHOOK_SECRET": "secret", "PORT": "0"} | env).items():
         monkeypatch.setenv(name, value)
     assert cause in one_line(stopgap("serve", "--host", "127.0.0.1"))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [(), ("--no-history", "--format", "json"), ("--rev", "HEAD~", "--repo", "a/b"), ("--config", "missing.yml")],
+)
+def test_the_shortcut_for_a_plain_scan_does_what_typer_would(code, stopgap, monkeypatch, options):
+    code.commit({"a.c": macro("WORKAROUND_ISSUE_7")})
+    code.commit({"b.c": macro("WORKAROUND_ISSUE_8")})
+    quick = stopgap("scan", *options, code.path)
+    monkeypatch.setattr("bot.cli.plain_scan", lambda args: None)
+    assert stopgap("scan", *options, code.path) == quick
+    assert "ISSUE_7" in quick.out or "missing.yml" in quick.err

@@ -23,10 +23,10 @@ def test_a_large_tree_that_git_searches_and_workers_read_gives_the_same(scan, co
 # Each holds one needle only, so git finds the file by that or not at all.
 ALONE = [
     *(
-        (".c", f"// {word} #7")
+        (".c", f"// {word} #70")
         for word in ("Workaround", "works around", "WorkAround", "W/A", "w/a for", "Todo", "ToDo")
     ),
-    *((".c", f"// {word} #7") for word in ("todo", "FIXME", "fixme", "HACK", "Hack:", "hack:", "XXX", "WORK-AROUND")),
+    *((".c", f"// {word} #70") for word in ("todo", "FIXME", "fixme", "HACK", "Hack:", "hack:", "XXX", "WORK-AROUND")),
     (".c", "TEST(A, DISABLED_B) {}"),
     (".c", "void f() { X_KNOWN_FAILURE_ON(a); }"),
     (".cmake", "set_property(TEST a PROPERTY DISABLED 1)"),
