@@ -20,7 +20,7 @@ from bot.patches import FilePatch, read_patches
 _KEPT = ("GIT_SSH", "GIT_SSL_", "GIT_ASKPASS", "GIT_EXEC_PATH", "GIT_CONFIG_", "GIT_PROXY_", "GIT_CEILING_")
 # Nothing that a repository's own settings name is run, and they do not change the output that is parsed here.
 _SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false", "color.ui=never")
-_DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules")
+_DIFF_TREE = ("diff-tree", "--stdin", "-r", "-m", "--root", "--no-renames", "--ignore-submodules")
 
 
 class GitError(StopgapError):
@@ -245,9 +245,10 @@ class Repository:
             os.fsdecode(path) for path in unread
         ]
 
-    def commits(self, tip: str) -> list[Introduced]:
-        """Those that are no merge, oldest first."""
-        log = _output(self.root, "log", "--no-merges", "--reverse", "--date-order", "--format=%H %cs", tip, "--")
+    def commits(self, tip: str, *, merges: bool) -> list[Introduced]:
+        """The merges, or all the others; oldest first."""
+        options = ("--merges" if merges else "--no-merges", "--reverse", "--date-order", "--format=%H %cs")
+        log = _output(self.root, "log", *options, tip, "--")
         return [
             Introduced(sha, date.fromisoformat(day))
             for sha, day in re.findall(r"(\w+) (\d{4}-\d\d-\d\d)", log.decode())

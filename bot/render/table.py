@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from bot.model import Marker, Scan, local_number
+from bot.model import IssueRef, Marker, Scan, local_number
 from bot.render.reports import gate_counts, headline
 from bot.render.terminal import WIDTH, padded, shortened, whole, width, wrapped
 
@@ -76,7 +76,8 @@ def _ticket(marker: Marker, repository: str | None) -> str:
     if not refs:
         return ""
     number = local_number(refs[0], repository)
-    ref = f"#{number}" if number is not None else refs[0].rpartition("://")[2]
+    issue = IssueRef.parse(refs[0])
+    ref = f"#{number}" if number is not None else refs[0].partition("/")[2] if issue else refs[0].rpartition("://")[2]
     return ref + ("" if marker.tracking else "?") + (f" +{len(refs) - 1}" if len(refs) > 1 else "")
 
 

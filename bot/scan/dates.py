@@ -5,90 +5,97 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot import languages, rulebook
+from bot.config import Config
 from bot.git import Repository
 from bot.languages.source import decode
 from bot.model import Introduced, Progress
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.history import Change, Search, read_history
-from bot.scan.ids import fingerprint
+from bot.scan.ids import fingerprint, has_twins
 from bot.scan.markers import Draft, Past
 from bot.scan.sightings import Single, SkipSighting
 from bot.scan.tree import CommitTree
 from bot.scan.vocabulary import Vocabulary
 
+_MAX_PATHS = 200  # that are looked for in merges
+
 Key = tuple[str, ...]
 Event = tuple[Introduced, str]  # and the path
+Events = dict[Key, list[Event]]  # oldest first
 
 
 def date_markers(
     target: Target, drafts: Sequence[Draft], cache: Cache, progress: Progress | None
 ) -> tuple[dict[str, Past], list[str]]:
     """By marker id, and a warning if some dates are not known."""
-    git, config = target.git, target.config
-    assert git and target.commit
-    commits = git.commits(target.commit)
-    search = _search(drafts, Vocabulary.of(config))
-    changes = read_history(git, [commit.commit for commit in commits], search, cache, progress)
-    events: dict[Key, list[Event]] = defaultdict(list)
-    lost = set()
-    for commit in commits:
-        for change in changes[commit.commit]:
-            lost |= {change.path} if change.lost else set()
-            for key in _keys_of(change):
-                events[key].append((commit, change.path))
+    git, tip = target.git, target.commit
+    assert git and tip
 
-    edited = _edited_files(target, git, drafts)
-    unknown = {draft.id for draft in drafts if any(seen.site.path in lost for seen in draft.sightings)}
-    candidates = {draft.id: _events(draft, events, edited) for draft in drafts if draft.id not in unknown}
-    in_areas = [(draft, commit) for draft in drafts if draft.area for commit, _ in candidates.get(draft.id, ())]
-    had_folder = git.existing({_folder_before(commit, draft) for draft, commit in in_areas})
-    pasts = {}
-    for draft in drafts:
-        if draft.id not in unknown:
-            found = [
-                (commit, path)
-                for commit, path in candidates[draft.id]
-                # A history that was merged in has the area's files at other paths.
-                if (area := config.area_of(path)) == draft.area
-                or (not area and _folder_before(commit, draft) not in had_folder)
-            ]
-            first = _likeliest(draft, found)
-            imported = bool(first and draft.area and _folder_before(first, draft) not in had_folder)
-            deletions = events.get(("undefined", draft.name), ()) if draft.only_mentioned else ()
-            deleted = [commit for commit, path in deletions if config.area_of(path) in (draft.area, "")]
-            pasts[draft.id] = Past(first, "", imported, deleted[-1] if deleted else None)
-    messages = git.messages({past.introduced.commit for past in pasts.values() if past.introduced})
-    pasts = {
-        id: replace(past, message=messages[past.introduced.commit]) if past.introduced else past
-        for id, past in pasts.items()
-    }
-    note = (
-        f"{len(unknown):,} markers have no date, because this copy of the repository lacks old versions of their files."
+    def read(search: Search, *, merges: bool) -> Events:
+        commits, events = git.commits(tip, merges=merges), defaultdict(list)
+        changes = read_history(git, [commit.commit for commit in commits], search, cache, progress)
+        for commit in commits:
+            for change in changes[commit.commit]:
+                for key in _keys_of(change):
+                    events[key].append((commit, change.path))
+        return events
+
+    search, edited = _search(drafts, Vocabulary.of(target.config)), _edited_files(target, git, drafts)
+    events = read(search, merges=False)
+    known = [draft for draft in drafts if not any(("lost", seen.site.path) in events for seen in draft.sightings)]
+    additions = {draft.id: _additions(draft, events, edited) for draft in known}
+    if left := [draft for draft in known if not additions[draft.id]]:  # it may have been written while merging
+        paths = sorted({seen.site.path for draft in left for seen in draft.sightings})[:_MAX_PATHS]
+        in_merges = read(replace(search, pathspecs=tuple(f":(literal){path}" for path in paths)), merges=True)
+        additions |= {draft.id: _additions(draft, in_merges, edited) for draft in left}
+
+    in_areas = (draft for draft in known if draft.area)
+    had_folder = git.existing(
+        {_folder_before(commit, draft) for draft in in_areas for commit, _ in additions[draft.id]}
     )
-    return pasts, [note] if unknown else []
+    pasts = {draft.id: _past(draft, additions[draft.id], events, had_folder, target.config) for draft in known}
+    messages = git.messages({past.introduced.commit for past in pasts.values() if past.introduced})
+    pasts |= {
+        id: replace(past, message=messages[past.introduced.commit]) for id, past in pasts.items() if past.introduced
+    }
+    unknown = len(drafts) - len(known)
+    return pasts, [f"This copy lacks old versions of some files, so {unknown:,} of the dates are not known."] * bool(
+        unknown
+    )
+
+
+def _past(draft: Draft, additions: list[Event], events: Events, had_folder: set[str], config: Config) -> Past:
+    def is_ours(commit: Introduced, path: str) -> bool:
+        """A history that was merged in has the area's files at other paths."""
+        area = config.area_of(path)
+        return area == draft.area or (not area and _folder_before(commit, draft) not in had_folder)
+
+    first = _likeliest(draft, [event for event in additions if is_ours(*event)])
+    imported = bool(first and draft.area and _folder_before(first, draft) not in had_folder)
+    deletions = events.get(("undefined", draft.name), ()) if draft.only_mentioned else ()
+    deleted = [commit for commit, path in deletions if config.area_of(path) in (draft.area, "")]
+    return Past(first, "", imported, deleted[-1] if deleted else None)
 
 
 def _search(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Search:
-    needles, skip_needles = set(), set()
+    rules = rulebook.load("markers")
+    needles: dict[str, bool] = defaultdict(bool)  # and whether it may add a skip
     for draft in drafts:
         seen = draft.sightings[0]
-        groups = (
-            ["skip", "lit"]
-            if isinstance(seen, SkipSighting)
-            else ["comments" if isinstance(seen, Single) else "workaround"]
-        )
-        known = [needle for group in groups for needle in rulebook.load("markers")[group]["needles"]]
-        known += languages.skip_needles(languages.language_of(seen.site.path) or "") if "skip" in groups else []
+        known = rules["comments" if isinstance(seen, Single) else "workaround"]["needles"]
+        if is_skip := isinstance(seen, SkipSighting):
+            own = languages.skip_needles(languages.language_of(seen.site.path) or "")
+            known = [*rules["skip"]["needles"], *rules["lit"]["needles"], *own]
         text = seen.line if isinstance(seen, Single) else draft.name
-        needle = next((needle for needle in known if needle in text), draft.name)
-        needles.add(needle)
-        skip_needles |= {needle} if isinstance(seen, SkipSighting) else set()
+        needles[next((needle for needle in known if needle in text), draft.name)] |= is_skip
     pathspecs = {languages.files_like(seen.site.path) for draft in drafts for seen in draft.sightings}
-    return Search(tuple(sorted(pathspecs)), tuple(sorted(needles)), tuple(sorted(skip_needles)), vocabulary)
+    of_skips = (needle for needle, is_skip in needles.items() if is_skip)
+    return Search(tuple(sorted(pathspecs)), tuple(sorted(needles)), tuple(sorted(of_skips)), vocabulary)
 
 
 def _keys_of(change: Change) -> Iterator[Key]:
+    yield from [("lost", change.path)] * change.lost
     yield from (("macro", name) for name in change.macros)
     yield from (("undefined", name) for name in change.undefined)
     yield from (("line", line) for line in change.lines)
@@ -96,7 +103,7 @@ def _keys_of(change: Change) -> Iterator[Key]:
         yield from (("skip", digest), ("test", scope, name))
 
 
-def _events(draft: Draft, events: dict[Key, list[Event]], edited: set[str]) -> list[Event]:
+def _additions(draft: Draft, events: Events, edited: set[str]) -> list[Event]:
     """The commits that added it, oldest first."""
     seen = draft.sightings[0]
     keys: list[Key] = [("line", seen.line) if isinstance(seen, Single) else ("macro", draft.name)]
@@ -110,7 +117,7 @@ def _events(draft: Draft, events: dict[Key, list[Event]], edited: set[str]) -> l
 def _likeliest(draft: Draft, events: list[Event]) -> Introduced | None:
     """The first. But a skip or a comment may have twins in other files: then the first in its own, or before a move."""
     path = draft.sightings[0].site.path
-    if isinstance(draft.sightings[0], Single) and draft.id.count("-") > 1:
+    if isinstance(draft.sightings[0], Single) and has_twins(draft.id):
         name = path.rpartition("/")[2]
         events = [event for event in events if event[1].rpartition("/")[2] == name] or events
     return events[0][0] if events else None

@@ -29,6 +29,10 @@ def assign_ids(singles: Sequence[Single], areas: Sequence[str]) -> list[str]:
     return ids
 
 
+def has_twins(id: str) -> bool:
+    return id.count("-") > 1
+
+
 def _suffixes(paths: set[str]) -> dict[str, str]:
     by_name = {path: _digest(path.rpartition("/")[2], 4) for path in paths}
     shared = Counter(by_name.values())

@@ -40,6 +40,16 @@ def test_a_skip_keeps_its_date_when_its_test_is_renamed_or_its_reason_reworded(s
     assert dates(scan({"t.py": source.format("two", "test_c")})) == ["2020-02-03"] * 2
 
 
+def test_what_was_written_in_a_merge_has_the_merges_date(scan, code):
+    code.commit({})
+    code.git("checkout", "-b", "side")
+    code.commit({"side.c": macro("WORKAROUND_SIDE")}, "2024-04-01")
+    code.git("checkout", "main")
+    code.git("merge", "--no-ff", "--no-commit", "side")
+    code.commit({"a.c": macro(X)}, "2024-05-01")
+    assert dates(scan({})) == ["2024-05-01", "2024-04-01"]
+
+
 def test_what_is_not_committed_has_no_date(code, stopgap):
     source = "TEST(A, B) {\nGTEST_SKIP();\n}\n"
     code.commit({"t.cpp": source})
