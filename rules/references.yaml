@@ -58,7 +58,7 @@ kinds_of_issue: [accuracy, build, correctness, flaky, main, memory, new, origina
                  related, relevant, same, tracker, workaround]
 
 # Earlier in the same sentence, these make a reference background, not the reason for the marker.
-background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? for|(?:introduced|added|caused|exposed|broken) (?:in|by))\b|\bsince(?: \w+)? \W*$'
+background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? (?:is )?for|(?:introduced|added|caused|exposed|broken) (?:in|by))\b|\bsince(?: \w+)? \W*$'
 
 # A comment with these words is about the test, unless it also speaks of skipping it.
 what_is_tested: '(?i)\b(?:regression|tests? (?:for|that|case)|verif(?:y|ies)|ensures?|checks? that|reproduc\w+)\b'

@@ -92,9 +92,12 @@ def _comments(source: Source, skip: Skip, reason: str, previous: int) -> _Commen
     beside = comments.beside(source, lead, skip.end)
     if skip.decorates:
         above, is_direct = _above_decorators(source, line, previous)
-        # In JavaScript the skip is the test's own first line, so a comment above it is most often about the test.
-        describes = source.language == "javascript" and skip.has_condition
-        is_direct = is_direct and not (describes or (above and _DOCUMENTATION.match(source.text_on(above[0]))))
+        is_direct = is_direct and not (above and _DOCUMENTATION.match(source.text_on(above[0])))
+        if source.language == "javascript" and skip.has_condition:
+            # Here the skip is the test's own first line, and a number alone above a test is what the test checks.
+            heading = [line for line in above if re.fullmatch(r"(?:\w+:? )?\S*\d\S*", source.comment_on(line))]
+            if above[:1] == heading[:1]:
+                return _Comments(above[1:] + beside, above[:1], False)
         is_own = is_direct or _speaks_of_a_skip(source, skip, above)
         return _Comments(above + beside, [], False) if is_own else _Comments(beside, above, False)
 
