@@ -18,6 +18,7 @@ class Request:
     backlog: bool = False
     offline: bool = False
     clone: bool = False  # `where` is OWNER/NAME even if a folder has that name
+    threads: tuple[int, ...] = ()  # issues and pull requests where a webhook saw what may be a command
 
 
 @dataclass(frozen=True)

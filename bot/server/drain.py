@@ -23,9 +23,10 @@ def drain(name: str, inbox: Inbox, settings: Settings, clock: Callable[[], datet
     events = inbox.waiting(name, clock())
     if not events:
         return
+    threads = tuple(sorted({event.number for event in events if event.number}))
     retry, retry_at = False, None
     try:
-        report = sweep(Request(name, Options(), apply=True, clone=True), settings, clock())
+        report = sweep(Request(name, Options(), apply=True, clone=True, threads=threads), settings, clock())
         _log(name, report, len(events))
         retry, retry_at = report.retry, report.retry_at
     except NotInstalled as error:

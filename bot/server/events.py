@@ -19,6 +19,7 @@ class Pointer:
     forget: tuple[str, ...] = ()
     installation: int | None = None
     uninstalled: bool = False  # forget the whole installation
+    number: int | None = None  # the issue or pull request to look at
 
 
 def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
@@ -34,6 +35,11 @@ def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
     if event == "issues":
         name = _name(payload.get("repository"))
         return Pointer((name,), (), installation) if action in _ISSUE_ACTIONS else None
+    if event == "issue_comment":
+        name = _name(payload.get("repository"))
+        if action != "created" or not _may_be_command(payload.get("comment")):
+            return None
+        return Pointer((name,), (), installation, number=_number(payload.get("issue")))
     if event in ("installation", "installation_repositories") and installation is None:
         raise Malformed("an installation event needs `installation.id`")
     if event == "installation":
@@ -44,6 +50,22 @@ def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
     if event == "installation_repositories":
         return Pointer(_names(payload, "repositories_added"), _names(payload, "repositories_removed"), installation)
     return None
+
+
+def _may_be_command(comment: object) -> bool:
+    """Stopgap's own posts name commands too, and must not start a sweep each."""
+    if not isinstance(comment, dict):
+        raise Malformed("a comment event needs a `comment`")
+    body, user = comment.get("body"), comment.get("user")
+    from_bot = isinstance(user, dict) and user.get("type") == "Bot"
+    return isinstance(body, str) and "/stopgap" in body.lower() and not from_bot
+
+
+def _number(thread: object) -> int:
+    number = thread.get("number") if isinstance(thread, dict) else None
+    if type(number) is not int or not 0 < number < 2**31:
+        raise Malformed("an issue or a pull request needs a `number`")
+    return number
 
 
 def _installation(payload: dict[str, Any]) -> int | None:

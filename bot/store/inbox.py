@@ -18,6 +18,12 @@ _PENDING = inbox.c.done_at.is_(None)
 class Waiting:
     key: str
     attempts: int
+    event: str  # the webhook's name, and after a colon where it points: `push`, `issue_comment:7`
+
+    @property
+    def number(self) -> int | None:
+        number = self.event.partition(":")[2]
+        return int(number) if number.isdecimal() else None
 
 
 class Inbox:
@@ -62,11 +68,11 @@ class Inbox:
 
     def waiting(self, name: str, now: datetime) -> list[Waiting]:
         """Nothing while the repository is backing off, however many events have come since."""
-        query = select(inbox.c.key, inbox.c.attempts, inbox.c.due_at).where(_PENDING, inbox.c.repository == name)
+        query = select(inbox).where(_PENDING, inbox.c.repository == name)
         with self._engine.connect() as connection:
             rows = connection.execute(query.order_by(inbox.c.due_at.desc()).limit(10_000)).all()
         backing_off = any(row.attempts and row.due_at > now.timestamp() for row in rows)
-        return [] if backing_off else [Waiting(row.key, row.attempts) for row in rows]
+        return [] if backing_off else [Waiting(row.key, row.attempts, row.event) for row in rows]
 
     def finish(self, name: str, events: Sequence[Waiting], now: datetime) -> None:
         self._update(name, events, done_at=now.timestamp())

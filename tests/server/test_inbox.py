@@ -27,6 +27,10 @@ class Server:
     def send(self, event, id, **details):
         return self.client.post("/webhook", **delivery(event, id, **details)).status_code
 
+    def comment(self, id, number, body, action="created", by="User"):
+        comment = {"body": body, "user": {"type": by}}
+        return self.send("issue_comment", id, action=action, issue={"number": number}, comment=comment)
+
     @property
     def due(self):
         return self.inbox.due_repositories(self.hub.now)
@@ -78,6 +82,22 @@ def test_l14_other_branches_tags_deletions_and_pull_requests_queue_nothing(serve
     assert server.due == []
 
 
+def test_a_new_comment_that_may_be_a_command_points_a_sweep_at_its_thread(server, repo, monkeypatch):
+    assert server.comment("1", 5, "Thanks!") == 200
+    assert server.comment("2", 5, "/stopgap scan", action="edited") == 200
+    assert server.comment("3", 5, "Reply `/stopgap permanent`", by="Bot") == 200
+    assert server.comment("4", "five", "/stopgap scan") == 400
+    assert server.due == []
+
+    requests = []
+    monkeypatch.setattr("bot.server.drain.sweep", lambda request, *_: requests.append(request))
+    for id, number in enumerate((9, 7, 9)):
+        assert server.comment(f"c{id}", number, "Please\r\n/StopGap help") == 202
+    server.send("push", "p", ref=MAIN)
+    server.work()
+    assert [request.threads for request in requests] == [(7, 9)]
+
+
 def test_an_event_says_where_to_look_and_not_what_is_true(server, issue, hub):
     written = len(hub.writes)
     server.send("issues", "1", action="closed", issue={"number": 7, "state": "closed"})
@@ -120,7 +140,7 @@ def test_l24_echoes_of_its_own_writes_do_not_break_the_cap_or_hurry_the_backlog(
     for day in (0, 7, 1, 1):
         hub.wait(days=day)
         for echo in range(3):
-            server.send("issue_comment", f"c{len(reopened)}{echo}", action="created", comment={"body": "/stopgap scan"})
+            server.comment(f"c{len(reopened)}{echo}", 10, "/stopgap scan")
             server.send("issues", f"r{len(reopened)}{echo}", action="reopened")
             server.work()
         reopened.append(sum(issue.open for issue in issues))
