@@ -35,7 +35,7 @@ def _environment() -> dict[str, str]:
     """With this, git can reach no remote, not even to fill a partial clone."""
     inherited = {name: value for name, value in os.environ.items() if name[:4] != "GIT_" or name.startswith(_KEPT)}
     fixed = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": "none"}
-    return {**inherited, **fixed, "GIT_NO_LAZY_FETCH": "1"}
+    return {**inherited, **fixed, "GIT_NO_LAZY_FETCH": "1", "GIT_NO_REPLACE_OBJECTS": "1"}
 
 
 def _run(
@@ -206,11 +206,11 @@ class Repository:
 
     def blobs(self, commit: str, *paths: str) -> list[tuple[str, str, int | None]]:
         """Path, id and size (None if this copy lacks it) of each regular file: no symbolic link and no submodule."""
-        listing = _names(_output(self.root, "ls-tree", "-r", "-l", "-z", commit, "--", *paths))
-        rows = ((entry.split(), path) for entry, _, path in (row.partition("\t") for row in listing))
-        return [
-            (path, id, int(size) if size.isdigit() else None) for (mode, _, id, size), path in rows if mode[:3] == "100"
-        ]
+        done = _run(self.root, "ls-tree", "-r", "-l", "-z", commit, "--", *paths)
+        # In a partial clone git would fetch a blob to tell its size. There the size is given as 0.
+        listing = _output(self.root, "ls-tree", "-r", "-z", commit, "--", *paths) if done.returncode else done.stdout
+        rows = (([*entry.split(), "0"], path) for entry, _, path in (row.partition("\t") for row in _names(listing)))
+        return [(path, row[2], int(row[3]) if row[3].isdigit() else None) for row, path in rows if row[0][:3] == "100"]
 
     def read(self, blobs: Sequence[str], limit: int) -> Iterator[bytes | None]:
         """The first `limit` bytes of each blob, or None for one that this copy lacks."""

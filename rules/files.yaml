@@ -26,10 +26,10 @@ readers:
   jvm:
     extensions: [java, kt, kts, scala, groovy, gradle]
     names: ["jenkinsfile*", "*.jenkinsfile"]
-    skip_needles: [Disabled, Ignore, "enabled = false", "enabled=false"]
+    skip_needles: [Disabled, Ignore, "enabled = false", "enabled=false", "enabled= false"]
   javascript:
     extensions: [js, jsx, mjs, cjs, ts, tsx, mts, cts, vue, svelte]
-    skip_needles: [skip, fixme, "xit(", "xit.", xtest, xdescribe, xcontext, xspecify, .failing, .fails]
+    skip_needles: [skip, fixme, "xit(", "xit (", "xit.", xtest, xdescribe, xcontext, xspecify, .failing, .fails]
   braces:
     extensions: [swift, dart, proto, td, fbs, thrift, zig, v, sv, svh, css, scss, less, wit]
   python:
@@ -46,4 +46,10 @@ never_opened:
                zip, gz, tgz, bz2, xz, zst, lz4, 7z, tar, jar, whl, deb, rpm, iso,
                a, o, so, dll, dylib, lib, exe, class, pyc, wasm, co, hsaco, spv, bc,
                png, jpg, jpeg, gif, bmp, ico, svg, webp, tif, tiff, mp3, mp4, mov, wav, ogg, ttf, otf, woff, woff2]
-  names: [readme, license, licence, copying, notice, authors, changelog, changes, news, history]
+  names: [readme, license, licence, copying, notice, authors, changelog, changes, news, history, release_notes]
+  # With any extension but that of a language above.
+  stems: [changelog, release_notes, release-notes, releasenotes]
+  files: [stopgap.yml, stopgap.yaml]
+
+# A file that is renamed from one of these to another keeps its markers' dates.
+alike: [[c, cc, cpp, cxx], [h, hh, hpp], [js, jsx, mjs, cjs, ts, tsx], [java, kt], [yml, yaml]]

@@ -9,7 +9,7 @@ workaround:
     - '_*(?:[A-Z0-9]+_+)+WORKAROUND'
   # Not a marker when it is called: a test of compiler versions, such as BOOST_WORKAROUND(CC, < 9).
   version_tests: '[A-Z0-9]+_WORKAROUND'
-  # With no value, inside its own #ifndef, such a name is an include guard.
+  # With no value or 1, inside its own #ifndef, such a name is an include guard.
   include_guards: '\w+_(?:H|HH|HPP|HXX|CUH|INL|INC|INCLUDED|GUARD)_*'
   # When such a name is off, the workaround may well be on. It is never taken for dead code.
   negated: '(?:\w*_)?(?:DISABLE|NO|NOT|WITHOUT|SKIP(?!_IF)|AVOID|BYPASS|IGNORE)_\w*WORKAROUND\w*|\w+_(?:DISABLED?|OFF)'
@@ -49,7 +49,7 @@ gates:
   capability_in_text: >-
     (?ix)(?: (?:not?|n't|cannot|never)\ (?:\w+\ ){0,2}
       (?:support|available|install|applicable|appl(?:y|ies)|implement|enabled|found|built|relevant|allowed|meaningful|exist|possible)
-    | \b(?:unsupported | unavailable | requires? | required | needs?(?!\ (?:to|more|fix|invest|updat|re)) | only | missing | n/a | manual(?:ly)? | slow | expensive
+    | \b(?:unsupported | unavailable | requires? | required | needs?(?!\ (?:to|more|fix|invest|updat|re)) | only | missing | n/a | manual(?:ly)? | slow | short\ mode | expensive
       | long[-\ ]running | takes\ (?:a\ |too\ )?long | benchmarks? | by\ design | intentional(?:ly)? | specific | makes\ no\ sense)\b )
 
 comments:
@@ -58,7 +58,7 @@ comments:
   workaround: '(?i:work[- ]?arounds?|work(?:s|ing|ed)[- ]around)|W/A|w/a(?= for\b|:)'
   todo: '(?:TODO|FIXME)(?:_[A-Z]\w*)?|(?i:todo|fixme)|HACK|[Hh]ack(?=:)|XXX(?![-.]\w)'
   # Before and after "workaround", these say that there is none.
-  denied_before: '(?i)\b(?:no|not|n''t|without|nor)(?: (?:longer|need|needs|require|use|to|for|an?|any|the|this|known|easy|good|such))* $|\b(?:tests?|checks?|verify) that\b'
+  denied_before: '(?i)\b(?:no|not|n''t|without|nor|(?<!be )removed|(?<!be )dropped)(?: (?:longer|need|needs|require|use|to|for|an?|any|the|this|known|easy|good|such))* $|\b(?:tests?|checks?|verify) that\b'
   denied_after: '(?i) (?:is |are |was )?(?:not|no longer) (?:needed|required|necessary)\b(?! (?:once|when|after|if|with|in|on|for|since|from)\b)'
   # A condition on which it ends. It must name a date, a version, a release or a milestone: "remove when possible" is none.
   expiry: >-

@@ -9,35 +9,43 @@ in_names:
   - '^(?:ISSUE|GH)_?(?P<number>\d+)(?=_WORKAROUND)'
   - '(?:WORKAROUND|SKIP_IF)_+(?:FOR_)?(?P<project>[A-Za-z]\w*?)_ISSUE_?(?P<number>\d+)(?=_|$)'
   - '^(?P<project>[A-Za-z]\w*?)_ISSUE_?(?P<number>\d+)(?=_WORKAROUND)'
-  - '(?<=_)ISSUE_(?P<project>[A-Za-z]+)_(?P<number>\d{2,})(?=_|$)'
+  - '(?<=_)ISSUE_(?P<key>[A-Z]{2,10})_(?P<numbers>\d{6,})(?=_|$)'
+  - '(?<=_)ISSUE_(?P<project>[A-Za-z]+)_(?P<number>\d+)(?=_|$)'
   - '(?:WORKAROUND|SKIP_IF)_(?P<key>[A-Z]{2,10})_(?P<numbers>\d{2,}(?:_\d{2,})*)(?=_|$)'
   - '(?<![A-Za-z0-9])(?P<key>[A-Z]{2,10})_(?P<numbers>\d{2,}(?:_\d{2,})*)(?=_WORKAROUND)'
   - '(?<![A-Za-z0-9])(?P<key>[A-Z]{2,10})_(?P<numbers>\d{5,}(?:_\d{2,})*)(?=_|$)'
 
 in_text:
-  - '(?<![\w.-])(?:https?://)?(?:www\.|redirect\.)?github\.com/(?P<repo>[\w-]+/[\w.-]+)/(?:issues|pull)/(?P<number>\d+)\S*'
-  - '(?<![\w.-])(?:https?://)?(?P<alias>go\.dev|golang\.org)/issues?/(?P<number>\d+)\S*'
-  - 'https?://[\w.:/-]{1,200}/(?:browse|issues?)/(?P<key>[A-Z][A-Z0-9]+)-(?P<number>\d+)\S*'
-  - '(?P<url>https?://[\w.:/+-]{1,200}(?:/(?:issues?|merge_requests|work_items|tickets?|\+?bugs?|pulls?)/|/(?:show_bug\.cgi|detail|bug\.php|view\.php|bugreport\.cgi|view_bug(?:\.do)?)\?\w{0,6}(?:id|bug)=)\d+)\S*'
-  - '(?<![\w./-])(?P<url>(?:https?://)?(?:(?:(?:bugs?|issues?|issuetracker|tracker|[a-z]{2,6}bug)\.[a-z.]{2,60}|(?:gcc\.gnu|llvm)\.org(?=/PR))/(?:issue|PR|pr|[a-z0-9]{2,20}/)?|[a-z0-9.-]{1,60}\.(?:com|org|dev|io|net)/(?:issues?|bugs?|b)/)\d{2,})\b(?![.-]\w)\S*'
+  - '(?i)(?<![\w.-])(?:https?://)?(?:www\.|redirect\.)?github\.com/(?P<repo>[\w-]+/[\w.-]+)/(?:issues|pull)/(?P<number>\d+)(?:(?![,;]\s?h)\S)*'
+  - '(?<![\w.-])(?:https?://)?(?P<alias>go\.dev|golang\.org)/issues?/(?P<number>\d+)(?:(?![,;]\s?h)\S)*'
+  - 'https?://[\w.:/-]{1,200}/(?:browse|issues?)/(?P<key>[A-Z][A-Z0-9]+)-(?P<number>\d+)(?:(?![,;]\s?h)\S)*'
+  - '(?<![\w./-])(?P<url>(?:https?://|(?:gitlab|bugzilla|bugs)\.)[\w.:/+-]{1,200}(?:/(?:issues?|merge_requests|work_items|tickets?|\+?bugs?|pulls?)/|/(?:show_bug\.cgi|detail|bug\.php|view\.php|bugreport\.cgi|view_bug(?:\.do)?)\?\w{0,6}(?:id|bug)=)\d+)(?:(?![,;]\s?h)\S)*'
+  - '(?<![\w./-])(?P<url>(?:https?://)?(?:(?:(?:bugs?|issues?|issuetracker|tracker|[a-z]{2,6}bug)\.[a-z.]{2,60}|(?:gcc\.gnu|llvm)\.org(?=/PR))/(?:issue|PR|pr|[a-z0-9]{2,20}/)?|[a-z0-9.-]{1,60}\.(?:com|org|dev|io|net)/(?:issues?|bugs?|b)/)\d{2,})\b(?![.-]\w)(?:(?![,;]\s?h)\S)*'
   - '(?:https?://|www\.)\S+'
   - '(?<![\w./-])(?P<ref>b/\d{7,10}|rdar://(?:problem/)?\d{6,})\b(?![./-]\w)'
-  - '(?<![\w./-])(?P<repo>[A-Za-z0-9][\w-]*/[\w.-]+)#(?P<number>\d+)\b'
-  - '(?i)\b(?:rule|step|item|case|note|option|point|line|warning|error|diagnostic|figure|example|attempt|try|test|argument|arg|parameter|operand|colou?r|pep|rfc|section|number|no\.)s?:? ?#\d+'
+  - '(?<![\w./-])(?P<repo>[A-Za-z0-9][\w-]*/[\w.-]+)(?<!\.md)(?<!\.rst)(?<!\.html)(?<!\.txt)#(?P<number>\d+)\b'
+  # Ordinals, diagnostics, standards, colours, operands, a verb and a processor.
+  - '(?i)\b(?:rule|step|item|case|note|option|point|figure|example|attempt|try|test|argument|arg|parameter|operand|pass|device|thread|number|no\.)s? ?#\d\d?\b|\bthe #\d\b'
+  - '(?i)\b(?:line|warning|error|diagnostic|pep|rfc|section|proposal|paper|defect report|dr)s? ?#\d+|\b(?:core|cwg|lwg|ewg) (?:issue|defect)s? #?\d+'
+  - '(?i)\b(?:colou?rs?|background|solid|gr[ae]y|fill|stroke|border):?(?: (?:is|to|of))? #(?:\d{3}){1,2}\b|#(?:\d{3}){1,2} (?:as |is |for )?(?:an? |the )?(?:\w+ )?colou?r|\b(?:change|set) (?:\w+ )?to #(\d)\1\1\b'
+  - '\b[rxw]\d\d?, ?#\d+|\b(?:we|they|will|can|may|must|should|would) issue \d+|\bGH[12]00\b'
+  - '(?<!\w)(?!\w*(?:WORKAROUND|SKIP))(?:(?P<project>[A-Z][A-Z0-9]{0,30})_)?ISSUE_(?P<number>\d+)(?:_\w*)?\b'
+  - '(?<![\w-])(?=[A-Z]+_\d{5}|SWDEV_)(?P<key>[A-Z]{2,10})_(?P<numbers>\d{2,}(?:_\d{2,})*)\b'
   - '\b(?:TODO|FIXME) ?\((?!(?:19|20)\d\d\))(?P<number>[1-9]\d{2,5})\)'
   - '(?i)\b(?:GH|GitHub)(?:[-#]| #| issue #?)?(?P<number>\d+)\b(?![.-]\d)'
-  - '(?i)(?:(?<![\w/.+-])(?!(?:issue|bug|PR|ticket)s? #)(?P<after>[a-z][\w+-]{0,30})(?:''s)? )?(?:(?P<noun>\b(?:issue|bug|PR|pull request|ticket)s?:? ?#|\bissue:?[ _-])|(?<![\w&/#$-])#)(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
+  - '(?i)(?:(?<![\w/.+-])(?!(?:issue|bug|PR|ticket)s? #)(?P<after>[a-z][\w+-]{0,30})(?:''s|\.js)? )?(?:(?P<noun>\b(?:issue|bug|PR|pull request|ticket)s?:? ?#|\bissue:?[ _-])|(?:(?<![\w&/#$-])|(?<=\d/))#)(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
   - '(?<![\w-])(?P<key>[A-Z]{2,10})-(?P<number>[1-9]\d*)\b(?![.-]\d|-[a-z])'
 
 aliases: {go.dev: golang/go, golang.org: golang/go}
 
 # Upper-case words before a number that are no Jira project.
-not_keys: [AES, AMD, ANSI, API, ARM, ASCII, AVX, BASE, BCP, BF, BIP, BIT, BSD, BUG, CC, CEP, CLANG, COVID, CP, CPP, CRC,
+not_keys: [AES, AMD, ANSI, API, ARM, ASCII, AVX, BASE, BCP, BF, BIP, BIT, BSD, BUG, CC, CEP, CIFAR, CLANG, COVID, CP, CPP, CRC,
            CUDA, CVE, CWE, CWG, CXX, DR, ECMA, EIP, EPSG, ERC, ES, FIPS, FLIP, FOR, FP, GCC, GEN, GFX, GH, GL, GLIBC, GMT,
            GPL, GPT, HIP, HTTP, IEC, IEEE, INT, IOS, ISO, ISSUE, JAVA, JDK, JEP, JSR, KEP, KIP, LATIN, LEVEL, LGPL, LINUX,
            LLVM, LWG, MACOS, MAX, MD, MI, MIN, MSVC, NAVI, NEP, NVCC, OPENCL, PDEP, PEP, PIP, PKCS, PR, PYTHON, RFC, RHEL,
            RISC, ROCM, RS, RSA, RV, SDK, SE, SHA, SIP, SLEP, SLES, SM, SPEC, SQL, SSE, TLS, UBUNTU, UCS, UINT, UTC, UTF,
-           VEGA, VERSION, VS, WAVE, WIN, WINDOWS, XXX]
+           VEGA, VERSION, VS, WAVE, WIN, WINDOWS, XXX,
+           BLOCK, BOOST, CUDNN, DDR, GTX, MPEG, OPENSSL, PCIE, QT, RESNET, RTX, SIZE, TILE, USB, VGG]
 # With this many digits, the number after such a word is no version or proposal: JDK-8242008.
 ticket_digits: 7
 
@@ -45,6 +53,9 @@ ticket_digits: 7
 other_projects: [upstream, android, apple, bazel, boost, chrome, chromium, clang, cmake, cpython, eigen, firefox, gcc,
                  glibc, golang, gtest, googletest, intel, llvm, mesa, microsoft, msvc, numpy, nvcc, nvidia, pandas,
                  pytest, pytorch, qt, rust, scipy, tensorflow, their, webkit]
+
+# These count only right next to the number: "python bug #12" is Python's, and "hangs on python 3.12 (#12)" is ours.
+other_trackers: [bugzilla, django, gitlab, go, java, jdk, jira, kernel, linux, node, nodejs, nvbug, python, torch]
 
 # After one of these, a number is this repository's. After another word, "#2" is taken for an ordinal, and with a
 # capital the word may be a project's name ("OpenBLAS issue 12"), which makes the link doubtful.
@@ -58,7 +69,7 @@ kinds_of_issue: [accuracy, build, correctness, flaky, main, memory, new, origina
                  related, relevant, same, tracker, workaround]
 
 # Earlier in the same sentence, these make a reference background, not the reason for the marker.
-background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? (?:is )?for|(?:introduced|added|caused|exposed|broken) (?:in|by))\b|\bsince(?: \w+)? \W*$'
+background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? (?:is )?for|(?:tests?|checks?|ensures?) that|test (?:checks|covers)|verifies|reproduce[sr]|implements|(?:introduced|added|caused|exposed|broken) (?:in|by))\b|\bsince(?: \w+)? \W*$'
 
 # A comment with these words is about the test, unless it also speaks of skipping it.
 what_is_tested: '(?i)\b(?:regression|tests? (?:for|that|case)|verif(?:y|ies)|ensures?|checks? that|reproduc\w+)\b'

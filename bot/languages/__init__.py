@@ -48,11 +48,11 @@ def _language_of(name: str) -> str | None:
     if stem and extension in rules["template_suffixes"]:
         return _language_of(stem)
     is_data = extension in _never_opened() if stem else name in rules["never_opened"]["names"]
-    if is_data and name not in code_named_like_data():
+    if (is_data and name not in code_named_like_data()) or name in rules["never_opened"]["files"]:
         return None
     if named := _by_name().match(name):
         return named.lastgroup
-    return _by_extension().get(extension, "script") if stem else "script"
+    return _by_extension().get(extension if stem else "", None if stem in rules["never_opened"]["stems"] else "script")
 
 
 @cache
@@ -81,6 +81,13 @@ def code_named_like_data() -> frozenset[str]:
 def _by_extension() -> dict[str, str]:
     groups = rulebook.load("files")["readers"].items()
     return {extension: language for language, group in groups for extension in group.get("extensions", ())}
+
+
+def files_alike(path: str) -> list[str]:
+    """`files_like`, and the same for each extension that the file may have had before."""
+    extension = path.rpartition(".")[2]
+    group = next((group for group in rulebook.load("files")["alike"] if extension in group), ())
+    return [files_like(f"any.{other}") for other in group] or [files_like(path)]
 
 
 def files_like(path: str) -> str:

@@ -41,7 +41,12 @@ def directive(source: Source, start: int, end: int) -> Usage | None:
         default = _neighbour(source, line, -1, _UNLESS_DEFINED.format(name=name))
         if not after.strip():
             return Usage("definition", "on", default, include_guard=default)
-        return Usage("definition", "unknown" if after[0] == "(" else truth(after), default)
+        return Usage(
+            "definition",
+            "unknown" if after[0] == "(" else truth(after),
+            default,
+            include_guard=default and after.strip() == "1",
+        )
     if re.match(_UNLESS_DEFINED.format(name=name), before + name + after):
         return Usage(by_presence=not _neighbour(source, line, 1, _DEFINES.format(name=name)))
     asks_if_defined = keyword.endswith(("ifdef", "ifndef")) or re.search(r"\bdefined\s*\(?\s*$", operands)

@@ -48,7 +48,9 @@ def skips(source: Source) -> Iterator[Skip]:
         keyword = next((at for at, word in enumerate(words) if word in ("PROPERTIES", "PROPERTY")), None)
         value = _arguments(source, end + source.text.startswith('"', end), closing)[:1]
         sets_a_test = "test" in command or (command == "set_property" and words[:1] == ["TEST"])
-        if keyword is None or not sets_a_test or not value or truth(value[0]) == "off":
+        if keyword is None or ((len(words) - keyword) % 2 == 0 and not source.text.endswith('"', 0, start)):
+            continue  # it is the value of another property
+        if not sets_a_test or not value or truth(value[0]) == "off":
             continue
         tests = [word for word in words[:keyword] if word not in ("TEST", "APPEND")]
         nature: Nature = "plain" if truth(value[0]) == "on" else "conditional"

@@ -34,7 +34,7 @@ _TITLE = re.compile(r'\(\s*("[\n"]*)')
 
 
 def skips(source: Source) -> Iterator[Skip]:
-    for start, end in source.words(needle.strip(".(") for needle in skip_needles("javascript")):
+    for start, end in source.words(needle.strip(".( ") for needle in skip_needles("javascript")):
         word = source.text[start:end]
         if not re.fullmatch(r"skip(?:If)?|fixme|fail(?:ing|s)|x[a-z]+", word) or source.span_at(start):
             continue
@@ -58,7 +58,7 @@ def _declared(source: Source, name: str, start: int, end: int) -> Skip | None:
     if re.search(r"\b(?:function|const|let|var)\s+$", source.before(start, 20)):
         return None
     chosen = re.search(r"[?:]\s*$", source.before(start, 20)) is not None  # slow ? it.skip : it
-    chain = re.compile(r"(?:\.\w+)*(?:\s*:\s*[\w.]+)?\s*\)?" if chosen else r"(?:\.\w+)*").match(source.code, end)
+    chain = re.compile(r"(?:\.\w+)*(?:\s*:\s*[\w.]+)?\s*\)?" if chosen else r"(?:\.\w+)* ?").match(source.code, end)
     opening = chain.end() if chain else end
     if source.code[opening : opening + 1] not in ("(", '"'):
         is_value = chosen or re.search(r"(?:=|return)\s*$", source.before(start, 20))

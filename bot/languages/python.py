@@ -41,12 +41,14 @@ def skips(source: Source) -> Iterator[Skip]:
         first = dotted_start(source, start)
         name, decorates = source.code[first:end], source.code[first - 1 : first] == "@"
         last, line = call_end(source, end), source.before(first).rpartition("\n")[2]
+        if (module := name.partition(".")[0]) != name and module in source.once(_aliases):
+            name = "pytest" + name.removeprefix(module)
         if mark := _MARK.fullmatch(name):
             name = f"pytest.mark.{mark[1]}"
         elif name.endswith("SkipTest"):
             if not line.rstrip().endswith("raise"):
                 continue
-        elif not (_DECORATOR.fullmatch(name) and (decorates or _is_applied(source, name, line, first, last > end))):
+        elif not (_DECORATOR.fullmatch(name) and _is_applied(source, name, line, first, last > end)):
             imported = name in source.once(_imported) and not re.search(r"(?:def\s+|\.)$", line)
             if last == end or not (imported or _CALL.fullmatch(name)):
                 continue
@@ -54,7 +56,12 @@ def skips(source: Source) -> Iterator[Skip]:
 
 
 def _is_applied(source: Source, name: str, line: str, start: int, is_called: bool) -> bool:
-    """A project's own mark among a parameter's marks, or its own helper as a statement of a test."""
+    """A project's own decorator on a test, its mark among a parameter's marks, or its helper called in a test."""
+    if line.endswith("@"):  # a parser may have a @skip_whitespace
+        return bool(
+            re.search(r"(?i)skip(?:_?(?:if|unless|on)|$)|fail", name)
+            or "test" in source.path.lower() + scope(source, start).name.lower()
+        )
     if re.search(r"\b(?:marks|pytestmark)\s*=[\s(\[]*$", line):
         return True
     is_helper = re.fullmatch(r"(?:\w+\.)*_?(?:xfail\w*|skip_?(?:if|unless)\w*)", name, re.IGNORECASE)
@@ -87,6 +94,10 @@ def _skip(source: Source, name: str, start: int, end: int, decorates: bool) -> S
         has_condition=bool(has_condition) or (lead != start and head.lstrip().startswith("@") and nature == "expected"),
         defines=alias[1] if alias and _DECORATOR.fullmatch(alias[1]) else "",
     )
+
+
+def _aliases(source: Source) -> set[str]:
+    return set(re.findall(r"import pytest as (\w+)", source.code))
 
 
 def _imported(source: Source) -> set[str]:

@@ -19,6 +19,8 @@ _WORD_TAIL = re.compile(rf"\w{{0,{_MAX_WORD}}}", re.ASCII)
 # The # of "#12" stays, as part of a reference.
 _LEADER = re.compile(r"\s*(?:/[/*]+[!<]?|\*+(?!/)|#+(?!\d\d)|;+|--+)?\s*")
 _QUOTES = re.compile(r"""\A(?:b?r#*(?="))?["'`]+|["'`]+#*\Z""")
+_COMPARES = re.compile(r"(?:[=!]=|\bin|\b(?:matches|named) ?=)\s*$")
+_COMPARED = re.compile(r" ?(?:[=!]=|(?:not )?in\b)")
 
 
 class Span(NamedTuple):
@@ -226,13 +228,17 @@ class Source:
         return [Span(max(s.start, start), min(s.end, end), s.is_comment) for s in spans if s.end > start]
 
     def strings(self, start: int, end: int) -> list[str]:
-        """The strings between two offsets, without their quotes. Those that the language would join are joined."""
+        """The strings between two offsets, without their quotes. Those that the language would join are joined.
+
+        One that is compared with something is part of a condition, and is left out.
+        """
         found: list[str] = []
         position = start
         for span in self._spans_in(start, end):
-            if not span.is_comment:
+            is_compared = _COMPARES.search(self.before(span.start, 20)) or _COMPARED.match(self.code, span.end)
+            if not span.is_comment and not is_compared:
                 joins = found and not self.code[position : span.start].strip(" \t\n+<f\\")
-                content = _QUOTES.sub("", self.text[span.start : span.end])
+                content = _QUOTES.sub("", self.text[span.start : span.end]).replace("\\n", " ")
                 found.append((found.pop() if joins else "") + content)
                 position = span.end
         return found

@@ -1,24 +1,27 @@
 """Matches today's markers with the commits that introduced them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot import languages, rulebook
-from bot.config import Config
 from bot.git import Repository
+from bot.languages.limits import MAX_FILE_BYTES, PastLimit
 from bot.languages.source import decode
 from bot.model import Introduced, Progress
 from bot.scan import Target
 from bot.scan.cache import Cache
+from bot.scan.files import find_sightings
 from bot.scan.history import Change, Search, read_history
 from bot.scan.ids import fingerprint, has_twins
 from bot.scan.markers import Draft, Past
-from bot.scan.sightings import Single, SkipSighting
+from bot.scan.sightings import NoteSighting, Single, SkipSighting
 from bot.scan.tree import CommitTree
 from bot.scan.vocabulary import Vocabulary
 
 _MAX_PATHS = 200  # that are looked for in merges
+_MAX_EDITS = 10  # through which a marker is followed back
 
 Key = tuple[str, ...]
 Event = tuple[Introduced, str]  # and the path
@@ -31,14 +34,17 @@ def date_markers(
     """By marker id, and a warning if some dates are not known."""
     git, tip = target.git, target.commit
     assert git and tip
+    removed: dict[str, list[str]] = defaultdict(list)  # lines, by commit
 
     def read(search: Search, *, merges: bool) -> Events:
         commits, events = git.commits(tip, merges=merges), defaultdict(list)
         changes = read_history(git, [commit.commit for commit in commits], search, cache, progress)
         for commit in commits:
             for change in changes[commit.commit]:
+                removed[commit.commit] += change.removed
                 for key in _keys_of(change):
                     events[key].append((commit, change.path))
+                    events[*key, _name(change.path)].append((commit, change.path))
         return events
 
     search, edited = _search(drafts, Vocabulary.of(target.config)), _edited_files(target, git, drafts)
@@ -50,32 +56,83 @@ def date_markers(
         in_merges = read(replace(search, pathspecs=tuple(f":(literal){path}" for path in paths)), merges=True)
         additions |= {draft.id: _additions(draft, in_merges, edited) for draft in left}
 
-    in_areas = (draft for draft in known if draft.area)
-    had_folder = git.existing(
-        {_folder_before(commit, draft) for draft in in_areas for commit, _ in additions[draft.id]}
-    )
-    pasts = {draft.id: _past(draft, additions[draft.id], events, had_folder, target.config) for draft in known}
+    pasts, numbers = _births(known, additions, target, git), _Numbers(events, removed)
     messages = git.messages({past.introduced.commit for past in pasts.values() if past.introduced})
-    pasts |= {
-        id: replace(past, message=messages[past.introduced.commit]) for id, past in pasts.items() if past.introduced
-    }
+    for draft in known:
+        if born := pasts[draft.id].introduced:
+            deleted = _deletion(draft, events, target, git) if draft.only_mentioned else None
+            numbered = numbers.first_cited(draft, born) if target.config.renumbers else None
+            pasts[draft.id] = replace(
+                pasts[draft.id], message=messages[born.commit], deleted=deleted, numbered=numbered
+            )
     unknown = len(drafts) - len(known)
     return pasts, [f"This copy lacks old versions of some files, so {unknown:,} of the dates are not known."] * bool(
         unknown
     )
 
 
-def _past(draft: Draft, additions: list[Event], events: Events, had_folder: set[str], config: Config) -> Past:
-    def is_ours(commit: Introduced, path: str) -> bool:
-        """A history that was merged in has the area's files at other paths."""
-        area = config.area_of(path)
-        return area == draft.area or (not area and _folder_before(commit, draft) not in had_folder)
+def _births(
+    drafts: Sequence[Draft], additions: dict[str, list[Event]], target: Target, git: Repository
+) -> dict[str, Past]:
+    def folder_before(commit: Introduced, area: str) -> str:
+        return f"{commit.commit}^:{area.strip('/')}"
 
-    first = _likeliest(draft, [event for event in additions if is_ours(*event)])
-    imported = bool(first and draft.area and _folder_before(first, draft) not in had_folder)
-    deletions = events.get(("undefined", draft.name), ()) if draft.only_mentioned else ()
-    deleted = [commit for commit, path in deletions if config.area_of(path) in (draft.area, "")]
-    return Past(first, "", imported, deleted[-1] if deleted else None)
+    in_areas = {(draft.area, id(additions[draft.id])): additions[draft.id] for draft in drafts if draft.area}
+    had_folder = git.existing({folder_before(c, area) for (area, _), events in in_areas.items() for c, _ in events})
+    outside = {(draft.name, seen.site.path) for draft in drafts if not draft.area for seen in draft.sightings}
+
+    def is_ours(draft: Draft, commit: Introduced, path: str) -> bool:
+        """A history that was merged in has the area's files at other paths."""
+        area = target.config.area_of(path)
+        came_in = not area and (draft.name, path) not in outside and folder_before(commit, draft.area) not in had_folder
+        return area == draft.area or came_in
+
+    pasts = {}
+    for draft in drafts:
+        first = next((commit for commit, path in additions[draft.id] if is_ours(draft, commit, path)), None)
+        pasts[draft.id] = Past(
+            first, imported=bool(first and draft.area and folder_before(first, draft.area) not in had_folder)
+        )
+    return pasts
+
+
+def _deletion(draft: Draft, events: Events, target: Target, git: Repository) -> Introduced | None:
+    """A removed line may have been an example inside a comment, so the file as it was must bear it out."""
+    for commit, path in reversed(events.get(("undefined", draft.name), [])[-_MAX_EDITS:]):
+        if target.config.area_of(path) in (draft.area, "") and "\n" not in path:
+            (data,) = git.read([f"{commit.commit}^:{path}"], MAX_FILE_BYTES + 1)
+            try:
+                found = find_sightings(path, data or b"", Vocabulary.of(target.config))
+            except PastLimit:
+                continue
+            if any(seen.name == draft.name and seen.site.role != "mention" for seen in found):
+                return commit
+    return None
+
+
+class _Numbers:
+    """A commit that adds a marker and removes a line with the same number has only renamed or reworded it."""
+
+    def __init__(self, events: Events, removed: dict[str, list[str]]) -> None:
+        self._events, self._removed = events, removed
+        self._by_number: dict[str, dict[str, str]] = {}
+
+    def first_cited(self, draft: Draft, born: Introduced) -> Introduced:
+        seen = draft.sightings[0]
+        numbers = self._in(seen.line if isinstance(seen, Single) else draft.name)
+        for _ in range(_MAX_EDITS):
+            if born.commit not in self._by_number:
+                self._by_number[born.commit] = {n: line for line in self._removed[born.commit] for n in self._in(line)}
+            lines = (self._by_number[born.commit].get(number, "") for number in numbers)
+            earlier = [found[0][0] for line in lines if line and (found := self._events.get(("line", line)))]
+            if not earlier or (oldest := min(earlier, key=lambda commit: commit.date)).date >= born.date:
+                break
+            born = oldest
+        return born
+
+    @staticmethod
+    def _in(text: str) -> list[str]:
+        return re.findall(r"(?i)(?:#|issue[ _]?|gh[-_]?)(\d+)", text)
 
 
 def _search(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Search:
@@ -89,7 +146,8 @@ def _search(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Search:
             known = [*rules["skip"]["needles"], *rules["lit"]["needles"], *own]
         text = seen.line if isinstance(seen, Single) else draft.name
         needles[next((needle for needle in known if needle in text), draft.name)] |= is_skip
-    pathspecs = {languages.files_like(seen.site.path) for draft in drafts for seen in draft.sightings}
+    paths = {seen.site.path for draft in drafts for seen in draft.sightings}
+    pathspecs = {pathspec for path in paths for pathspec in languages.files_alike(path)}
     of_skips = (needle for needle, is_skip in needles.items() if is_skip)
     return Search(tuple(sorted(pathspecs)), tuple(sorted(needles)), tuple(sorted(of_skips)), vocabulary)
 
@@ -104,27 +162,22 @@ def _keys_of(change: Change) -> Iterator[Key]:
 
 
 def _additions(draft: Draft, events: Events, edited: set[str]) -> list[Event]:
-    """The commits that added it, oldest first."""
+    """The commits that added it, oldest first. Of a marker with look-alikes, those in a file of its name if any."""
     seen = draft.sightings[0]
-    keys: list[Key] = [("line", seen.line) if isinstance(seen, Single) else ("macro", draft.name)]
+    if not isinstance(seen, Single):
+        return events.get(("macro", draft.name), [])
+    keys: list[Key] = [("line", seen.line)]
     if isinstance(seen, SkipSighting):
         # Its reason may have been reworded on another line since, or its test renamed; or it is not committed yet.
         looser = [*([("test", seen.scope, seen.name)] if seen.scope else []), *keys]
         keys = [("skip", fingerprint(seen)), *([] if seen.site.path in edited else looser)]
+    if has_twins(draft.id) or (isinstance(seen, NoteSighting) and len(seen.line) < 20):
+        keys = [variant for key in keys for variant in ((*key, _name(seen.site.path)), key)]
     return next((events[key] for key in keys if key in events), [])
 
 
-def _likeliest(draft: Draft, events: list[Event]) -> Introduced | None:
-    """The first. But a skip or a comment may have twins in other files: then the first in its own, or before a move."""
-    path = draft.sightings[0].site.path
-    if isinstance(draft.sightings[0], Single) and has_twins(draft.id):
-        name = path.rpartition("/")[2]
-        events = [event for event in events if event[1].rpartition("/")[2] == name] or events
-    return events[0][0] if events else None
-
-
-def _folder_before(commit: Introduced, draft: Draft) -> str:
-    return f"{commit.commit}^:{draft.area.strip('/')}"
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]
 
 
 def _edited_files(target: Target, git: Repository, drafts: Sequence[Draft]) -> set[str]:

@@ -38,6 +38,7 @@ class Change:
 
     path: str
     lines: tuple[str, ...] = ()  # added, with a needle
+    removed: tuple[str, ...] = ()
     macros: tuple[str, ...] = ()  # names in those lines
     skips: tuple[tuple[str, str, str], ...] = ()  # added: fingerprint, scope and name
     undefined: tuple[str, ...] = ()  # macros of which it removed a definition
@@ -63,7 +64,9 @@ def _read(repository: Repository, search: Search, commits: Sequence[str]) -> dic
     try:
         patches = repository.patches(commits, search.needles, search.pathspecs)
     except GitError:  # git stops at a blob that it lacks, so go round those files
-        lost = sorted(repository.lacking(commits, search.pathspecs))
+        lost = []
+        with contextlib.suppress(GitError):  # in a partial clone, it will not even say which
+            lost = sorted(repository.lacking(commits, search.pathspecs))
         if not 0 < len(lost) <= 100:
             raise GitError("this copy of the repository lacks old files, which a full clone has") from None
         without = [f":(exclude,literal){path}" for path in lost]
@@ -92,8 +95,9 @@ def _change(patch: FilePatch, skips: tuple[tuple[str, str, str], ...], search: S
     source = Source(patch.path, added, "script")
     macros = {added[start:end] for start, end, _ in names_in(source, search.vocabulary)}
     lines = {" ".join(line[:REACH].split()) for line in added.split("\n")}
+    removed = {" ".join(decode(line[:REACH]).split()) for line in patch.removed} - lines
     undefined = {name for line in patch.removed for name in _defined_in(patch.path, line, search.vocabulary)}
-    return Change(patch.path, tuple(lines), tuple(macros), skips, tuple(undefined))
+    return Change(patch.path, tuple(lines), tuple(removed), tuple(macros), skips, tuple(undefined))
 
 
 def _defined_in(path: str, line: bytes, vocabulary: Vocabulary) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from bot import rulebook
 from bot.config import Area
 from bot.model import IssueRef, Link, LinkRole
 from bot.scan import references
@@ -91,7 +92,8 @@ def merged(*groups: Iterable[Link]) -> tuple[Link, ...]:
 def _in_namespace(name: str, citation: Citation, home: Home) -> Citation:
     """CK_WORKAROUND_ISSUE_12 is CK's issue, if the config knows CK."""
     namespace = name.partition("_")[0]
-    if citation.number and not citation.project and home.of_project(namespace):
+    is_a_project = home.of_project(namespace) or namespace.lower() in rulebook.load("references")["other_projects"]
+    if citation.number and not citation.project and is_a_project:
         return Citation(number=citation.number, project=namespace)
     return citation
 

@@ -13,8 +13,7 @@ from bot.scan.sightings import MacroSighting
 from bot.scan.vocabulary import Vocabulary, rule
 
 _FILE_NAME = re.compile(r"\.(?:h|hh|hpp|hxx|c|cc|cpp|inc|inl|cmake|py|sh|md|rst|txt|patch)\b")
-_PASTED = re.compile(r"""[$%{@]|\s{0,20}##|["']\s{0,20}(?:\+|<<|\$)""")
-_WRAPPER = re.compile(r"\s*+(?:[#.]\s*ifndef\b|#\s*if\s*!\s*defined\b|(?:\}\s*else\s+|el)?if\b.*[{):]\s*+$)")
+_WRAPPER = re.compile(r"\s*+(?:[#.]\s*if(?:n?def)?\b|(?:\}\s*else\s+|el)?if\b.*[{):]\s*+$)")
 _FLAG_LETTER = re.compile(r"(?<![\w-])[-/][DU](?=[A-Z_])|\\[nt]")  # no part of the name: -DNAME, "\nNAME"
 
 
@@ -33,14 +32,18 @@ def find_macros(source: Source, vocabulary: Vocabulary, taken: set[int]) -> list
     found = []
     for start, end, entry in sorted(names_in(source, vocabulary), key=lambda name: name[0]):
         name = source.text[start:end]
-        if name.endswith("_") and _PASTED.match(source.text, end) and not source.in_comment(start):
+        if name.endswith("_") and not name.startswith("_") and not source.in_comment(start):
             site = Site(source.path, source.line_of(start), "use")
             found.append(MacroSighting("workaround", name, site, "", usage=Usage(sets="unknown"), is_stem=True))
         elif (entry or rule("workaround", "names").fullmatch(name)) and not _is_look_alike(source, start, end):
             found.append(_sighting(source, start, end, entry, taken))
     is_guard = rule("workaround", "include_guards").fullmatch
-    guards = {seen.name for seen in found if seen.usage.include_guard and is_guard(seen.name)}
-    return [seen for seen in found if seen.name not in guards]
+    others = {seen.name for seen in found if seen.usage.include_guard and is_guard(seen.name)}
+    only_named = {seen.name for seen in found if seen.site.role == "mention"}
+    others |= {
+        name for name in filter(rule("workaround", "version_tests").fullmatch, only_named) if f"{name}(" in source.text
+    }
+    return [seen for seen in found if seen.name not in others]
 
 
 def _is_look_alike(source: Source, start: int, end: int) -> bool:
@@ -55,6 +58,8 @@ def _sighting(source: Source, start: int, end: int, entry: Pattern | None, taken
     first, last = source.statement(start)
     if source.in_comment(start):
         usage, lines = Usage("mention"), comments.passage(source, line)
+        if source.text.endswith('"-D', 0, start) and source.code_on(line).strip():
+            usage = Usage(sets="unknown")  # a quoted flag after code: that may be no comment after all
     else:
         usage, lines = source.reader.usage(source, start, end), own_comment(source, first, last)
     taken.update(lines)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 
 from bot import rulebook
 from bot.config import Config
@@ -43,6 +42,7 @@ class Past:
     message: str = ""
     imported: bool = False  # it came with its area's folder, so it is older than that commit
     deleted: Introduced | None = None
+    numbered: Introduced | None = None  # when its ticket was first cited, if it was renamed or reworded since
 
 
 def draft_markers(sightings: Sequence[Sighting], config: Config, included: Callable[[str], bool]) -> list[Draft]:
@@ -138,11 +138,13 @@ def finish(draft: Draft, config: Config, repository: str | None, past: Past | No
 
 def _home(draft: Draft, leading: list[Sighting], config: Config, repository: str | None, past: Past | None) -> Home:
     settings, vendored = config.settings_of(draft.area), rulebook.load("references")["vendored_folders"]
-    day: date | None = past.introduced.date if past and past.introduced else None
+    first = past and (past.numbered or past.introduced)
     # With no history to tell, a marker in an area that was imported most likely came with it.
     imported = past.imported if past else bool(draft.area and config.areas[draft.area].renumbered)
     moves = sorted(settings.renumbered, key=lambda move: move.before)
-    old = next((move for move in moves if day and day < move.before), moves[-1] if moves and imported else None)
+    old = next(
+        (move for move in moves if first and first.date < move.before), moves[-1] if moves and imported else None
+    )
     folders = (seen.site.path.removeprefix(draft.area.strip("/")).lower().split("/")[:-1] for seen in leading)
     is_vendored = all(any(folder in vendored for folder in path) for path in folders)
     return Home(repository, settings, old.repo if old else repository, is_vendored)

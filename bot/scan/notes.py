@@ -33,20 +33,25 @@ def find_notes(source: Source, vocabulary: Vocabulary, taken: set[int]) -> Itera
         if word.line not in taken and words.setdefault(word.line, word).kind != word.kind == "workaround":
             words[word.line] = word._replace(leads=words[word.line].leads)  # "TODO: drop this workaround"
     done: set[int] = set()
+
+    def cited_in(lines: dict[int, str], item: list[int]) -> tuple[references.Citation, ...]:
+        return references.in_text(comments.joined(lines[at] for at in item), vocabulary.references)
+
     for line, word in sorted(words.items()):
         if line in done:
             continue
         lines = _passage(source, word)
+        if word.kind == "todo" and not _keywords().fullmatch(word.name) and line in lines:  # the repository's own
+            lines[line] = re.sub(re.escape(word.name), r"\g<0> TODO", lines[line], count=1, flags=re.IGNORECASE)
         item = _item(lines, line, words, done)
-        text = comments.joined(lines[at] for at in item)
-        cited = references.in_text(text, vocabulary.references)
+        cited = cited_in(lines, item)
         if not cited:  # it may stand before the word, or in a paragraph of its own below
-            item = _widened(lines, item, words, done)
-            text = comments.joined(lines[at] for at in item)
-            cited = references.in_text(text, vocabulary.references)
+            wider = _widened(lines, item, words, done)
+            cited = tuple(found for found in cited_in(lines, wider) if found.role != "related")
+            item = wider if cited or word.kind == "workaround" else item
         elif word.kind == "workaround" and not word.leads:  # the word may come late in what is said about it
             item = [at for at in _widened(lines, item, words, done) if at <= item[-1]]
-            text = comments.joined(lines[at] for at in item)
+        text = comments.joined(lines[at] for at in item)
         own = [words[at] for at in item if at in words and at not in done]
         if cited or (expiry := rule("comments", "expiry").search(text)):
             done.update(item)
@@ -152,16 +157,23 @@ def _sighting(source: Source, words: list[_Word], lines: dict[int, str], text: s
     main = next((word for word in words if word.kind == "workaround"), words[0])
     scope = source.reader.scope(source, words[0].offset)
     first, *more = (
-        Site(source.path, word.line, "use", code=" ".join(lines[word.line].split())[:400]) for word in words
+        Site(
+            source.path,
+            word.line,
+            "use",
+            code=" ".join(lines[word.line].replace(f"{word.name} TODO", word.name).split())[:400],
+        )
+        for word in words
     )
+    above = lines.get(first.line - 1, "")
+    above = "" if _keywords().search(above) else above
     return NoteSighting(
         main.kind,
         main.name,
         first,
         text,
         " ".join(source.text_on(first.line).split()),
-        silenced=any(rule("comments", "silence").search(lines.get(line, "")) for line in (first.line - 1, first.line))
-        or bool(rule("comments", "silence").search(text)),
+        silenced=rule("comments", "silence").search(f"{above} {text}") is not None,
         scope=scope.name,
         identity=what,
         more=tuple(more),

@@ -1,7 +1,6 @@
 """Reads a tree's files: only those that changed since the last scan, and of those only what git finds a needle in."""
 
 import importlib
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -65,7 +64,8 @@ def read_tree(
 
 def _candidates(tree: Tree, files: list[File], under: str, others: list[str], needles: list[str] | None) -> list[File]:
     """The files that may hold a marker. `others` are the paths that are never opened, so git need not either."""
-    endings = tuple({ending for path in others if re.fullmatch(r"\.\w+", ending := path[path.rfind(".") :])})
+    present = {path.rpartition(".")[2] for path in others}
+    endings = tuple(f".{ending}" for ending in present if ending.lower() in languages.data_extensions())
     # A pathspec cannot take back an exclusion, so CMakeLists.txt and its like are simply read.
     plain = (file.path for file in files if file.searchable and file.size <= MAX_FILE_BYTES)
     own = {

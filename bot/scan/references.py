@@ -56,7 +56,7 @@ def in_text(text: str, custom: tuple[Reference, ...]) -> tuple[Citation, ...]:
             citation = _like(citations[-1], citation.number)
         elif re.search(rulebook.load("references")["background"], _SENTENCE_END.split(before)[-1]):
             citation = replace(citation, role="related")
-        elif is_bare and _speaks_of_another_project(before):
+        elif is_bare and (_speaks_of_another_project(before) or _is_placed_elsewhere(text[end : end + 80])):
             citation = replace(citation, role="doubtful")
         citations.append(citation)
         last_end = end
@@ -104,7 +104,9 @@ def _cited(match: re.Match[str]) -> list[Citation]:
     if "key" in parts:
         if parts["key"] in rules["not_keys"] and "://" not in match[0] and len(numbers[0]) < rules["ticket_digits"]:
             return []
-        tickets = [ticket for ticket in numbers if len(ticket) == len(numbers[0])]  # in KEY_1234_16, 16 is a suffix
+        tickets = [
+            ticket for ticket in numbers if len(ticket) >= min(len(numbers[0]), 5)
+        ]  # in KEY_1234_16, 16 is a suffix
         return [Citation(f"{parts['key']}-{ticket}") for ticket in tickets]
     if repository := parts.get("repo") or rules["aliases"].get(parts.get("alias")):
         return [Citation(f"{repository}#{number}")]
@@ -117,9 +119,9 @@ def _after_a_word(word: str, number: int, *, is_called_an_issue: bool) -> list[C
     rules, bare = rulebook.load("references"), Citation(number=number)
     if word.lower() in rules["plain_words"]:
         return [bare]
-    if word.lower() in rules["other_projects"]:
+    if word.lower() in (*rules["other_projects"], *rules["other_trackers"]):
         return [replace(bare, project=word)]
-    if not is_called_an_issue and number < 10:
+    if not is_called_an_issue and number < 4:
         return []  # "pass #2"
     could_be_a_name = word[1:] != word[1:].lower() or (is_called_an_issue and word[0].isupper())
     is_no_name = word.lower() in rules["kinds_of_issue"] or re.search(r"_|-\d", word)  # a macro, a Jira key
@@ -141,3 +143,11 @@ def _speaks_of_another_project(before: str) -> bool:
     names_a_repository = re.search(r"(?i)(?<!\S)[\w.-]{2,}/[\w.-]{2,}:? \(?(?:(?:issue|bug|PR)s? )?#?$", clause)
     words = set(re.findall(r"[a-z]+", clause.lower()))
     return bool(names_a_repository or words.intersection(rules["other_projects"]))
+
+
+def _is_placed_elsewhere(after: str) -> bool:
+    """Whether what follows a bare number says whose it is, as in "#12 in the LLVM repo" and "#12 upstream"."""
+    place = re.match(r"(?i) (?:(?:in|of|at|from) (?:the )?|\()?([\w-]+)(/[\w.-]{3}| (?:repo|project|tracker))?", after)
+    if not place or place[1].lower() in ("this", "our", "main"):
+        return False
+    return place[1].lower() in rulebook.load("references")["other_projects"] or bool(place[2] and place.start(1) > 1)

@@ -27,7 +27,7 @@ _OF_SKIPPING = re.compile(
 class _Comments(NamedTuple):
     own: list[int]
     background: list[int]
-    guarded: bool
+    guard: Guard | None = None
 
 
 def find_skips(
@@ -53,15 +53,23 @@ def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> It
         near = _comments(source, skip, reason, previous)
         lines = [source.comment_on(line) for line in near.own]
     else:
-        near = _Comments(list(skip.comment), [], False)
+        near = _Comments(list(skip.comment), [])
         lines = [without_leader(source.text_on(line)) for line in near.own]
         own_line = near.own.index(source.line_of(skip.start))
         lines[own_line] = lines[own_line].partition(":")[2].partition(" #")[2]
     if skip.sure:
         taken.update(near.own)
     text = " . ".join(filter(None, [about(skip.name, lines), reason]))
-    gate, why = gates.classify(skip, source.code[skip.start : skip.end][:400], text, reason, guarded=near.guarded)
+    gate, why = gates.classify(
+        skip, source.code[skip.start : skip.end][:400], text, reason, guarded=near.guard is not None
+    )
     line, code = source.line_of(skip.start), source.folded(skip.start, skip.end, comments=False)
+    if source.language == "rust" and skip.lead is not None:  # its token is in the middle of the attribute
+        code = source.folded(skip.lead, skip.end, comments=False)
+    # With no reason of its own, only its condition tells it from the next skip in its test.
+    condition = (
+        source.folded(*near.guard, comments=False) if near.guard and not reason and skip.nature == "plain" else ""
+    )
     test = source.path if skip.comment is not None else skip.scope.name if skip.scope.is_test else None
     seen = SkipSighting(
         "skip",
@@ -72,7 +80,7 @@ def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> It
         silenced=rule("comments", "silence").search(" ".join(lines)) is not None,
         scope=skip.scope.name,
         # No formatter changes this: it has no white space, quotes, commas or brackets.
-        identity=re.sub(r"""[\s"'`,;(){}\[\]\\]""", "", code),
+        identity=re.sub(r"""[\s"'`,;(){}\[\]\\]""", "", code + condition),
         background=comments.joined(source.comment_on(line) for line in near.background),
         gate=gate,
         why=why,
@@ -97,9 +105,9 @@ def _comments(source: Source, skip: Skip, reason: str, previous: int) -> _Commen
             # Here the skip is the test's own first line, and a number alone above a test is what the test checks.
             heading = [line for line in above if re.fullmatch(r"(?:\w+:? )?\S*\d\S*", source.comment_on(line))]
             if above[:1] == heading[:1]:
-                return _Comments(above[1:] + beside, above[:1], False)
+                return _Comments(above[1:] + beside, above[:1])
         is_own = is_direct or _speaks_of_a_skip(source, skip, above)
-        return _Comments(above + beside, [], False) if is_own else _Comments(beside, above, False)
+        return _Comments(above + beside, []) if is_own else _Comments(beside, above)
 
     below = comments.block(source, last + 1, 1)
     if below and _BLOCK_END.match(source.code_on(below[-1] + 1)):
@@ -108,12 +116,13 @@ def _comments(source: Source, skip: Skip, reason: str, previous: int) -> _Commen
     guard = first_guard = source.reader.guard(source, lead, skip.scope.body)
     while guard and len(blocks) < 4 and previous < guard.start and _is_directly_around(source, guard, lead):
         blocks.append(comments.above(source, source.line_of(guard.start)))
-        beside += comments.beside(source, guard.start, lead)
+        between = range(source.line_of(guard.end), source.line_of(lead))
+        beside += comments.beside(source, *guard) + [at for at in between if comments.is_comment_line(source, at)]
         lead = guard.start
         guard = source.reader.guard(source, lead - 1, skip.scope.body)
     background = blocks.pop() if _introduces_the_test(source, skip, reason, blocks) else []
     own = {*beside, *(line for block in blocks for line in block)}
-    return _Comments(sorted(own), background, first_guard is not None)
+    return _Comments(sorted(own), background, first_guard)
 
 
 def _above_decorators(source: Source, line: int, previous: int) -> tuple[list[int], bool]:

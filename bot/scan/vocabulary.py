@@ -42,6 +42,7 @@ class Vocabulary:
             found = config.pattern(entry.pattern).finditer(text) if entry.kind == kind else ()
             spans = [match.span() for match in islice(found, MAX_SITES + 1)]
             check_sites(len(spans))
+            yield from ((start, end, entry) for start, end in spans if kind == "todo" and not text[start:end].isascii())
             for span in spans:
                 if name := (_REST if kind == "workaround" else _NAME).search(text, _first_letter(text, *span), span[1]):
                     start = name.start() - _length(text[max(name.start() - 200, 0) : name.start()][::-1], 0)

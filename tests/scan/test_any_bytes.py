@@ -13,9 +13,9 @@ from bot.scan.files import find_sightings
 from bot.scan.markers import draft_markers, finish
 from bot.scan.vocabulary import Vocabulary
 from tests.support.repos import macro
-from tests.support.samples import FILES
+from tests.support.samples import EXPECTED, FILES
 
-PATHS = [path for path in FILES if not path.endswith(".md")] + ["a.s", "a.swift", "Makefile"]
+PATHS = [path for path in FILES if EXPECTED[path]] + ["a.s", "a.swift", "Makefile"]
 LINES = sorted({line for text in FILES.values() for line in text.split("\n")})
 PIECES = [*"(){}[]\"'`\\\n\r\0 ;#@=.,:/é", "/*", "*/", "//", 'R"(', "[[", '"""', "${", "#define ", "#if ", "def "]
 WORDS = [
@@ -85,7 +85,7 @@ def steps(path, text):
     return count
 
 
-@pytest.mark.parametrize("path", [path for path in FILES if not path.endswith(".md")])
+@pytest.mark.parametrize("path", [path for path in FILES if EXPECTED[path]])
 def test_twice_the_text_takes_no_more_than_about_twice_the_work(path):
     steps(path, FILES[path])  # compiles the patterns
     assert steps(path, FILES[path] * 80) < 2.3 * steps(path, FILES[path] * 40)

@@ -55,11 +55,10 @@ def test_a_comment_silences_one_site(scan):
             GTEST_SKIP();
         }
         // TODO(#7): one. stopgap: ignore
-
         // TODO(#8): two.
     """
     markers = scan({"a.cpp": source, "a.ll": "; XFAIL: *\n; stopgap: ignore\n"})
-    assert [[site["line"] for site in marker["sites"]] for marker in markers.values()] == [[1], [6], [10]]
+    assert [[site["line"] for site in marker["sites"]] for marker in markers.values()] == [[1], [6], [9]]
     assert markers["WORKAROUND_A"]["state"] == "conditional"  # a silenced site can still switch it on
 
 
@@ -74,7 +73,7 @@ def test_a_repository_adds_patterns_of_its_own(scan, first):
           - {{pattern: 'REVISIT', kind: todo}}
     """
     files = {
-        "a.c": macro("KLUDGE_ISSUE_7", 0) + macro("WA_8") + "// REVISIT: see #9\nint WA_X;\n// REVISIT later\n",
+        "a.c": macro("KLUDGE_ISSUE_7", 0) + macro("WA_8") + "// REVISIT #9\nint WA_X;\n// REVISIT later\n",
         "b.c": '#define QUARANTINE(why) return\nTEST(A, B) {\nQUARANTINE("#10");\n}',
         "C.java": 'class C {\n@Flaky("KAFKA-11")\n@Test\nvoid d() {}\n}',
     }

@@ -68,7 +68,7 @@ def test_what_the_introducing_commit_cites_is_related(scan, code):
 
 def test_a_comment_dangles_only_if_its_macro_was_deleted(code, stopgap):
     comments = f"// See {X}.\nint a;\n// WORKAROUND_LABEL: run serially\nint b;\n"
-    code.commit({"a.c": comments, "b.c": macro(X) + "#if WORKAROUND_LABEL\n#endif\n"}, "2020-02-03")
+    code.commit({"a.c": comments, "b.c": macro(X) + "/*\n#define WORKAROUND_LABEL 1\n*/\n"}, "2020-02-03")
     gone = code.commit({"b.c": None}, "2021-01-01")
     run = stopgap("sweep", code.path, "--offline", "--format", "json")
     assert run.markers[X]["deleted"] == {"commit": gone, "date": "2021-01-01"}
@@ -92,6 +92,29 @@ def test_a_lost_old_version_costs_only_its_own_files_dates(code, stopgap):
     (code.path / ".git/objects" / old[:2] / old[2:]).unlink()
     run = stopgap("scan", code.path, "--format", "json")
     assert (dates(run.markers), "lacks old versions" in run.err) == (["2024-03-05", None], True)
+
+
+def test_a_number_keeps_its_old_meaning_when_its_marker_is_renamed_or_reworded(scan, code):
+    code.commit({"a.cc": macro(X) + "// TODO: fix teh hang, #12\n", "b.cc": macro("WORKAROUND_ISSUE_8")}, "2019-01-01")
+    files = {
+        "a.cc": None,
+        "a.cpp": macro(f"{X}_FP16") + "// TODO: fix the hang, #12\n// TODO(#13): new\n",
+        "b.cc": None,
+    }
+    config = {".github/stopgap.yml": "renumbered: [{before: 2020-01-01, repo: old/home}]"}
+    markers = scan(files | config | {"b.cpp": macro("WORKAROUND_ISSUE_8")})
+    assert tracked(markers) == ["acme/widget#13", "old/home#12", "old/home#7", "old/home#8"]
+
+
+@pytest.mark.parametrize(("kept", "date"), [("blob:limit=1k", "2020-02-03"), ("blob:none", None)])
+def test_a_partial_clone_is_scanned_without_fetching(code, tmp_path, stopgap, kept, date):
+    code.commit({"a.c": macro(X), "big.bin": "0" * 2000}, "2020-02-03")
+    code.commit({"a.c": macro(X, 2)})
+    code.git("config", "uploadpack.allowFilter", "true")
+    code.git("clone", f"--filter={kept}", "--no-checkout", code.path.as_uri(), str(tmp_path / "part"))
+    code.git("-C", str(tmp_path / "part"), "cat-file", "-e", "HEAD:a.c")
+    run = stopgap("scan", tmp_path / "part", "--rev", "HEAD", "--format", "json")
+    assert (run.json["complete"], dates(run.markers), "lacks old files" in run.err) == (True, [date], not date)
 
 
 AREA = """

@@ -41,3 +41,9 @@ def test_l6_a_macro_that_moves_and_gains_a_definition_is_still_one_marker(scan):
     (before,) = scan({"a.c": macro("WORKAROUND_ISSUE_7")})
     ((id, marker),) = scan({"a.c": None, "src/b.c": macro(before), "src/c.c": macro(before)}).items()
     assert (id, [site["role"] for site in marker["sites"]].count("definition")) == (before, 2)
+
+
+def test_a_bare_skip_under_another_condition_takes_no_ones_id(scan):
+    source = "TEST(A, B) {{\n{}if(a) GTEST_SKIP();\n}}"
+    (before,) = scan({"t.cpp": source.format("")})
+    assert scan({"t.cpp": source.format("if(b) GTEST_SKIP();\n")})[before]["sites"][0]["line"] == 3

@@ -29,6 +29,9 @@ def tracks(marker):
         ("WORKAROUND_SDK_6_1", []),
         ("WORKAROUND_GCC_12", []),
         ("WORKAROUND_GFX94X", []),
+        ("LLVM_WORKAROUND_ISSUE_13", []),
+        ("WORKAROUND_ISSUE_WIDGET_7", [f"{HERE}#7"]),
+        ("WORKAROUND_ISSUE_SWDEV_123456", ["SWDEV-123456"]),
     ],
 )
 def test_names(scan, name, refs):
@@ -64,6 +67,19 @@ def test_names(scan, name, refs):
         ("Precision issue #7 and flaky #1234", [f"{HERE}#7", f"{HERE}#1234"]),
         ("W/A for issue 7. Workaround for #8", [f"{HERE}#7", f"{HERE}#8"]),
         ("Regression test for #7. See also #8", []),
+        ("Checks that the crash in #12 stays fixed. Reproduces #13", []),
+        ("Use #333 as a colour, 1px solid #999. Proposal #12, core issue 1558", []),
+        ("We issue 2 loads on GH200 for CIFAR-10: mov r0, #16. docs/guide.md#12", []),
+        ("Issue 123 in pytorch. #124 upstream. Issue #125 in the zlib repo. Python bug #126. Node.js issue 127", []),
+        ("Hangs on python 3.12 (#12) in this repo", [f"{HERE}#12"]),
+        ("Flaky test: #1234, broken #7", [f"{HERE}#1234", f"{HERE}#7"]),
+        ("ISSUE_7_FP16, WIDGET_ISSUE_8, OTHER_ISSUE_9. #12/#13", [f"{HERE}#{n}" for n in (7, 8, 12, 13)]),
+        ("SWDEV_123456_99999, MAX_64", ["SWDEV-123456", "SWDEV-99999"]),
+        ("https://GitHub.com/a/b/issues/1,https://github.com/a/b/pull/2", ["a/b#1", "a/b#2"]),
+        (
+            "gitlab.com/a/b/-/issues/12, crbug.com/1234",
+            ["https://gitlab.com/a/b/-/issues/12", "https://crbug.com/1234"],
+        ),
     ],
 )
 def test_comments(scan, comment, refs):

@@ -147,3 +147,16 @@ def test_a_macro_is_one_marker_for_each_area(scan):
     markers = scan({"a.c": OFF, "projects/old/a.c": OFF, ".github/stopgap.yml": config})
     refs = {id: marker["links"][0]["ref"] for id, marker in markers.items()}
     assert refs == {X: "acme/widget#7", f"projects/old:{X}": "acme/old#7"}
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("b.cpp", 'auto flag = std::string("-DWORKAROUND_ISSUE_") + std::to_string(n);'),
+        ("b.cpp", "int on = CAT(WORKAROUND_ISSUE_, N);"),
+        ("b.inc", 'for(i = 0 ; i < n ; i++) flags += "-DWORKAROUND_ISSUE_7=1";'),
+    ],
+)
+def test_a_name_that_is_put_together_or_only_seems_commented_may_switch_it_on(scan, path, text):
+    header = "#ifndef WORKAROUND_ISSUE_7\n#define WORKAROUND_ISSUE_7 0\n#endif\n#if WORKAROUND_ISSUE_7\n#endif\n"
+    assert scan({"a.h": header, path: text})["WORKAROUND_ISSUE_7"]["state"] == "conditional"

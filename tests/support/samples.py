@@ -47,6 +47,22 @@ _ANNOTATED = {
             GTEST_SKIP() << "see https://github.com/acme/" @@ GTEST_SKIP | Conv.DISABLED_Large | debt | #6
                             "widget/issues/6";
         }
+        // Leaks: #41
+        #ifdef ASAN
+        #define SKIP_IF_LEAKY() GTEST_SKIP()
+        #else
+        #define SKIP_IF_LEAKY()
+        #endif // BOOST_WORKAROUND
+        #if BOOST_WORKAROUND(CC, < 9)
+        #endif
+        TEST(Conv, Near) {
+            SKIP_IF_LEAKY(); @@ SKIP_IF_LEAKY | Conv.Near | debt | #41
+            SKIP_IF(model == "ZORP-4090"); @@ SKIP_IF | Conv.Near | gate |
+            if(none) {
+                log(); // see #42
+                GTEST_SKIP(); @@ GTEST_SKIP | Conv.Near | gate |
+            }
+        }
         TEST_CASE_METHOD(Pool, "pools, fast", "[gpu]") {
             SECTION("big") { SKIP("not supported here"); } @@ SKIP | pools, fast | gate |
         }
@@ -61,6 +77,7 @@ _ANNOTATED = {
             set_property(TEST gemm PROPERTY DISABLED ON) @@ DISABLED | gemm | gate |
         endif()
         set_tests_properties(norm PROPERTIES DISABLED FALSE)
+        set_tests_properties(norm PROPERTIES LABELS DISABLED TIMEOUT 3)
         set_property(TARGET lib PROPERTY DISABLED ON)
         # set_tests_properties(old PROPERTIES DISABLED TRUE)
     """,
@@ -228,6 +245,11 @@ _ANNOTATED = {
 
         // No workaround needed since #32.
 
+        // Removed the workaround for #43.
+
+        // Implements the retry from #44.
+        // TODO: rename this.
+
         /* The driver loses the flag (SWDEV-33),
          * so work around it here. @@ workaround | | | SWDEV-33
          */
@@ -245,6 +267,7 @@ _ANNOTATED = {
         #define WORKAROUND_SLOW 1 @@ WORKAROUND_SLOW | | | #36
     """,
     "notes.py": '''
+        @skip_whitespace
         def load():
             """Loads it.
 
@@ -255,6 +278,9 @@ _ANNOTATED = {
     "ci.yml": """
         steps:
           - run: make  # todo: drop after https://gitlab.example/a/b/-/issues/39 @@ TODO | | | https://gitlab.example/a/b/-/issues/39
+    """,
+    "CHANGELOG.yml": """
+        - Removed WORKAROUND_ISSUE_45
     """,
     "docs/guide.md": """
         GTEST_SKIP(); // TODO(#40): workaround
