@@ -254,6 +254,9 @@ class Repository:
             for sha, day in re.findall(r"(\w+) (\d{4}-\d\d-\d\d)", log.decode())
         ]
 
+    def subjects(self, tip: str, most: int) -> str:
+        return _output(self.root, "log", f"-{most}", "--format=%s", tip, "--").decode(errors="replace")
+
     def messages(self, commits: Collection[str]) -> dict[str, str]:
         options = ("--no-walk", "--stdin", "-z", "--encoding=UTF-8", "--format=%H %B")
         log = _output(self.root, "log", *options, stdin=_lines(commits)) if commits else b""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal, NamedTuple, get_args
 
@@ -10,7 +10,9 @@ Kind = Literal["workaround", "skip", "todo"]
 State = Literal["on", "off", "conditional", "mentioned"]
 SiteRole = Literal["definition", "use", "mention"]
 LinkRole = Literal["tracks", "related", "doubtful"]
-Verdict = Literal["removable", "outlived", "undecided", "overdue", "tracked", "unknown", "untracked", "permanent"]
+Verdict = Literal[
+    "removable", "outlived", "undecided", "overdue", "tracked", "snoozed", "unknown", "untracked", "permanent"
+]
 Progress = Callable[[str, int, int], None]  # told the stage of long work, how much is done and how much there is
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # in the order in which reports list them
@@ -62,7 +64,7 @@ class Site:
 class Link:
     ref: str
     role: LinkRole
-    source: str  # name, comment, definition or commit
+    source: str  # name, comment, definition, commit or command
     doubt: str = ""  # why it is `doubtful`, as a clause in Stopgap's own words
     assumed: bool = False  # a bare number: nothing spells out which repository it is in
 
@@ -81,6 +83,21 @@ class Introduced:
 
 
 @dataclass(frozen=True)
+class Decision:
+    """What a maintainer's command decided. It is stored in the reply, so its fields are part of the stored format."""
+
+    action: str  # link, unlink, permanent, snooze, note, adopt or reset
+    markers: dict[str, str]  # by id, the name of a skip's or a comment's file. Empty for `adopt all`.
+    by: str
+    at: datetime
+    comment: int
+    issue: int
+    ref: str = ""  # `#7` for an issue of the repository itself
+    text: str = ""  # a reason or a note, as typed
+    until: datetime | None = None
+
+
+@dataclass(frozen=True)
 class Marker:
     id: str
     kind: Kind
@@ -94,6 +111,10 @@ class Marker:
     is_macro: bool = False  # known by its name, with any number of sites. Otherwise one skip or one comment.
     deleted: Introduced | None = None  # of a macro that only comments still name: when its last definition went
     why: str = ""  # of a skip: why it is a gate or debt, as a clause in Stopgap's own words
+    area: str = ""  # of a monorepo
+    hold: Decision | None = field(default=None, hash=False)  # the last `permanent` or `snooze`
+    note: Decision | None = field(default=None, hash=False)
+    adopted: bool = False  # taken out of the backlog
 
     @property
     def tracking(self) -> tuple[str, ...]:
@@ -160,3 +181,5 @@ class Judged:
     verdict: Verdict
     reason: str
     tickets: tuple[Ticket, ...] = ()
+    followed: tuple[tuple[str, str], ...] = ()  # each tracking link, and the ticket that it leads to
+    quote: str = ""  # a person's words, with which the reason ends

@@ -19,7 +19,7 @@ readers:
     skip_needles: [DISABLED]
   go:
     extensions: [go]
-    skip_needles: [Skip]
+    skip_needles: [Skip, skipIf, skipOn, skipUnless, skipWithout]
   rust:
     extensions: [rs]
     skip_needles: [ignore]

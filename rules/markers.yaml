@@ -49,7 +49,7 @@ gates:
   capability_in_text: >-
     (?ix)(?: (?:not?|n't|cannot|never)\ (?:\w+\ ){0,2}
       (?:support|available|install|applicable|appl(?:y|ies)|implement|enabled|found|built|relevant|allowed|meaningful|exist|possible)
-    | \b(?:unsupported | unavailable | requires? | required | needs?(?!\ (?:to|more|fix|invest|updat|re)) | only | missing | n/a | manual(?:ly)? | slow | short\ mode | expensive
+    | \b(?:unsupported | unavailable | requires?(?!\ to\b) | required | needs?(?!\ (?:to|more|fix|invest|updat|re)) | only | missing | n/a | manual(?:ly)? | slow | short\ mode | expensive
       | long[-\ ]running | takes\ (?:a\ |too\ )?long | benchmarks? | by\ design | intentional(?:ly)? | specific | makes\ no\ sense)\b )
 
 comments:
@@ -64,14 +64,15 @@ comments:
   expiry: >-
     (?ix) (?: \b(?:until|once|as\ soon\ as|expires?|deadline)
       | \b(?:remove|delete|drop|revert|re-?enable|uncomment|be\ (?:remov|delet|dropp|revert)ed)\b [^.]{0,100}? \b(?:when|after|in|by|for|with|before|if)
-      | \b(?:when|after) (?=[^;]{0,150}\b(?:drop|remov|delet|minimum|min\b|msrv|bump|upgrad|requir|support|releas)) )\b
+      | \b(?:when|after) (?=[^;]{0,150}\b(?:drop|remov|delet|minimum|min\b|msrv|bump|upgrad|requir|support|releas)|[^;]{0,30}>=)
+      | \bin(?=\ v\d+\.\d)(?<!ed\ in)(?<!bug\ in) )\b
     (?:(?!\.\s)[^;]){0,80}?
     (?: \b20\d\d-\d\d\b | \b(?:\d\d?/){1,2}20\d\d | \bv\d+\b | [<>]=?\ ?\d+\b(?=[\s.,)]|$) | c\+\+\d\d
       | (?<![\w.-])(?:[a-z]+-?)?\d+\.(?:\d+|x)\b(?!\ ?(?:s|ms|%|sec|x)\b)
       | \b(?:milestone|release|version|node(?:\.?js)?|java|jdk|python|go|gcc|clang|llvm|cuda|rocm)\ ?v?\d+\b
       | \b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ (?:\d\d?,?\ )?20\d\d\b )
     | \buntil:?\ (?:milestone|release)\ \S
-    | \b(?:todo|fixme)\ ?[(\[](?:20\d\d-\d\d-\d\d|[a-z>=\ ]{0,20}\d+\.\d[\w.-]*|(?:py|v)\d+)[)\]]
+    | \b(?:todo|fixme)\ ?[(\[](?:20\d\d-\d\d-\d\d|[a-z>=≥\ ]{0,20}\d+\.\d[\w.-]*|(?:py|v)\d+)[)\]]
     | \b(?:todo|fixme):?\ (?:in|for|after)\ (?:release\ |version\ )?v?\d+\.\d
   # In a site's own comment, this takes the site out of the results.
   silence: '(?i)\bstopgap: ?ignore\b'

@@ -10,8 +10,8 @@ from bot.github.writer import Writer
 from bot.plan import Plan
 from bot.plan.actions import Action, Outcome
 
-# A new dashboard, the issues, repeats left by a race, the dashboard's update; the rest are for issues that changed.
-_MAX_ROUNDS = 8
+# A new dashboard, a tracking issue, the issues, repeats left by a race, the dashboard's update; and some to spare.
+_MAX_ROUNDS = 10
 
 
 def carry_out(plan: Callable[[], Plan], issues: Issues, observer: Observer, login: str) -> tuple[Plan, list[Outcome]]:
@@ -24,10 +24,12 @@ def carry_out(plan: Callable[[], Plan], issues: Issues, observer: Observer, logi
         failed = {outcome.action.issue for outcome in outcomes if outcome.error and outcome.action.issue}
         todo = [action for action in latest.actions if action.identity not in tried and action.issue not in failed]
         if not observed.dashboard:  # without it, a later run could not tell the backlog from what is new
-            todo = [action for action in todo if action.type == "open_dashboard"]
+            todo = [action for action in todo if action.type in ("open_dashboard", "reply")]
         else:
             changed = [action for action in todo if action.body != observed.dashboard.description.body]
-            todo = [action for action in changed if action.type != "update_dashboard"] or changed
+            # What follows from a decision waits until the reply that records it is there.
+            asked = [action for action in changed if action.type in ("reply", "open_tracking")]
+            todo = asked or [action for action in changed if action.type != "update_dashboard"] or changed
         if not todo:
             break
         for number, group in groupby(todo, key=lambda action: action.issue):

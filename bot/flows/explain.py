@@ -1,14 +1,16 @@
-"""One marker, judged as a sweep would judge it. Only its own tickets are read, and nothing is written."""
+"""One marker, judged as a sweep would judge it. Only its own tickets and the decisions are read; nothing is written."""
 
 from dataclasses import replace
 from datetime import datetime
 
-from bot.flows.finding import find_marker
+from bot.finding import find_marker
+from bot.flows.decided import as_decided
 from bot.flows.offline import judge_offline
 from bot.flows.online import issues_of, place_of
 from bot.flows.report import Request
 from bot.flows.scan import run_scan
 from bot.flows.sweep import no_ticket_read, open_to_read
+from bot.github.client import GitHubError
 from bot.github.tracker import GitHubTracker
 from bot.judge import judge
 from bot.model import Scan
@@ -22,17 +24,22 @@ from bot.tickets import look_up
 
 def explain(wanted: str, request: Request, settings: Settings, now: datetime) -> Explanation:
     target, session, why = open_to_read(request, settings)
-    scan = run_scan(target, request.options, settings)
-    marker = find_marker(wanted, scan)
-    scan = replace(scan, markers=(marker,))
+    whole = run_scan(target, request.options, settings)
+    marker = find_marker(wanted, whole)
+    scan = replace(whole, markers=(marker,))
     undated = "" if marker.introduced else _undated(request, target, scan)
     if not session:
         place = Place(scan.repository, enterprise=settings.enterprise)
         warnings = no_ticket_read(request, why) if marker.tracking else ()
         return Explanation(scan, judge_offline(scan, why)[0], place, undated, warnings)
-    policy = resolve_policy(target.config.policy)
-    tickets = look_up(marker.tracking, [GitHubTracker(issues_of(session, target), policy.all_labels)])
-    return Explanation(scan, judge(scan, tickets, policy.remind_after, now)[0], place_of(session, settings), undated)
+    policy, issues, unread = resolve_policy(target.config.policy), issues_of(session, target), []
+    try:
+        scan = replace(scan, markers=tuple(m for m in as_decided(whole, issues).markers if m.id == marker.id))
+    except GitHubError as error:
+        unread.append(f"Maintainers' decisions could not be read: {error}.")
+    tickets = look_up(scan.tracking, [GitHubTracker(issues, policy.all_labels)])
+    item = judge(scan, tickets, policy.remind_after, now)[0]
+    return Explanation(scan, item, place_of(session, settings), undated, tuple(unread))
 
 
 def _undated(request: Request, target: Target, scan: Scan) -> str:

@@ -1,10 +1,12 @@
 """The part of a sweep that reads GitHub, and with `--apply` writes to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 
+from bot.commands import LOOK_BACK, OUTSIDER_WINDOW, Answers, answer
+from bot.commands.call import World
 from bot.errors import Refused
 from bot.flows.apply import carry_out
 from bot.flows.report import Report, Request
@@ -16,13 +18,15 @@ from bot.github.observer import Observer
 from bot.github.session import Session
 from bot.github.tracker import GitHubTracker
 from bot.judge import judge
-from bot.model import LAPSED, Judged, Scan
+from bot.judge.decisions import with_decisions
+from bot.model import LAPSED, Decision, Judged, Scan
 from bot.plan import Plan, make_plan
 from bot.plan.memory import recall
 from bot.policy import resolve_policy
 from bot.render.markdown import Place
 from bot.render.words import count, listed
 from bot.scan import Target
+from bot.scan.links import Home
 from bot.settings import Settings
 from bot.tickets import look_up
 
@@ -33,10 +37,16 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     observer, client = Observer(issues), session.client
     tracker = GitHubTracker(issues, policy.all_labels, request.options.progress)
 
-    def verdicts() -> list[Judged]:
+    def verdicts(decisions: Sequence[Decision]) -> list[Judged]:
         """From what has been read already. Each write renews what it touched."""
-        known = recall(scan, observer.observed.dashboard_record.history)
-        return judge(known, look_up(scan.tracking, [tracker]), policy.remind_after, now)
+        known = with_decisions(recall(scan, observer.observed.dashboard_record.history), decisions)
+        return judge(known, look_up(known.tracking, [tracker]), policy.remind_after, now)
+
+    def answers() -> Answers:
+        world = World(observer.observed, place, scan.commit, now, verdicts, partial(_read_ref, target))
+        if not client.auth:  # GitHub tells only those who sign in what rights anyone has
+            return Answers((), tuple(world.observed.decisions), ())
+        return answer(world, partial(_has_rights, observer))
 
     @cache
     def scan_at(commit: str) -> Scan | None:
@@ -47,27 +57,45 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
         return found if found.complete else None
 
     def plan() -> Plan:
-        judged, observed = verdicts(), observer.observed
+        answered = answers()
+        judged, observed = verdicts(answered.decisions), observer.observed
         commit = observed.first_run.commit if observed.first_run else None
         lapses = any(item.verdict in LAPSED and item.marker.kind != "todo" for item in judged)
         baseline = scan_at(commit) if commit and lapses else None
         return make_plan(
-            scan, judged, observed, baseline=baseline, policy=policy, place=place, now=now, take_backlog=request.backlog
+            scan,
+            judged,
+            observed,
+            baseline=baseline,
+            policy=policy,
+            place=place,
+            now=now,
+            take_backlog=request.backlog,
+            replies=answered.actions,
+            decisions=answered.decisions,
         )
 
     unplanned = session.repository.read_only
     try:
         if not unplanned:
             observer.find_own_issues(adopt_rivals=not request.apply)
+            observer.read_decisions()
             # Should the limit run out: these tickets first, then the other threads, and the TODOs' tickets last.
             look_up((ref for marker in scan.markers if marker.kind != "todo" for ref in marker.tracking), [tracker])
             observer.read_threads(policy)
+            if client.auth:
+                # With the dashboard, its list of the threads that hold decisions is gone too.
+                is_lost = not observer.observed.dashboard and any(not marker.gate for marker in scan.markers)
+                observer.read_commands(None if is_lost else now - LOOK_BACK - OUTSIDER_WINDOW, request.threads)
+            observer.read_decisions()  # should the dashboard have turned up only now
+            observer.refuse_newer_records()
     except GitHubError as error:
         if request.apply:
             raise nothing_written(error, settings) from None
         unplanned = f"Stopgap's earlier posts could not be listed ({error})"
-    judged = verdicts()
-    warnings = list(_unread(judged, observer, session))
+    first = answers()
+    judged = verdicts(first.decisions)
+    warnings = [*_unread(judged, observer, session), *first.unanswered]
     if unplanned:
         return Report(scan, judged, place, warnings=(*warnings, f"No plan was made: {unplanned}."))
     if not request.apply:
@@ -81,8 +109,23 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
         raise nothing_written(client.stopped, settings)
     assert session.login
     last, outcomes = carry_out(plan, issues, observer, session.login)
+    if any(outcome.action.type == "open_tracking" for outcome in outcomes):
+        judged = verdicts(answers().decisions)
     retry_at = client.stopped.until if isinstance(client.stopped, RateLimited) else None
     return Report(scan, judged, place, last, outcomes, tuple(warnings), client.faltered, retry_at)
+
+
+def _has_rights(observer: Observer, login: str) -> bool | None:
+    try:
+        return observer.rights.can_triage(login)
+    except GitHubError:
+        return None
+
+
+def _read_ref(target: Target, text: str) -> str | None:
+    """In a command, a bare number is this repository's as it is today."""
+    home = Home(target.repository, target.config, target.repository)
+    return next(filter(None, map(home.resolve, home.citations([text]))), None)
 
 
 def place_of(session: Session, settings: Settings) -> Place:

@@ -33,7 +33,7 @@ class Issues:
         return found
 
     def thread(self, number: int, *, fresh: bool = False) -> Thread:
-        """One of this repository's issues, in full."""
+        """One of this repository's issues or pull requests, in full."""
         if fresh or (number not in self.threads and number not in self._failed):
             try:
                 self.threads[number] = self._read_thread(number, fresh)
@@ -47,15 +47,18 @@ class Issues:
     def _read_thread(self, number: int, fresh: bool) -> Thread:
         ref = IssueRef(self.repository.name, number)
         issue = self.issue(ref, fresh=fresh)
-        if not issue.ref.is_in(ref.repository) or issue.ref.number != number or issue.is_pull:
+        if not issue.ref.is_in(ref.repository) or issue.ref.number != number:
             raise GitHubError("it is no longer an issue here", 410)
-        path = f"/repos/{ref.repository}/issues/{number}"
+        return self.thread_of(issue, fresh=fresh)
+
+    def thread_of(self, issue: Issue, *, fresh: bool = False) -> Thread:
+        path = f"/repos/{issue.ref.repository}/issues/{issue.ref.number}"
         # An empty listing would mean "nothing said yet", so one that contradicts the issue is asked for again.
-        comments = self.client.pages(f"{path}/comments") if issue.comment_count or fresh else []
+        comments = self.client.pages(f"{path}/comments") if issue.comment_count or issue.is_pull or fresh else []
         if not comments and issue.comment_count:
             comments = self.client.pages(f"{path}/comments")
-        events = self.client.pages(f"{path}/events")
-        if not events and (issue.labels or issue.state_reason):
+        events = [] if issue.is_pull else self.client.pages(f"{path}/events")  # a pull request only has commands
+        if not events and not issue.is_pull and (issue.labels or issue.state_reason):
             events = self.client.pages(f"{path}/events")
         return Thread(
             issue,
@@ -100,7 +103,8 @@ def parse_issue(data: dict[str, Any]) -> Issue:
 
 def parse_post(data: dict[str, Any], id: int | None) -> Post:
     body = (data.get("body") or "").replace("\r\n", "\n").strip()  # an edit in the browser brings CRLF
-    return Post(id, _account(data.get("user")), datetime.fromisoformat(data["created_at"]), body)
+    edited = id is not None and data.get("updated_at", data["created_at"]) != data["created_at"]
+    return Post(id, _account(data.get("user")), datetime.fromisoformat(data["created_at"]), body, edited)
 
 
 def _event(data: dict[str, Any]) -> Event:

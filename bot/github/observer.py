@@ -2,17 +2,18 @@
 
 import contextlib
 from collections.abc import Iterable
-from urllib.parse import quote
+from datetime import datetime
 
 from bot.errors import Refused
 from bot.github.client import GitHubError
 from bot.github.issues import Issues
+from bot.github.listener import threads_with_commands
+from bot.github.rights import Rights
 from bot.model import IssueRef
 from bot.plan import blocks
-from bot.plan.observed import OWN_LABEL, Account, Issue, Observed, Post
+from bot.plan.observed import OWN_LABEL, Account, Issue, Observed, Post, Thread
 from bot.policy import Policy
 
-_MAINTAINER_ROLES = ("admin", "maintain", "write", "triage")
 _MAX_HINTS = 5  # strangers can write hints too, and each costs a request
 
 
@@ -22,6 +23,8 @@ class Observer:
         self._opened: dict[int, Issue] = {}
         self._lost: set[int] = set()
         self._checked: set[int] = set()
+        self._moved: dict[int, Thread] = {}
+        self.rights = Rights(issues)
         self.rivals: dict[str, int] = {}  # accounts outside `accounts` that keep a dashboard, with its number
         self.unread: dict[int, GitHubError] = {}
 
@@ -30,7 +33,7 @@ class Observer:
         opened = tuple(issue for number, issue in sorted(self._opened.items()) if number not in self._lost)
         threads = {number: thread for number, thread in self._issues.threads.items() if number not in self._lost}
         unread = {number for number, error in self.unread.items() if error.status != 404} - threads.keys()
-        return Observed(opened, threads, frozenset(unread))
+        return Observed(opened, threads, frozenset(unread), self._moved)
 
     def find_own_issues(self, *, adopt_rivals: bool) -> None:
         """By label and by author: a person can take the label off, and either listing can come back short.
@@ -61,14 +64,42 @@ class Observer:
         follow_ups = (issue.ref.number for issue in observed.opened if issue.key.startswith(blocks.FOLLOW_UP))
         for number in sorted({*observed.dashboard_record.index, *follow_ups}):
             self.read(number)
-        posts = [post for thread in self._issues.threads.values() for post in thread.records]
-        for post in [*posts, *(issue.description for issue in observed.opened)]:
-            if post.block and post.block.version > blocks.VERSION:
-                raise Refused("A newer version of Stopgap has written to this repository. Upgrade this one.")
 
-    def read(self, number: int, *, fresh: bool = False) -> None:
+    def read_commands(self, since: datetime | None, also: Iterable[int] = ()) -> None:
+        """Reads the threads with commands since then, answered or not."""
+        for number in sorted({*also, *threads_with_commands(self._issues, since)}):
+            self.read(number, with_comments=True)
+
+    def read_decisions(self) -> None:
+        """Raises GitHubError if one cannot be read just now: without it, a snoozed marker might get a notice."""
+        for number in self.observed.dashboard_record.decided:
+            self.read(number, with_comments=True)
+            if number in self._lost:
+                self._follow(number)
+            error = self.unread.get(number) if number not in self._issues.threads else None
+            if error and error.status not in (403, 404):
+                raise error
+
+    def _follow(self, number: int) -> None:
         try:
-            if number in self._opened and self._opened[number].key in (blocks.DASHBOARD, blocks.RETIRED):
+            self._moved[number] = self._issues.thread_of(
+                self._issues.issue(IssueRef(self._issues.repository.name, number))
+            )
+        except GitHubError as error:
+            if error.status not in (403, 404, 410):
+                raise
+
+    def refuse_newer_records(self) -> None:
+        threads = self._issues.threads.values()
+        records = [record for thread in threads for record in (*thread.records.values(), *thread.replies.values())]
+        records += [issue.description.block for issue in self._opened.values() if issue.description.block]
+        if any(record.version > blocks.VERSION for record in records):
+            raise Refused("A newer version of Stopgap has written to this repository. Upgrade this one.")
+
+    def read(self, number: int, *, fresh: bool = False, with_comments: bool = False) -> None:
+        is_bare = number in self._opened and self._opened[number].key in (blocks.DASHBOARD, blocks.RETIRED)
+        try:
+            if is_bare and not with_comments and number not in self._issues.threads:
                 issue = self._issues.issue(IssueRef(self._issues.repository.name, number), fresh=fresh)
             else:
                 issue = self._issues.thread(number, fresh=fresh).issue
@@ -125,13 +156,11 @@ class Observer:
         if account.is_bot:
             return True
         try:
-            path = f"/repos/{self._issues.repository.name}/collaborators/{quote(account.login)}/permission"
-            rights = self._issues.client.get(path)
+            return self.rights.can_triage(account.login)
         except GitHubError as error:
-            if error.status not in (401, 403, 404):
+            if error.status not in (401, 403):
                 raise
             return False
-        return rights.get("role_name") in _MAINTAINER_ROLES or rights.get("permission") in _MAINTAINER_ROLES
 
 
 def _hint(post: Post) -> int | None:

@@ -36,7 +36,7 @@ class Writer:
         assert action.issue is not None
         issue, comment = f"{self._base}/{action.issue}", f"{self._base}/comments/{action.post}"
         match action.type:
-            case "comment":
+            case "comment" | "reply":
                 self._comment(action.issue, action)
             case "edit" | "update_dashboard":
                 self._set("PATCH", comment if action.post else issue, {"body": action.body})
@@ -58,11 +58,7 @@ class Writer:
             data = self._client.write("POST", f"{self._base}/{number}/comments", {"body": action.body})
             return self._require_own(parse_post(data, data["id"]))
 
-        def existing() -> Post | None:
-            records = self._issues.thread(number, fresh=True).records
-            return next((post for post, record in records.items() if record.key == action.key), None)
-
-        _send_once(send, existing)
+        _send_once(send, lambda: self._issues.thread(number, fresh=True).post_with(action.key))
 
     def _reopen(self, number: int) -> None:
         def done() -> bool:

@@ -1,5 +1,6 @@
 """A marker and its tickets to a verdict. The first rule that fits wins. Reasons give dates, never ages."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
@@ -13,19 +14,33 @@ def judge(scan: Scan, tickets: Mapping[str, Ticket], remind_after: timedelta, no
     for scanned in scan.markers:
         marker = with_doubts(scanned, tickets)
         own = tuple({tickets[ref].ref.lower(): tickets[ref] for ref in marker.tracking}.values())
+        followed = tuple((ref, tickets[ref].ref) for ref in marker.tracking)
+        if held := _by_decision(marker, now):
+            judged.append(Judged(marker, held[0], held[1], own, followed, held[2]))
+            continue
         by_code = _by_code(marker, scan.complete)
         verdict, reason = by_code or (_by_tickets(own, now - remind_after) if own else _untracked(marker))
         if verdict in ("outlived", "undecided") and not scan.complete and _may_cite_more(marker):
             verdict, reason = "unknown", f"{reason} A file that could not be read may cite a ticket that is open."
         if verdict != "untracked" and (doubts := _doubts(link for link in marker.links if link.is_guess)):
             reason += f" Note that {doubts}."
-        judged.append(Judged(marker, verdict, reason, own))
+        judged.append(Judged(marker, verdict, reason, own, followed))
     return judged
+
+
+def _by_decision(marker: Marker, now: datetime) -> tuple[Verdict, str, str] | None:
+    hold = marker.hold
+    if not hold or marker.gate or (hold.until and hold.until <= now):
+        return None
+    who = re.sub(r"[^\w-]", "", hold.by)
+    if hold.until:
+        return "snoozed", f"On {hold.at:%Y-%m-%d}, {who} put it off until {hold.until:%Y-%m-%d}.", ""
+    return "permanent", f"On {hold.at:%Y-%m-%d}, {who} declared it part of the design: {hold.text}", hold.text
 
 
 def _may_cite_more(marker: Marker) -> bool:
     """A name outranks every comment, and only a macro has comments in many files."""
-    settled = ("name",) if marker.is_macro else ("name", "comment")
+    settled = ("name", "command") if marker.is_macro else ("name", "command", "comment")
     return any(link.role == "tracks" and link.source not in settled for link in marker.links)
 
 

@@ -24,6 +24,8 @@ def skips(source: Source) -> Iterator[Skip]:
             test = Scope(source.text[start:end], is_test=True)
             yield Skip("DISABLED_", start, end, test, "defect", lead=source.statement(start)[0])
             continue
+        if re.match(r"\s*#\s*define\b", before):  # a macro's own definition
+            continue
         opening = source.inside(start)
         macro = re.search(r"\w+\s*\Z", source.before(opening, 80)) if opening is not None else None
         if not macro or opening is None or opening == last_opening or source.code[opening] != "(":

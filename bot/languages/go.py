@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from bot.languages import skip_needles
 from bot.languages.braces import COMMENT, QUOTED, call_end, dotted_start, guard, starts_statement, usage
 from bot.languages.findings import Scope, Skip
 from bot.languages.source import Source
@@ -19,14 +20,24 @@ _TESTER = re.compile(r"\b(\w++) +\*?(?:testing\.(?:TB|[TBF])|check\.C|\w*Testing
 
 
 def skips(source: Source) -> Iterator[Skip]:
-    for start, end in source.words(["Skip"]):
+    for start, end in source.words(skip_needles("go")):
         method = source.text[start:end]
+        if _is_a_helpers_call(source, start, end):
+            yield Skip(method, start, call_end(source, end), scope(source, start), "conditional")
         if method not in ("Skip", "Skipf", "SkipNow") or source.span_at(start) or source.code[end : end + 1] != "(":
             continue
         first = dotted_start(source, start)
         receiver = source.code[first:start].removesuffix(".")
         if starts_statement(source, first) and _is_of_a_test(source, receiver, method, end):
             yield Skip(f"t.{method}" if receiver else method, first, call_end(source, end), scope(source, start))
+
+
+def _is_a_helpers_call(source: Source, start: int, end: int) -> bool:
+    """Such as `testutil.SkipIfRoot(t)`."""
+    call = re.compile(r"[Ss]kip(?:If|On|Unless|Without)(?![a-z])\w*\(\s*(\w+)[,)]").match(source.code, start, end + 200)
+    return (
+        call is not None and call[1] in source.once(_testers) and starts_statement(source, dotted_start(source, start))
+    )
 
 
 def _is_of_a_test(source: Source, receiver: str, method: str, end: int) -> bool:
@@ -52,7 +63,7 @@ def scope(source: Source, offset: int) -> Scope:
     if index < 0 or not braces or offset > functions[index][1]:
         return Scope()
     name = functions[index][2]
-    return Scope(name, re.match(r"(?:Test|Benchmark|Fuzz|Example)(?![a-z])", name) is not None, braces[-1] + 1)
+    return Scope(name, re.match(r"(?:[Tt]est|Benchmark|Fuzz|Example)(?![a-z])", name) is not None, braces[-1] + 1)
 
 
 def _functions(source: Source) -> list[tuple[int, int, str]]:

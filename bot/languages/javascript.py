@@ -57,11 +57,11 @@ def _declared(source: Source, name: str, start: int, end: int) -> Skip | None:
     """`it.skip("title", ...)`, with any calls between the two as in `.each([...])` or `skipIf(...)`."""
     if re.search(r"\b(?:function|const|let|var)\s+$", source.before(start, 20)):
         return None
-    chosen = re.search(r"[?:]\s*$", source.before(start, 20)) is not None  # slow ? it.skip : it
+    chosen = re.search(r"\?\s*(?:[\w.]+\s*:\s*)?$", source.before(start, 60)) is not None  # slow ? it.skip : it
     chain = re.compile(r"(?:\.\w+)*(?:\s*:\s*[\w.]+)?\s*\)?" if chosen else r"(?:\.\w+)* ?").match(source.code, end)
     opening = chain.end() if chain else end
     if source.code[opening : opening + 1] not in ("(", '"'):
-        is_value = chosen or re.search(r"(?:=|return)\s*$", source.before(start, 20))
+        is_value = "." in name and (chosen or re.search(r"(?:=|return)\s*$", source.before(start, 20)))
         return Skip(name, start, end, scope(source, start), has_condition=chosen) if is_value else None
     if source.code[opening] == '"':  # a table, as a tagged template
         opening = span.end if (span := source.span_at(opening)) else opening

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.model import Judged, Scan
+from bot.model import Decision, Judged, Scan
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import FirstRun, Record
@@ -37,8 +37,13 @@ def make_plan(
     place: Place,
     now: datetime,
     take_backlog: bool = False,
+    replies: Sequence[Action] = (),
+    decisions: Sequence[Decision] = (),
 ) -> Plan:
-    """`baseline` is the scan of the first run's commit, if there was a first run and that commit can be read."""
+    """`baseline` is the scan of the first run's commit, if there was a first run and that commit can be read.
+
+    `judged` already has the `decisions` in force, those that the `replies` are yet to record included.
+    """
     first_run = observed.first_run
     if not first_run:
         # Our clock may be behind GitHub's, and all that has lapsed by now is backlog.
@@ -46,11 +51,16 @@ def make_plan(
         first_run, baseline = FirstRun(max([now, *closings]), scan.commit), scan
     first_run = replace(first_run, dashboard=observed.dashboard.ref.number if observed.dashboard else None)
     context = Context(scan, baseline, first_run, policy, place, now)
-    released = take_backlog or observed.dashboard_record.released
+    adopts_all = any(decision.action == "adopt" and not decision.markers for decision in decisions)
+    released = take_backlog or adopts_all or observed.dashboard_record.released
 
     turns = take_turns(gather(scan, judged, observed, policy), observed, context, released=released)
-    actions = [*_retire_repeats(observed), *(action for turn in turns for action in plan_issue(turn, context))]
-    if dashboard := plan_dashboard(judged, turns, observed, context, released=released):
+    actions = [
+        *replies,
+        *_retire_repeats(observed),
+        *(action for turn in turns for action in plan_issue(turn, context)),
+    ]
+    if dashboard := plan_dashboard(judged, turns, decisions, observed, context, released=released):
         # A new dashboard comes first, because it holds the date that decides what is backlog.
         actions.insert(len(actions) if observed.dashboard else 0, dashboard)
     locked = [turn.subject.number for turn in turns if turn.held == "locked" and turn.subject.markers]
@@ -65,6 +75,9 @@ def make_plan(
 
 
 def _retire_repeats(observed: Observed) -> Iterator[Action]:
+    for number, thread in observed.threads.items():
+        if thread.issue.is_pull or thread.issue.key == blocks.DASHBOARD:  # `plan_issue` sees to the others
+            yield from (Action("retire", number, "Delete a repeated comment.", post=post.id) for post in thread.repeats)
     for issue in observed.opened:
         kept = observed.by_key.get(issue.key, issue).ref.number
         if kept != issue.ref.number:

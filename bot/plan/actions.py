@@ -7,6 +7,8 @@ ActionType = Literal[
     "open_dashboard",
     "update_dashboard",
     "open_follow_up",
+    "open_tracking",
+    "reply",
     "comment",
     "edit",
     "add_label",

@@ -1,16 +1,24 @@
 """The hidden blocks in Stopgap's posts, which hold all state that must last. docs/compatibility.md has the format."""
 
+import base64
 import json
 import re
+import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from itertools import accumulate, pairwise
 from urllib.parse import quote, unquote
 
 from pydantic import TypeAdapter
 
+from bot.model import Decision
+
 VERSION = 1
 DASHBOARD, STATUS, RETIRED = "dashboard", "status", "retired"
 NOTICE, REMINDER, FOLLOW_UP = "notice:", "reminder:", "follow-up:"
+REPLY, TRACKING = "reply:", "tracking:"
+_MOST_UNPACKED = 200  # entries of the index that hold nothing but their number
 
 # Only at the start of a line: a quoted or indented copy is no block, and users' text never starts a line of ours.
 _BLOCK = re.compile(r"^<!-- stopgap:v(\d{1,4}) (\S+) ([^\n]*) -->[ \t]*$", re.MULTILINE)
@@ -68,6 +76,10 @@ class Record:
     index: dict[int, Entry] = field(default_factory=dict)
     released: bool = False  # the whole backlog was taken up
     history: dict[str, Past] = field(default_factory=dict)  # by marker id
+    decided: tuple[int, ...] = ()  # the threads whose replies hold decisions
+    asked: datetime | None = None  # of a reply: when the command was given
+    outsider: bool = False  # by someone with no triage rights
+    decisions: tuple[Decision, ...] = ()
 
 
 _ADAPTER = TypeAdapter(Record)
@@ -80,17 +92,32 @@ def read_record(body: str) -> Record | None:
     version, key, data = matches[-1]
     bare = Record(unquote(key), int(version))
     try:
-        return _ADAPTER.validate_python({**json.loads(data), "key": bare.key, "version": bare.version})
-    except (ValueError, TypeError, RecursionError):
+        fields = {**json.loads(data), "key": bare.key, "version": bare.version}
+        if "packed" in fields:
+            fields["index"] = {number: {} for number in _unpacked(fields.pop("packed"))} | fields.get("index", {})
+        return _ADAPTER.validate_python(fields)
+    except (ValueError, TypeError, RecursionError, zlib.error):
         return bare  # the key alone still prevents a repeat
 
 
 def with_record(body: str, record: Record) -> str:
     data = _ADAPTER.dump_python(record, mode="json", exclude_defaults=True, exclude={"key", "version"})
+    if len(plain := [number for number, entry in record.index.items() if entry == Entry()]) > _MOST_UNPACKED:
+        data |= {"packed": _packed(plain), "index": {key: entry for key, entry in data["index"].items() if entry}}
     text = json.dumps(data, separators=(",", ":"), sort_keys=True)
     text = re.sub(r"[<>@#]|-(?=-)", lambda match: f"\\u{ord(match[0]):04x}", text)
     key = quote(record.key, safe=":", errors="replace").replace("--", "-%2D")
     return f"{_BLOCK.sub('', body).rstrip()}\n\n<!-- stopgap:v{VERSION} {key} {text} -->"
+
+
+def _packed(numbers: list[int]) -> str:
+    """The gaps between them, compressed: ten thousand issues take about as many characters."""
+    gaps = (later - earlier for earlier, later in pairwise([0, *sorted(numbers)]))
+    return base64.b64encode(zlib.compress(" ".join(map(str, gaps)).encode(), 9)).decode()
+
+
+def _unpacked(text: str) -> Iterator[int]:
+    return accumulate(map(int, zlib.decompressobj().decompress(base64.b64decode(text), 2**20).split()))
 
 
 def section(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from bot.model import Judged
+from bot.model import Decision, Judged
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import Entry, Record, Status
@@ -18,10 +18,16 @@ from bot.render.markdown import Permalinks, fit
 
 
 def plan_dashboard(
-    judged: Sequence[Judged], turns: Sequence[Turn], observed: Observed, context: Context, *, released: bool
+    judged: Sequence[Judged],
+    turns: Sequence[Turn],
+    decisions: Sequence[Decision],
+    observed: Observed,
+    context: Context,
+    *,
+    released: bool,
 ) -> Action | None:
     issue, before = observed.dashboard, observed.dashboard_record
-    if not issue and not observed.first_run and all(item.marker.gate for item in judged):
+    if not issue and not observed.first_run and not decisions and all(item.marker.gate for item in judged):
         return None  # a repository with no debt gets no issue at all
     if issue and issue.locked:
         return None
@@ -33,6 +39,7 @@ def plan_dashboard(
         first_run=replace(context.first_run, dashboard=None),
         index=before.index if index == _trimmed(before.index, context.now) else index,  # time alone edits nothing
         released=released,
+        decided=tuple(sorted({decision.issue for decision in decisions} | (observed.unread & set(before.decided)))),
         history=to_remember(context.scan, judged, before.history),
     )
     overview = dashboard.Overview(

@@ -32,8 +32,9 @@ def plan_issue(turn: Turn, context: Context) -> list[Action]:
     if turn.news.reopen:
         actions.append(Action("reopen", number, "Reopen it. Closed once more, it stays closed."))
     actions += _label_changes(turn, thread, context)
-    if not subject.markers and not subject.excluded and thread.open_by_stopgap:
-        actions.append(Action("close", number, "Close it: Stopgap opened or reopened it, and its last marker is gone."))
+    if all(item.verdict == "permanent" for item in subject.markers) and not subject.excluded and thread.open_by_stopgap:
+        why = "all its markers are permanent" if subject.markers else "its last marker is gone"
+        actions.append(Action("close", number, f"Close it: Stopgap opened or reopened it, and {why}."))
     return actions
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from bot.model import IssueRef
+from bot.model import Decision, IssueRef
 from bot.plan import blocks
 from bot.plan.blocks import FirstRun, Record
 
@@ -27,6 +27,7 @@ class Post:
     author: Account
     created_at: datetime
     body: str
+    edited: bool = False
 
     @cached_property
     def block(self) -> Record | None:
@@ -84,16 +85,33 @@ class Thread:
         return [(post, post.block) for post in posts if post.block and post.author.login in self.accounts]
 
     @cached_property
-    def records(self) -> dict[Post, Record]:
-        """Stopgap's posts, oldest first. Of two with one key, the lower id counts."""
+    def _kept(self) -> dict[Post, Record]:
+        """Oldest first. Of two with one key, the lower id counts."""
         first: dict[str, tuple[Post, Record]] = {}
         for post, record in self._own:
             first.setdefault(record.key, (post, record))
         return dict(first.values())
 
+    @cached_property
+    def records(self) -> dict[Post, Record]:
+        """What Stopgap has posted of its own accord. A reply to a command does not make an issue one of its own."""
+        return {post: record for post, record in self._kept.items() if not record.key.startswith(blocks.REPLY)}
+
+    @cached_property
+    def replies(self) -> dict[str, Record]:
+        """By key."""
+        return {record.key: record for record in self._kept.values() if record.key.startswith(blocks.REPLY)}
+
+    @property
+    def decisions(self) -> list[Decision]:
+        return [decision for reply in self.replies.values() for decision in reply.decisions]
+
     @property
     def repeats(self) -> list[Post]:
-        return [post for post, _ in self._own if post not in self.records]
+        return [post for post, _ in self._own if post not in self._kept]
+
+    def post_with(self, key: str) -> Post | None:
+        return next((post for post, record in self._kept.items() if record.key == key), None)
 
     def posts(self, *prefixes: str) -> list[Post]:
         return [post for post, record in self.records.items() if record.key.startswith(prefixes)]
@@ -146,7 +164,10 @@ class Thread:
     @property
     def open_by_stopgap(self) -> bool:
         """Stopgap opened or reopened it, and it has been open ever since."""
-        start = 0 if self.is_follow_up else self._own_reopening
+        opened_it = self.is_follow_up or (
+            self.issue.description in self.posts(blocks.TRACKING) and self._own_reopening is None
+        )
+        start = 0 if opened_it else self._own_reopening
         return self.issue.open and start is not None and all(event.name != "closed" for event in self.events[start:])
 
     def unanswered_closing(self, own_labels: frozenset[str]) -> Event | None:
@@ -182,6 +203,17 @@ class Observed:
     opened: tuple[Issue, ...]  # by Stopgap, lowest number first
     threads: dict[int, Thread]  # every issue that could be read in full
     unread: frozenset[int] = frozenset()  # issues that Stopgap has written to, and that it cannot read just now
+    moved: dict[int, Thread] = field(default_factory=dict)  # issues with decisions that are now in another repository
+
+    @property
+    def decisions(self) -> list[Decision]:
+        """In the order of their comments."""
+        found = (decision for thread in (self.threads | self.moved).values() for decision in thread.decisions)
+        return sorted(found, key=lambda decision: decision.comment)
+
+    @property
+    def dashboard_number(self) -> int | None:
+        return self.dashboard.ref.number if self.dashboard else None
 
     @cached_property
     def by_key(self) -> dict[str, Issue]:

@@ -84,6 +84,8 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
 
 def _is_backlog(subject: Subject, context: Context) -> bool:
     thread = subject.thread
+    if any(item.marker.adopted for item in subject.lapsed):
+        return False
     if not subject.lapsed or (thread and thread.posts(blocks.NOTICE, blocks.REMINDER, blocks.FOLLOW_UP)):
         return False
     seen_open = bool(thread and thread.posts(blocks.STATUS))

@@ -10,6 +10,7 @@ from bot.plan.blocks import Entry, Status
 from bot.plan.observed import Observed, Thread
 from bot.policy import Policy
 
+_HELD = ("snoozed", "permanent")
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -49,7 +50,8 @@ def gather(scan: Scan, judged: Sequence[Judged], observed: Observed, policy: Pol
     """The issues to plan for. One that rests on something this run could not see is left out, and so left alone."""
     repeats = {issue.ref.number for issue in observed.opened if observed.by_key.get(issue.key, issue) is not issue}
     dashboards = {issue.ref.number for issue in observed.opened if issue.key == blocks.DASHBOARD}
-    subjects = {n: Subject(thread) for n, thread in sorted(observed.threads.items()) if n not in repeats | dashboards}
+    others = repeats | dashboards | {number for number, thread in observed.threads.items() if thread.issue.is_pull}
+    subjects = {number: Subject(thread) for number, thread in sorted(observed.threads.items()) if number not in others}
     by_key, by_marker, for_dead_code = _follow_ups(observed)
     unopened: dict[str, Subject] = {}
     for item in judged:
@@ -59,7 +61,7 @@ def gather(scan: Scan, judged: Sequence[Judged], observed: Observed, policy: Pol
         local = {number: ticket for ticket in here if (number := local_number(ticket.ref, scan.repository))}
         topics = [*(ticket.ref for ticket in _latest_first(item.tickets)), *item.marker.tracking, item.marker.id]
         follow_ups = [by_key[key] for key in map(follow_up_key, topics) if key in by_key]
-        if item.verdict not in LAPSED:
+        if item.verdict not in (*LAPSED, *_HELD):
             follow_ups = [number for number in follow_ups if number not in for_dead_code]  # it is in use again
         elif not follow_ups and not local and item.marker.id in by_marker:
             follow_ups = [by_marker[item.marker.id]]  # its ticket has moved since
@@ -67,6 +69,11 @@ def gather(scan: Scan, judged: Sequence[Judged], observed: Observed, policy: Pol
             subjects[number].markers.append(item)
         if item.verdict not in LAPSED:
             continue
+        # A ticket that a maintainer named is the root cause. The issue in the code may be only a symptom.
+        named = {link.ref for link in item.marker.links if link.source == "command"}
+        if causes := {ticket for ref, ticket in item.followed if ref in named}:
+            local = {number: ticket for number, ticket in local.items() if ticket.ref in causes}
+            topics = [ticket.ref for ticket in _latest_first(item.tickets) if ticket.ref in causes]
         for number in _homes(item, local) if local else follow_ups[:1]:
             if number in subjects:
                 subjects[number].raised[item.marker.id] = item

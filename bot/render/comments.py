@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.model import VERDICTS, Judged, Marker, Verdict
-from bot.render.markdown import Permalinks, code, label, reason, template
+from bot.render.markdown import Permalinks, code, label, note, reason, template
 from bot.render.names import inert, names
 from bot.render.words import capital, listed
 
@@ -55,6 +55,8 @@ def listing(
     entries = [
         {
             "label": label(item.marker),
+            "id": "" if item.marker.is_macro and not item.marker.area else item.marker.id,
+            "note": note(item.marker),
             "test": item.marker.sites[0].test,
             "state": _STATES[item.marker.state] if item.marker.is_macro else "",
             "date": dates.get(item.marker.id),
@@ -93,6 +95,8 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, oc
         stale=_names([item for item in proven if item.marker.deleted], code),
         live=_names(live, code),
         live_count=len({item.marker.name if item.marker.is_macro else item.marker.id for item in live}),
+        marker=live[0].marker.id if len(live) == 1 else "MARKER",
+        example=lapsed[0].marker.id if len(lapsed) > 1 else "",
         kinds={item.marker.kind for item in live},
     )
 

@@ -5,13 +5,20 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.model import Judged, Marker, Problem
+from bot.model import VERDICTS, Judged, Marker, Problem
 from bot.render.comments import in_order
-from bot.render.markdown import Permalinks, label, reason, template
-from bot.render.words import count
+from bot.render.markdown import Permalinks, code, label, note, reason, reference, template
+from bot.render.words import count, listed
 
 TITLE = "Stopgap dashboard: workarounds and skipped tests"
-_SECTIONS = {"outlived": "decide", "undecided": "decide", "overdue": "decide"}
+_SECTIONS = {
+    "outlived": "decide",
+    "undecided": "decide",
+    "overdue": "decide",
+    "tracked": "waiting",
+    "snoozed": "waiting",
+}
+_KINDS = {"workaround": "Workarounds", "skip": "Skips", "gate": "Gates", "todo": "TODOs"}
 _TODO_SHARE = 4  # TODOs get this many times fewer rows, so that they do not use up the room
 
 
@@ -35,17 +42,46 @@ def body(judged: Sequence[Judged], overview: Overview, rows: int, links: Permali
     for item in debt:
         marker = item.marker
         section = "backlog" if marker.id in overview.backlog else _SECTIONS.get(item.verdict, item.verdict)
-        groups["todo" if marker.kind == "todo" else section][*_family(marker), item.reason].append(item)
-    sections = {}
-    for name, found in groups.items():
-        room = max(rows // _TODO_SHARE, 1) if name == "todo" else rows
-        sections[name] = {
-            "rows": [_row(group, overview, links) for group in list(found.values())[:room]],
-            "count": sum(map(len, found.values())),
-            "more": sum(map(len, list(found.values())[room:])),
-        }
-    kinds = Counter(item.marker.kind for item in debt)
-    return template("dashboard", sections=sections, kinds=kinds, gates=len(judged) - len(debt), overview=overview)
+        groups["todo" if marker.kind == "todo" else section][
+            marker.area, *_family(marker), item.reason, note(marker)
+        ].append(item)
+    sections = {
+        name: _section(list(found.values()), max(rows // _TODO_SHARE, 1) if name == "todo" else rows, overview, links)
+        for name, found in groups.items()
+    }
+    kinds = Counter(item.marker.kind for item in debt if item.verdict != "permanent")
+    gates = len(judged) - len(debt)
+    return template(
+        "dashboard", sections=sections, kinds=kinds, gates=gates, overview=overview, **_counts(judged, rows)
+    )
+
+
+def _section(groups: list[list[Judged]], room: int, overview: Overview, links: Permalinks) -> dict[str, object]:
+    """Each area gets a row before any gets a second, so that a large one hides no other."""
+    taken: Counter[str] = Counter()
+    turns = []
+    for group in groups:
+        taken[group[0].marker.area] += 1
+        turns.append(taken[group[0].marker.area])
+    shown = sorted(sorted(range(len(groups)), key=turns.__getitem__)[:room])
+    areas = defaultdict(list)
+    for at in shown:
+        areas[groups[at][0].marker.area].append(_row(groups[at], overview, links))
+    total = sum(map(len, groups))
+    return {"areas": sorted(areas.items()), "count": total, "more": total - sum(len(groups[at]) for at in shown)}
+
+
+def _counts(judged: Sequence[Judged], rows: int) -> dict[str, object]:
+    """By kind; and in a monorepo, by area too."""
+    counts: dict[tuple[bool, str], Counter[str]] = defaultdict(Counter)
+    for item in judged:
+        counts[False, _KINDS["gate" if item.marker.gate else item.marker.kind]][item.verdict] += 1
+        if item.marker.area and not item.marker.gate:
+            counts[True, f"In {code(item.marker.area)}"][item.verdict] += 1
+    columns = [verdict for verdict in VERDICTS if any(row[verdict] for row in counts.values())]
+    ordered = sorted(counts, key=lambda key: (key[0], key[1] if key[0] else list(_KINDS.values()).index(key[1])))
+    table = [(key[1], [counts[key][verdict] for verdict in columns]) for key in ordered[: len(_KINDS) + rows]]
+    return {"columns": columns, "counts": table, "areas_left_out": len(ordered) - len(table)}
 
 
 def _family(marker: Marker) -> tuple[str, ...]:
@@ -58,13 +94,24 @@ def _family(marker: Marker) -> tuple[str, ...]:
 def _row(group: Sequence[Judged], overview: Overview, links: Permalinks) -> dict[str, str]:
     item, marker = group[0], group[0].marker
     why = reason(item, links.place)
+    if uncited := [ticket.ref for ticket in item.tickets if item.quote or ticket.ref not in item.reason]:
+        why += f" See {listed([reference(ref, links.place) for ref in uncited[:3]], len(uncited))}."
+    why += f" {note(marker)}" if marker.note else ""
     if marker.id in overview.follow_ups:
         why += f" Followed up in #{overview.follow_ups[marker.id]}."
     if marker.id in overview.locked:
         why += " Its issue is locked, so Stopgap leaves it alone."
     return {
-        "marker": label(marker) + (f" ({count(len(group), 'time')})" if len(group) > 1 else ""),
+        "marker": label(marker) + _aside(group),
         "where": links.link(marker, marker.sites[0]),
         "verdict": item.verdict,
         "why": why,
+        "note": note(marker),
     }
+
+
+def _aside(group: Sequence[Judged]) -> str:
+    """What a command must name, or how many there are."""
+    if len(group) > 1:
+        return f" ({count(len(group), 'time')})"
+    return "" if group[0].marker.is_macro else f" ({code(group[0].marker.id)})"

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.model import Judged, Link, Marker, Scan, Site
 from bot.render import reports
-from bot.render.markdown import Permalinks, Place, code, reason, reference
+from bot.render.markdown import Permalinks, Place, code, note, reason, reference
 from bot.render.terminal import WIDTH, shortened, whole, wrapped
 
 _STATES = {
@@ -20,6 +20,7 @@ _SOURCES = {
     "comment": "its comment",
     "definition": "the comment at its definition",
     "commit": "the message of the commit that introduced it",
+    "command": "a maintainer's command",
 }
 
 
@@ -44,6 +45,8 @@ def as_text(found: Explanation) -> Iterator[str]:
     item, marker = found.item, found.item.marker
     yield from (whole(marker.id, 0), wrapped(_nature(marker, str), 2))
     yield from ("", f"VERDICT: {item.verdict}", wrapped(item.reason, 2))
+    if made := marker.note:
+        yield wrapped(f"Note by {made.by} on {made.at:%Y-%m-%d}: {made.text}", 2)
     yield from ("", f"SITES ({len(marker.sites):,})")
     for site in marker.sites:
         yield wrapped(f"{site.path}:{site.line} {_role(site, str)}", 2)
@@ -58,6 +61,7 @@ def as_markdown(found: Explanation) -> Iterator[str]:
     item, marker, place = found.item, found.item.marker, found.place
     permalinks = Permalinks(place, found.scan.commit, {})
     yield from (f"## {code(marker.id)}", "", _nature(marker, code), "", f"**{item.verdict}**. {reason(item, place)}")
+    yield from ("", note(marker)) if marker.note else ()
     yield from ("", "### Sites", "")
     for site in marker.sites:
         yield f"- {permalinks.link(marker, site)} {_role(site, code)}" + (f": {code(site.code)}" if site.code else "")

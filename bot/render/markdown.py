@@ -10,13 +10,14 @@ from urllib.parse import quote
 
 from bot import rulebook
 from bot.model import IssueRef, Judged, Marker, Site
-from bot.render.names import file_name
+from bot.render.names import file_name, person
 from bot.render.words import capital, count, printable
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 MAX_BODY = 65_536  # GitHub's limit
+MAX_NOTE = 500  # characters of a note or a reason
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,9 @@ class Place:
     enterprise: bool = False
 
 
-def code(text: str) -> str:
+def code(text: str, most: int = 200) -> str:
     """A code span, in which GitHub acts on no mention, reference or markup. It is one line, and safe in a table."""
-    text = printable(text if len(text) <= 200 else f"{text[:100]}…{text[-99:]}")
+    text = printable(text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}")
     # A backslash cannot protect a bar both in and out of tables, and no comment may open even in the raw text.
     text = text.replace("|", "\N{DIVIDES}").replace("<!--", "<!\N{ZERO WIDTH SPACE}--")
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
@@ -45,11 +46,14 @@ def reference(ref: str, place: Place) -> str:
         return f"#{issue.number}"
     if issue and issue.repository and not place.enterprise:
         return f"[{code(ref)}](https://redirect.github.com/{issue.repository}/issues/{issue.number})"
-    return code(ref)
+    is_a_plain_url = re.fullmatch(r"https://(?![\w.]*github\.)[\w.-]+/[\w./+?=-]*", ref, re.ASCII)
+    return f"[{code(ref)}]({ref})" if is_a_plain_url and not place.enterprise else code(ref)
 
 
 def reason(item: Judged, place: Place) -> str:
     """The reason with its tickets linked. The rest of a reason is Stopgap's own words."""
+    if item.quote:
+        return item.reason.removesuffix(item.quote) + code(item.quote, MAX_NOTE)
     # A link to a doubtful ticket would leave a mention in a stranger's timeline.
     shown = {link.ref: code(link.ref) for link in item.marker.links if link.role == "doubtful"}
     shown |= {ticket.ref: reference(ticket.ref, place) for ticket in item.tickets}
@@ -57,6 +61,11 @@ def reason(item: Judged, place: Place) -> str:
         return item.reason
     cited = rf"(?<!\S)(?:{'|'.join(map(re.escape, sorted(shown, key=len, reverse=True)))})(?= )"
     return re.sub(cited, lambda match: shown[match[0]], item.reason)
+
+
+def note(marker: Marker) -> str:
+    made = marker.note
+    return f"Note by {person(made.by)} on {made.at:%Y-%m-%d}: {code(made.text, MAX_NOTE)}" if made else ""
 
 
 def label(marker: Marker) -> str:

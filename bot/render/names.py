@@ -27,3 +27,8 @@ def names(markers: Iterable[Marker], shown: Callable[[str], str] = str) -> str:
 def inert(text: str) -> str:
     """For a title, where a code span is no protection: nothing is left that can mention or refer."""
     return re.sub(r"[^A-Za-z0-9_.+-]|(?i:(?<=gh)-(?=\d))", "_", text)[:55]
+
+
+def person(login: str) -> str:
+    """With no @, so that no one is mentioned. It may come from a hidden block, which maintainers can edit."""
+    return re.sub(r"[^A-Za-z0-9_-]", "", login)

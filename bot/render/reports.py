@@ -44,7 +44,7 @@ def as_json(scan: Scan, judged: Sequence[Judged] | None = None) -> dict[str, Any
 
 
 def _marker(marker: Marker) -> dict[str, Any]:
-    data = {
+    data: dict[str, Any] = {
         "id": marker.id,
         "kind": marker.kind,
         "name": marker.name,
@@ -54,6 +54,8 @@ def _marker(marker: Marker) -> dict[str, Any]:
         "links": [_link(link) for link in marker.links],
         "introduced": _commit(marker.introduced) if marker.introduced else None,
     }
+    if made := marker.note:
+        data["note"] = {"text": made.text, "by": made.by, "date": made.at.date().isoformat()}
     return data | {"deleted": _commit(marker.deleted)} if marker.deleted else data
 
 

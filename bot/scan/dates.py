@@ -21,6 +21,7 @@ from bot.scan.tree import CommitTree
 from bot.scan.vocabulary import Vocabulary
 
 _MAX_PATHS = 200  # that are looked for in merges
+_FEWEST_MERGES = 50  # that show how far the numbers have come
 _MAX_EDITS = 10  # through which a marker is followed back
 
 Key = tuple[str, ...]
@@ -65,10 +66,18 @@ def date_markers(
             pasts[draft.id] = replace(
                 pasts[draft.id], message=messages[born.commit], deleted=deleted, numbered=numbered
             )
+    if ceiling := _ceiling(git.subjects(tip, 2000)):
+        pasts = {id: replace(past, ceiling=ceiling) for id, past in pasts.items()}
     unknown = len(drafts) - len(known)
     return pasts, [f"This copy lacks old versions of some files, so {unknown:,} of the dates are not known."] * bool(
         unknown
     )
+
+
+def _ceiling(subjects: str) -> int | None:
+    """Issues and pull requests share their numbers. Code that was copied from a larger project cites higher ones."""
+    merged = sorted(map(int, re.findall(r"(?m)(?:^Merge pull request #|\(#(?=\d+\)$))(\d{1,9})", subjects)))
+    return 2 * merged[-1] + 1000 if len(merged) >= _FEWEST_MERGES else None
 
 
 def _births(

@@ -21,6 +21,7 @@ class Home:
     settings: Area
     numbering: str | None  # the repository whose issues bare numbers meant when the marker was written
     vendored: bool = False
+    ceiling: int | None = None  # above any number that that repository can have reached
 
     def of_project(self, project: str) -> str | None:
         homes = filter(None, [*(move.repo for move in self.settings.renumbered), self.numbering, self.repository])
@@ -63,6 +64,8 @@ def link(name: str, own: Sequence[str], nearby: Sequence[str], home: Home) -> tu
             if citation.guessed and not home.of_project(citation.project):
                 role = "doubtful"
             doubt = "the text around the number suggests another project" if role == "doubtful" else ""
+            if role == "tracks" and home.ceiling and not citation.project and citation.number > home.ceiling:
+                role, doubt = "doubtful", "the number is far above those of this repository's pull requests"
             links.append(Link(ref, role, "comment", doubt, assumed=not citation.ref))
     return merged(links)
 

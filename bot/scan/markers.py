@@ -42,6 +42,7 @@ class Past:
     message: str = ""
     imported: bool = False  # it came with its area's folder, so it is older than that commit
     deleted: Introduced | None = None
+    ceiling: int | None = None  # above any number that the repository can have reached
     numbered: Introduced | None = None  # when its ticket was first cited, if it was renamed or reworded since
 
 
@@ -123,7 +124,9 @@ def finish(draft: Draft, config: Config, repository: str | None, past: Past | No
     name = "" if isinstance(first, NoteSighting) else spelling or draft.name
     links = link(name, [seen.comment for seen in leading], [seen.comment for seen in draft.sightings], home)
     sites = tuple(dict.fromkeys(seen.site for seen in draft.sightings))
-    marker = Marker(draft.id, draft.kind, draft.name, "on", sites, links, introduced=past.introduced)
+    marker = Marker(
+        draft.id, draft.kind, draft.name, "on", sites, links, introduced=past.introduced, area=draft.area.strip("/")
+    )
     if isinstance(first, SkipSighting):
         marker = _skip(marker, first, draft.context, config, home)
     elif isinstance(first, NoteSighting):
@@ -147,7 +150,9 @@ def _home(draft: Draft, leading: list[Sighting], config: Config, repository: str
     )
     folders = (seen.site.path.removeprefix(draft.area.strip("/")).lower().split("/")[:-1] for seen in leading)
     is_vendored = all(any(folder in vendored for folder in path) for path in folders)
-    return Home(repository, settings, old.repo if old else repository, is_vendored)
+    return Home(
+        repository, settings, old.repo if old else repository, is_vendored, None if old or not past else past.ceiling
+    )
 
 
 def _skip(marker: Marker, seen: SkipSighting, definitions: Sequence[Sighting], config: Config, home: Home) -> Marker:

@@ -42,7 +42,10 @@ def test_a_workaround_comment_is_named_by_its_file_and_has_no_state(plant, repo,
     issue = repo.issue(7).close()
     apply("--backlog")
     assert "but the workaround in `conv.cpp` is still in the code" in issue.comments[0].body
-    assert "- `workaround` comment in `conv.cpp` (added 2024-03-05): **outlived**" in issue.comments[0].body
+    assert (
+        "- `workaround` comment in `conv.cpp` (`workaround-0000004`, added 2024-03-05): **outlived**"
+        in issue.comments[0].body
+    )
 
 
 def test_todos_are_only_listed_and_leave_the_dashboard_to_the_rest(plant, repo, hub, apply):

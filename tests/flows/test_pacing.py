@@ -85,7 +85,7 @@ def test_the_cap_holds_over_any_day_and_the_dashboard_says_how_many_wait(code, r
         repo.issue(number).close()
     apply("--backlog")
     assert len(commented(repo)) == 9  # the dashboard is the tenth
-    assert "**Waiting: 16 issues.**" in repo.dashboard.body
+    assert "**Held back: 16 issues.**" in repo.dashboard.body
     hub.wait(hours=23)
     assert apply().actions == []
     for _ in range(6):

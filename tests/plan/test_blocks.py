@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.model import Decision
 from bot.plan.blocks import Entry, FirstRun, Past, Record, Status, read_record, with_record
 
 AT = datetime(2030, 1, 7, 12, tzinfo=UTC)
@@ -48,6 +49,21 @@ def test_a_version_1_dashboard_that_remembers_history():
     )
     past = Past(("abc", date(2024, 3, 5)), ("def", date(2025, 1, 1)), ("a/b#7",))
     assert read_record(block) == Record("dashboard", history={"W": past})
+
+
+def test_a_version_1_reply():
+    block = (
+        '<!-- stopgap:v1 reply:55 {"asked":"2030-01-07T12:00:00Z","decisions":[{"action":"snooze",'
+        '"at":"2030-01-07T12:00:00Z","by":"alice","comment":55,"issue":7,"markers":{"skip-0a1b2c3":"a.cpp"},'
+        '"ref":"KEY-1","text":"why","until":"2030-01-07T12:00:00Z"}],"outsider":true} -->'
+    )
+    decision = Decision("snooze", {"skip-0a1b2c3": "a.cpp"}, "alice", AT, 55, 7, "KEY-1", "why", AT)
+    assert read_record(block) == Record("reply:55", asked=AT, outsider=True, decisions=(decision,))
+
+
+def test_a_version_1_dashboard_with_decisions_and_a_packed_index():
+    block = '<!-- stopgap:v1 dashboard {"decided":[7],"packed":"eNozVzAEAAEZAIk="} -->'
+    assert read_record(block) == Record("dashboard", index={7: Entry(), 8: Entry()}, decided=(7,))
 
 
 @given(st.lists(st.sampled_from(["-", ">", "<!", "\n", " ", "@a", "#1", "é", "\\", '"', "%"]), min_size=1).map("".join))

@@ -66,6 +66,13 @@ def test_what_the_introducing_commit_cites_is_related(scan, code):
     ]
 
 
+def test_a_number_that_the_repository_has_not_reached_is_doubtful(scan, code):
+    for number in range(100, 150):
+        code.git("commit", "--allow-empty", f"--message=Change (#{number})")
+    markers = scan({"a.c": "// TODO(#160): ours\n// TODO(#44848): copied\n"})
+    assert [marker["links"][0]["role"] for marker in markers.values()] == ["tracks", "doubtful"]
+
+
 def test_a_comment_dangles_only_if_its_macro_was_deleted(code, stopgap):
     comments = f"// See {X}.\nint a;\n// WORKAROUND_LABEL: run serially\nint b;\n"
     code.commit({"a.c": comments, "b.c": macro(X) + "/*\n#define WORKAROUND_LABEL 1\n*/\n"}, "2020-02-03")

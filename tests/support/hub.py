@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 APP_ID, APP_LOGIN, INSTALLATION = "12345", "stopgap[bot]", 100
 TOKENS = {"bot-token": "widget-bot", "alice-token": "alice", "actions-token": "github-actions[bot]"}
 LONG_AGO = datetime(2015, 1, 5, tzinfo=UTC)
-ROLES = {"widget-bot": "admin", "alice": "admin"}
+ROLES = {"widget-bot": "admin", "alice": "admin", "tess": "triage"}
 
 
 @dataclass
@@ -19,6 +19,7 @@ class Comment:
     author: str
     body: str
     at: datetime
+    edited: datetime | None = None
 
 
 @dataclass

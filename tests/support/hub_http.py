@@ -123,7 +123,7 @@ def accounts(app, hub):
     @app.get("/repos/<owner>/<name>/collaborators/<login>/permission")
     def permission(owner, name, login):
         role = ROLES.get(login, "read")
-        return {"permission": role, "role_name": role} if g.login else abort(401)
+        return {"permission": "read" if role == "triage" else role, "role_name": role} if g.login else abort(401)
 
     @app.post("/graphql")
     def graphql():
@@ -166,6 +166,18 @@ def reading(app, hub):
         ]
         found.sort(key=lambda issue: issue.updated_at if query.get("sort") == "updated" else issue.at, reverse=True)
         return page(hub, [issue_json(hub, repo, issue) for issue in found])
+
+    @app.get("/repos/<owner>/<name>/issues/comments")
+    def all_comments(owner, name):
+        repo = find_repo(hub, owner, name)
+        found = [
+            comment_json(comment) | {"issue_url": f"{hub.url}/repos/{repo.name}/issues/{issue.number}"}
+            for issue in repo.issues.values()
+            for comment in issue.comments
+            if not (issue.deleted or issue.moved_to)
+            and request.args.get("since", "") <= time(comment.edited or comment.at)
+        ]
+        return page(hub, sorted(found, key=lambda comment: -comment["id"]))
 
     @app.get(ISSUE)
     def issue(owner, name, number):
@@ -225,7 +237,7 @@ def writing(app, hub):
         if request.method == "DELETE":
             issue.comments.remove(found)
             return "", 204
-        found.body = body()
+        found.body, found.edited = body(), hub.stamp()
         return comment_json(found)
 
     @app.post(f"{ISSUE}/labels")
@@ -288,7 +300,8 @@ def user(login):
 
 
 def comment_json(comment):
-    return {"id": comment.id, "user": user(comment.author), "body": comment.body, "created_at": time(comment.at)}
+    times = {"created_at": time(comment.at), "updated_at": time(comment.edited or comment.at)}
+    return {"id": comment.id, "user": user(comment.author), "body": comment.body, **times}
 
 
 def issue_json(hub, repo, issue):

@@ -13,6 +13,7 @@ _ANNOTATED = {
         #define SKIP_SPACES() while(*p == ' ') ++p
         #define GPU_OR_SKIP() \
             if(!gpu) GTEST_SKIP() << "no device"
+        #define DEBUG_TEST(a, b) TEST(a, DISABLED_##b)
         #define MAYBE_Slow DISABLED_Slow @@ DISABLED_ | DISABLED_Slow | debt |
         void parse() { SKIP(4); SKIP_SPACES(); switch(e) { case ERR_UNSUPPORTED: break; } }
         struct Conv : testing::Test {
@@ -156,6 +157,8 @@ _ANNOTATED = {
         }
         // Checks the fix for #16.
         func (s) TestConv(t *testing.T) {
+            testutil.SkipIfRoot(t) @@ SkipIfRoot | TestConv | gate |
+            lexer.SkipIfSpace(r)
             reader.Skip(4)
             n := decoder.Skip("field")
             // TODO(go.dev/issue/17): enable.
@@ -235,6 +238,7 @@ _ANNOTATED = {
           describe.skip.each([1, 2])("size %d", () => {}); @@ describe.skip | conv > size %d | debt |
           (hasGpu ? it : it.skip)("runs", () => {}); @@ it.skip | conv > runs | gate |
         });
+        const aliases = { xdescribe: describe.skip }, xit = load();
         process.exit(0);
     """,
     "notes.c": """

@@ -1,7 +1,7 @@
 """From what the user typed to the one marker that they mean."""
 
 import difflib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from bot.errors import StopgapError
 from bot.model import Marker, Scan
@@ -11,30 +11,33 @@ _NAMED = 5  # in an error
 
 
 def find_marker(wanted: str, scan: Scan) -> Marker:
-    """By id, name, PATH:LINE or the start of an id. The first reading that matches anything decides."""
-    found = next(filter(None, _readings(wanted, scan.markers)), [])
+    """Here the start of an id will do too."""
+    found = exact_matches(wanted, scan.markers)
+    found = found or [marker for marker in scan.markers if wanted and marker.id.lower().startswith(wanted.lower())]
     if len(found) == 1:
         return found[0]
     if found:
-        choices = listed([_described(marker) for marker in found[:_NAMED]], len(found))
+        choices = listed([described(marker) for marker in found[:_NAMED]], len(found))
         raise StopgapError(f"{wanted!r} matches {count(len(found), 'marker')}: {choices}. Give one of the ids.")
     if wanted.lower() in {id.lower() for id in scan.excluded}:
         raise StopgapError(
             f"{wanted} is outside PATH, excluded by the config or silenced by a `stopgap: ignore` comment. "
             "Lift that to have it explained."
         )
-    near = [_described(marker) for marker in _nearest(wanted, scan.markers)[:_NAMED]]
+    near = [described(marker) for marker in nearest(wanted, scan.markers)[:_NAMED]]
     hint = f" The nearest: {listed(near)}." if near else ""
     caveat = "" if scan.complete else " in the files that could be read"
     raise StopgapError(f"No marker matches {wanted!r}{caveat}.{hint} `stopgap scan` lists the ids.")
 
 
-def _readings(wanted: str, markers: Sequence[Marker]) -> Iterator[list[Marker]]:
+def exact_matches(wanted: str, markers: Sequence[Marker]) -> list[Marker]:
+    """By id, name or PATH:LINE. The first reading that matches anything decides."""
     folded = wanted.lower()
-    yield [marker for marker in markers if marker.id == wanted]
-    yield [marker for marker in markers if folded in (marker.id.lower(), marker.name.lower())]
-    yield [marker for distance, marker in _in_file(wanted, markers) if distance == 0]
-    yield [marker for marker in markers if folded and marker.id.lower().startswith(folded)]
+    return (
+        [marker for marker in markers if marker.id == wanted]
+        or [marker for marker in markers if folded in (marker.id.lower(), marker.name.lower())]
+        or [marker for distance, marker in _in_file(wanted, markers) if distance == 0]
+    )
 
 
 def _in_file(wanted: str, markers: Sequence[Marker]) -> list[tuple[int, Marker]]:
@@ -49,15 +52,16 @@ def _in_file(wanted: str, markers: Sequence[Marker]) -> list[tuple[int, Marker]]
     return sorted(found, key=lambda pair: pair[0])
 
 
-def _nearest(wanted: str, markers: Sequence[Marker]) -> list[Marker]:
+def nearest(wanted: str, markers: Sequence[Marker], closeness: float = 0.6) -> list[Marker]:
     if in_file := _in_file(wanted, markers):
         return [marker for _, marker in in_file]
     folded = wanted.lower()
-    if holding := [m for m in markers if folded and folded in f"{m.id}\n{m.sites[0].test}\n{m.sites[0].path}".lower()]:
+    texts = ((m, m.id if closeness > 0.6 else f"{m.id}\n{m.sites[0].test}\n{m.sites[0].path}") for m in markers)
+    if holding := [marker for marker, text in texts if folded and folded in text.lower()]:
         return holding
     by_word = {word.lower(): marker for marker in reversed(markers) for word in (marker.name, marker.id)}
-    return list(dict.fromkeys(by_word[word] for word in difflib.get_close_matches(folded, by_word, _NAMED)))
+    return list(dict.fromkeys(by_word[word] for word in difflib.get_close_matches(folded, by_word, _NAMED, closeness)))
 
 
-def _described(marker: Marker) -> str:
+def described(marker: Marker) -> str:
     return marker.id if marker.is_macro else f"{marker.id} ({marker.sites[0].path}:{marker.sites[0].line})"

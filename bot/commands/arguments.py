@@ -1,0 +1,110 @@
+"""Reads the markers, dates and tickets that follow a command's name. What is unclear is refused, never guessed."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+from bot.commands.call import Call, Misuse
+from bot.finding import described, exact_matches, nearest
+from bot.model import Judged
+from bot.render.markdown import code
+from bot.render.words import count, listed
+
+MOST_MARKERS = 200  # in one decision: its reply has to hold their ids
+_NAMED = 5
+_DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
+_LONGEST = timedelta(days=3660)
+# Such a word was surely meant as a marker, so it must not pass for the start of a reason.
+_LIKE_A_MARKER = re.compile(
+    r"\w*(?:WORK_?AROUND|SKIP_IF)\w*_\w*|(?i:\w*(?:workaround|issue)_\w+|(?:skip|todo|workaround)-[0-9a-f-]*\d[0-9a-f-]*)|\S+\.\w+:\d+"
+)
+_COURTESY = re.compile(r"(?i)(?:please|pls|thanks?|thx|ty|now|again|because|since|as|so|and|then|-+|[–—(])(?!\w)")  # noqa: RUF001
+
+
+def first_word(text: str) -> tuple[str, str]:
+    """Without back-ticks, quotes or the punctuation of the sentence around it; and what follows it."""
+    match = re.match(r"\s*(?:`+ ?([^`]{1,300}?) ?`+[.,;:!?]*|(\S+))\s*(.*)", text)
+    return ((match[1] or match[2].strip("`*\"'“”").rstrip(".,;:!?").strip("`*\"'“”")), match[3]) if match else ("", "")
+
+
+def named_markers(call: Call) -> tuple[list[Judged], str]:
+    """The markers that the first word names, and the rest of the line."""
+    word, rest = first_word(call.rest)
+    if not word:
+        raise Misuse("Name the marker.")
+    return _matches(call, word) or _refuse(call, word), rest
+
+
+def markers_then_text(call: Call) -> tuple[list[Judged], str]:
+    """For `[MARKER] TEXT`. With no marker named, the issue's own."""
+    word, rest = first_word(call.rest)
+    is_a_word = word.isalpha()  # "workaround" and "ignore" name kinds of marker, and begin sentences too
+    if not is_a_word and (found := _matches(call, word)):
+        return found, rest.lstrip("-–—: ")  # noqa: RUF001
+    is_near = re.search(r"[_-]", word) and nearest(word, [item.marker for item in call.judged], closeness=0.8)
+    if _LIKE_A_MARKER.fullmatch(word) or is_near:
+        _refuse(call, word)
+    return own_markers(call), call.rest
+
+
+def markers_alone(call: Call) -> list[Judged]:
+    """For `[MARKER]`. A word that is no marker must not make the command fall on all of the issue's."""
+    return named_markers(call)[0] if names_something(call.rest) else own_markers(call)
+
+
+def names_something(text: str) -> bool:
+    return bool(first_word(text)[0]) and not _COURTESY.match(text)
+
+
+def own_markers(call: Call) -> list[Judged]:
+    if not call.own:
+        here = "No marker is linked to this issue" if call.is_a_ticket else "No marker belongs to this thread"
+        raise Misuse(f"{here}, so name one. The dashboard lists them.")
+    return call.own
+
+
+def _matches(call: Call, word: str) -> list[Judged]:
+    """A skip's name stands for its calls: those on this issue, or failing that all that are debt."""
+    ids = {marker.id for marker in exact_matches(word, [item.marker for item in call.judged])}
+    found = [item for item in call.judged if item.marker.id in ids]
+    if len(found) > 1:
+        found = [item for item in call.own if item.marker.id in ids] or found
+    if len(found) > 1 and all(
+        item.marker.kind == "skip" and item.marker.name.lower() == word.lower() for item in found
+    ):
+        return [item for item in found if not item.marker.gate] or found
+    if len(found) > 1:
+        raise Misuse(f"{code(word)} matches {count(len(found), 'marker')}: {_choices(found)}. Give one of the ids.")
+    return found
+
+
+def _refuse(call: Call, word: str) -> list[Judged]:
+    by_id = {item.marker.id: item for item in call.judged}
+    near = [by_id[marker.id] for marker in nearest(word, [item.marker for item in call.judged])]
+    if not near:
+        raise Misuse(f"No marker on the default branch is called {code(word)}. The dashboard lists them.")
+    raise Misuse(f"No marker on the default branch is called {code(word)}. Did you mean {_choices(near, 'or')}?")
+
+
+def _choices(items: Sequence[Judged], joint: str = "and") -> str:
+    shown = [code(described(item.marker)) for item in items[:_NAMED]]
+    return listed(shown, len(items)) if joint == "and" else " or ".join(shown[:3])
+
+
+def end_of_snooze(text: str, start: datetime) -> datetime:
+    """A span is counted from `start`. A date begins at midnight UTC."""
+    text = re.sub(r"(?i)^(?:for|until|till|to)\s+", "", text.replace("`", "").strip())
+    if span := re.match(r"(?i)(\d{1,5}) ?(d(?:ays?)?|w(?:eeks?|ks?)?|m(?:o(?:nth)?s?)?|y(?:(?:ea)?rs?)?)(?!\w)", text):
+        days = int(span[1]) * _DAYS[span[2][0].lower()]
+        end = start + min(timedelta(days=days), 2 * _LONGEST)
+    elif day := re.match(r"(\d{4})-(\d\d?)-(\d\d?)(?!\d)", text):
+        try:
+            end = datetime(int(day[1]), int(day[2]), int(day[3]), tzinfo=UTC)
+        except ValueError:
+            raise Misuse(f"There is no day {code(day[0])}. Write it as year-month-day.") from None
+    else:
+        what = f"I cannot read {code(first_word(text)[0])} as a time" if text else "Say for how long"
+        raise Misuse(f"{what}: give a span such as `30d`, `2w` or `6m`, or a date as `{start.year + 1}-03-31`.")
+    if not start < end <= start + _LONGEST:
+        raise Misuse("A snooze must end in the future, within ten years. For good, use `/stopgap permanent`.")
+    return end

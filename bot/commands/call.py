@@ -1,0 +1,105 @@
+"""What a command is given, and what it gives back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from bot.model import Decision, Judged, local_number
+from bot.plan import blocks
+from bot.plan.actions import Action
+from bot.plan.observed import Observed, Post, Thread
+from bot.render.markdown import Permalinks, Place
+from bot.render.names import file_name
+
+
+class Misuse(Exception):
+    """The command cannot run as it was typed. The message is Markdown, and says what to type instead."""
+
+
+@dataclass(frozen=True)
+class World:
+    """The same for every command of a sweep."""
+
+    observed: Observed
+    place: Place
+    commit: str | None
+    now: datetime
+    judge: Callable[[Sequence[Decision]], list[Judged]]  # every marker, with these decisions in force
+    read_ref: Callable[[str], str | None]  # a ticket in any spelling that a comment in the code may use
+
+
+@dataclass(frozen=True)
+class Result:
+    text: str  # Markdown
+    decisions: tuple[Decision, ...] = ()
+    first: Action | None = None  # a write that the reply must wait for; the command then runs again
+
+
+@dataclass(frozen=True)
+class Call:
+    rest: str  # what follows the command's name
+    comment: Post
+    thread: Thread
+    decisions: tuple[Decision, ...]  # those of earlier comments and commands
+    world: World
+
+    @cached_property
+    def judged(self) -> list[Judged]:
+        return self.world.judge(self.decisions)
+
+    @property
+    def number(self) -> int:
+        return self.thread.issue.ref.number
+
+    @property
+    def is_a_ticket(self) -> bool:
+        """Whether markers can belong to this thread. They cannot to a pull request or to the dashboard."""
+        return not self.thread.issue.is_pull and self.thread.issue.key != blocks.DASHBOARD
+
+    @cached_property
+    def own(self) -> list[Judged]:
+        """This issue's markers. Its TODOs count only if it has nothing else."""
+        post = self.thread.status_post if self.thread.is_follow_up else None
+        listed = post.block.status.markers if post and post.block and post.block.status else {}
+
+        def is_here(item: Judged) -> bool:
+            refs = (*item.marker.tracking, *(ticket.ref for ticket in item.tickets))
+            return item.marker.id in listed or any(
+                local_number(ref, self.world.place.repository) == self.number for ref in refs
+            )
+
+        found = [item for item in self.judged if self.is_a_ticket and not item.marker.gate and is_here(item)]
+        return [item for item in found if item.marker.kind != "todo"] or found
+
+    @property
+    def permalinks(self) -> Permalinks:
+        return Permalinks(self.world.place, self.world.commit, {})
+
+    def decide(
+        self, action: str, items: Sequence[Judged], ref: str = "", text: str = "", until: datetime | None = None
+    ) -> Decision:
+        """It is dated from its comment, however late the sweep that finds it."""
+        markers = {item.marker.id: "" if item.marker.is_macro else file_name(item.marker) for item in items}
+        number = local_number(ref, self.world.place.repository)
+        ref = ref if number is None else f"#{number}"  # it still holds when the repository is renamed
+        by, at = self.comment.author.login, self.comment.created_at
+        return Decision(action, markers, by, at, self.comment.id or 0, self.number, ref, text, until)
+
+    def after(self, *decisions: Decision) -> list[Judged]:
+        """Their markers, as they stand once they are in force."""
+        then = self.world.judge((*self.decisions, *decisions))
+        return [item for item in then if any(item.marker.id in decision.markers for decision in decisions)]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    arguments: str
+    effect: str  # its help
+    run: Callable[[Call], Result]
+    needs_rights: bool = True
+
+    @property
+    def usage(self) -> str:
+        return f"/stopgap {self.name} {self.arguments}".rstrip()

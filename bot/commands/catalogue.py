@@ -1,0 +1,36 @@
+"""Every command. To add one, write a `Command` and list it here."""
+
+import difflib
+
+from bot.commands import asking, deciding, linking
+from bot.commands.call import Call, Command, Misuse, Result
+from bot.render.markdown import code, template
+
+
+def _help(call: Call) -> Result:
+    return Result(template("help", commands=COMMANDS))
+
+
+HELP = Command("help", "", "Lists the commands.", _help, needs_rights=False)
+COMMANDS = (
+    HELP,
+    asking.STATUS,
+    asking.SCAN,
+    linking.LINK,
+    linking.UNLINK,
+    deciding.PERMANENT,
+    deciding.SNOOZE,
+    deciding.NOTE,
+    deciding.ADOPT,
+    linking.TRACK,
+    deciding.RESET,
+)
+
+
+def command_called(name: str) -> Command:
+    by_name = {command.name: command for command in COMMANDS} | {"": HELP}
+    if name in by_name:
+        return by_name[name]
+    near = difflib.get_close_matches(name[:50], by_name, n=1, cutoff=0.5)
+    hint = f"Did you mean {code(by_name[near[0]].usage)}?" if near else "`/stopgap help` lists them."
+    raise Misuse(f"There is no command {code(name)}. {hint}")

@@ -1,0 +1,69 @@
+"""The commands that say what is to become of a marker."""
+
+import re
+
+from bot.commands import arguments
+from bot.commands.call import Call, Command, Misuse, Result
+from bot.model import LAPSED
+from bot.render import replies
+from bot.render.markdown import MAX_NOTE, code
+
+
+def _permanent(call: Call) -> Result:
+    items, reason = arguments.markers_then_text(call)
+    decision = call.decide("permanent", items, text=_text(reason, "Give the reason"))
+    return Result(f"Recorded {replies.subject(items)} as part of the design: {code(reason, MAX_NOTE)}", (decision,))
+
+
+def _snooze(call: Call) -> Result:
+    starts_with_a_time = re.match(r"(?i)`?\d|(?:for|until|till|to)\b|$", call.rest)
+    items, rest = (arguments.own_markers(call), call.rest) if starts_with_a_time else arguments.named_markers(call)
+    until = arguments.end_of_snooze(rest, call.comment.created_at)
+    decision = call.decide("snooze", items, until=until)
+    return Result(f"Snoozed {replies.subject(items)} until {until:%Y-%m-%d}.", (decision,))
+
+
+def _note(call: Call) -> Result:
+    items, text = arguments.markers_then_text(call)
+    decision = call.decide("note", items, text=_text(text, "Give the text of the note"))
+    return Result(f"Noted for {replies.subject(items)}: {code(text, MAX_NOTE)}", (decision,))
+
+
+def _text(text: str, missing: str) -> str:
+    if not text:
+        raise Misuse(f"{missing}, on the same line.")
+    if len(text) > MAX_NOTE:
+        raise Misuse(f"The text has {len(text):,} characters. Shorten it to {MAX_NOTE}.")
+    return text
+
+
+def _adopt(call: Call) -> Result:
+    if arguments.first_word(call.rest)[0].lower() == "all":
+        text = "The whole backlog is taken up. The daily cap on notifications still holds, so it may take some days."
+        return Result(text, (call.decide("adopt", []),))
+    items = arguments.markers_alone(call)
+    lapsed = [item for item in items if item.verdict in LAPSED and item.marker.kind != "todo"]
+    if not lapsed:
+        return Result(f"Nothing here is in the backlog.\n\n{replies.standing(items, call.world.place)}")
+    return Result(f"Took {replies.subject(lapsed)} out of the backlog.", (call.decide("adopt", lapsed),))
+
+
+def _reset(call: Call) -> Result:
+    if arguments.names_something(call.rest):
+        items = arguments.named_markers(call)[0]
+    else:  # a marker that was unlinked from this issue is no longer among its own
+        here = {id for decision in call.decisions if decision.issue == call.number for id in decision.markers}
+        undone = [item for item in call.judged if call.is_a_ticket and item.marker.id in here and item not in call.own]
+        items = [*call.own, *undone] or arguments.own_markers(call)
+    decision = call.decide("reset", items)
+    after = replies.standing(call.after(decision), call.world.place)
+    return Result(f"Took back every decision on {replies.subject(items)}.\n\n{after}", (decision,))
+
+
+PERMANENT = Command("permanent", "[MARKER] REASON", "Declares it part of the design.", _permanent)
+SNOOZE = Command(
+    "snooze", "[MARKER] 30d", "Keeps quiet about it for a while, or until a date (year-month-day).", _snooze
+)
+NOTE = Command("note", "[MARKER] TEXT", "Records what it costs, to be shown with its status.", _note)
+ADOPT = Command("adopt", "[MARKER or all]", "Takes it out of the backlog.", _adopt)
+RESET = Command("reset", "[MARKER]", "Takes back earlier decisions.", _reset)

@@ -1,0 +1,89 @@
+"""The commands that tie a marker to a ticket, or cut the tie."""
+
+from collections.abc import Sequence
+
+from bot.commands import arguments
+from bot.commands.call import Call, Command, Misuse, Result
+from bot.model import Judged, local_number
+from bot.plan import blocks
+from bot.plan.actions import Action
+from bot.plan.blocks import Record, Status
+from bot.plan.observed import OWN_LABEL
+from bot.render import replies
+from bot.render.markdown import code, reference
+from bot.render.words import listed
+
+
+def _link(call: Call) -> Result:
+    items, rest = arguments.named_markers(call)
+    return _linked(call, items, _ticket(call, rest), "Linked {markers} to {ticket}.")
+
+
+def _linked(call: Call, items: Sequence[Judged], ref: str, text: str) -> Result:
+    decision, place = call.decide("link", items, ref), call.world.place
+    said = text.format(markers=replies.subject(items), ticket=reference(ref, place))
+    return Result(f"{said}\n\n{replies.standing(call.after(decision), place)}", (decision,))
+
+
+def _unlink(call: Call) -> Result:
+    items, rest = arguments.named_markers(call)
+    ref, place = _ticket(call, rest), call.world.place
+    # The code may cite a duplicate of that issue, or its number before a transfer.
+    cited = {
+        own: None for item in items for own, ticket in item.followed if ref.lower() in (own.lower(), ticket.lower())
+    }
+    if not cited:
+        has = sorted({code(own) for item in items for own in item.marker.tracking})
+        hint = f"Its tracking links: {listed(has[:5], len(has))}." if has else "It has no tracking link."
+        raise Misuse(f"Nothing links {replies.subject(items)} to {code(ref)}. {hint}")
+    decisions = tuple(call.decide("unlink", items, own) for own in cited)
+    after = replies.standing(call.after(*decisions), place)
+    return Result(f"Cut the link from {replies.subject(items)} to {code(ref)}.\n\n{after}", decisions)
+
+
+def _ticket(call: Call, text: str) -> str:
+    words = text.split(maxsplit=1)
+    text = words[-1] if len(words) == 2 and words[0].lower() in ("to", "from", "with") else text
+    word = arguments.first_word(text)[0].strip("<>()")
+    if not arguments.names_something(text) or text.lower().startswith(("this", "here")):
+        if not call.is_a_ticket:
+            raise Misuse("Say which ticket, such as `#12`: this thread cannot be one.")
+        return str(call.thread.issue.ref)
+    ref = call.world.read_ref(f"#{word}" if word.isdecimal() else word) or call.world.read_ref(text)
+    if not ref:
+        raise Misuse(f"I cannot read {code(word)} as a ticket. Write `#12`, `owner/repo#12`, `KEY-12` or its URL.")
+    number = local_number(ref, call.world.place.repository)
+    if number is not None and number == call.world.observed.dashboard_number:
+        raise Misuse("That is Stopgap's dashboard. Name the issue that tracks the problem.")
+    return ref
+
+
+def _track(call: Call) -> Result:
+    items = arguments.named_markers(call)[0]
+    untracked = [item for item in items if not item.marker.tracking]
+    if items[0].marker.kind == "todo":
+        raise Misuse("A TODO is only listed, so no issue would follow it. Cite an issue in the comment instead.")
+    if not untracked:
+        now = replies.standing(items, call.world.place)
+        raise Misuse(
+            f"It has a tracking ticket already. If that is the wrong one, `/stopgap unlink` it first.\n\n{now}"
+        )
+    # Two comments that ask at once get one issue, and one that asks again after a reset gets a new one.
+    id = untracked[0].marker.id
+    key = f"{blocks.TRACKING}{id.lower()}:{sum(d.action == 'link' and id in d.markers for d in call.decisions)}"
+    if issue := call.world.observed.by_key.get(key):
+        return _linked(call, untracked, str(issue.ref), "Opened {ticket} to track {markers}.")
+    title, text = replies.tracking_issue(untracked, call.comment.author.login, call.number)
+    # The next round fills the section in, once the link makes these markers the issue's own.
+    body = blocks.with_record(
+        text.replace("{status}", blocks.section("")), Record(key, at=call.world.now, status=Status())
+    )
+    return Result(
+        "",
+        first=Action("open_tracking", None, f'Open a tracking issue: "{title}".', key, None, title, body, (OWN_LABEL,)),
+    )
+
+
+LINK = Command("link", "MARKER [REF]", "Ties it to this issue, or to REF.", _link)
+UNLINK = Command("unlink", "MARKER [REF]", "Cuts a wrong link to this issue, or to REF.", _unlink)
+TRACK = Command("track", "MARKER", "Opens a tracking issue for a marker that has none.", _track)

@@ -1,0 +1,56 @@
+"""Maintainers' decisions, applied to the markers in the order of their comments."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.model import Decision, Link, Marker, Scan
+
+
+def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> Scan:
+    if not decisions:
+        return scan
+    scanned = {marker.id: marker for marker in scan.markers}
+    by_file = defaultdict(list)
+    for marker in scan.markers:
+        by_file[_stem(marker.id), marker.sites[0].path.rpartition("/")[2]].append(marker.id)
+    decided = dict(scanned)
+    for decision in decisions:
+        if decision.ref.startswith("#"):
+            decision = replace(decision, ref=f"{scan.repository}{decision.ref}")
+        for id, file in decision.markers.items():
+            # An id gains or loses a suffix as twins in other files come and go.
+            same = [id] if id in scanned else by_file.get((_stem(id), file), [])
+            if len(same) == 1 and (id in scanned or not _is_repeat(id)):
+                decided[same[0]] = _applied(decided[same[0]], decision, scanned[same[0]])
+    return replace(scan, markers=tuple(decided.values()))
+
+
+def _stem(id: str) -> str:
+    return "-".join(id.split("-")[:2])
+
+
+def _is_repeat(id: str) -> bool:
+    """The second or a later one of twins in one file. When it is gone, the first is still another marker."""
+    return len(id.rpartition("-")[2]) < 4
+
+
+def _applied(marker: Marker, decision: Decision, scanned: Marker) -> Marker:
+    others = tuple(link for link in marker.links if link.ref.lower() != decision.ref.lower())
+    match decision.action:
+        case "link":
+            why = "a maintainer linked it to a ticket" if marker.gate else marker.why
+            return replace(marker, links=(Link(decision.ref, "tracks", "command"), *others), gate=False, why=why)
+        case "unlink" if scanned.gate and not any(link.role == "tracks" for link in others):
+            return replace(marker, links=others, gate=True, why=scanned.why)
+        case "unlink":
+            return replace(marker, links=others)
+        case "permanent" | "snooze":
+            return replace(marker, hold=decision)
+        case "note":
+            return replace(marker, note=decision)
+        case "adopt":
+            return replace(marker, adopted=True)
+        case "reset":
+            return scanned
+    return marker
