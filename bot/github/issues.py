@@ -1,6 +1,6 @@
 """Reads issues and their threads, each once a sweep."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from bot import rulebook
@@ -8,6 +8,8 @@ from bot.github.client import GitHubError
 from bot.github.session import Session
 from bot.model import IssueRef
 from bot.plan.observed import Account, Event, Issue, Post, Thread
+
+_AT_ONCE = timedelta(milliseconds=2)  # a server with a fine clock may stamp a new comment twice
 
 
 class Issues:
@@ -103,8 +105,10 @@ def parse_issue(data: dict[str, Any]) -> Issue:
 
 def parse_post(data: dict[str, Any], id: int | None) -> Post:
     body = (data.get("body") or "").replace("\r\n", "\n").strip()  # an edit in the browser brings CRLF
-    edited = id is not None and data.get("updated_at", data["created_at"]) != data["created_at"]
-    return Post(id, _account(data.get("user")), datetime.fromisoformat(data["created_at"]), body, edited)
+    created, updated = (
+        datetime.fromisoformat(data.get(key) or data["created_at"]) for key in ("created_at", "updated_at")
+    )
+    return Post(id, _account(data.get("user")), created, body, edited=id is not None and updated - created > _AT_ONCE)
 
 
 def _event(data: dict[str, Any]) -> Event:

@@ -187,7 +187,9 @@ class Thread:
         return max([self.issue.description.created_at, *self._comments_by_people(), *events])
 
     def _comments_by_people(self) -> list[datetime]:
-        return [post.created_at for post in self.comments if not post.author.is_bot and not post.block]
+        """A command is not work on the issue. Otherwise asking for the status would change it."""
+        people = (post for post in self.comments if not post.author.is_bot and not post.block)
+        return [post.created_at for post in people if "/stopgap" not in post.body.lower()]
 
     def _by_a_person(self, event: Event, own_labels: frozenset[str]) -> bool:
         ours = event.actor.login in self.accounts and event.label.lower() in own_labels

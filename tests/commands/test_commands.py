@@ -21,6 +21,15 @@ def test_help_status_and_scan_answer_and_change_nothing(seven, code, repo, ask):
     assert repo.dashboard.body == dashboard
 
 
+def test_asking_for_the_status_does_not_change_it(seven, apply, ask):
+    seven.close()
+    apply()
+    assert ("**outlived**" in ask(seven, "/stopgap status", by="bob"), "stopgap:outlived" in seven.labels) == (
+        True,
+        True,
+    )
+
+
 def test_a_reply_does_not_make_an_issue_stopgaps_own(seven, repo, ask):
     other = repo.issue(labels=["workaround"])
     ask(other, "/stopgap help")
