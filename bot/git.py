@@ -192,6 +192,10 @@ class Repository:
             raise StopgapError(f"{self.root} has no revision {revision!r}. Check the name, or fetch it first.")
         return commit
 
+    def merge_base(self, base: str, heads: Sequence[str]) -> str | None:
+        """Where `base` parts from `heads`, or from their merge if there are several. All are commits' ids."""
+        return _answer(self.root, "merge-base", base, *heads)
+
     def origin(self) -> str | None:
         url = _answer(self.root, "config", "--get", "remote.origin.url")
         return str(self.root / url) if url and ":" not in url else url
@@ -264,6 +268,12 @@ class Repository:
             sha: text[:4000]
             for sha, _, text in (row.partition(" ") for row in log.decode(errors="replace").split("\0"))
         }
+
+    def messages_since(self, base: str, heads: Sequence[str]) -> dict[str, str]:
+        """In full, of the commits that `base` lacks; oldest first."""
+        options = ("--reverse", "-z", "--encoding=UTF-8", "--format=%H %B")
+        log = _output(self.root, "log", *options, *heads, f"^{base}", "--").decode(errors="replace")
+        return {sha: text for sha, _, text in (row.partition(" ") for row in log.split("\0") if row)}
 
     def patches(self, commits: Sequence[str], needles: Sequence[str], pathspecs: Sequence[str]) -> list[FilePatch]:
         """What the commits did to lines that hold a needle."""

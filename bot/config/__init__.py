@@ -5,12 +5,23 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, get_args
 
+from bot.errors import StopgapError
 from bot.model import Kind, is_repository
 
 PATHS = (".github/stopgap.yml", ".github/stopgap.yaml")
 RuledVerdict = Literal["tracked", "overdue", "outlived", "undecided", "removable"]
+Level = Literal["off", "note", "warn", "fail"]
+LEVELS: tuple[Level, ...] = get_args(Level)  # the mildest first
+
+
+class ConfigError(StopgapError):
+    """What is wrong with a config file. `line` is 1 for a fault of the whole file."""
+
+    def __init__(self, name: str, line: int | None, fault: str) -> None:
+        super().__init__(f"{name}:{line}: {fault}" if line else f"{name}: {fault}")
+        self.line, self.fault = line or 1, fault
 
 
 class _Strict:
@@ -174,6 +185,19 @@ class PolicyChange(_Strict):
 
 
 @dataclass(frozen=True)
+class CheckLevels(_Strict):
+    """How much each finding of a pull request's check weighs."""
+
+    added: Level = "note"
+    changed: Level = "note"
+    removed: Level = "note"
+    untracked: Level = "warn"
+    closed_ticket: Level = "warn"
+    closing_keyword: Level = "warn"
+    invalid_config: Level = "warn"
+
+
+@dataclass(frozen=True)
 class Config(Area):
     exclude: tuple[str, ...] = ()
     accounts: tuple[str, ...] = ()
@@ -181,6 +205,7 @@ class Config(Area):
     skips: Skips = Skips()
     versions: dict[str, Version] = field(default_factory=dict)
     policy: PolicyChange = field(default_factory=PolicyChange)
+    check: CheckLevels = CheckLevels()
     areas: dict[str, Area] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

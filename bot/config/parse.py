@@ -8,8 +8,7 @@ from typing import Any
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
-from bot.config import Config, Invalid
-from bot.errors import StopgapError
+from bot.config import Config, ConfigError, Invalid
 
 Keys = tuple[str | int, ...]
 _MAX_VALUES = 20_000  # aliases let a few lines stand for billions
@@ -33,24 +32,24 @@ def parse_config(data: bytes, name: str) -> Config:
         plain = _plain(node, (), lines, name) if node else None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise StopgapError(f"{name}:{line}: not valid YAML ({error.problem}). Check quotes and indentation.") from None
+        raise ConfigError(name, line, f"not valid YAML ({error.problem}). Check quotes and indentation.") from None
     except yaml.YAMLError:
-        raise StopgapError(f"{name}: not readable as text. Save it as UTF-8.") from None
+        raise ConfigError(name, None, "not readable as text. Save it as UTF-8.") from None
     except (ValueError, OverflowError):
-        raise StopgapError(f"{name}: a \\U escape names no character. Put the text in single quotes.") from None
+        raise ConfigError(name, None, "a \\U escape names no character. Put the text in single quotes.") from None
     except RecursionError:
-        raise StopgapError(f"{name}: nested too deeply, or an alias refers to itself. Flatten it.") from None
+        raise ConfigError(name, None, "nested too deeply, or an alias refers to itself. Flatten it.") from None
     try:
         return TypeAdapter(Config).validate_python({} if plain is None else plain)
     except ValidationError as error:
-        raise StopgapError(_explain(error, lines, name)) from None
+        raise ConfigError(name, *_explain(error, lines)) from None
 
 
 def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], name: str) -> Any:
     """Scalars stay text, so that the schema decides their type and `6.10` is never 6.1."""
     lines.setdefault(keys, node.start_mark.line + 1)
     if len(lines) > _MAX_VALUES:
-        raise StopgapError(f"{name}: more than {_MAX_VALUES} values once aliases are expanded. Shorten it.")
+        raise ConfigError(name, None, f"more than {_MAX_VALUES} values once aliases are expanded. Shorten it.")
     if isinstance(node, yaml.SequenceNode):
         return [_plain(item, (*keys, index), lines, name) for index, item in enumerate(node.value)]
     if not isinstance(node, yaml.MappingNode):
@@ -59,9 +58,9 @@ def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], name: str) -> An
     for key_node, value_node in node.value:
         key, line = key_node.value, key_node.start_mark.line + 1
         if not isinstance(key, str):
-            raise StopgapError(f"{name}:{line}: a key must be plain text. Put it in quotes.")
+            raise ConfigError(name, line, "a key must be plain text. Put it in quotes.")
         if (*keys, key) in lines:
-            raise StopgapError(f"{name}:{line}: `{key}` is already on line {lines[*keys, key]}. Merge the two.")
+            raise ConfigError(name, line, f"`{key}` is already on line {lines[*keys, key]}. Merge the two.")
         lines[*keys, key] = line
         value = _plain(value_node, (*keys, key), lines, name)
         # `exclude:` with its items commented out means the default. An unknown key must still reach the schema.
@@ -70,26 +69,28 @@ def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], name: str) -> An
     return mapping
 
 
-def _explain(error: ValidationError, lines: dict[Keys, int], name: str) -> str:
+def _explain(error: ValidationError, lines: dict[Keys, int]) -> tuple[int, str]:
     # A misspelt key also makes the right one "missing"; the misspelling is the cause.
     fault = min(error.errors(), key=lambda item: item["type"] == "missing")
     cause = fault.get("ctx", {}).get("error")
     wanted = (*fault["loc"], *(cause.keys if isinstance(cause, Invalid) else ()))
     keys = next(wanted[:size] for size in range(len(wanted), -1, -1) if wanted[:size] in lines)
-    where = f"{name}:{lines[keys]}"
+    line = lines[keys]
     if fault["type"] == "unexpected_keyword_argument" or wanted[-1:] == ("[key]",):
         valid = _valid_keys(keys[:-1])
         nearest = difflib.get_close_matches(str(keys[-1]), valid, n=1, cutoff=0.5)
         hint = f"Did you mean `{nearest[0]}`?" if nearest else f"The keys here are {', '.join(valid)}."
-        return f"{where}: unknown key `{keys[-1]}`. {hint}"
+        return line, f"unknown key `{keys[-1]}`. {hint}"
     shown = wanted if fault["type"] == "missing" else keys
     subject = "`" + ".".join(key for key in shown if isinstance(key, str)) + "`" if shown else "the file"
     if isinstance(cause, Invalid):
-        return f"{where}: {subject} {cause}."
+        return line, f"{subject} {cause}."
     if fault["type"].startswith("date"):
-        return f"{where}: {subject} must be a date, such as 2020-04-27."
+        return line, f"{subject} must be a date, such as 2020-04-27."
+    if keys[:1] == ("check",) and fault["type"] == "literal_error":
+        return line, f"{subject} must be off, note, warn or fail."
     never = " or `never`" if keys[-1:] == ("reopen_after_days",) else ""
-    return f"{where}: {subject} {_EXPECTED.get(fault['type'], 'is wrong: ' + fault['msg'])}{never}."
+    return line, f"{subject} {_EXPECTED.get(fault['type'], 'is wrong: ' + fault['msg'])}{never}."
 
 
 def _valid_keys(keys: Keys) -> list[str]:

@@ -2,16 +2,20 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from filelock import FileLock
 
 from bot.errors import Refused, StopgapError
 from bot.flows.targets import Checkout, Options, github_repository
 from bot.git import GitError, Remote, Repository
+from bot.github.checks import Pull
+from bot.model import is_repository
 from bot.settings import Settings
 
 _BRANCH = "refs/heads/default"  # whatever GitHub calls it
+_BASE, _HEAD = "refs/stopgap/base", "refs/stopgap/head"  # of the pull request that was fetched last
 
 
 @contextmanager
@@ -30,7 +34,7 @@ def own_clone(
     with exclusive(repository, "clone", settings):
         if not (fetch or remote.folder or folder.exists()):
             raise StopgapError(f"{repository} is no folder here, and GitHub was not reached. Give the path of a clone.")
-        git = Repository.create_bare(folder, _BRANCH)
+        git = _create(folder, repository, settings)
         try:
             if fetch or remote.folder:
                 # A process that was killed may have left these, and the lock above says that none is running.
@@ -47,6 +51,48 @@ def own_clone(
     if not (tip := git.commit(_BRANCH)):
         raise StopgapError(f"{repository} has never been fetched, and GitHub was not reached. Run it again online.")
     return Checkout(folder, "", git, repository), tip
+
+
+def pull_clone(repository: str, pull: Pull, settings: Settings, token: str | None) -> tuple[Checkout, str, str]:
+    """The same clone, the tip of a pull request's base, and its head. Its own lock keeps sweeps from waiting on it."""
+    folder = settings.folder("clones") / f"{_folder_name(repository, settings)}.git"
+    remote, base = _remote(repository, settings, token), f"refs/heads/{pull.base_branch}"
+    git = _create(folder, repository, settings)
+
+    def fetched(source: Remote, ref: str, into: str) -> str:
+        (folder / f"{into}.lock").unlink(missing_ok=True)
+        git.fetch(source, ref, into)
+        return git.require_commit(into)
+
+    with exclusive(repository, "pulls", settings):
+        try:
+            tip = fetched(remote, base, _BASE)
+        except GitError as error:
+            mirror = Repository.at(remote.folder) if remote.folder else None
+            if mirror and (found := mirror.commit(base)) and mirror.commit(pull.head):
+                return Checkout(mirror.root, "", mirror, repository), found, pull.head
+            raise GitError(f"{pull.base_branch} could not be fetched from {remote!r}: {error}.") from None
+        checkout, cause = Checkout(folder, "", git, repository), "it has been replaced"
+        # GitHub keeps a fork's commits under refs/pull/, which may lag behind a push, and which a mirror may lack.
+        for ref in (f"refs/pull/{pull.number}/head", pull.head):
+            try:
+                if fetched(remote, ref, _HEAD) == pull.head:
+                    return checkout, tip, pull.head
+            except GitError as error:
+                cause = str(error)
+        if source := _mirror_of_head(repository, pull, settings):
+            with suppress(GitError):
+                branch = fetched(source, f"refs/heads/{pull.head_branch}", _HEAD)
+                return checkout, tip, git.commit(pull.head) or branch
+    raise GitError(f"Commit {pull.head[:9]} could not be fetched from {remote!r}: {cause}.")
+
+
+def _mirror_of_head(repository: str, pull: Pull, settings: Settings) -> Remote | None:
+    """Where STOPGAP_GIT_URL has the head's branch. A fork's `main` must not be taken for the repository's own."""
+    home = pull.head_repository
+    if not (home and is_repository(home)) or (url := settings.git_url(home)) == f"{settings.web_url}/{home}.git":
+        return None
+    return Remote(url) if home.lower() == repository.lower() or url != settings.git_url(repository) else None
 
 
 def default_branch_commit(
@@ -79,6 +125,11 @@ def default_branch_commit(
             f"--apply reads only the tip of {branch}, and {options.rev or 'HEAD'} is not that. Switch to it, {instead}."
         )
     return tip
+
+
+def _create(folder: Path, repository: str, settings: Settings) -> Repository:
+    with exclusive(repository, "create", settings):  # a sweep and a check may both be the first
+        return Repository.create_bare(folder, _BRANCH)
 
 
 def _remote(repository: str, settings: Settings, token: str | None) -> Remote:

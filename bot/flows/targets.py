@@ -77,7 +77,7 @@ def target_of(checkout: Checkout, options: Options) -> Target:
         commit: str | None = tree.commit
     else:
         tree, commit = DiskTree(checkout.root, git), git.commit("HEAD") if git else None
-    project, found = _config(tree, checkout.folder, options.config, checkout.cache)
+    project, found = read_config(tree, checkout.folder, options.config, checkout.cache)
     return Target(tree, git, commit, found, checkout.repository, project=project, folder=checkout.folder)
 
 
@@ -88,7 +88,7 @@ def at_commit(target: Target, commit: str) -> Target | None:
     return replace(target, tree=CommitTree(target.git, commit), commit=commit)
 
 
-def _config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> tuple[str, Config]:
+def read_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> tuple[str, Config]:
     """The folder that the config belongs to, and the config."""
     name = str(given)
     try:

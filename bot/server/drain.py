@@ -1,10 +1,12 @@
-"""The job: one sweep answers every event that waits for a repository."""
+"""The jobs: one sweep answers every event that waits for a repository, and one check those of a pull request."""
 
 import logging
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 
 from bot.errors import StopgapError
+from bot.flows.pulls import check_pulls
 from bot.flows.report import Report, Request
 from bot.flows.sweep import sweep
 from bot.flows.targets import Options
@@ -13,37 +15,61 @@ from bot.github.client import GitHubError, RateLimited
 from bot.github.session import NotInstalled
 from bot.render.words import count, printable
 from bot.settings import Settings
-from bot.store.inbox import Inbox
+from bot.store.inbox import Inbox, Waiting
 
 log = logging.getLogger("stopgap")
 _RETRY_AFTER = [timedelta(seconds=seconds) for seconds in (5, 30, 120, 600, 1800)]  # then the timer takes over
 
+Retry = tuple[bool, datetime | None]  # whether work is left, and when GitHub's rate limit ends
+
 
 def drain(name: str, inbox: Inbox, settings: Settings, clock: Callable[[], datetime]) -> None:
     events = inbox.waiting(name, clock())
-    if not events:
-        return
     threads = tuple(sorted({event.number for event in events if event.number}))
-    retry, retry_at = False, None
-    try:
+
+    def work() -> Retry:
         report = sweep(Request(name, Options(), apply=True, clone=True, threads=threads), settings, clock())
         _log(name, report, len(events))
-        retry, retry_at = report.retry, report.retry_at
+        return report.retry, report.retry_at
+
+    if events:
+        _attempt(name, "the sweep", work, events, inbox, clock)
+
+
+def drain_checks(name: str, inbox: Inbox, settings: Settings, clock: Callable[[], datetime]) -> None:
+    def work(which: int | str) -> Retry:
+        checked = check_pulls(name, which, settings, clock())
+        for pull in checked:
+            log.info("%s#%s: checked, %s. %s.", name, pull.number, pull.run.conclusion, pull.run.title)
+        return any(pull.retry for pull in checked), None
+
+    for events in inbox.waiting_checks(name, clock()):
+        number, commit = events[0].number, events[0].place
+        job = f"the check of #{number}" if number else f"the check of {commit[:9]}"
+        _attempt(name, job, partial(work, number or commit), events, inbox, clock)
+
+
+def _attempt(
+    name: str, job: str, work: Callable[[], Retry], events: list[Waiting], inbox: Inbox, clock: Callable[[], datetime]
+) -> None:
+    retry, retry_at = False, None
+    try:
+        retry, retry_at = work()
     except NotInstalled as error:
         log.info("%s: no longer watched. %s", name, error)
         inbox.forget([name])
     except StopgapError as error:
-        log.error("%s: %s", name, printable(str(error)))
+        log.error("%s: %s failed: %s", name, job, printable(str(error)))
         retry = isinstance(error, GitError) or (isinstance(error, GitHubError) and error.passing)
         retry_at = error.until if isinstance(error, RateLimited) else None
-    except Exception:  # a fault in one repository's sweep must not keep its events spinning in the queue
-        log.exception("%s: the sweep failed", name)
+    except Exception:  # a fault in one repository's job must not keep its events spinning in the queue
+        log.exception("%s: %s failed", name, job)
         retry = True
 
     attempts = min(event.attempts for event in events)
     if retry_at or (retry and attempts < len(_RETRY_AFTER)):
         until = max(retry_at, clock() + timedelta(seconds=1)) if retry_at else clock() + _RETRY_AFTER[attempts]
-        log.info("%s: trying again at %s UTC", name, f"{until:%H:%M:%S}")
+        log.info("%s: trying %s again at %s UTC", name, job, f"{until:%H:%M:%S}")
         inbox.postpone(name, events, until)
     else:
         inbox.finish(name, events, clock())

@@ -1,12 +1,15 @@
 """From a webhook's payload to the repositories it concerns. Nothing else in it is believed."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from bot.model import is_repository
+from bot.render.check_run import NAME
 
 # Labels, edits and assignments change no verdict at once, and are frequent. The next sweep sees them.
 _ISSUE_ACTIONS = ("opened", "closed", "reopened", "deleted", "transferred", "unlocked")
+_PULL_ACTIONS = ("opened", "synchronize", "reopened", "edited")  # a merge is seen as a push
 
 
 class Malformed(ValueError):
@@ -15,11 +18,11 @@ class Malformed(ValueError):
 
 @dataclass(frozen=True)
 class Pointer:
-    sweep: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()  # the repositories to look at
     forget: tuple[str, ...] = ()
     installation: int | None = None
     uninstalled: bool = False  # forget the whole installation
-    number: int | None = None  # the issue or pull request to look at
+    at: int | str | None = None  # and where in them: an issue, a pull request or a commit
 
 
 def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
@@ -39,7 +42,12 @@ def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
         name = _name(payload.get("repository"))
         if action != "created" or not _may_be_command(payload.get("comment")):
             return None
-        return Pointer((name,), (), installation, number=_number(payload.get("issue")))
+        return Pointer((name,), (), installation, at=_number(payload.get("issue")))
+    if event == "pull_request" and action in _PULL_ACTIONS:
+        return Pointer((_name(payload.get("repository")),), (), installation, at=_number(payload.get("pull_request")))
+    if event in ("check_run", "check_suite") and action == "rerequested":
+        name, commit = _name(payload.get("repository")), _head(payload.get(event))
+        return Pointer((name,), (), installation, at=commit) if payload[event].get("name", NAME) == NAME else None
     if event in ("installation", "installation_repositories") and installation is None:
         raise Malformed("an installation event needs `installation.id`")
     if event == "installation":
@@ -66,6 +74,13 @@ def _number(thread: object) -> int:
     if type(number) is not int or not 0 < number < 2**31:
         raise Malformed("an issue or a pull request needs a `number`")
     return number
+
+
+def _head(check: object) -> str:
+    commit = check.get("head_sha") if isinstance(check, dict) else None
+    if not isinstance(commit, str) or not re.fullmatch("[0-9a-f]{40,64}", commit):
+        raise Malformed("a check needs a `head_sha`")
+    return commit
 
 
 def _installation(payload: dict[str, Any]) -> int | None:

@@ -44,8 +44,8 @@ def create_app(secret: str, inbox: Inbox, wake: Callable[[], None]) -> Flask:
             inbox.forget(pointer.forget, pointer.installation if pointer.uninstalled else None)
         # With the body's digest, two events that a sender gave one delivery id are both kept.
         key = f"{request.headers.get('X-GitHub-Delivery', '')[:64]}:{hashlib.sha256(body).hexdigest()[:12]}"
-        where = f"{event}:{pointer.number}" if pointer.number else event
-        inbox.add(pointer.sweep, key, where, pointer.installation, datetime.now(UTC))
+        where = f"{event}:{pointer.at}" if pointer.at else event
+        inbox.add(pointer.names, key, where, pointer.installation, datetime.now(UTC))
         wake()
         return {"status": "accepted"}, 202
 

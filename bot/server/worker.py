@@ -8,13 +8,14 @@ from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions
 
 from bot.errors import StopgapError
 from bot.github.session import App
-from bot.server.drain import drain
+from bot.server.drain import drain, drain_checks
 from bot.settings import AppKey, Settings
 from bot.store.inbox import Inbox
 
 log = logging.getLogger("stopgap")
 # Queued jobs are stored under these names. With others, an upgrade would strand the jobs in flight.
 _QUEUE, _WORKFLOW, _JOB_FORMAT = "sweeps", "stopgap.drain", "1"
+_CHECK_QUEUE, _CHECK_WORKFLOW = "checks", "stopgap.drain_checks"
 _TICK_SECONDS = 1
 _JOBS_KEPT = timedelta(days=1)
 
@@ -35,7 +36,11 @@ class Worker:
             # No steps: a sweep is safe to repeat, so an interrupted one simply starts again.
             drain(repository, inbox, settings, _now)
 
-        self._job = job
+        @DBOS.workflow(name=_CHECK_WORKFLOW)
+        def check_job(repository: str) -> None:
+            drain_checks(repository, inbox, settings, _now)
+
+        self._lanes = [(_QUEUE, job, inbox.due_repositories), (_CHECK_QUEUE, check_job, inbox.due_checks)]
 
     def start(self) -> None:
         DBOS(
@@ -49,7 +54,8 @@ class Worker:
             }
         )
         DBOS.launch()
-        DBOS.register_queue(_QUEUE, worker_concurrency=4, partition_concurrency=1)
+        for queue, _, _ in self._lanes:
+            DBOS.register_queue(queue, worker_concurrency=4, partition_concurrency=1)
         interval = min(self._settings.sweep_interval.total_seconds(), 3600)
         self._scheduler.add_job(self._tick, "interval", seconds=_TICK_SECONDS, next_run_time=_now(), id="tick")
         self._scheduler.add_job(self._discover, "interval", seconds=interval, next_run_time=_now())
@@ -65,16 +71,17 @@ class Worker:
         DBOS.destroy(workflow_completion_timeout_sec=10)
 
     def _tick(self) -> None:
-        """A repository has at most one job. Events that arrive during its sweep are found by a later tick."""
+        """A repository has at most one job in each queue. Events that arrive during it are found by a later tick."""
         self._inbox.add_timed_sweeps(_now())
-        due = self._inbox.due_repositories(_now())
-        for name in due:
-            with SetEnqueueOptions(
-                deduplication_id=name, queue_partition_key=name, duplication_policy="return-existing"
-            ):
-                DBOS.enqueue_workflow(_QUEUE, self._job, name)
-        if due:
-            DBOS.wake_queue(_QUEUE)
+        for queue, job, find_due in self._lanes:
+            due = find_due(_now())
+            for name in due:
+                with SetEnqueueOptions(
+                    deduplication_id=name, queue_partition_key=name, duplication_policy="return-existing"
+                ):
+                    DBOS.enqueue_workflow(queue, job, name)
+            if due:
+                DBOS.wake_queue(queue)
 
     def _discover(self) -> None:
         """Finds the repositories whose installation event was missed, or lost with the database."""

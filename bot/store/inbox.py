@@ -1,4 +1,4 @@
-"""The repositories that the server watches, and the events that wait for a sweep."""
+"""The repositories that the server watches, and the events that wait for a sweep or a check."""
 
 import zlib
 from collections.abc import Sequence
@@ -12,6 +12,8 @@ from bot.store.tables import inbox, repositories
 
 _KEPT = timedelta(days=4)  # GitHub redelivers for three
 _PENDING = inbox.c.done_at.is_(None)
+# Sweeps and checks wait apart, so that neither is held up when the other fails.
+_IS_CHECK = or_(*(inbox.c.event.startswith(f"{name}:") for name in ("pull_request", "check_run", "check_suite")))
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,11 @@ class Waiting:
 
     @property
     def number(self) -> int | None:
-        number = self.event.partition(":")[2]
-        return int(number) if number.isdecimal() else None
+        return int(self.place) if self.event.startswith(("issue_comment:", "pull_request:")) else None
+
+    @property
+    def place(self) -> str:
+        return self.event.partition(":")[2]
 
 
 class Inbox:
@@ -62,17 +67,33 @@ class Inbox:
                 connection.execute(row.values(next_sweep_at=self._next_slot(name, now)))
 
     def due_repositories(self, now: datetime) -> list[str]:
-        query = select(inbox.c.repository).where(_PENDING).group_by(inbox.c.repository)
+        query = select(inbox.c.repository).where(_PENDING, ~_IS_CHECK).group_by(inbox.c.repository)
         with self._engine.connect() as connection:
             return list(connection.scalars(query.having(func.max(inbox.c.due_at) <= now.timestamp())))
 
     def waiting(self, name: str, now: datetime) -> list[Waiting]:
         """Nothing while the repository is backing off, however many events have come since."""
-        query = select(inbox).where(_PENDING, inbox.c.repository == name)
+        query = select(inbox).where(_PENDING, ~_IS_CHECK, inbox.c.repository == name)
         with self._engine.connect() as connection:
             rows = connection.execute(query.order_by(inbox.c.due_at.desc()).limit(10_000)).all()
         backing_off = any(row.attempts and row.due_at > now.timestamp() for row in rows)
         return [] if backing_off else [Waiting(row.key, row.attempts, row.event) for row in rows]
+
+    def due_checks(self, now: datetime) -> list[str]:
+        """The repositories that have one."""
+        query = select(inbox.c.repository).where(_PENDING, _IS_CHECK, inbox.c.due_at <= now.timestamp()).distinct()
+        with self._engine.connect() as connection:
+            return list(connection.scalars(query))
+
+    def waiting_checks(self, name: str, now: datetime) -> list[list[Waiting]]:
+        """The events of each check that is due. Each backs off alone, and a new push ends its wait."""
+        query = select(inbox).where(_PENDING, _IS_CHECK, inbox.c.repository == name).order_by(inbox.c.due_at)
+        with self._engine.connect() as connection:
+            rows = connection.execute(query.limit(10_000)).all()
+        due: dict[str, list[Waiting]] = {row.event: [] for row in rows if row.due_at <= now.timestamp()}
+        for row in rows:
+            due.get(row.event, []).append(Waiting(row.key, row.attempts, row.event))
+        return list(due.values())
 
     def finish(self, name: str, events: Sequence[Waiting], now: datetime) -> None:
         self._update(name, events, done_at=now.timestamp())

@@ -1,43 +1,16 @@
 """From a webhook or the timer to the writes on GitHub, with the queue's thread replaced by a loop."""
 
-import os
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from bot.server.drain import drain
-from bot.server.web import create_app
-from bot.settings import Settings
 from bot.store import open_database, tables
-from bot.store.inbox import Inbox
 from tests.support.repos import macro
-from tests.support.webhooks import SECRET, delivery
+from tests.support.server import Server
 
 MAIN = "refs/heads/main"
-
-
-class Server:
-    def __init__(self, hub, file):
-        self.hub, self.settings = hub, Settings(os.environ)
-        self.inbox = Inbox(open_database(f"sqlite:///{file}"), timedelta(days=1))
-        self.client = create_app(SECRET, self.inbox, lambda: None).test_client()
-
-    def send(self, event, id, **details):
-        return self.client.post("/webhook", **delivery(event, id, **details)).status_code
-
-    def comment(self, id, number, body, action="created", by="User"):
-        comment = {"body": body, "user": {"type": by}}
-        return self.send("issue_comment", id, action=action, issue={"number": number}, comment=comment)
-
-    @property
-    def due(self):
-        return self.inbox.due_repositories(self.hub.now)
-
-    def work(self):
-        for name in self.due:
-            drain(name, self.inbox, self.settings, lambda: self.hub.now)
 
 
 @pytest.fixture
@@ -73,7 +46,7 @@ def test_an_event_is_answered_before_any_work(server, hub):
     assert (server.due, hub.requests) == (["acme/widget"], [])
 
 
-def test_l14_other_branches_tags_deletions_and_pull_requests_queue_nothing(server):
+def test_l14_other_branches_tags_deletions_and_closed_pull_requests_queue_nothing(server):
     assert server.send("push", "1", ref="refs/heads/cleanup") == 200
     assert server.send("push", "2", ref="refs/tags/main") == 200
     assert server.send("push", "3", ref=MAIN, deleted=True) == 200

@@ -1,0 +1,129 @@
+"""Changes, tickets and closing keywords to findings, each at the level that the repository gives it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.changes.closings import Closing
+from bot.changes.pairs import Change
+from bot.config import LEVELS, CheckLevels, Level
+from bot.model import IssueRef, Judged, Link, Marker, Scan, Site, Ticket
+
+Rule = Literal["invalid_config", "closing_keyword", "closed_ticket", "untracked", "added", "changed", "removed"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: Rule
+    level: Level
+    path: str
+    line: int
+    change: Change | None = None  # for a marker that the change left alone, both sides are that marker
+    tickets: tuple[Ticket, ...] = ()  # `closed_ticket`
+    closing: Closing | None = None  # `closing_keyword`
+    fault: str = ""  # `invalid_config`. It quotes the file.
+
+    @property
+    def in_head(self) -> bool:
+        """If not, its place is where the marker was in the base."""
+        return not self.change or self.change.after is not None
+
+
+@dataclass(frozen=True)
+class Review:
+    """All that a check found."""
+
+    base: Scan  # of the merge base
+    head: Scan
+    changes: Sequence[Change]
+    findings: Sequence[Finding]
+    warnings: Sequence[str] = ()
+
+    @property
+    def failed(self) -> bool:
+        return any(finding.level == "fail" for finding in self.findings)
+
+
+def about_markers(
+    changes: Sequence[Change],
+    judged: Mapping[str, Judged],
+    closings: Sequence[Closing],
+    levels: CheckLevels,
+    *,
+    undated: Scan | None = None,
+) -> list[Finding]:
+    """`judged` has, by id, the head's markers that are new or that cite an issue in `closings`.
+
+    `undated` is the head, if `renumbered` applies and its history is not known. A bare number then proves nothing,
+    unless it is new and means this repository.
+    """
+
+    def finding(
+        rule: Rule, change: Change, tickets: tuple[Ticket, ...] = (), closing: Closing | None = None
+    ) -> Finding:
+        site = _site(change)
+        return Finding(rule, getattr(levels, rule), site.path, site.line, change, tickets, closing)
+
+    def is_sure(link: Link, is_new: bool) -> bool:
+        issue = IssueRef.parse(link.ref)
+        return not (undated and link.assumed and issue) or (is_new and bool(issue and issue.is_in(undated.repository)))
+
+    plain = [finding(change.type, change) for change in changes]
+    added, pointed = {change.marker.id for change in changes if change.type == "added"}, []
+    for id, item in judged.items():
+        marker, is_new = item.marker, id in added
+        if item.verdict == "permanent":
+            continue
+        change = Change(None if is_new else marker, marker)
+        sure = [link.ref for link in marker.links if link.role == "tracks" and is_sure(link, is_new)]
+        if closing := _closing(item, sure, closings):
+            pointed.append(finding("closing_keyword", change, closing=closing))
+        if is_new and marker.state != "mentioned":
+            # A TODO is a marker only because it says more than most do, so it is not asked for a ticket too.
+            if not marker.tracking and marker.kind != "todo":
+                pointed.append(finding("untracked", change))
+            elif len(sure) == len(marker.tracking) and (closed := _all_closed(item.tickets)):
+                pointed.append(finding("closed_ticket", change, closed))
+    return [*pointed, *_unless_outdone(plain, pointed)]
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """The gravest first, and none that is switched off."""
+    shown = (finding for finding in findings if finding.level != "off")
+    return sorted(shown, key=lambda f: (-LEVELS.index(f.level), not f.in_head, f.path, f.line, f.rule))
+
+
+def cites_any(marker: Marker, closings: Sequence[Closing]) -> bool:
+    """By number alone, since the history may yet show that it means another repository."""
+    cited = {issue.number for ref in marker.tracking if (issue := IssueRef.parse(ref))}
+    return any(closing.issue.number in cited for closing in closings)
+
+
+def _closing(item: Judged, refs: Sequence[str], closings: Sequence[Closing]) -> Closing | None:
+    """The keyword that would leave the marker with no open ticket."""
+    closed = {str(closing.issue).lower(): closing for closing in closings}
+    if any(ticket.state == "open" and ticket.ref.lower() not in closed for ticket in item.tickets):
+        return None
+    moved = [living for cited, living in item.followed if cited in refs]
+    return next((closed[ref.lower()] for ref in (*refs, *moved) if ref.lower() in closed), None)
+
+
+def _all_closed(tickets: Sequence[Ticket]) -> tuple[Ticket, ...]:
+    if any(ticket.state in ("open", "unreadable") for ticket in tickets):
+        return ()
+    return tuple(ticket for ticket in tickets if ticket.known)
+
+
+def _unless_outdone(plain: Iterable[Finding], pointed: Iterable[Finding]) -> Iterator[Finding]:
+    """A finding about a new marker says that it is new, so `added` need not say it again on the same line."""
+    said = {(f.change.marker.id, level) for f in pointed if f.change for level in LEVELS[: LEVELS.index(f.level) + 1]}
+    return (f for f in plain if not (f.rule == "added" and f.change and (f.change.marker.id, f.level) in said))
+
+
+def _site(change: Change) -> Site:
+    """Of a changed macro, a site that is new, so that the annotation falls within the diff."""
+    if change.before and change.after:
+        known = {(site.path, site.code) for site in change.before.sites}
+        fresh = (site for site in change.after.sites if site.role != "mention" and (site.path, site.code) not in known)
+        return next(fresh, change.after.sites[0])
+    return change.marker.sites[0]

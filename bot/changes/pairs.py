@@ -1,0 +1,206 @@
+"""Two scans to the markers added, removed and changed. Twins and renames shift ids, so more is compared."""
+
+import math
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.model import Marker, Scan, Site
+
+Aspect = Literal["name", "state", "definition", "uses", "tickets", "test", "wording", "gate", "hidden", "shown"]
+Key = Callable[[Marker], Hashable]  # markers with one key are the same marker. None matches nothing.
+
+
+@dataclass(frozen=True)
+class Change:
+    """`hidden` has no `after`, and `shown` no `before`: that side is excluded or silenced, and still in the code."""
+
+    before: Marker | None
+    after: Marker | None
+    aspects: tuple[Aspect, ...] = ()
+
+    @property
+    def type(self) -> Literal["added", "removed", "changed"]:
+        return "changed" if self.aspects else "added" if self.after else "removed"
+
+    @property
+    def marker(self) -> Marker:
+        marker = self.after or self.before
+        assert marker
+        return marker
+
+
+def compare(base: Scan, head: Scan, source: Callable[[str], str]) -> list[Change]:
+    """`source` gives a file's text in the head, which tells a renamed test from one that is no longer skipped."""
+    pairs, old, new = _pair(base.markers, head.markers, source)
+    same_files = _unread(base) == _unread(head)
+    changes = []
+    for before, after in pairs:
+        if _is_debt(after) and not _is_debt(before):
+            changes.append(Change(None, after))
+        elif aspects := tuple(_aspects(before, after, same_files)):
+            changes.append(Change(before, after, aspects))
+    hidden, shown = _crossing(old, base, head), _crossing(new, head, base)
+    for marker in new:
+        if marker.id in shown:
+            changes.append(Change(None, marker, ("shown",)))
+        elif not any(_is_under(site.path, path) for site in marker.sites for path in _unread(base)):
+            changes.append(Change(None, marker))
+    for marker in old:
+        if marker.id in hidden:
+            changes.append(Change(marker, None, ("hidden",)))
+        elif head.complete:
+            changes.append(Change(marker, None))
+    return [change for change in changes if any(side and not side.gate for side in (change.before, change.after))]
+
+
+def may_hide_old_debt(base: Scan, head: Scan) -> bool:
+    """A file that could not be read in the base is gone or mended, so what looks new may have come from it."""
+    return bool(_unread(base) - _unread(head))
+
+
+def uses(marker: Marker) -> int:
+    """Not its sites, since a formatter can spread a statement that names it twice over two lines."""
+    sites = Counter((site.path, _squeezed(site.code)) for site in marker.sites if site.role == "use")
+    times = {code: max(code.count(marker.name), 1) for _, code in sites}
+    return sum(math.ceil(lines / times[code]) * times[code] for (_, code), lines in sites.items())
+
+
+def _pair(
+    old: Sequence[Marker], new: Sequence[Marker], source: Callable[[str], str]
+) -> tuple[list[tuple[Marker, Marker]], Sequence[Marker], Sequence[Marker]]:
+    """The pairs, and what is left of each side. The surest likeness goes first."""
+
+    def anything(marker: Marker) -> bool:
+        return True
+
+    def lost_its_test(marker: Marker) -> bool:
+        site = marker.sites[0]
+        if site.test == site.path:
+            return not source(site.path)
+        words = re.findall(r"\w+", site.test or "")
+        return not words or not all(re.search(rf"\b{word}\b", source(site.path)) for word in words)
+
+    rounds: list[tuple[Key, Callable[[Marker], bool]]] = [
+        (lambda m: (_stem(m), m.sites[0].path, _tickets(m), m.gate), anything),
+        (lambda m: (_stem(m), m.sites[0].path), anything),
+        (lambda m: (_stem(m), _file(m), _tickets(m), m.gate), anything),
+        (lambda m: (_stem(m), _tickets(m), m.gate), anything),
+        (_stem, anything),
+        (_in_any_area, anything),
+        (_in_its_test, anything),
+        (_shape, lambda m: not (m.is_macro and m.tracking) and lost_its_test(m)),
+        (lambda m: (m.kind, m.sites[0].path, _tickets(m)) if m.tracking else None, lost_its_test),
+        (lambda m: (m.kind, _tickets(m)) if m.tracking else None, lost_its_test),
+    ]
+    pairs = []
+    for key, may_match in rounds:
+        waiting: dict[Hashable, deque[Marker]] = defaultdict(deque)
+        for marker in old if new else ():
+            if (found := key(marker)) is not None and may_match(marker):
+                waiting[found].append(marker)
+        matched = [(twins.popleft(), marker) for marker in new if (twins := waiting.get(key(marker)))]
+        taken, placed = {before.id for before, _ in matched}, {after.id for _, after in matched}
+        old, new = [m for m in old if m.id not in taken], [m for m in new if m.id not in placed]
+        pairs += matched
+    return pairs, old, new
+
+
+def _stem(marker: Marker) -> str:
+    return marker.id if marker.is_macro else _without_suffix(marker.id)
+
+
+def _without_suffix(id: str) -> str:
+    return "-".join(id.split("-")[:2])
+
+
+def _file(marker: Marker) -> str:
+    return marker.sites[0].path.rpartition("/")[2]
+
+
+def _tickets(marker: Marker) -> frozenset[str]:
+    return frozenset(ref.lower() for ref in marker.tracking)
+
+
+def _test(site: Site) -> str | None:
+    """A lit test is its file, and moves with it."""
+    return None if site.test == site.path else site.test
+
+
+def _in_any_area(marker: Marker) -> Hashable:
+    site = marker.sites[0]
+    return marker.name if marker.is_macro else (marker.name, _file(marker), _test(site), _squeezed(site.code))
+
+
+def _in_its_test(marker: Marker) -> Hashable:
+    """A skip whose reason or condition was rewritten. One in a fixture or a helper has no test."""
+    site = marker.sites[0]
+    return (site.path, site.test or marker.name, marker.gate) if marker.kind == "skip" else None
+
+
+def _shape(marker: Marker) -> Hashable:
+    """Its code without the name that a rename would change: a macro's own, or a skip's test."""
+    if marker.is_macro:
+        return tuple(sorted((site.path, _squeezed(site.code.replace(marker.name, ""))) for site in marker.sites))
+    site = marker.sites[0]
+    named = set(re.findall(r"\w+", _test(site) or ""))
+    words = tuple(word for word in re.findall(r"\w+", site.code) if word not in named)
+    return marker.name, None if site.test == site.path else site.path, words, _tickets(marker), marker.gate
+
+
+def _aspects(before: Marker, after: Marker, same_files: bool) -> Iterator[Aspect]:
+    if before.name != after.name:
+        yield "name"
+    if before.is_macro and after.is_macro:
+        if not same_files:  # the rest adds up from all its sites, and some were read on one side only
+            return
+        if before.state != after.state:
+            yield "state"
+        elif _definitions(before) != _definitions(after):
+            yield "definition"
+        if uses(before) != uses(after):
+            yield "uses"
+    elif after.kind == "skip":
+        if _test(before.sites[0]) != _test(after.sites[0]):
+            yield "test"
+        elif before.name == after.name and _squeezed(before.sites[0].code) != _squeezed(after.sites[0].code):
+            yield "wording"
+        if after.gate and not before.gate:
+            yield "gate"
+    if _tickets(before) != _tickets(after):
+        yield "tickets"
+
+
+def _definitions(marker: Marker) -> list[str]:
+    codes = (site.code.replace(marker.name, "") for site in marker.sites if site.role == "definition")
+    return sorted(_squeezed(re.sub(r"/\*.*?\*/|//.*|\s#\s.*", "", code)).lower() for code in codes)
+
+
+def _squeezed(code: str) -> str:
+    """Without what a formatter changes."""
+    return re.sub(r"""[\s"'`,;(){}\[\]\\]""", "", code)
+
+
+def _is_debt(marker: Marker) -> bool:
+    return not marker.gate and marker.state != "mentioned"
+
+
+def _crossing(markers: Iterable[Marker], own: Scan, other: Scan) -> set[str]:
+    """The ids of those that the other scan has where it was told not to look."""
+    spare = Counter(map(_without_suffix, other.excluded)) - Counter(map(_without_suffix, own.excluded))
+    found = set()
+    for marker in markers:
+        if marker.id in other.excluded if marker.is_macro else spare[_stem(marker)] > 0:
+            spare[_stem(marker)] -= 1
+            found.add(marker.id)
+    return found
+
+
+def _unread(scan: Scan) -> set[str]:
+    return {problem.path for problem in scan.problems}
+
+
+def _is_under(path: str, place: str) -> bool:
+    return place in (path, ".") or path.startswith(place.rstrip("/") + "/")

@@ -1,0 +1,163 @@
+"""A check: what a change does to the markers. The history and GitHub are read only where a finding rests on them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cache
+from urllib.parse import urlsplit
+
+from bot.changes.closings import Closing, Message, find_closings
+from bot.changes.findings import Review, about_markers, cites_any, in_order
+from bot.changes.pairs import Change, compare, may_hide_old_debt
+from bot.errors import StopgapError
+from bot.flows.online import issues_of
+from bot.flows.sides import Sides, sides_of
+from bot.flows.targets import Options, cache_of, locate
+from bot.github.issues import Issues
+from bot.github.session import Session, sign_in
+from bot.github.tracker import GitHubTracker
+from bot.judge import judge
+from bot.languages.source import decode
+from bot.model import IssueRef, Judged, Marker, Scan, Ticket
+from bot.policy import resolve_policy
+from bot.render.words import count, listed
+from bot.scan import Target, scan
+from bot.settings import Settings
+from bot.tickets import Tracker, Unavailable, look_up
+
+Connect = Callable[[], Session | str]  # or why there is none
+
+
+@dataclass(frozen=True)
+class CheckRequest:
+    path: str
+    base: str
+    options: Options
+    offline: bool = False
+    untracked: bool = True  # read the files that git does not track yet
+    messages: tuple[Message, ...] = ()  # besides those of the commits
+
+
+def check(request: CheckRequest, settings: Settings, now: datetime) -> Review:
+    checkout = locate(request.path, request.options, settings)
+
+    def connect() -> Session | str:
+        if request.offline or not checkout.repository:
+            return "--offline was given" if request.offline else "the repository is not known (add --repo OWNER/NAME)"
+        try:
+            return sign_in(settings, checkout.repository)
+        except StopgapError as error:  # a hook must work on a train, and with a token that has expired
+            return str(error).rstrip(".")
+
+    sides = sides_of(checkout, request.base, request.options, untracked=request.untracked)
+    return review(replace(sides, messages=request.messages + sides.messages), connect, request.options, settings, now)
+
+
+def review(sides: Sides, connect: Connect, options: Options, settings: Settings, now: datetime) -> Review:
+    def read(target: Target | None, *, history: bool = False) -> Scan:
+        if not target:
+            return Scan(sides.head.repository, None, ())
+        return scan(target, history=history, cache=cache_of(options, settings), progress=options.progress)
+
+    config, source = sides.head.config, cache(lambda path: _text(sides.head, path))
+    base, head = read(sides.base), read(sides.head)
+    changes = compare(base, head, source)
+    closings = find_closings(sides.messages, head.repository, urlsplit(settings.web_url).netloc)
+    session = connect() if closings or any(change.type == "added" for change in changes) else "none was needed"
+    if isinstance(session, Session) and named(sides, session) != sides:
+        return review(named(sides, session), lambda: session, options, settings, now)
+    issues = issues_of(session, sides.head) if isinstance(session, Session) else None
+    policy = resolve_policy(config.policy)
+    tracker = GitHubTracker(issues, policy.all_labels, options.progress) if issues else Unavailable(str(session))
+
+    added = {change.marker.id for change in changes if change.type == "added"}
+    if options.history and config.renumbers:
+        cited = [marker for marker in head.markers if cites_any(marker, closings)]
+        if _has_bare_number([*cited, *(change.after for change in changes)]):
+            head = read(sides.head, history=True)
+        if _has_bare_number(change.before for change in changes):
+            base = read(sides.base, history=True)
+    elif options.history and issues and _may_be_doubted(_at_stake(head, added, closings), added, tracker):
+        head = read(sides.head, history=True)
+
+    # Maintainers' decisions apply here: `head` has every marker, and `issues` reads GitHub (None if it cannot).
+    at_stake = _at_stake(head, added, closings)
+    tickets = _as_shown(look_up(at_stake.tracking, [tracker]), issues)
+    judged = {item.marker.id: item for item in judge(at_stake, tickets, policy.remind_after, now)}
+
+    changes = _refreshed(changes, base, head, judged.values())
+    undated = head if config.renumbers and not head.dated and _has_bare_number(at_stake.markers) else None
+    findings = about_markers(changes, judged, closings, config.check, undated=undated)
+    warnings = [*sides.warnings, *_incomplete(base, head), *_unread(judged.values())]
+    if undated:
+        warnings.append("`renumbered` needs the history, so a bare number that may be an old one was not judged.")
+    if (sides.merging or may_hide_old_debt(base, head)) and any(finding.level == "fail" for finding in findings):
+        cause = "a merge is in progress" if sides.merging else "part of the base could not be read"
+        warnings.append(f"No marker fails the check: {cause}, so what looks new may be old.")
+        findings = [replace(finding, level="warn") if finding.level == "fail" else finding for finding in findings]
+    return Review(base, head, changes, in_order([*sides.findings, *findings]), warnings)
+
+
+def named(sides: Sides, session: Session) -> Sides:
+    """GitHub knows the repository's name today, and whose issues a fork's bare numbers mean."""
+    name, parent = session.repository.name, session.repository.parent
+    base = sides.base and replace(sides.base, repository=name, parent=parent)
+    return replace(sides, base=base, head=replace(sides.head, repository=name, parent=parent))
+
+
+def _text(target: Target, path: str) -> str:
+    try:
+        return decode(target.tree.read(path) or b"")
+    except OSError:
+        return ""
+
+
+def _at_stake(head: Scan, added: set[str], closings: Sequence[Closing]) -> Scan:
+    markers = (m for m in head.markers if not m.gate and (m.id in added or cites_any(m, closings)))
+    return replace(head, markers=tuple(markers))
+
+
+def _has_bare_number(markers: Iterable[Marker | None]) -> bool:
+    return any(link.assumed and link.role == "tracks" for marker in markers if marker for link in marker.links)
+
+
+def _may_be_doubted(at_stake: Scan, added: set[str], tracker: Tracker) -> bool:
+    """The history can show an old marker to be older than its issue, or tie a new one to a pull request."""
+    guesses = [(marker.id, link.ref) for marker in at_stake.markers for link in marker.links if link.is_guess]
+    if any(id not in added for id, _ in guesses):
+        return True
+    return any(ticket.is_pull for ticket in look_up((ref for _, ref in guesses), [tracker]).values())
+
+
+def _as_shown(tickets: dict[str, Ticket], issues: Issues | None) -> dict[str, Ticket]:
+    """A sweep counts an issue that Stopgap reopened as closed. To an author who cites it, it is open."""
+
+    def is_reopened(ticket: Ticket) -> bool:
+        ref = IssueRef.parse(ticket.ref)
+        return bool(issues and ref and ticket.state == "closed" and issues.issue(ref).open)
+
+    return {ref: replace(ticket, state="open") if is_reopened(ticket) else ticket for ref, ticket in tickets.items()}
+
+
+def _refreshed(changes: Sequence[Change], base: Scan, head: Scan, judged: Iterable[Judged]) -> list[Change]:
+    """With the links as the history and the tickets have since shown them to be."""
+    old, new = ({marker.id: marker for marker in side.markers} for side in (base, head))
+    new |= {item.marker.id: item.marker for item in judged}
+    return [
+        replace(c, before=c.before and old.get(c.before.id, c.before), after=c.after and new.get(c.after.id, c.after))
+        for c in changes
+    ]
+
+
+def _incomplete(base: Scan, head: Scan) -> Iterator[str]:
+    problems = list(dict.fromkeys((*head.problems, *base.problems)))
+    yield from (f"{problem.path} was not scanned: {problem.message}." for problem in problems[:5])
+    if not head.complete:
+        yield f"The scan is incomplete ({count(len(head.problems), 'path')}), so nothing counts as removed."
+
+
+def _unread(judged: Iterable[Judged]) -> Iterator[str]:
+    reasons = {ticket.ref: ticket.why for item in judged for ticket in item.tickets if ticket.state == "unreadable"}
+    for why in sorted(set(reasons.values())):
+        refs = sorted(ref for ref in reasons if reasons[ref] == why)
+        yield f"{count(len(refs), 'ticket')} could not be read ({listed(refs[:3], len(refs))}): {why}."

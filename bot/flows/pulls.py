@@ -1,0 +1,52 @@
+"""The App's check of a pull request: fetch it, review it, and publish a check run. It writes to no issue."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from bot.changes.closings import Message
+from bot.flows import clones
+from bot.flows.check import named, review
+from bot.flows.online import place_of
+from bot.flows.sides import sides_of
+from bot.flows.targets import Options, cache_of
+from bot.github import checks
+from bot.github.checks import Pull
+from bot.github.client import GitHubError
+from bot.github.session import Session, sign_in
+from bot.render.check_run import CheckRun, check_run
+from bot.settings import Settings
+
+
+@dataclass(frozen=True)
+class Checked:
+    number: int
+    run: CheckRun
+    retry: bool  # a passing fault left a ticket unread
+
+
+def check_pulls(name: str, which: int | str, settings: Settings, now: datetime) -> list[Checked]:
+    """`which` is a pull request's number, or the commit whose check someone asked to be run again."""
+    session = sign_in(settings, name)
+    pulls = [checks.read_pull(session, which)] if isinstance(which, int) else checks.pulls_at(session, which)
+    return [_check(pull, session, settings, now, rerun=isinstance(which, str)) for pull in pulls if pull.open]
+
+
+def _check(pull: Pull, session: Session, settings: Settings, now: datetime, *, rerun: bool) -> Checked:
+    info = session.repository
+    checkout, base, head = clones.pull_clone(info.name, pull, settings, session.token)
+    options = Options(rev=head)
+    sides = sides_of(replace(checkout, cache=cache_of(options, settings)), base, options)
+    # Only a merge into the default branch acts on a description. The title goes into the merge's own message.
+    messages = [Message("the description", pull.description, markdown=True)] * (pull.base_branch == info.default_branch)
+    messages += [*sides.messages, Message("the title", pull.title)]
+    stale = [f"The mirror lacks commit {pull.head[:9]}, so the tip of its branch was read."] * (head != pull.head)
+    sides = replace(named(sides, session), messages=tuple(messages), warnings=(*sides.warnings, *stale))
+    run = check_run(review(sides, lambda: session, options, settings, now), place_of(session, settings))
+    retry = session.client.faltered
+    try:
+        checks.publish(session, pull.head, run, rerun=rerun)
+    except GitHubError as error:
+        if error.status == 403:
+            error.args = (f"{error}. Grant the App write access to Checks.",)
+        raise
+    return Checked(pull.number, run, retry)
