@@ -94,6 +94,7 @@ def _pair(
         (_shape, lambda m: not (m.is_macro and m.tracking) and lost_its_test(m)),
         (lambda m: (m.kind, m.sites[0].path, _tickets(m)) if m.tracking else None, lost_its_test),
         (lambda m: (m.kind, _tickets(m)) if m.tracking else None, lost_its_test),
+        (_words, anything),
     ]
     pairs = []
     for key, may_match in rounds:
@@ -148,6 +149,14 @@ def _shape(marker: Marker) -> Hashable:
     named = set(re.findall(r"\w+", _test(site) or ""))
     words = tuple(word for word in re.findall(r"\w+", site.code) if word not in named)
     return marker.name, None if site.test == site.path else site.path, words, _tickets(marker), marker.gate
+
+
+def _words(marker: Marker) -> Hashable:
+    """A comment less its references. Its id comes from those, so mending a URL gives it another."""
+    if marker.is_macro or marker.kind == "skip":
+        return None
+    site = marker.sites[0]
+    return marker.kind, site.path, tuple(word for word in site.code.split() if not re.search(r"\d", word))
 
 
 def _aspects(before: Marker, after: Marker, same_files: bool) -> Iterator[Aspect]:

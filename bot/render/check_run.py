@@ -50,13 +50,13 @@ def check_run(review: Review, place: Place) -> CheckRun:
 
 
 def _summary(review: Review, place: Place, rows: int, unannotated: int) -> str:
-    voice = Voice(code, lambda ref: reference(ref, place))
+    voice = Voice(code, lambda ref: reference(ref, place), marks="{}")
     sections = []
     for level, title in _SECTIONS.items():
         if found := [finding for finding in review.findings if finding.level == level]:
             shown = [{"where": _link(f, review, place), "message": message(f, voice)} for f in found[:rows]]
             sections.append({"level": level, "title": title, "rows": shown, "more": len(found) - len(shown)})
-    warnings = [code(warning) for warning in review.warnings[:10]]
+    warnings = [code(warning, 400) for warning in review.warnings[:10]]
     return template("check", review=review, sections=sections, warnings=warnings, unannotated=unannotated)
 
 

@@ -30,6 +30,7 @@ class Voice:
 
     quote: Callable[[str], str]
     ticket: Callable[[str], str]
+    marks: str = "“{}”"  # around a person's words, unless `quote` sets them off already
 
 
 def plain(repository: str | None) -> Voice:
@@ -58,10 +59,11 @@ def message(finding: Finding, voice: Voice) -> str:
     subject = _subject(marker, voice)
     if finding.closing:
         issue, where = voice.ticket(str(finding.closing.issue)), capital(finding.closing.where)
+        words = voice.marks.format(voice.quote(finding.closing.words))
         fate = f"{subject} stays in the code" if change.before else f"this change adds {subject}"
         fate = f"comments still name {subject}" if change.before and marker.state == "mentioned" else fate
         return (
-            f"{where} says “{voice.quote(finding.closing.words)}”, but {fate}, and {issue} tracks it. "
+            f"{where} says {words}, but {fate}, and {issue} tracks it. "
             f"Remove it, or write “See {issue}” so that the merge leaves the issue open."
         )
     if finding.rule == "closed_ticket":

@@ -83,6 +83,7 @@ CHANGED = {
     "it was WORKAROUND_ISSUE_7": (SEVEN, macro("WORKAROUND_ISSUE_7_CONV")),
     "it was WORKAROUND_SLOW": (SLOW, macro("WORKAROUND_SLOW_CONV")),
     "it was a workaround comment": ("// Workaround for #7\nslow();\n", SEVEN),
+    "it cited old/home#7 and now cites #7": ("// Workaround for old/home#7\n", "// Workaround for acme/widget#7\n"),
     "it was on and is now off": (SLOW, macro("WORKAROUND_SLOW", 0)),
     "is now named in comments only": (SLOW, "// once WORKAROUND_SLOW\n"),
     "its definition differs": (macro("WORKAROUND_X", "(V < 5)"), macro("WORKAROUND_X", "(V < 6)")),
