@@ -58,7 +58,7 @@ def nearest(wanted: str, markers: Sequence[Marker], closeness: float = 0.6) -> l
     folded = wanted.lower()
     texts = ((m, m.id if closeness > 0.6 else f"{m.id}\n{m.sites[0].test}\n{m.sites[0].path}") for m in markers)
     if holding := [marker for marker, text in texts if folded and folded in text.lower()]:
-        return holding
+        return sorted(holding, key=lambda marker: len(marker.id))
     by_word = {word.lower(): marker for marker in reversed(markers) for word in (marker.name, marker.id)}
     return list(dict.fromkeys(by_word[word] for word in difflib.get_close_matches(folded, by_word, _NAMED, closeness)))
 

@@ -95,6 +95,8 @@ class Decision:
     ref: str = ""  # `#7` for an issue of the repository itself
     text: str = ""  # a reason or a note, as typed
     until: datetime | None = None
+    tickets: tuple[str, ...] = ()  # of its one marker, and the other markers that had the same
+    siblings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,24 @@
 """Answers the slash commands that have no answer yet. A reply records that they ran, and what they decided."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from bot.commands.arguments import MOST_MARKERS
 from bot.commands.call import Call, Misuse, Result, World
 from bot.commands.catalogue import command_called
-from bot.commands.parser import Typed, find_commands
+from bot.commands.parser import Typed
+from bot.commands.queue import Pending
 from bot.model import Decision
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import Record
-from bot.plan.observed import Post, Thread
 from bot.render.markdown import MAX_BODY, code
 from bot.render.words import count, listed
 
-LOOK_BACK = timedelta(days=7)
-OUTSIDER_WINDOW = timedelta(days=1)
-_OUTSIDER_REPLIES_PER_THREAD, _OUTSIDER_REPLIES = 3, 10  # in any window
 _MOST_COMMANDS = 20  # in one comment
 _MOST_RECORDED = MAX_BODY // 2  # the rest of a reply is for its text
-
-Rights = Callable[[str], bool | None]  # whether an account has triage rights; None if GitHub would not say
+_PATIENCE = timedelta(hours=1)  # with GitHub's faults, before a command is answered from what could be read
 
 
 @dataclass(frozen=True)
@@ -32,49 +28,30 @@ class Answers:
     unanswered: tuple[str, ...]  # why, for each comment that has to wait
 
 
-def answer(world: World, has_rights: Rights) -> Answers:
+def answer(queue: Sequence[Pending], world: World) -> Answers:
     decisions, actions, unanswered = list(world.observed.decisions), [], []
-    threads = world.observed.threads.values()
-    to_outsiders = [
-        (thread, reply.asked)
-        for thread in threads
-        for reply in thread.replies.values()
-        if reply.outsider and reply.asked
-    ]
-    for thread, comment, typed in sorted(_waiting(world), key=lambda found: found[1].id or 0):
-        number, login = thread.issue.ref.number, comment.author.login
-        allowed = None if thread.issue.locked else has_rights(login)
-        if allowed is None:
-            why = "the thread is locked" if thread.issue.locked else "GitHub would not say what rights they have"
-            unanswered.append(f"A command by {login} in #{number} has to wait: {why}.")
+    for waiting in queue:
+        thread, comment = world.observed.threads.get(waiting.number), waiting.comment
+        if not thread or thread.issue.locked or waiting.allowed is None:
+            why = "GitHub would not say what rights they have" if waiting.allowed is None else "the thread is locked"
+            unanswered.append(_has_to_wait(waiting, why if thread else "the thread could not be read"))
             continue
-        if not allowed:
-            if not _may_answer_an_outsider(thread, comment, to_outsiders):
-                continue
-            to_outsiders.append((thread, comment.created_at))
         earlier = tuple(decision for decision in decisions if decision.comment < (comment.id or 0))
-        results = _run_all(typed, Call("", comment, thread, earlier, world), allowed)
+        results = _run_all(waiting.typed, Call("", comment, thread, earlier, world), waiting.allowed)
+        if (
+            any(result.in_vain for result in results)
+            and world.faltered()
+            and world.now - comment.created_at < _PATIENCE
+        ):
+            unanswered.append(_has_to_wait(waiting, "a ticket that it may rest on could not be read"))
+            continue
         decisions += [decision for result in results for decision in result.decisions]
-        actions += [result.first for result in results if result.first] or [
-            _reply(thread, comment, typed, results, allowed)
-        ]
+        actions += [result.first for result in results if result.first] or [_reply(waiting, results)]
     return Answers(tuple(actions), tuple(sorted(decisions, key=lambda decision: decision.comment)), tuple(unanswered))
 
 
-def _waiting(world: World) -> Iterator[tuple[Thread, Post, list[Typed]]]:
-    """An edited comment does not run: someone else may have edited it, or it may have been answered as it was."""
-    for thread in world.observed.threads.values():
-        for comment in thread.comments:
-            is_new = world.now - comment.created_at <= LOOK_BACK and _key(comment) not in thread.replies
-            is_ours = comment.author.is_bot or (comment.block and comment.author.login in thread.accounts)
-            if is_new and not comment.edited and not is_ours and (typed := find_commands(comment.body)):
-                yield thread, comment, typed
-
-
-def _may_answer_an_outsider(thread: Thread, comment: Post, answered: Sequence[tuple[Thread, datetime]]) -> bool:
-    """It goes by the comment's time and not by today's, so one that is passed over now stays passed over."""
-    near = [other for other, asked in answered if abs(asked - comment.created_at) < OUTSIDER_WINDOW]
-    return len(near) < _OUTSIDER_REPLIES and sum(other is thread for other in near) < _OUTSIDER_REPLIES_PER_THREAD
+def _has_to_wait(waiting: Pending, why: str) -> str:
+    return f"A command by {waiting.comment.author.login} in #{waiting.number} has to wait: {why}."
 
 
 def _run_all(typed: Sequence[Typed], first: Call, allowed: bool) -> list[Result]:
@@ -88,7 +65,7 @@ def _run_all(typed: Sequence[Typed], first: Call, allowed: bool) -> list[Result]
             result = command.run(Call(one.rest, first.comment, first.thread, first.decisions + made, first.world))
             _check_size(made, result.decisions)
         except Misuse as misuse:
-            result = Result(str(misuse))
+            result = Result(str(misuse), in_vain=True)
         results.append(result)
     return results
 
@@ -100,9 +77,10 @@ def _check_size(made: tuple[Decision, ...], new: tuple[Decision, ...]) -> None:
         raise Misuse("This comment has decided as much as one reply can record. Put the command in a new one.")
 
 
-def _reply(thread: Thread, comment: Post, typed: Sequence[Typed], results: Sequence[Result], allowed: bool) -> Action:
+def _reply(waiting: Pending, results: Sequence[Result]) -> Action:
+    number, comment, typed, allowed = waiting
     decisions = tuple(decision for result in results for decision in result.decisions)
-    record = Record(_key(comment), asked=comment.created_at, outsider=not allowed, decisions=decisions)
+    record = Record(waiting.key, asked=comment.created_at, outsider=not allowed, decisions=decisions)
     parts = [result.text for result in results]
     if len(typed) > 1:
         parts = list(
@@ -120,8 +98,4 @@ def _reply(thread: Thread, comment: Post, typed: Sequence[Typed], results: Seque
             break
         shown -= 1
     names = listed(list(dict.fromkeys(f"/stopgap {one.name[:20]}".strip() for one in typed))[:3])
-    return Action("reply", thread.issue.ref.number, f"Answer {names} by {comment.author.login}.", record.key, body=body)
-
-
-def _key(comment: Post) -> str:
-    return f"{blocks.REPLY}{comment.id}"
+    return Action("reply", number, f"Answer {names} by {comment.author.login}.", record.key, body=body)

@@ -8,23 +8,26 @@ from bot.commands.call import Call, Misuse
 from bot.finding import described, exact_matches, nearest
 from bot.model import Judged
 from bot.render.markdown import code
+from bot.render.replies import caveat
 from bot.render.words import count, listed
 
 MOST_MARKERS = 200  # in one decision: its reply has to hold their ids
 _NAMED = 5
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
+_SPAN = r"(\d{1,5}) ?(d(?:ays?)?|w(?:eeks?|ks?)?|m(?:o(?:nth)?s?)?|y(?:(?:ea)?rs?)?)(?![a-z])"
 _LONGEST = timedelta(days=3660)
 # Such a word was surely meant as a marker, so it must not pass for the start of a reason.
 _LIKE_A_MARKER = re.compile(
     r"\w*(?:WORK_?AROUND|SKIP_IF)\w*_\w*|(?i:\w*(?:workaround|issue)_\w+|(?:skip|todo|workaround)-[0-9a-f-]*\d[0-9a-f-]*)|\S+\.\w+:\d+"
 )
-_COURTESY = re.compile(r"(?i)(?:please|pls|thanks?|thx|ty|now|again|because|since|as|so|and|then|-+|[–—(])(?!\w)")  # noqa: RUF001
+_COURTESY = re.compile(r"(?i)please|pls|thanks?|thx|ty|now|again|because|since|as|so|and|then|this|here")
+_DASHES, _WRAPPING = " ->\N{EN DASH}\N{EM DASH}", "`*()<>\"'“”"
 
 
 def first_word(text: str) -> tuple[str, str]:
     """Without back-ticks, quotes or the punctuation of the sentence around it; and what follows it."""
-    match = re.match(r"\s*(?:`+ ?([^`]{1,300}?) ?`+[.,;:!?]*|(\S+))\s*(.*)", text)
-    return ((match[1] or match[2].strip("`*\"'“”").rstrip(".,;:!?").strip("`*\"'“”")), match[3]) if match else ("", "")
+    match = re.match(r"[\s(]*(?:`+ ?([^`]{1,300}?) ?`+[).,;:!?]*|(\S+))\s*(.*)", text.lstrip(_DASHES))
+    return (match[1] or match[2].strip(_WRAPPING + ".,;:!?"), match[3]) if match else ("", "")
 
 
 def named_markers(call: Call) -> tuple[list[Judged], str]:
@@ -38,22 +41,40 @@ def named_markers(call: Call) -> tuple[list[Judged], str]:
 def markers_then_text(call: Call) -> tuple[list[Judged], str]:
     """For `[MARKER] TEXT`. With no marker named, the issue's own."""
     word, rest = first_word(call.rest)
-    is_a_word = word.isalpha()  # "workaround" and "ignore" name kinds of marker, and begin sentences too
-    if not is_a_word and (found := _matches(call, word)):
-        return found, rest.lstrip("-–—: ")  # noqa: RUF001
-    is_near = re.search(r"[_-]", word) and nearest(word, [item.marker for item in call.judged], closeness=0.8)
+    # "workaround" and "ignore" name kinds of marker, and begin sentences too.
+    is_prose = word.isalpha() and not word.isupper() and not call.rest.startswith("`")
+    if not is_prose and (found := _matches(call, word)):
+        refuse_other_markers(call, first_word(rest)[0], found)
+        return found, rest.lstrip(_DASHES + ":")
+    is_near = re.search(r"\w[_-]\w", word) and nearest(word, [item.marker for item in call.judged], closeness=0.8)
     if _LIKE_A_MARKER.fullmatch(word) or is_near:
         _refuse(call, word)
-    return own_markers(call), call.rest
+    items = own_markers(call)
+    refuse_other_markers(call, call.rest, items)
+    return items, call.rest.lstrip(_DASHES)
 
 
 def markers_alone(call: Call) -> list[Judged]:
     """For `[MARKER]`. A word that is no marker must not make the command fall on all of the issue's."""
-    return named_markers(call)[0] if names_something(call.rest) else own_markers(call)
+    items, rest = named_markers(call) if names_something(call.rest) else (own_markers(call), call.rest)
+    refuse_other_markers(call, rest, items)
+    return items
 
 
 def names_something(text: str) -> bool:
-    return bool(first_word(text)[0]) and not _COURTESY.match(text)
+    word = first_word(text)[0]
+    return bool(word) and not _COURTESY.fullmatch(word)
+
+
+def refuse_other_markers(call: Call, text: str, meant: Sequence[Judged]) -> None:
+    """A marker that is named further along the line may be the one that was meant, or a second one."""
+    ids = {item.marker.id.lower(): item.marker.id for item in call.judged}
+    named = {ids[word] for word in re.findall(r"\w[\w:/-]*(?<![:/-])", text.lower()) if word in ids}
+    if named and named != {item.marker.id for item in meant}:
+        raise Misuse(
+            f"I cannot tell whether this is for {code(min(named))}. Give one marker directly after the command's name, "
+            "and a line to each command."
+        )
 
 
 def own_markers(call: Call) -> list[Judged]:
@@ -81,21 +102,20 @@ def _matches(call: Call, word: str) -> list[Judged]:
 def _refuse(call: Call, word: str) -> list[Judged]:
     by_id = {item.marker.id: item for item in call.judged}
     near = [by_id[marker.id] for marker in nearest(word, [item.marker for item in call.judged])]
-    if not near:
-        raise Misuse(f"No marker on the default branch is called {code(word)}. The dashboard lists them.")
-    raise Misuse(f"No marker on the default branch is called {code(word)}. Did you mean {_choices(near, 'or')}?")
+    hint = " or ".join(code(described(item.marker)) for item in near[:3])
+    hint = f"Did you mean {hint}?" if near else "The dashboard lists them."
+    raise Misuse(f"No marker on the default branch is called {code(word)}. {hint}{caveat(call.world.scan)}")
 
 
-def _choices(items: Sequence[Judged], joint: str = "and") -> str:
-    shown = [code(described(item.marker)) for item in items[:_NAMED]]
-    return listed(shown, len(items)) if joint == "and" else " or ".join(shown[:3])
+def _choices(items: Sequence[Judged]) -> str:
+    return listed([code(described(item.marker)) for item in items[:_NAMED]], len(items))
 
 
 def end_of_snooze(text: str, start: datetime) -> datetime:
     """A span is counted from `start`. A date begins at midnight UTC."""
     text = re.sub(r"(?i)^(?:for|until|till|to)\s+", "", text.replace("`", "").strip())
-    if span := re.match(r"(?i)(\d{1,5}) ?(d(?:ays?)?|w(?:eeks?|ks?)?|m(?:o(?:nth)?s?)?|y(?:(?:ea)?rs?)?)(?!\w)", text):
-        days = int(span[1]) * _DAYS[span[2][0].lower()]
+    if spans := re.match(rf"(?i)(?:{_SPAN}(?:,? (?:and )?)?)+", text):
+        days = sum(int(number) * _DAYS[unit[0].lower()] for number, unit in re.findall(f"(?i){_SPAN}", spans[0]))
         end = start + min(timedelta(days=days), 2 * _LONGEST)
     elif day := re.match(r"(\d{4})-(\d\d?)-(\d\d?)(?!\d)", text):
         try:

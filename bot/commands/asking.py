@@ -11,7 +11,7 @@ def _status(call: Call) -> Result:
 
 def _scan(call: Call) -> Result:
     """Every command is answered from within a sweep, so this one has only to say what that found."""
-    return Result(replies.swept(call.judged, call.world.commit, call.world.observed.dashboard_number))
+    return Result(replies.swept(call.judged, call.world.scan, call.world.observed.dashboard_number))
 
 
 STATUS = Command("status", "[MARKER]", "Shows its sites, links, verdict and reason.", _status, needs_rights=False)

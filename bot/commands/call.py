@@ -1,11 +1,11 @@
 """What a command is given, and what it gives back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from bot.model import Decision, Judged, local_number
+from bot.model import Decision, Judged, Scan, local_number
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.observed import Observed, Post, Thread
@@ -23,10 +23,11 @@ class World:
 
     observed: Observed
     place: Place
-    commit: str | None
+    scan: Scan
     now: datetime
     judge: Callable[[Sequence[Decision]], list[Judged]]  # every marker, with these decisions in force
     read_ref: Callable[[str], str | None]  # a ticket in any spelling that a comment in the code may use
+    faltered: Callable[[], bool]  # whether some request has failed in a way that may pass
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Result:
     text: str  # Markdown
     decisions: tuple[Decision, ...] = ()
     first: Action | None = None  # a write that the reply must wait for; the command then runs again
+    in_vain: bool = False  # it found nothing to act on
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class Call:
 
     @property
     def permalinks(self) -> Permalinks:
-        return Permalinks(self.world.place, self.world.commit, {})
+        return Permalinks(self.world.place, self.world.scan.commit, {})
 
     def decide(
         self, action: str, items: Sequence[Judged], ref: str = "", text: str = "", until: datetime | None = None
@@ -84,7 +86,13 @@ class Call:
         number = local_number(ref, self.world.place.repository)
         ref = ref if number is None else f"#{number}"  # it still holds when the repository is renamed
         by, at = self.comment.author.login, self.comment.created_at
-        return Decision(action, markers, by, at, self.comment.id or 0, self.number, ref, text, until)
+        decision = Decision(action, markers, by, at, self.comment.id or 0, self.number, ref, text, until)
+        # Enough to know one marker again under a new name: its tickets, and the others that have just those.
+        tickets = items[0].marker.tracking if len(items) == 1 and action in ("permanent", "snooze", "note") else ()
+        others = [
+            item.marker.id for item in self.judged if item.marker.tracking == tickets and item.marker.id not in markers
+        ]
+        return replace(decision, tickets=tickets, siblings=tuple(others)) if tickets and len(others) <= 20 else decision
 
     def after(self, *decisions: Decision) -> list[Judged]:
         """Their markers, as they stand once they are in force."""
@@ -99,6 +107,7 @@ class Command:
     effect: str  # its help
     run: Callable[[Call], Result]
     needs_rights: bool = True
+    takes_text: bool = False  # the rest of its line is free text, whatever that holds
 
     @property
     def usage(self) -> str:

@@ -25,6 +25,7 @@ COMMANDS = (
     linking.TRACK,
     deciding.RESET,
 )
+TAKING_TEXT = frozenset(command.name for command in COMMANDS if command.takes_text)
 
 
 def command_called(name: str) -> Command:

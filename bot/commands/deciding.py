@@ -18,6 +18,7 @@ def _permanent(call: Call) -> Result:
 def _snooze(call: Call) -> Result:
     starts_with_a_time = re.match(r"(?i)`?\d|(?:for|until|till|to)\b|$", call.rest)
     items, rest = (arguments.own_markers(call), call.rest) if starts_with_a_time else arguments.named_markers(call)
+    arguments.refuse_other_markers(call, rest, items)
     until = arguments.end_of_snooze(rest, call.comment.created_at)
     decision = call.decide("snooze", items, until=until)
     return Result(f"Snoozed {replies.subject(items)} until {until:%Y-%m-%d}.", (decision,))
@@ -44,26 +45,27 @@ def _adopt(call: Call) -> Result:
     items = arguments.markers_alone(call)
     lapsed = [item for item in items if item.verdict in LAPSED and item.marker.kind != "todo"]
     if not lapsed:
-        return Result(f"Nothing here is in the backlog.\n\n{replies.standing(items, call.world.place)}")
+        return Result(f"Nothing here is in the backlog.\n\n{replies.standing(items, call.world.place)}", in_vain=True)
     return Result(f"Took {replies.subject(lapsed)} out of the backlog.", (call.decide("adopt", lapsed),))
 
 
 def _reset(call: Call) -> Result:
     if arguments.names_something(call.rest):
-        items = arguments.named_markers(call)[0]
+        items = arguments.markers_alone(call)
     else:  # a marker that was unlinked from this issue is no longer among its own
         here = {id for decision in call.decisions if decision.issue == call.number for id in decision.markers}
         undone = [item for item in call.judged if call.is_a_ticket and item.marker.id in here and item not in call.own]
         items = [*call.own, *undone] or arguments.own_markers(call)
+        arguments.refuse_other_markers(call, call.rest, items)
     decision = call.decide("reset", items)
     after = replies.standing(call.after(decision), call.world.place)
     return Result(f"Took back every decision on {replies.subject(items)}.\n\n{after}", (decision,))
 
 
-PERMANENT = Command("permanent", "[MARKER] REASON", "Declares it part of the design.", _permanent)
+PERMANENT = Command("permanent", "[MARKER] REASON", "Declares it part of the design.", _permanent, takes_text=True)
 SNOOZE = Command(
     "snooze", "[MARKER] 30d", "Keeps quiet about it for a while, or until a date (year-month-day).", _snooze
 )
-NOTE = Command("note", "[MARKER] TEXT", "Records what it costs, to be shown with its status.", _note)
+NOTE = Command("note", "[MARKER] TEXT", "Records what it costs, to be shown with its status.", _note, takes_text=True)
 ADOPT = Command("adopt", "[MARKER or all]", "Takes it out of the backlog.", _adopt)
 RESET = Command("reset", "[MARKER]", "Takes back earlier decisions.", _reset)

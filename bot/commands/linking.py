@@ -1,5 +1,6 @@
 """The commands that tie a marker to a ticket, or cut the tie."""
 
+import re
 from collections.abc import Sequence
 
 from bot.commands import arguments
@@ -42,16 +43,14 @@ def _unlink(call: Call) -> Result:
 
 
 def _ticket(call: Call, text: str) -> str:
-    words = text.split(maxsplit=1)
-    text = words[-1] if len(words) == 2 and words[0].lower() in ("to", "from", "with") else text
-    word = arguments.first_word(text)[0].strip("<>()")
-    if not arguments.names_something(text) or text.lower().startswith(("this", "here")):
-        if not call.is_a_ticket:
-            raise Misuse("Say which ticket, such as `#12`: this thread cannot be one.")
-        return str(call.thread.issue.ref)
+    text = re.sub(r"(?i)^(?:to|from|with)\s+", "", text)
+    word = arguments.first_word(text)[0]
     ref = call.world.read_ref(f"#{word}" if word.isdecimal() else word) or call.world.read_ref(text)
-    if not ref:
+    if not ref and arguments.names_something(text):
         raise Misuse(f"I cannot read {code(word)} as a ticket. Write `#12`, `owner/repo#12`, `KEY-12` or its URL.")
+    if not ref and not call.is_a_ticket:
+        raise Misuse("Say which ticket, such as `#12`: this thread cannot be one.")
+    ref = ref or str(call.thread.issue.ref)
     number = local_number(ref, call.world.place.repository)
     if number is not None and number == call.world.observed.dashboard_number:
         raise Misuse("That is Stopgap's dashboard. Name the issue that tracks the problem.")
@@ -59,7 +58,8 @@ def _ticket(call: Call, text: str) -> str:
 
 
 def _track(call: Call) -> Result:
-    items = arguments.named_markers(call)[0]
+    items, rest = arguments.named_markers(call)
+    arguments.refuse_other_markers(call, rest, items)
     untracked = [item for item in items if not item.marker.tracking]
     if items[0].marker.kind == "todo":
         raise Misuse("A TODO is only listed, so no issue would follow it. Cite an issue in the comment instead.")

@@ -23,6 +23,8 @@ def carry_out(plan: Callable[[], Plan], issues: Issues, observer: Observer, logi
         tried = {outcome.action.identity for outcome in outcomes}
         failed = {outcome.action.issue for outcome in outcomes if outcome.error and outcome.action.issue}
         todo = [action for action in latest.actions if action.identity not in tried and action.issue not in failed]
+        if any(outcome.error and outcome.action.type == "reply" for outcome in outcomes):
+            todo = [action for action in todo if action.type != "close"]  # it may rest on what was not recorded
         if not observed.dashboard:  # without it, a later run could not tell the backlog from what is new
             todo = [action for action in todo if action.type in ("open_dashboard", "reply")]
         else:

@@ -10,9 +10,11 @@ from bot.changes.closings import Closing, Message, find_closings
 from bot.changes.findings import Review, about_markers, cites_any, in_order
 from bot.changes.pairs import Change, compare, may_hide_old_debt
 from bot.errors import StopgapError
+from bot.flows.decided import as_decided
 from bot.flows.online import issues_of
 from bot.flows.sides import Sides, sides_of
 from bot.flows.targets import Options, cache_of, locate
+from bot.github.client import GitHubError
 from bot.github.issues import Issues
 from bot.github.session import Session, sign_in
 from bot.github.tracker import GitHubTracker
@@ -80,7 +82,12 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
     elif options.history and issues and _may_be_doubted(_at_stake(head, added, closings), added, tracker):
         head = read(sides.head, history=True)
 
-    # Maintainers' decisions apply here: `head` has every marker, and `issues` reads GitHub (None if it cannot).
+    unread = []
+    if issues and (added or closings):
+        try:
+            head = as_decided(head, issues)
+        except GitHubError as error:
+            unread.append(f"Maintainers' decisions could not be read: {error}.")
     at_stake = _at_stake(head, added, closings)
     tickets = _as_shown(look_up(at_stake.tracking, [tracker]), issues)
     judged = {item.marker.id: item for item in judge(at_stake, tickets, policy.remind_after, now)}
@@ -88,7 +95,7 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
     changes = _refreshed(changes, base, head, judged.values())
     undated = head if config.renumbers and not head.dated and _has_bare_number(at_stake.markers) else None
     findings = about_markers(changes, judged, closings, config.check, undated=undated)
-    warnings = [*sides.warnings, *_incomplete(base, head), *_unread(judged.values())]
+    warnings = [*sides.warnings, *unread, *_incomplete(base, head), *_unread(judged.values())]
     if undated:
         warnings.append("`renumbered` needs the history, so a bare number that may be an old one was not judged.")
     if (sides.merging or may_hide_old_debt(base, head)) and any(finding.level == "fail" for finding in findings):

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cache, partial
+from functools import cache
 
-from bot.commands import LOOK_BACK, OUTSIDER_WINDOW, Answers, answer
-from bot.commands.call import World
 from bot.errors import Refused
 from bot.flows.apply import carry_out
+from bot.flows.commands import Commands
 from bot.flows.report import Report, Request
 from bot.flows.scan import run_scan
 from bot.flows.targets import at_commit
@@ -26,7 +25,6 @@ from bot.policy import resolve_policy
 from bot.render.markdown import Place
 from bot.render.words import count, listed
 from bot.scan import Target
-from bot.scan.links import Home
 from bot.settings import Settings
 from bot.tickets import look_up
 
@@ -36,17 +34,12 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     place, issues = place_of(session, settings), issues_of(session, target)
     observer, client = Observer(issues), session.client
     tracker = GitHubTracker(issues, policy.all_labels, request.options.progress)
+    commands = Commands(issues, observer, target, scan, place, now)
 
     def verdicts(decisions: Sequence[Decision]) -> list[Judged]:
         """From what has been read already. Each write renews what it touched."""
         known = with_decisions(recall(scan, observer.observed.dashboard_record.history), decisions)
         return judge(known, look_up(known.tracking, [tracker]), policy.remind_after, now)
-
-    def answers() -> Answers:
-        world = World(observer.observed, place, scan.commit, now, verdicts, partial(_read_ref, target))
-        if not client.auth:  # GitHub tells only those who sign in what rights anyone has
-            return Answers((), tuple(world.observed.decisions), ())
-        return answer(world, partial(_has_rights, observer))
 
     @cache
     def scan_at(commit: str) -> Scan | None:
@@ -57,7 +50,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
         return found if found.complete else None
 
     def plan() -> Plan:
-        answered = answers()
+        answered = commands.answers(verdicts)
         judged, observed = verdicts(answered.decisions), observer.observed
         commit = observed.first_run.commit if observed.first_run else None
         lapses = any(item.verdict in LAPSED and item.marker.kind != "todo" for item in judged)
@@ -83,17 +76,14 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
             # Should the limit run out: these tickets first, then the other threads, and the TODOs' tickets last.
             look_up((ref for marker in scan.markers if marker.kind != "todo" for ref in marker.tracking), [tracker])
             observer.read_threads(policy)
-            if client.auth:
-                # With the dashboard, its list of the threads that hold decisions is gone too.
-                is_lost = not observer.observed.dashboard and any(not marker.gate for marker in scan.markers)
-                observer.read_commands(None if is_lost else now - LOOK_BACK - OUTSIDER_WINDOW, request.threads)
+            commands.read(request.threads)
             observer.read_decisions()  # should the dashboard have turned up only now
             observer.refuse_newer_records()
     except GitHubError as error:
         if request.apply:
             raise nothing_written(error, settings) from None
         unplanned = f"Stopgap's earlier posts could not be listed ({error})"
-    first = answers()
+    first = commands.answers(verdicts)
     judged = verdicts(first.decisions)
     warnings = [*_unread(judged, observer, session), *first.unanswered]
     if unplanned:
@@ -110,22 +100,9 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     assert session.login
     last, outcomes = carry_out(plan, issues, observer, session.login)
     if any(outcome.action.type == "open_tracking" for outcome in outcomes):
-        judged = verdicts(answers().decisions)
+        judged = verdicts(commands.answers(verdicts).decisions)
     retry_at = client.stopped.until if isinstance(client.stopped, RateLimited) else None
     return Report(scan, judged, place, last, outcomes, tuple(warnings), client.faltered, retry_at)
-
-
-def _has_rights(observer: Observer, login: str) -> bool | None:
-    try:
-        return observer.rights.can_triage(login)
-    except GitHubError:
-        return None
-
-
-def _read_ref(target: Target, text: str) -> str | None:
-    """In a command, a bare number is this repository's as it is today."""
-    home = Home(target.repository, target.config, target.repository)
-    return next(filter(None, map(home.resolve, home.citations([text]))), None)
 
 
 def place_of(session: Session, settings: Settings) -> Place:

@@ -51,10 +51,7 @@ class Issues:
         issue = self.issue(ref, fresh=fresh)
         if not issue.ref.is_in(ref.repository) or issue.ref.number != number:
             raise GitHubError("it is no longer an issue here", 410)
-        return self.thread_of(issue, fresh=fresh)
-
-    def thread_of(self, issue: Issue, *, fresh: bool = False) -> Thread:
-        path = f"/repos/{issue.ref.repository}/issues/{issue.ref.number}"
+        path = f"/repos/{ref.repository}/issues/{number}"
         # An empty listing would mean "nothing said yet", so one that contradicts the issue is asked for again.
         comments = self.client.pages(f"{path}/comments") if issue.comment_count or issue.is_pull or fresh else []
         if not comments and issue.comment_count:

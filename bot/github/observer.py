@@ -2,16 +2,14 @@
 
 import contextlib
 from collections.abc import Iterable
-from datetime import datetime
 
 from bot.errors import Refused
 from bot.github.client import GitHubError
 from bot.github.issues import Issues
-from bot.github.listener import threads_with_commands
 from bot.github.rights import Rights
 from bot.model import IssueRef
 from bot.plan import blocks
-from bot.plan.observed import OWN_LABEL, Account, Issue, Observed, Post, Thread
+from bot.plan.observed import OWN_LABEL, Account, Issue, Observed, Post
 from bot.policy import Policy
 
 _MAX_HINTS = 5  # strangers can write hints too, and each costs a request
@@ -23,7 +21,6 @@ class Observer:
         self._opened: dict[int, Issue] = {}
         self._lost: set[int] = set()
         self._checked: set[int] = set()
-        self._moved: dict[int, Thread] = {}
         self.rights = Rights(issues)
         self.rivals: dict[str, int] = {}  # accounts outside `accounts` that keep a dashboard, with its number
         self.unread: dict[int, GitHubError] = {}
@@ -33,7 +30,7 @@ class Observer:
         opened = tuple(issue for number, issue in sorted(self._opened.items()) if number not in self._lost)
         threads = {number: thread for number, thread in self._issues.threads.items() if number not in self._lost}
         unread = {number for number, error in self.unread.items() if error.status != 404} - threads.keys()
-        return Observed(opened, threads, frozenset(unread), self._moved)
+        return Observed(opened, threads, frozenset(unread), frozenset(self._lost))
 
     def find_own_issues(self, *, adopt_rivals: bool) -> None:
         """By label and by author: a person can take the label off, and either listing can come back short.
@@ -65,29 +62,13 @@ class Observer:
         for number in sorted({*observed.dashboard_record.index, *follow_ups}):
             self.read(number)
 
-    def read_commands(self, since: datetime | None, also: Iterable[int] = ()) -> None:
-        """Reads the threads with commands since then, answered or not."""
-        for number in sorted({*also, *threads_with_commands(self._issues, since)}):
-            self.read(number, with_comments=True)
-
     def read_decisions(self) -> None:
-        """Raises GitHubError if one cannot be read just now: without it, a snoozed marker might get a notice."""
+        """Raises GitHubError after a passing fault: without a decision, a snoozed marker might get a notice."""
         for number in self.observed.dashboard_record.decided:
             self.read(number, with_comments=True)
-            if number in self._lost:
-                self._follow(number)
             error = self.unread.get(number) if number not in self._issues.threads else None
             if error and error.status not in (403, 404):
                 raise error
-
-    def _follow(self, number: int) -> None:
-        try:
-            self._moved[number] = self._issues.thread_of(
-                self._issues.issue(IssueRef(self._issues.repository.name, number))
-            )
-        except GitHubError as error:
-            if error.status not in (403, 404, 410):
-                raise
 
     def refuse_newer_records(self) -> None:
         threads = self._issues.threads.values()

@@ -21,9 +21,17 @@ def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> Scan:
         for id, file in decision.markers.items():
             # An id gains or loses a suffix as twins in other files come and go.
             same = [id] if id in scanned else by_file.get((_stem(id), file), [])
-            if len(same) == 1 and (id in scanned or not _is_repeat(id)):
+            same = [] if id not in scanned and _is_repeat(id) else same or _renamed(decision, scan)
+            if len(same) == 1:
                 decided[same[0]] = _applied(decided[same[0]], decision, scanned[same[0]])
     return replace(scan, markers=tuple(decided.values()))
+
+
+def _renamed(decision: Decision, scan: Scan) -> list[str]:
+    """The markers that have come since with the same tickets."""
+    if not (decision.tickets and scan.complete) or scan.excluded.intersection(decision.markers):
+        return []
+    return [m.id for m in scan.markers if m.tracking == decision.tickets and m.id not in decision.siblings]
 
 
 def _stem(id: str) -> str:
@@ -32,7 +40,7 @@ def _stem(id: str) -> str:
 
 def _is_repeat(id: str) -> bool:
     """The second or a later one of twins in one file. When it is gone, the first is still another marker."""
-    return len(id.rpartition("-")[2]) < 4
+    return "-" in id and id.rpartition("-")[2].isdecimal() and len(id.rpartition("-")[2]) < 4
 
 
 def _applied(marker: Marker, decision: Decision, scanned: Marker) -> Marker:

@@ -79,7 +79,7 @@ class Record:
     decided: tuple[int, ...] = ()  # the threads whose replies hold decisions
     asked: datetime | None = None  # of a reply: when the command was given
     outsider: bool = False  # by someone with no triage rights
-    decisions: tuple[Decision, ...] = ()
+    decisions: tuple[Decision, ...] = ()  # that a reply made; in the dashboard, copies of the latest
 
 
 _ADAPTER = TypeAdapter(Record)

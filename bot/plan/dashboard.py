@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import accumulate
 
 from bot.model import Decision, Judged
 from bot.plan import blocks
@@ -15,6 +16,8 @@ from bot.plan.observed import OWN_LABEL, Observed
 from bot.plan.pacing import WEEK, Turn, index_of, within
 from bot.render import dashboard
 from bot.render.markdown import Permalinks, fit
+
+_ROOM_FOR_COPIES = 16_000  # characters
 
 
 def plan_dashboard(
@@ -39,7 +42,13 @@ def plan_dashboard(
         first_run=replace(context.first_run, dashboard=None),
         index=before.index if index == _trimmed(before.index, context.now) else index,  # time alone edits nothing
         released=released,
-        decided=tuple(sorted({decision.issue for decision in decisions} | (observed.unread & set(before.decided)))),
+        decided=tuple(
+            sorted(
+                {d.issue for d in decisions if d.issue in observed.threads}
+                | set(before.decided) - observed.threads.keys() - observed.lost
+            )
+        ),
+        decisions=_copies(decisions),
         history=to_remember(context.scan, judged, before.history),
     )
     overview = dashboard.Overview(
@@ -71,6 +80,12 @@ def plan_dashboard(
     if body != issue.description.body or any(turn.news for turn in turns):
         return Action("update_dashboard", issue.ref.number, "Update the dashboard.", record.key, body=body)
     return None
+
+
+def _copies(decisions: Sequence[Decision]) -> tuple[Decision, ...]:
+    """The latest that there is room for. They stand in for a thread that is deleted, moved or unreadable."""
+    sizes = accumulate(len(blocks.with_record("", Record("", decisions=(one,)))) for one in reversed(decisions))
+    return tuple(decisions[len(decisions) - sum(size <= _ROOM_FOR_COPIES for size in sizes) :])
 
 
 def _trimmed(index: dict[int, Entry], now: datetime) -> dict[int, Entry]:

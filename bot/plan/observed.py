@@ -187,9 +187,8 @@ class Thread:
         return max([self.issue.description.created_at, *self._comments_by_people(), *events])
 
     def _comments_by_people(self) -> list[datetime]:
-        """A command is not work on the issue. Otherwise asking for the status would change it."""
         people = (post for post in self.comments if not post.author.is_bot and not post.block)
-        return [post.created_at for post in people if "/stopgap" not in post.body.lower()]
+        return [post.created_at for post in people if not _is_only_commands(post.body)]
 
     def _by_a_person(self, event: Event, own_labels: frozenset[str]) -> bool:
         ours = event.actor.login in self.accounts and event.label.lower() in own_labels
@@ -200,17 +199,24 @@ class Thread:
         return max((time for r in self.records.values() for time in (r.at, r.reopened) if time), default=None)
 
 
+def _is_only_commands(body: str) -> bool:
+    """That is no work on the issue. Otherwise asking for the status would change it."""
+    lines = [line for line in body.lower().split("\n") if re.search(r"\w", line) and not line.startswith("```")]
+    return bool(lines) and all(re.search(r"(?<![\w.])/stopgap(?![\w/-]|\.\w)", line) for line in lines)
+
+
 @dataclass(frozen=True)
 class Observed:
     opened: tuple[Issue, ...]  # by Stopgap, lowest number first
     threads: dict[int, Thread]  # every issue that could be read in full
     unread: frozenset[int] = frozenset()  # issues that Stopgap has written to, and that it cannot read just now
-    moved: dict[int, Thread] = field(default_factory=dict)  # issues with decisions that are now in another repository
+    lost: frozenset[int] = frozenset()  # and those that are deleted, or moved to another repository
 
     @property
     def decisions(self) -> list[Decision]:
-        """In the order of their comments."""
-        found = (decision for thread in (self.threads | self.moved).values() for decision in thread.decisions)
+        """In the order of their comments. For a thread that is gone or cannot be read, the dashboard's copies."""
+        found = [decision for thread in self.threads.values() for decision in thread.decisions]
+        found += [decision for decision in self.dashboard_record.decisions if decision.issue not in self.threads]
         return sorted(found, key=lambda decision: decision.comment)
 
     @property

@@ -95,7 +95,10 @@ def _row(group: Sequence[Judged], overview: Overview, links: Permalinks) -> dict
     item, marker = group[0], group[0].marker
     why = reason(item, links.place)
     if uncited := [ticket.ref for ticket in item.tickets if item.quote or ticket.ref not in item.reason]:
-        why += f" See {listed([reference(ref, links.place) for ref in uncited[:3]], len(uncited))}."
+        why += (
+            "." * bool(item.quote)
+            + f" See {listed([reference(ref, links.place) for ref in uncited[:3]], len(uncited))}."
+        )
     why += f" {note(marker)}" if marker.note else ""
     if marker.id in overview.follow_ups:
         why += f" Followed up in #{overview.follow_ups[marker.id]}."

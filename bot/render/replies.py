@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.model import VERDICTS, Judged, Link
+from bot.model import VERDICTS, Judged, Link, Scan
 from bot.render.comments import in_order, listing
 from bot.render.markdown import Permalinks, Place, code, reason, reference, template
 from bot.render.names import inert, names, person
@@ -28,7 +28,10 @@ def status(items: Sequence[Judged], links: Permalinks) -> str:
     for item in ordered[:_SHOWN]:
         marker = item.marker
         dates = {marker.id: marker.introduced.date.isoformat()} if marker.introduced else {}
-        cited = "; ".join(_link(link, links.place) for link in marker.links[:8]) or "none"
+        once = [
+            link for at, link in enumerate(marker.links) if link.ref not in (other.ref for other in marker.links[:at])
+        ]
+        cited = "; ".join(_link(link, links.place) for link in once[:8]) or "none"
         entries.append(f"{listing([item], 1, links, dates, (), elsewhere=False)}\n  Links: {cited}.")
     return "\n".join(entries + [f"- And {len(items) - _SHOWN:,} more. Name one to see it."] * (len(items) > _SHOWN))
 
@@ -38,11 +41,20 @@ def _link(link: Link, place: Place) -> str:
     return f"{reference(link.ref, place) if link.role == 'tracks' else code(link.ref)} ({link.role}, by {link.source})"
 
 
-def swept(judged: Sequence[Judged], commit: str | None, dashboard: int | None) -> str:
+def swept(judged: Sequence[Judged], scan: Scan, dashboard: int | None) -> str:
     verdicts = Counter(item.verdict for item in judged if not item.marker.gate)
     found = listed([f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS if verdicts[verdict]])
-    text = f"Swept the default branch at {(commit or '')[:9]}: {count(verdicts.total(), 'marker')}"
-    return text + (f" ({found})." if found else ".") + (f" The dashboard is #{dashboard}." if dashboard else "")
+    text = f"Swept the default branch at {(scan.commit or '')[:9]}: {count(verdicts.total(), 'marker')}"
+    return (
+        text
+        + (f" ({found})." if found else ".")
+        + caveat(scan)
+        + (f" The dashboard is #{dashboard}." if dashboard else "")
+    )
+
+
+def caveat(scan: Scan) -> str:
+    return "" if scan.complete else f" The scan is incomplete: {code(scan.problems[0].path)} could not be read."
 
 
 def tracking_issue(items: Sequence[Judged], by: str, asked_in: int) -> tuple[str, str]:

@@ -67,9 +67,7 @@ def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> It
     if source.language == "rust" and skip.lead is not None:  # its token is in the middle of the attribute
         code = source.folded(skip.lead, skip.end, comments=False)
     # With no reason of its own, only its condition tells it from the next skip in its test.
-    condition = (
-        source.folded(*near.guard, comments=False) if near.guard and not reason and skip.nature == "plain" else ""
-    )
+    condition = source.folded(*near.guard, comments=False) if near.guard and not reason else ""
     test = source.path if skip.comment is not None else skip.scope.name if skip.scope.is_test else None
     seen = SkipSighting(
         "skip",

@@ -53,6 +53,8 @@ def test_link_and_unlink(seven, repo, ask):
         ("to 7, thanks", "acme/widget#7"),
         ("<https://github.com/other/lib/issues/3>", "other/lib#3"),
         ("SWDEV-12.", "SWDEV-12"),
+        ("-> (#7)", "acme/widget#7"),
+        ("heremaps/harp#12", "heremaps/harp#12"),
     ],
 )
 def test_a_ticket_may_be_spelt_as_in_the_code_and_named_in_a_pull_request(seven, repo, sweep, ask, typed, ref):
@@ -106,7 +108,7 @@ def test_a_reopened_issue_stays_open_until_all_its_markers_are_permanent(seven, 
 
 
 def test_an_issue_that_a_person_opened_is_not_closed(seven, ask):
-    ask(seven, "/stopgap permanent by design")
+    ask(seven, "/stopgap permanent - by design")
     assert (ask.verdicts[SEVEN], seven.open) == ("permanent", True)
 
 
@@ -126,7 +128,11 @@ def test_l6_a_snooze_survives_a_move_and_counts_from_its_comment(seven, code, hu
 
 @pytest.mark.parametrize(
     ("typed", "day"),
-    [("2 weeks", "2030-01-23"), (f"{SEVEN} for 1m, please", "2030-02-08"), ("until `2031-3-1`.", "2031-03-01")],
+    [
+        ("1 week and 7 days", "2030-01-23"),
+        (f"{SEVEN} for 1m, please", "2030-02-08"),
+        ("until `2031-3-1`.", "2031-03-01"),
+    ],
 )
 def test_spans_and_dates(seven, ask, typed, day):
     assert ask(seven, f"/stopgap snooze {typed}") == f"Snoozed `{SEVEN}` until {day}."
@@ -189,6 +195,10 @@ def test_commands_apply_in_the_order_of_their_comments_and_share_a_reply_within_
         ("snooze 2031-02-30", "There is no day"),
         ("snooze 2020-01-01", "must end in the future"),
         ("snooze 99999y", "within ten years"),
+        (f"snooze 30d for {POOL}", "Give one marker directly after"),
+        (f"permanent for {POOL}: by design", "Give one marker directly after"),
+        (f"permanent {SEVEN} {POOL} by design", "Give one marker directly after"),
+        (f"reset please {POOL}", "Give one marker directly after"),
         ("link", "Name the marker"),
         (f"link {POOL} soon", "I cannot read `soon` as a ticket"),
         (f"link {POOL} #1001", "Stopgap's dashboard"),

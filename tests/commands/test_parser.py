@@ -20,6 +20,11 @@ from bot.render.markdown import MAX_NOTE, code
         ("Looks fine.\r\n/stopgap status\r\nThanks!", [("status", "")]),
         ("Agreed, it stays. /stopgap permanent by *design*", [("permanent", "by *design*")]),
         ("/stopgap reset. That was my mistake", [("reset", "")]),
+        (
+            "OK /stopgap scan\nThanks 👍 /stopgap help\n**/stopgap snooze 3d**",
+            [("scan", ""), ("help", ""), ("snooze", "3d")],
+        ),
+        ('<img src="a.png"/>\n/stopgap snooze 3d /stopgap scan', [("snooze", "3d"), ("scan", "")]),
         ("@stopgap[bot] /stopgap help", [("help", "")]),
         ("- /stopgap scan\n- /stopgap: status X", [("scan", ""), ("status", "X")]),
         ("/stopgap snooze 30d. /stopgap note see /stopgap help", [("snooze", "30d."), ("note", "see /stopgap help")]),
@@ -28,7 +33,7 @@ from bot.render.markdown import MAX_NOTE, code
     ],
 )
 def test_people_type_loosely(body, commands):
-    assert find_commands(body) == commands
+    assert find_commands(body, ["note"]) == commands
 
 
 HIDDEN = [
@@ -50,13 +55,17 @@ HIDDEN = [
     "<blockquote>\n\n{}\n\n</blockquote>",
     "Try: <code>a. {}</code>",
     "You could use {} here",
+    "I would not, {} is too much. Do NOT type: {}",
+    "~~Wait. {}~~",
+    "[//]: # (later. {} )",
+    "<!--\n{}",
     "https://example.org{}",
 ]
 
 
 @pytest.mark.parametrize("frame", HIDDEN)
 def test_l18_code_quotes_hidden_comments_and_talk_hold_no_command(frame):
-    assert find_commands(frame.format("/stopgap reset")) == []
+    assert find_commands(frame.replace("{}", "/stopgap reset")) == []
 
 
 PIECES = ["/stopgap ", "note ", "@alice", "fixes #1", "<b>", "<!--", "-->", "<!-- stopgap:v1 dashboard {} -->", "```"]

@@ -43,7 +43,8 @@ def test_outsiders_cannot_flood_a_thread_or_a_repository_today_or_later(seven, r
 def test_an_edited_or_week_old_comment_does_not_run(seven, hub, apply):
     seven.say("/stopgap permanent old")
     hub.wait(days=7, minutes=1)
-    seven.say("/stopgap permanent edited").edited = hub.stamp()
+    comment = seven.say("/stopgap permanent edited")
+    comment.edited = hub.stamp()
     assert (apply().verdicts[SEVEN], replies(seven)) == ("tracked", [])
 
 
@@ -131,8 +132,46 @@ def test_nothing_is_written_while_a_decision_cannot_be_read(elsewhere, seven, hu
     assert len(hub.writes) == written
 
 
-def test_l15_a_decision_follows_its_issue_to_another_repository(elsewhere, hub, apply):
-    hub.repo("acme/other").issue(3, comments=elsewhere.comments)
+@pytest.mark.parametrize("status", [403, 404, 410])
+def test_a_decision_stands_while_its_thread_is_refused_and_afterwards(elsewhere, seven, hub, sweep, apply, status):
+    hub.fail(f"issues/{elsewhere.number}(/|$)", status, times=2)
+    assert [sweep("--apply").verdicts[SEVEN], apply().verdicts[SEVEN], seven.open] == ["permanent", "permanent", False]
+
+
+def test_a_decision_made_while_the_dashboard_is_locked_stands(seven, repo, hub, apply, ask):
+    repo.dashboard.locked = True
+    ask(repo.issue(), f"/stopgap permanent {SEVEN} by design")
+    hub.wait(days=30)
+    assert apply().verdicts[SEVEN] == "permanent"
+
+
+def test_no_notice_overtakes_a_snooze_that_cannot_be_read_yet(seven, hub, sweep, apply):
+    seven.close().say("/stopgap snooze 30d")
+    hub.fail("/permission", 502, times=3)
+    sweep("--apply", expect=2)
+    assert (apply().verdicts[SEVEN], seven.open) == ("snoozed", False)
+
+
+def test_outsiders_comments_cost_few_requests(seven, repo, hub, sweep, apply):
+    for number in range(60):
+        repo.issue().say("/stopgap help" if number % 2 else "see /stopgap", by="bob")
+    apply()
+    before = len(hub.requests)
+    sweep()
+    assert len(hub.requests) - before < 20
+
+
+def test_l7_a_decision_follows_a_rename_and_passes_to_no_other_marker(seven, code, sweep, ask):
+    code.commit({"b.cpp": macro(f"{SEVEN}_FP16")})
+    ask(seven, f"/stopgap permanent {SEVEN} by design")
+    code.commit({"src/conv.cpp": macro(f"ACME_{SEVEN}")})
+    assert [id for id, verdict in sweep().verdicts.items() if verdict == "permanent"] == [f"ACME_{SEVEN}"]
+    code.commit({"src/conv.cpp": None})
+    assert "permanent" not in sweep().verdicts.values()
+
+
+def test_l15_a_decision_stands_when_its_issue_moves_to_another_repository(elsewhere, hub, apply):
+    hub.repo("acme/other").issue(3)
     elsewhere.moved_to = ("acme/other", 3)
     assert apply().verdicts[SEVEN] == "permanent"
 
