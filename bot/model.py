@@ -11,7 +11,16 @@ State = Literal["on", "off", "conditional", "mentioned"]
 SiteRole = Literal["definition", "use", "mention"]
 LinkRole = Literal["tracks", "related", "doubtful"]
 Verdict = Literal[
-    "removable", "outlived", "undecided", "overdue", "tracked", "snoozed", "unknown", "untracked", "permanent"
+    "removable",
+    "outlived",
+    "undecided",
+    "overdue",
+    "waiting",
+    "tracked",
+    "snoozed",
+    "unknown",
+    "untracked",
+    "permanent",
 ]
 Progress = Callable[[str, int, int], None]  # told the stage of long work, how much is done and how much there is
 
@@ -100,6 +109,16 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class Ruling:
+    """What a strong signal says of a marker, whatever the state of its tickets."""
+
+    verdict: Literal["removable", "waiting", "outlived", "unknown"]  # `unknown`: its input could not be read just now
+    reason: str  # a sentence in Stopgap's own words; other text only in `shown`
+    shown: tuple[str, ...] = ()  # pieces of the reason that came from code, a config or a person
+    refs: tuple[str, ...] = ()  # tickets that the reason cites
+
+
+@dataclass(frozen=True)
 class Marker:
     id: str
     kind: Kind
@@ -117,6 +136,7 @@ class Marker:
     hold: Decision | None = field(default=None, hash=False)  # the last `permanent` or `snooze`
     note: Decision | None = field(default=None, hash=False)
     adopted: bool = False  # taken out of the backlog
+    rulings: tuple[Ruling, ...] = ()
 
     @property
     def tracking(self) -> tuple[str, ...]:
@@ -185,3 +205,4 @@ class Judged:
     tickets: tuple[Ticket, ...] = ()
     followed: tuple[tuple[str, str], ...] = ()  # each tracking link, and the ticket that it leads to
     quote: str = ""  # a person's words, with which the reason ends
+    ruling: Ruling | None = None  # that the verdict comes from

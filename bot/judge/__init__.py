@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from bot.judge.doubts import with_doubts
-from bot.model import Judged, Link, Marker, Scan, Ticket, Verdict
+from bot.model import Judged, Link, Marker, Ruling, Scan, Ticket, Verdict
 
 
 def judge(scan: Scan, tickets: Mapping[str, Ticket], remind_after: timedelta, now: datetime) -> list[Judged]:
@@ -19,6 +19,9 @@ def judge(scan: Scan, tickets: Mapping[str, Ticket], remind_after: timedelta, no
             judged.append(Judged(marker, held[0], held[1], own, followed, held[2]))
             continue
         by_code = _by_code(marker, scan.complete)
+        if not by_code and (ruling := _strongest(marker.rulings)):
+            judged.append(Judged(marker, ruling.verdict, ruling.reason, own, followed, ruling=ruling))
+            continue
         verdict, reason = by_code or (_by_tickets(own, now - remind_after) if own else _untracked(marker))
         if verdict in ("outlived", "undecided") and not scan.complete and _may_cite_more(marker):
             verdict, reason = "unknown", f"{reason} A file that could not be read may cite a ticket that is open."
@@ -26,6 +29,11 @@ def judge(scan: Scan, tickets: Mapping[str, Ticket], remind_after: timedelta, no
             reason += f" Note that {doubts}."
         judged.append(Judged(marker, verdict, reason, own, followed))
     return judged
+
+
+def _strongest(rulings: Sequence[Ruling]) -> Ruling | None:
+    order = ("removable", "unknown", "waiting", "outlived")  # what could not be read might have been proof
+    return min(rulings, key=lambda ruling: order.index(ruling.verdict), default=None)
 
 
 def _by_decision(marker: Marker, now: datetime) -> tuple[Verdict, str, str] | None:

@@ -54,6 +54,14 @@ def reason(item: Judged, place: Place) -> str:
     """The reason with its tickets linked. The rest of a reason is Stopgap's own words."""
     if item.quote:
         return item.reason.removesuffix(item.quote) + code(item.quote, MAX_NOTE)
+    if ruling := item.ruling:
+        safe = {text: code(text) for text in ruling.shown if text} | {ref: reference(ref, place) for ref in ruling.refs}
+        pieces = "|".join(map(re.escape, sorted(safe, key=len, reverse=True)))
+        return (
+            re.sub(rf"(?<![^\s(])(?:{pieces})(?!\w|\.\d)", lambda match: safe[match[0]], ruling.reason)
+            if safe
+            else ruling.reason
+        )
     # A link to a doubtful ticket would leave a mention in a stranger's timeline.
     shown = {link.ref: code(link.ref) for link in item.marker.links if link.role == "doubtful"}
     shown |= {ticket.ref: reference(ticket.ref, place) for ticket in item.tickets}
