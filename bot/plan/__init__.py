@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.model import Decision, Judged, Scan
+from bot.model import LAPSED, Decision, Judged, Scan
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import FirstRun, Record
@@ -50,7 +50,10 @@ def make_plan(
         closings = (ticket.closed_at for item in judged for ticket in item.tickets if ticket.closed_at)
         first_run, baseline = FirstRun(max([now, *closings]), scan.commit), scan
     first_run = replace(first_run, dashboard=observed.dashboard.ref.number if observed.dashboard else None)
-    context = Context(scan, baseline, first_run, policy, place, now)
+    # With no dashboard to say otherwise, the quiet answer is that each is old.
+    ruled = (item.marker.id for item in judged if item.ruling and item.verdict in LAPSED)
+    expired = frozenset(observed.dashboard_record.expired if observed.dashboard else ruled)
+    context = Context(scan, baseline, first_run, policy, place, now, expired)
     adopts_all = any(decision.action == "adopt" and not decision.markers for decision in decisions)
     released = take_backlog or adopts_all or observed.dashboard_record.released
 

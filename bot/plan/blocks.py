@@ -77,6 +77,7 @@ class Record:
     released: bool = False  # the whole backlog was taken up
     history: dict[str, Past] = field(default_factory=dict)  # by marker id
     decided: tuple[int, ...] = ()  # the threads whose replies hold decisions
+    expired: tuple[str, ...] = ()  # the markers that a ruling had already made lapse at the first run
     asked: datetime | None = None  # of a reply: when the command was given
     outsider: bool = False  # by someone with no triage rights
     decisions: tuple[Decision, ...] = ()  # that a reply made; in the dashboard, copies of the latest

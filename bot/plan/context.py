@@ -18,6 +18,7 @@ class Context:
     policy: Policy
     place: Place
     now: datetime
+    expired: frozenset[str] = frozenset()  # ids that a ruling had already made lapse at the first run
 
     @cached_property
     def ids(self) -> frozenset[str]:

@@ -17,6 +17,7 @@ from bot.plan.pacing import WEEK, Turn, index_of, within
 from bot.render import dashboard
 from bot.render.markdown import Permalinks, fit
 
+_MOST_EXPIRED = 300
 _ROOM_FOR_COPIES = 16_000  # characters
 
 
@@ -48,6 +49,7 @@ def plan_dashboard(
                 | set(before.decided) - observed.threads.keys() - observed.lost
             )
         ),
+        expired=tuple(sorted(context.expired)[:_MOST_EXPIRED]),
         decisions=_copies(decisions),
         history=to_remember(context.scan, judged, before.history),
     )

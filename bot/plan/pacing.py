@@ -95,6 +95,8 @@ def _is_backlog(subject: Subject, context: Context) -> bool:
 def _lapsed_before_first_run(item: Judged, seen_open: bool, context: Context) -> bool:
     """Where the first run's code cannot be seen any more, the quiet answer is yes."""
     marker, start = item.marker, context.first_run.at
+    if item.ruling:
+        return marker.id in context.expired
     then = context.at_first_run(marker)
     if marker.deleted and item.verdict == "removable":
         # The baseline has no history, but its code tells what a date cannot: a commit may be merged long after its day.

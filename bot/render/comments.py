@@ -15,6 +15,7 @@ _STATES = {"on": "on", "off": "off", "conditional": "on in some builds", "mentio
 _SUMMARIES = {
     "removable": "Comment that {names} can be removed as {remains}.",
     "outlived": "Comment that the issue is closed, with {names} still in the code.",
+    "expired": "Comment that the time is up for {names}.",
     "undecided": "Ask for a decision on {names}: it was closed as not planned.",
     "overdue": "Post a reminder about {names}.",
 }
@@ -86,12 +87,15 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, oc
         return template("status", listing=listing)
     proven = [item for item in lapsed if item.verdict == "removable"]
     live = [item for item in lapsed if item.verdict != "removable"]
+    ruled = [item for item in proven if item.ruling]
     return template(
         "reminder" if list(verdicts) == ["overdue"] and not occasion.ours else "notice",
         issue=occasion,
         verdicts=verdicts,
         listing=listing,
-        dead=_names([item for item in proven if not item.marker.deleted], code),
+        dead=_names([item for item in proven if not item.marker.deleted and not item.ruling], code),
+        proven=_names(ruled, code),
+        expired=all(item.ruling for item in live),
         stale=_names([item for item in proven if item.marker.deleted], code),
         live=_names(live, code),
         live_count=len({item.marker.name if item.marker.is_macro else item.marker.id for item in live}),
@@ -106,8 +110,12 @@ def summary(verdicts: Sequence[Verdict], markers: Sequence[Judged]) -> str:
     if not verdicts:
         return f"Post a status comment for {_names(markers)}."
     about = {verdict: [item for item in markers if item.verdict == verdict] or markers for verdict in verdicts}
+    expired = all(item.ruling for item in about.get("outlived", ()))
     first, *rest = (
-        _SUMMARIES[verdict].format(names=_names(items), remains=_remains(items)) for verdict, items in about.items()
+        _SUMMARIES["expired" if verdict == "outlived" and expired else verdict].format(
+            names=_names(items), remains=_remains(items)
+        )
+        for verdict, items in about.items()
     )
     return " ".join([first, *(line.replace("Comment that", "Add that") for line in rest)])
 
@@ -118,11 +126,15 @@ def follow_up_title(lapsed: Sequence[Judged]) -> str:
         return f"Check whether we still need {about}"
     if all(item.marker.deleted for item in lapsed):
         return f"Remove the stale comments about {about}"
-    return f"Remove the dead code behind {about}"
+    return f"Remove {about}" if any(item.ruling for item in lapsed) else f"Remove the dead code behind {about}"
 
 
 def _remains(markers: Sequence[Judged]) -> str:
-    return listed(sorted({"stale comments" if item.marker.deleted else "dead code" for item in markers}))
+    return listed(
+        sorted(
+            {"no longer needed" if i.ruling else "stale comments" if i.marker.deleted else "dead code" for i in markers}
+        )
+    )
 
 
 def _names(markers: Sequence[Judged], shown: Callable[[str], str] = str) -> str:
