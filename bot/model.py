@@ -158,6 +158,9 @@ class Scan:
     excluded: frozenset[str] = frozenset()  # ids of markers with a site where the scan was told not to look
     notes: tuple[str, ...] = ()  # worth a warning, though every file was read
     dated: bool = False  # the history was read
+    # The oldest supported version, by lower-case name; "" if its file gave none. Then the same for each area.
+    versions: dict[str, str] = field(default_factory=dict, hash=False)
+    area_versions: dict[str, dict[str, str]] = field(default_factory=dict, hash=False)
 
     @property
     def complete(self) -> bool:
