@@ -184,6 +184,29 @@ class Repository:
     def fetch(self, remote: Remote, ref: str, into: str) -> None:
         remote.run(self.root, "fetch", "--quiet", "--no-tags", "--", remote.url, f"+{ref}:{into}", timeout=3600)
 
+    def fetch_branches(self, remote: Remote, globs: Sequence[str]) -> None:
+        """A name that matches nothing is no error, and a branch that is gone is dropped."""
+        wide = [glob if "*" in glob else f"{glob}*" for glob in globs]
+        refspecs = [f"+refs/heads/{glob}:refs/remotes/origin/{glob}" for glob in wide]
+        remote.run(self.root, "fetch", "--quiet", "--no-tags", "--prune", "--", remote.url, *refspecs, timeout=3600)
+
+    def branches(self) -> dict[str, str]:
+        """Each one's commit, the latest first. Where origin has one of the same name, that counts."""
+        options = ("--sort=-committerdate", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes/origin")
+        found: dict[str, str] = {}
+        for line in os.fsdecode(_output(self.root, "for-each-ref", *options)).split("\n")[:-1]:
+            commit, _, ref = line.partition(" ")
+            name = ref.removeprefix("refs/heads/").removeprefix("refs/remotes/origin/")
+            if name != "HEAD" and (name not in found or ref.startswith("refs/remotes/")):
+                found[name] = commit
+        return found
+
+    def line_since(self, old: str, tip: str) -> list[str]:
+        """The branch's own commits after `old`, oldest first. Empty if this copy lacks that one."""
+        return (
+            _answer(self.root, "rev-list", "--first-parent", "--reverse", "--end-of-options", f"{old}..{tip}") or ""
+        ).split()
+
     def commit(self, revision: str) -> str | None:
         return _answer(self.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 

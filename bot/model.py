@@ -67,6 +67,8 @@ class Site:
     role: SiteRole
     test: str | None = None
     code: str = ""  # the statement, white space folded: it tells a changed site from one that only moved down
+    digest: int = 0  # of a macro's statement, less its comments and its layout
+    guarded: int = 0  # the same of the code that it switches on or off
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,11 @@ class Decision:
     tickets: tuple[str, ...] = ()  # of its one marker, and the other markers that had the same
     siblings: tuple[str, ...] = ()
 
+    @property
+    def ids(self) -> list[str]:
+        """`until` on an issue with no marker makes one."""
+        return [f"stopgap-{self.issue}"] if self.action == "until" and not self.markers else list(self.markers)
+
 
 @dataclass(frozen=True)
 class Ruling:
@@ -116,6 +123,7 @@ class Ruling:
     reason: str  # a sentence in Stopgap's own words; other text only in `shown`
     shown: tuple[str, ...] = ()  # pieces of the reason that came from code, a config or a person
     refs: tuple[str, ...] = ()  # tickets that the reason cites
+    topic: str = ""  # if it deserves a notice of its own, after an earlier one on the same issue
 
 
 @dataclass(frozen=True)
@@ -136,7 +144,15 @@ class Marker:
     hold: Decision | None = field(default=None, hash=False)  # the last `permanent` or `snooze`
     note: Decision | None = field(default=None, hash=False)
     adopted: bool = False  # taken out of the backlog
+    until: str = ""  # what follows that word in its comment, or in a command
+    remark: str = ""  # why that could not be used, as a clause in Stopgap's own words
+    branches: tuple[str, ...] = ()  # the watched ones that have it too
     rulings: tuple[Ruling, ...] = ()
+
+    @property
+    def in_code(self) -> bool:
+        """False for a stopgap that only `/stopgap until` on an issue stands for. Its one site has no path."""
+        return bool(self.sites[0].path)
 
     @property
     def tracking(self) -> tuple[str, ...]:
@@ -161,6 +177,7 @@ class Scan:
     # The oldest supported version, by lower-case name; "" if its file gave none. Then the same for each area.
     versions: dict[str, str] = field(default_factory=dict, hash=False)
     area_versions: dict[str, dict[str, str]] = field(default_factory=dict, hash=False)
+    elsewhere: dict[str, tuple[str, ...]] = field(default_factory=dict)  # ids that only watched branches have
 
     @property
     def complete(self) -> bool:

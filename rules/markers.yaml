@@ -67,13 +67,15 @@ comments:
       | \b(?:when|after) (?=[^;]{0,150}\b(?:drop|remov|delet|minimum|min\b|msrv|bump|upgrad|requir|support|releas)|[^;]{0,30}>=)
       | \bin(?=\ v\d+\.\d)(?<!ed\ in)(?<!bug\ in) )\b
     (?:(?!\.\s)[^;]){0,80}?
-    (?: \b20\d\d-\d\d\b | \b(?:\d\d?/){1,2}20\d\d | \bv\d+\b | [<>]=?\ ?\d+\b(?=[\s.,)]|$) | c\+\+\d\d
+    (?: \b20\d\d-\d\d\b | \b(?:\d\d?[/.-]){1,2}20\d\d | \bv\d+\b | [<>]=?\ ?\d+\b(?=[\s.,)]|$) | c\+\+\d\d
       | (?<![\w.-])(?:[a-z]+-?)?\d+\.(?:\d+|x)\b(?!\ ?(?:s|ms|%|sec|x)\b)
       | \b(?:milestone|release|version|node(?:\.?js)?|java|jdk|python|go|gcc|clang|llvm|cuda|rocm)\ ?v?\d+\b
       | \b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ (?:\d\d?,?\ )?20\d\d\b )
     | \buntil:?\ (?:milestone|release)\ \S
     | \b(?:todo|fixme)\ ?[(\[](?:20\d\d-\d\d-\d\d|[a-z>=≥\ ]{0,20}\d+\.\d[\w.-]*|(?:py|v)\d+)[)\]]
     | \b(?:todo|fixme):?\ (?:in|for|after)\ (?:release\ |version\ )?v?\d+\.\d
+  # What follows these may be a condition that can be checked.
+  until: '(?i)\b(?:until|expires(?: on)?|(?:remove|delete|drop|re-?enable)(?: (?:this|it|me))? (?:after|on|by))\b[:=]? ?'
   # In a site's own comment, this takes the site out of the results.
   silence: '(?i)\bstopgap: ?ignore\b'
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from bot.cli import output
 from bot.cli.progress import Meter
-from bot.flows.scan import run_scan
+from bot.flows.scan import run_scan, unclear_dates
 from bot.flows.selection import Selection
 from bot.flows.targets import Options, locate, target_of
 from bot.model import Scan
 from bot.render.words import listed
 from bot.settings import Settings
 
-_FROM_THE_CODE = ("removable", "unknown", "untracked", "permanent")
+_FROM_THE_CODE = ("removable", "waiting", "unknown", "untracked", "permanent")
 
 
 def list_markers(path: str, options: Options, selection: Selection, format: str) -> None:
@@ -22,7 +22,7 @@ def list_markers(path: str, options: Options, selection: Selection, format: str)
     with Meter() as meter:
         options = replace(options, progress=meter)
         scan = run_scan(target_of(locate(path, options, settings), options), options, settings)
-    output.warn_about(scan)
+    output.warn_about(replace(scan, notes=(*scan.notes, *unclear_dates(scan))))
     shown, total = _selected(scan, selection) if selection else scan, len(scan.markers)
     if format == "json":
         from bot.render.reports import as_json

@@ -66,6 +66,11 @@ def names_something(text: str) -> bool:
     return bool(word) and not _COURTESY.fullmatch(word)
 
 
+def is_like_a_marker(call: Call) -> bool:
+    word = first_word(call.rest)[0]
+    return bool(_LIKE_A_MARKER.fullmatch(word) or _matches(call, word))
+
+
 def refuse_other_markers(call: Call, text: str, meant: Sequence[Judged]) -> None:
     """A marker that is named further along the line may be the one that was meant, or a second one."""
     ids = {item.marker.id.lower(): item.marker.id for item in call.judged}

@@ -2,7 +2,7 @@
 
 import difflib
 
-from bot.commands import asking, deciding, linking
+from bot.commands import asking, deciding, expiring, linking
 from bot.commands.call import Call, Command, Misuse, Result
 from bot.render.markdown import code, template
 
@@ -20,6 +20,7 @@ COMMANDS = (
     linking.UNLINK,
     deciding.PERMANENT,
     deciding.SNOOZE,
+    expiring.UNTIL,
     deciding.NOTE,
     deciding.ADOPT,
     linking.TRACK,

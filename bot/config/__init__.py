@@ -201,6 +201,7 @@ class CheckLevels(_Strict):
 class Config(Area):
     exclude: tuple[str, ...] = ()
     accounts: tuple[str, ...] = ()
+    branches: tuple[str, ...] = ()
     markers: tuple[Pattern, ...] = ()
     skips: Skips = Skips()
     versions: dict[str, Version] = field(default_factory=dict)
@@ -210,6 +211,9 @@ class Config(Area):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        for index, glob in enumerate(self.branches):
+            if not re.fullmatch(r"(?![./-])(?!.*(?:\.\.|//|/\.))[\w./-]*\*?[\w./-]*", glob, re.ASCII) or not glob:
+                raise Invalid(f"has {glob!r}; give a branch's name, with at most one *", "branches", index)
         for index, glob in enumerate(self.exclude):
             try:
                 path_matcher([glob])

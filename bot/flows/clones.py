@@ -1,7 +1,7 @@
 """Stopgap's own clones, and the check that a user's clone is the default branch."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -93,6 +93,15 @@ def _mirror_of_head(repository: str, pull: Pull, settings: Settings) -> Remote |
     if not (home and is_repository(home)) or (url := settings.git_url(home)) == f"{settings.web_url}/{home}.git":
         return None
     return Remote(url) if home.lower() == repository.lower() or url != settings.git_url(repository) else None
+
+
+def fetch_watched(
+    git: Repository, repository: str, globs: Sequence[str], settings: Settings, token: str | None
+) -> None:
+    """Into Stopgap's own clone. If that fails, the branches are shown as they last were."""
+    if globs and git.root.is_relative_to(settings.folder("clones")):
+        with exclusive(repository, "clone", settings), suppress(GitError):
+            git.fetch_branches(_remote(repository, settings, token), globs)
 
 
 def default_branch_commit(

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.finding import find_marker
+from bot.flows.branches import with_branches
 from bot.flows.decided import as_decided
 from bot.flows.offline import judge_offline
 from bot.flows.online import issues_of, place_of
@@ -11,8 +12,10 @@ from bot.flows.report import Request
 from bot.flows.scan import run_scan
 from bot.flows.sweep import no_ticket_read, open_to_read
 from bot.github.client import GitHubError
+from bot.github.schedule import GitHubSchedule
 from bot.github.tracker import GitHubTracker
 from bot.judge import judge
+from bot.judge.expiry import with_expiry
 from bot.model import Scan
 from bot.policy import resolve_policy
 from bot.render.explanation import Explanation
@@ -24,19 +27,20 @@ from bot.tickets import look_up
 
 def explain(wanted: str, request: Request, settings: Settings, now: datetime) -> Explanation:
     target, session, why = open_to_read(request, settings)
-    whole = run_scan(target, request.options, settings)
+    whole = with_branches(run_scan(target, request.options, settings), target, request.options, settings)
     marker = find_marker(wanted, whole)
     scan = replace(whole, markers=(marker,))
     undated = "" if marker.introduced else _undated(request, target, scan)
     if not session:
         place = Place(scan.repository, enterprise=settings.enterprise)
         warnings = no_ticket_read(request, why) if marker.tracking else ()
-        return Explanation(scan, judge_offline(scan, why)[0], place, undated, warnings)
+        return Explanation(scan, judge_offline(scan, why, now)[0], place, undated, warnings)
     policy, issues, unread = resolve_policy(target.config.policy), issues_of(session, target), []
     try:
         scan = replace(scan, markers=tuple(m for m in as_decided(whole, issues).markers if m.id == marker.id))
     except GitHubError as error:
         unread.append(f"Maintainers' decisions could not be read: {error}.")
+    scan = with_expiry(scan, GitHubSchedule(issues), now)
     tickets = look_up(scan.tracking, [GitHubTracker(issues, policy.all_labels)])
     item = judge(scan, tickets, policy.remind_after, now)[0]
     return Explanation(scan, item, place_of(session, settings), undated, tuple(unread))

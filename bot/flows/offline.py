@@ -3,10 +3,13 @@
 from datetime import UTC, datetime, timedelta
 
 from bot.judge import judge
+from bot.judge.expiry import with_expiry
 from bot.model import Judged, Scan
 from bot.tickets import Unavailable, look_up
 
 
-def judge_offline(scan: Scan, why: str) -> list[Judged]:
-    """With no ticket read, nothing can be idle, so neither the time nor the policy matters."""
-    return judge(scan, look_up(scan.tracking, [Unavailable(why)]), timedelta(), datetime.fromtimestamp(0, UTC))
+def judge_offline(scan: Scan, why: str, now: datetime | None = None) -> list[Judged]:
+    """With no ticket read, nothing can be idle, so the policy does not matter."""
+    now = now or datetime.now(UTC)
+    scan = with_expiry(scan, lambda until: None, now)
+    return judge(scan, look_up(scan.tracking, [Unavailable(why)]), timedelta(), now)

@@ -3,24 +3,29 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 
 from bot.errors import Refused
 from bot.flows.apply import carry_out
+from bot.flows.branches import with_branches
 from bot.flows.commands import Commands
 from bot.flows.report import Report, Request
 from bot.flows.scan import run_scan
+from bot.flows.scope import changed_at
 from bot.flows.targets import at_commit
 from bot.github.client import GitHubError, RateLimited
 from bot.github.issues import Issues
 from bot.github.observer import Observer
+from bot.github.schedule import GitHubSchedule
 from bot.github.session import Session
 from bot.github.tracker import GitHubTracker
 from bot.judge import judge
 from bot.judge.decisions import with_decisions
+from bot.judge.expiry import with_expiry
 from bot.model import LAPSED, Decision, Judged, Scan
 from bot.plan import Plan, make_plan
 from bot.plan.memory import recall
+from bot.plan.subjects import without_ended
 from bot.policy import resolve_policy
 from bot.render.markdown import Place
 from bot.render.words import count, listed
@@ -31,14 +36,17 @@ from bot.tickets import look_up
 
 def sweep_online(request: Request, target: Target, session: Session, settings: Settings, now: datetime) -> Report:
     scan, policy = _scan(request, target, settings), resolve_policy(target.config.policy)
+    scan = with_branches(scan, target, request.options, settings)
     place, issues = place_of(session, settings), issues_of(session, target)
     observer, client = Observer(issues), session.client
     tracker = GitHubTracker(issues, policy.all_labels, request.options.progress)
+    schedule = GitHubSchedule(issues)
     commands = Commands(issues, observer, target, scan, place, now)
 
     def verdicts(decisions: Sequence[Decision]) -> list[Judged]:
         """From what has been read already. Each write renews what it touched."""
         known = with_decisions(recall(scan, observer.observed.dashboard_record.history), decisions)
+        known = with_expiry(without_ended(known, observer.observed), schedule, now)
         return judge(known, look_up(known.tracking, [tracker]), policy.remind_after, now)
 
     @cache
@@ -64,6 +72,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
             place=place,
             now=now,
             take_backlog=request.backlog,
+            changed_at=partial(changed_at, target, scan_at),
             replies=answered.actions,
             decisions=answered.decisions,
         )

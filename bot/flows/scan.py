@@ -13,3 +13,15 @@ def run_scan(target: Target, options: Options, settings: Settings) -> Scan:
     if target.config.versions:
         return replace(result, notes=(*result.notes, "`versions` has no effect: version guards are not evaluated."))
     return result
+
+
+def unclear_dates(scan: Scan) -> list[str]:
+    notes = []
+    for marker in (marker for marker in scan.markers if marker.until[:1].isdecimal()):
+        from bot.judge.until import Unclear, read_until  # few scans need it
+
+        try:
+            read_until(marker.until, ())
+        except Unclear as unclear:
+            notes.append(f"{marker.sites[0].path}:{marker.sites[0].line}: the date {unclear.text} {unclear}.")
+    return notes[:10]

@@ -26,7 +26,7 @@ def sweep(request: Request, settings: Settings, now: datetime) -> Report:
             return sweep_online(request, target, session, settings, now)
         scan = run_scan(target, request.options, settings)
         place = Place(scan.repository, enterprise=settings.enterprise)
-        return Report(scan, judge_offline(scan, why), place, warnings=no_ticket_read(request, why))
+        return Report(scan, judge_offline(scan, why, now), place, warnings=no_ticket_read(request, why))
 
     if request.offline:
         raise StopgapError("--apply writes to GitHub, and --offline forbids that. Leave one of them out.")
@@ -109,4 +109,6 @@ def _target(request: Request, checkout: Checkout | None, session: Session | None
     elif request.apply and branch:
         options = replace(options, rev=clones.default_branch_commit(checkout, options, branch, settings, token))
     target = target_of(checkout, options)
+    if info and checkout.git:
+        clones.fetch_watched(checkout.git, info.name, target.config.branches, settings, token)
     return replace(target, repository=info.name, parent=info.parent) if info else target

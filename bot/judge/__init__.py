@@ -27,6 +27,7 @@ def judge(scan: Scan, tickets: Mapping[str, Ticket], remind_after: timedelta, no
             verdict, reason = "unknown", f"{reason} A file that could not be read may cite a ticket that is open."
         if verdict != "untracked" and (doubts := _doubts(link for link in marker.links if link.is_guess)):
             reason += f" Note that {doubts}."
+        reason += f" Note that {marker.remark}." if marker.remark else ""
         judged.append(Judged(marker, verdict, reason, own, followed))
     return judged
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.model import Decision, Link, Marker, Scan
+from bot.model import Decision, Link, Marker, Scan, Site
 
 
 def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> Scan:
@@ -18,13 +18,17 @@ def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> Scan:
     for decision in decisions:
         if decision.ref.startswith("#"):
             decision = replace(decision, ref=f"{scan.repository}{decision.ref}")
+        if decision.action == "until" and not decision.markers:
+            (id,), link = decision.ids, Link(f"{scan.repository}#{decision.issue}", "tracks", "command")
+            scanned[id] = Marker(id, "workaround", "stopgap", "on", (Site("", 0, "use"),), (link,))
+            decided[id] = replace(decided.get(id, scanned[id]), until=decision.text)
         for id, file in decision.markers.items():
             # An id gains or loses a suffix as twins in other files come and go.
             same = [id] if id in scanned else by_file.get((_stem(id), file), [])
             same = [] if id not in scanned and _is_repeat(id) else same or _renamed(decision, scan)
             if len(same) == 1:
                 decided[same[0]] = _applied(decided[same[0]], decision, scanned[same[0]])
-    return replace(scan, markers=tuple(decided.values()))
+    return replace(scan, markers=tuple(marker for marker in decided.values() if marker.in_code or marker.until))
 
 
 def _renamed(decision: Decision, scan: Scan) -> list[str]:
@@ -57,6 +61,8 @@ def _applied(marker: Marker, decision: Decision, scanned: Marker) -> Marker:
             return replace(marker, hold=decision)
         case "note":
             return replace(marker, note=decision)
+        case "until":
+            return replace(marker, until=decision.text)
         case "adopt":
             return replace(marker, adopted=True)
         case "reset":

@@ -222,8 +222,8 @@ class Source:
             open_after.append(stack[-1])
         return _Brackets(offsets, open_after, partner)
 
-    def _spans_in(self, start: int, end: int) -> list[Span]:
-        end = min(end, start + REACH)
+    def _spans_in(self, start: int, end: int, reach: int = REACH) -> list[Span]:
+        end = min(end, start + reach)
         spans = self.spans[max(bisect_right(self._span_starts, start) - 1, 0) : bisect_left(self._span_starts, end)]
         return [Span(max(s.start, start), min(s.end, end), s.is_comment) for s in spans if s.end > start]
 
@@ -245,12 +245,16 @@ class Source:
 
     def folded(self, start: int, end: int, *, comments: bool = True) -> str:
         """The text between two offsets on one line."""
-        pieces, end = [], min(end, start + REACH)
-        for span in () if comments else self._spans_in(start, end):
+        end = min(end, start + REACH)
+        return " ".join((self.text[start:end] if comments else self.without_comments(start, end)).split())[:400]
+
+    def without_comments(self, start: int, end: int) -> str:
+        pieces = []
+        for span in self._spans_in(start, end, end - start):
             if span.is_comment:
                 pieces.append(self.text[start : span.start])
                 start = span.end
-        return " ".join(" ".join([*pieces, self.text[start:end]]).split())[:400]
+        return " ".join([*pieces, self.text[start:end]])
 
     def has_comment(self, line: int) -> bool:
         return line in self._comments or any(span.is_comment for span in self._spans_in(*self.bounds(line)))

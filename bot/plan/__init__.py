@@ -13,6 +13,7 @@ from bot.plan.dashboard import plan_dashboard
 from bot.plan.issue import plan_issue
 from bot.plan.observed import Observed
 from bot.plan.pacing import WEEK, take_turns
+from bot.plan.scope import ChangedAt
 from bot.plan.subjects import gather
 from bot.policy import Policy
 from bot.render.markdown import Place
@@ -39,6 +40,7 @@ def make_plan(
     take_backlog: bool = False,
     replies: Sequence[Action] = (),
     decisions: Sequence[Decision] = (),
+    changed_at: ChangedAt = lambda marker, since: None,
 ) -> Plan:
     """`baseline` is the scan of the first run's commit, if there was a first run and that commit can be read.
 
@@ -53,7 +55,7 @@ def make_plan(
     # With no dashboard to say otherwise, the quiet answer is that each is old.
     ruled = (item.marker.id for item in judged if item.ruling and item.verdict in LAPSED)
     expired = frozenset(observed.dashboard_record.expired if observed.dashboard else ruled)
-    context = Context(scan, baseline, first_run, policy, place, now, expired)
+    context = Context(scan, baseline, first_run, policy, place, now, expired, changed_at)
     adopts_all = any(decision.action == "adopt" and not decision.markers for decision in decisions)
     released = take_backlog or adopts_all or observed.dashboard_record.released
 

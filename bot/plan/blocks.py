@@ -35,12 +35,24 @@ class FirstRun:
 
 
 @dataclass(frozen=True)
+class Scope:
+    """A macro's sites and guarded code, and their last change."""
+
+    digests: tuple[int, int, int]
+    commit: str  # since which they are so
+    change: str = ""  # more, fewer, sites or guarded
+    had: int = 0  # sites, before it
+    exact: bool = False  # that commit made the change. Otherwise it is the first in which a sweep saw it.
+
+
+@dataclass(frozen=True)
 class Status:
     """What the part of a post that is edited in place last showed."""
 
     markers: dict[str, str] = field(default_factory=dict)  # id: verdict
     pins: dict[str, dict[str, int]] = field(default_factory=dict)  # commit: {site: line}, for steady permalinks
     dates: dict[str, str] = field(default_factory=dict)  # id: date introduced, for runs that have no history
+    scopes: dict[str, Scope] = field(default_factory=dict)  # by id
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,7 @@ class Record:
     first_run: FirstRun | None = None
     status: Status | None = None
     verdicts: tuple[str, ...] = ()  # those that this post announced
+    topics: tuple[str, ...] = ()  # digests of the conditions whose end it announced
     closed: bool = False  # the issue was closed when it did
     backlog: bool = False  # it was one of the week's share of the backlog
     reopened: datetime | None = None  # written before the reopening, to tell it from a person's on the same account

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from bot.model import Marker, Scan
 from bot.plan.blocks import FirstRun
+from bot.plan.scope import ChangedAt
 from bot.policy import Policy
 from bot.render.markdown import Place
 
@@ -19,6 +20,7 @@ class Context:
     place: Place
     now: datetime
     expired: frozenset[str] = frozenset()  # ids that a ruling had already made lapse at the first run
+    changed_at: ChangedAt = lambda marker, since: None
 
     @cached_property
     def ids(self) -> frozenset[str]:

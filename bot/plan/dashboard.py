@@ -66,6 +66,7 @@ def plan_dashboard(
         backlog_from=context.first_run.at + WEEK,
         backlog_per_week=context.policy.backlog_per_week,
         max_notifications=context.policy.max_notifications,
+        elsewhere=context.scan.elsewhere,
         problems=context.scan.problems,
     )
 

@@ -8,8 +8,10 @@ from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import Record, Status
 from bot.plan.context import Context
+from bot.plan.news import own_topics
 from bot.plan.observed import OWN_LABEL, Post, Thread
 from bot.plan.pacing import Turn
+from bot.plan.scope import renewed
 from bot.plan.subjects import Subject
 from bot.render import comments
 from bot.render.markdown import Permalinks, fit
@@ -93,6 +95,7 @@ def _new_post(turn: Turn, context: Context) -> str:
         at=context.now,
         first_run=context.first_run,
         verdicts=news.verdicts,
+        topics=own_topics(subject.lapsed) if news.verdicts else (),
         closed=bool(thread and not thread.issue.open),
         backlog=turn.adopted,
         reopened=_reopening_time(thread, context) if thread and news.reopen else None,
@@ -154,6 +157,13 @@ def _listing(subject: Subject, context: Context, rows: int) -> tuple[str, Status
         if date := (marker.introduced.date.isoformat() if marker.introduced else before.dates.get(marker.id)):
             dates[marker.id] = date
     elsewhere = not markers and any(id in context.ids for id in before.markers)
-    text = comments.listing(markers, rows, links, dates, subject.excluded, elsewhere=elsewhere)
+    scan, scopes = context.scan, {}
+    for marker in (item.marker for item in markers[:rows] if item.marker.is_macro):
+        if scan.complete and scan.commit and marker.id not in scan.excluded:
+            scopes[marker.id] = renewed(marker, before.scopes.get(marker.id), scan.commit, context.changed_at)
+        elif marker.id in before.scopes:  # a site that cannot be seen is not gone
+            scopes[marker.id] = before.scopes[marker.id]
+    changes = {id: comments.scope_change(s.change, s.had, s.digests[0], s.commit, s.exact) for id, s in scopes.items()}
+    text = comments.listing(markers, rows, links, dates, subject.excluded, elsewhere=elsewhere, changes=changes)
     verdicts: dict[str, str] = {item.marker.id: item.verdict for item in markers[: rows * _IDS_PER_ROW]}
-    return text, Status(verdicts | {id: before.markers[id] for id in subject.excluded}, links.used, dates)
+    return text, Status(verdicts | {id: before.markers[id] for id in subject.excluded}, links.used, dates, scopes)

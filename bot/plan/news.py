@@ -1,5 +1,6 @@
 """What an issue's followers have yet to be told. Whether there is room to tell them is `pacing`'s question."""
 
+import zlib
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -35,11 +36,12 @@ def news_for(subject: Subject, lapsed: list[Judged], context: Context) -> News:
         return News()
 
     told = {_TOPICS.get(verdict) for record in thread.records.values() for verdict in record.verdicts}
-    topics = sorted({_TOPICS[verdict] for verdict in verdicts if verdict in _TOPICS} - told)
+    told |= {topic for record in thread.records.values() for topic in record.topics}
+    topics = sorted({_topic(item) for item in spoken if item.verdict in _TOPICS} - told)
     reopen_on = _reopen_on(thread, context) if any(policy.rule(item).reopen for item in spoken) else None
     reopen = reopen_on is not None and reopen_on <= context.now and bool(topics or thread.first_notice)
     if topics:
-        return News(blocks.NOTICE + "+".join(topics), verdicts, reopen, reopen_on)
+        return News(blocks.NOTICE + "+".join(topics[:4]), verdicts, reopen, reopen_on)
     if not thread.issue.open:
         return News(reopen=reopen, reopen_on=reopen_on)
     if _reminder_is_due(thread, lapsed, context):
@@ -49,6 +51,16 @@ def news_for(subject: Subject, lapsed: list[Judged], context: Context) -> News:
     if not thread.status_post and any(policy.rules[item.marker.kind, "tracked"].comment for item in others):
         return News(blocks.STATUS)
     return News()
+
+
+def _topic(item: Judged) -> str:
+    own = item.ruling.topic if item.ruling else ""
+    return f"{zlib.crc32(own.encode(errors='replace')):08x}" if own else _TOPICS.get(item.verdict, "")
+
+
+def own_topics(lapsed: list[Judged]) -> tuple[str, ...]:
+    """Those that a post's verdicts do not tell."""
+    return tuple(sorted({_topic(item) for item in lapsed if item.ruling and item.ruling.topic})[:100])
 
 
 def _reopen_on(thread: Thread, context: Context) -> datetime | None:

@@ -1,10 +1,10 @@
 """Verdicts are per marker and the plan is per issue: this assigns each marker to its issues."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from bot.model import LAPSED, Judged, Scan, Ticket, local_number
+from bot.model import LAPSED, Judged, Marker, Scan, Ticket, local_number
 from bot.plan import blocks
 from bot.plan.blocks import Entry, Status
 from bot.plan.observed import Observed, Thread
@@ -40,6 +40,21 @@ class Subject:
     def status(self) -> Status:
         post = self.thread.status_post if self.thread else None
         return (post.block.status if post and post.block else None) or Status()
+
+
+def without_ended(scan: Scan, observed: Observed) -> Scan:
+    """A stopgap outside the code has no marker to delete. It ends when its issue is closed after the notice."""
+
+    def has_ended(marker: Marker) -> bool:
+        thread = (
+            observed.threads.get(local_number(marker.links[-1].ref, scan.repository) or 0) if marker.links else None
+        )
+        closed = thread.issue.closed_at if thread and not thread.issue.open else None
+        return bool(
+            thread and closed and any(r.topics and post.created_at <= closed for post, r in thread.records.items())
+        )
+
+    return replace(scan, markers=tuple(marker for marker in scan.markers if marker.in_code or not has_ended(marker)))
 
 
 def follow_up_key(about: str) -> str:

@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.model import VERDICTS, Judged, Marker, Verdict
 from bot.render.markdown import Permalinks, code, label, note, reason, template
 from bot.render.names import inert, names
-from bot.render.words import capital, listed
+from bot.render.words import capital, count, listed
 
 _SITES_SHOWN = 4  # of each role
 _VERBS = {"definition": "defined", "use": "used", "mention": "mentioned"}
@@ -52,11 +52,13 @@ def listing(
     excluded: Sequence[str],
     *,
     elsewhere: bool,
+    changes: Mapping[str, str] | None = None,
 ) -> str:
     entries = [
         {
             "label": label(item.marker),
             "id": "" if item.marker.is_macro and not item.marker.area else item.marker.id,
+            "change": (changes or {}).get(item.marker.id),
             "note": note(item.marker),
             "test": item.marker.sites[0].test,
             "state": _STATES[item.marker.state] if item.marker.is_macro else "",
@@ -71,7 +73,20 @@ def listing(
     return template("listing", entries=entries, more=len(markers) - len(entries), excluded=hidden, elsewhere=elsewhere)
 
 
+def scope_change(change: str, had: int, has: int, commit: str, exact: bool) -> str:
+    what = {
+        "more": f"It spread from {count(had, 'site')} to {has:,}",
+        "fewer": f"It shrank from {count(had, 'site')} to {has:,}",
+        "sites": "Its definition or a condition changed",
+        "guarded": "The code that it guards changed",
+    }.get(change)
+    sha = "".join(filter(str.isalnum, commit))[:12]  # it comes from a hidden block
+    return f"**Scope:** {what} {'in' if exact else 'at or before'} {sha}." if what else ""
+
+
 def _sites(marker: Marker, links: Permalinks) -> str:
+    if not marker.in_code:
+        return "It has no marker in the code."
     clauses: list[str] = []
     for role, verb in _VERBS.items():
         sites = [site for site in marker.sites if site.role == role]
@@ -95,6 +110,7 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, oc
         listing=listing,
         dead=_names([item for item in proven if not item.marker.deleted and not item.ruling], code),
         proven=_names(ruled, code),
+        in_code=any(item.marker.in_code for item in live),
         expired=all(item.ruling for item in live),
         stale=_names([item for item in proven if item.marker.deleted], code),
         live=_names(live, code),

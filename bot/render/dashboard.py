@@ -34,6 +34,7 @@ class Overview:
     backlog_per_week: int
     max_notifications: int
     problems: Sequence[Problem]
+    elsewhere: Mapping[str, Sequence[str]]  # the watched branches that have what the default branch no longer does
 
 
 def body(judged: Sequence[Judged], overview: Overview, rows: int, links: Permalinks) -> str:
@@ -51,6 +52,8 @@ def body(judged: Sequence[Judged], overview: Overview, rows: int, links: Permali
     }
     kinds = Counter(item.marker.kind for item in debt if item.verdict != "permanent")
     gates = len(judged) - len(debt)
+    left = [(code(id), listed([code(name) for name in names])) for id, names in sorted(overview.elsewhere.items())]
+    sections["elsewhere"] = {"rows": left[:rows], "count": len(left), "more": len(left[rows:])}
     return template(
         "dashboard", sections=sections, kinds=kinds, gates=gates, overview=overview, **_counts(judged, rows)
     )
@@ -104,9 +107,10 @@ def _row(group: Sequence[Judged], overview: Overview, links: Permalinks) -> dict
         why += f" Followed up in #{overview.follow_ups[marker.id]}."
     if marker.id in overview.locked:
         why += " Its issue is locked, so Stopgap leaves it alone."
+    also = listed([code(name) for name in marker.branches[:3]], len(marker.branches))
     return {
         "marker": label(marker) + _aside(group),
-        "where": links.link(marker, marker.sites[0]),
+        "where": links.link(marker, marker.sites[0]) + (f", also on {also}" if also else ""),
         "verdict": item.verdict,
         "why": why,
         "note": note(marker),

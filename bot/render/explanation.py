@@ -69,7 +69,7 @@ def as_markdown(found: Explanation) -> Iterator[str]:
     for link in marker.links:
         yield f"- {code(link.ref) if link.role == 'doubtful' else reference(link.ref, place)}: {_standing(link)}"
     yield from () if marker.links else ["None."]
-    yield from ("", "### History", "", *(f"- {line}" for line in _history(found)))
+    yield from ("", "### History", "", *(f"- {line}" for line in _history(found, code)))
 
 
 def _nature(marker: Marker, shown: Callable[[str], str]) -> str:
@@ -94,11 +94,13 @@ def _standing(link: Link) -> str:
     return f"{text} The number is bare, so its repository is assumed." if link.assumed else text
 
 
-def _history(found: Explanation) -> Iterator[str]:
+def _history(found: Explanation, shown: Callable[[str], str] = str) -> Iterator[str]:
     born, deleted = found.item.marker.introduced, found.item.marker.deleted
     if born:
         yield f"Introduced in {born.commit[:9]} on {born.date}."
     else:
         yield f"When it was introduced is not known: {found.undated}."
+    if branches := found.item.marker.branches:
+        yield f"Watched branches that have it too: {', '.join(map(shown, branches))}."
     if deleted:
         yield f"Its last definition was deleted in {deleted.commit[:9]} on {deleted.date}."

@@ -78,6 +78,8 @@ def note(marker: Marker) -> str:
 
 def label(marker: Marker) -> str:
     """What a list calls it."""
+    if not marker.in_code:
+        return "A stopgap outside the code"
     if marker.is_macro or marker.kind == "skip":
         return code(marker.name)
     return f"{code(marker.name)} comment in {code(file_name(marker))}"
@@ -94,6 +96,8 @@ class Permalinks:
         self._pinned = {key: (commit, line) for commit, lines in valid for key, line in lines.items()}
 
     def link(self, marker: Marker, site: Site) -> str:
+        if not site.path:
+            return f"#{marker.id.rpartition('-')[2]}"
         if not (self.place.url and self._commit):
             return code(f"{site.path}:{site.line}")
         twins = [other for other in marker.sites if (other.path, other.code) == (site.path, site.code)]

@@ -16,12 +16,12 @@ def file_name(marker: Marker) -> str:
 
 def names(markers: Iterable[Marker], shown: Callable[[str], str] = str) -> str:
     """Such as "WORKAROUND_A and the skips in a_test.go". `shown` makes text from the code safe to post."""
-    found = Counter(("", m.name) if m.is_macro else (_NOUNS[m.kind], file_name(m)) for m in markers)
+    found = Counter(("", m.name) if m.is_macro else (_NOUNS[m.kind], file_name(m)) for m in markers if m.in_code)
     phrases = [
         f"the {noun}{'s' * (number > 1)} in {shown(text)}" if noun else shown(text)
         for (noun, text), number in sorted(found.items())[:3]
     ]
-    return listed(phrases, len(found))
+    return listed(phrases, len(found)) or "this issue's stopgap"
 
 
 def inert(text: str) -> str:

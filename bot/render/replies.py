@@ -33,6 +33,8 @@ def status(items: Sequence[Judged], links: Permalinks) -> str:
         ]
         cited = "; ".join(_link(link, links.place) for link in once[:8]) or "none"
         entries.append(f"{listing([item], 1, links, dates, (), elsewhere=False)}\n  Links: {cited}.")
+        if marker.branches:
+            entries[-1] += f" Also on {listed([code(name) for name in marker.branches])}."
     return "\n".join(entries + [f"- And {len(items) - _SHOWN:,} more. Name one to see it."] * (len(items) > _SHOWN))
 
 

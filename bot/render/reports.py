@@ -50,10 +50,11 @@ def _marker(marker: Marker) -> dict[str, Any]:
         "name": marker.name,
         "state": marker.state,
         "gate": marker.gate,
-        "sites": [{"path": s.path, "line": s.line, "role": s.role, "test": s.test} for s in marker.sites],
+        "sites": [{"path": s.path, "line": s.line, "role": s.role, "test": s.test} for s in marker.sites if s.path],
         "links": [_link(link) for link in marker.links],
         "introduced": _commit(marker.introduced) if marker.introduced else None,
     }
+    data |= {"branches": list(marker.branches)} if marker.branches else {}
     if made := marker.note:
         data["note"] = {"text": made.text, "by": made.by, "date": made.at.date().isoformat()}
     return data | {"deleted": _commit(marker.deleted)} if marker.deleted else data

@@ -39,9 +39,10 @@ def _entry(item: Judged) -> Iterator[str]:
     yield from [first + aside] if width(first + aside) <= WIDTH else filter(None, [first, aside and f"    {aside}"])
     if marker.kind == "skip":
         yield " " * 6 + shortened(" in ".join(filter(None, [marker.name, site.test])), WIDTH - 6)
-    elif not marker.is_macro:
+    elif not marker.is_macro and marker.in_code:
         yield " " * 6 + shortened(site.code, WIDTH - 6)
-    yield wrapped(f"{site.path}:{site.line}" + (f" and {count(more, 'more site')}" if more else ""), 6)
+    if marker.in_code:
+        yield wrapped(f"{site.path}:{site.line}" + (f" and {count(more, 'more site')}" if more else ""), 6)
     # The heading says all that there is to say of a gate, or of a marker with no ticket.
     if any(link.doubt for link in marker.links) or not (marker.gate or item.verdict == "untracked"):
         yield wrapped(item.reason, 6)

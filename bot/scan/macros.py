@@ -1,12 +1,15 @@
 """The appearances of workaround macros in one file."""
 
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 
 from bot import config, rulebook
 from bot.config import Pattern
 from bot.languages import comments
 from bot.languages.findings import Usage
+from bot.languages.guarded import guarded_digest
+from bot.languages.limits import REACH
 from bot.languages.source import Source
 from bot.model import Site
 from bot.scan.sightings import MacroSighting
@@ -64,7 +67,11 @@ def _sighting(source: Source, start: int, end: int, entry: Pattern | None, taken
         usage, lines = source.reader.usage(source, start, end), own_comment(source, first, last)
     taken.update(lines)
     text = about(name, [source.comment_on(line) for line in lines])
-    site = Site(source.path, line, usage.role, code=source.folded(first, last))
+    brace = source.code.find("{", end, min(last, end + REACH)) if usage.role == "use" else -1  # what follows is guarded
+    statement = source.folded(first, last if brace < 0 else brace, comments=False)
+    digest = zlib.crc32(statement.replace(" ", "").encode(errors="replace"))
+    guarded = guarded_digest(source, start) if usage.role == "use" else 0
+    site = Site(source.path, line, usage.role, None, source.folded(first, last), digest, guarded)
     silenced = rule("comments", "silence").search(text) is not None
     return MacroSighting("workaround", name, site, text, "", silenced, usage, spelling=spelling(name, entry))
 

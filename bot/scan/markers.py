@@ -127,6 +127,8 @@ def finish(draft: Draft, config: Config, repository: str | None, past: Past | No
     marker = Marker(
         draft.id, draft.kind, draft.name, "on", sites, links, introduced=past.introduced, area=draft.area.strip("/")
     )
+    if ending := next(filter(None, (rule("comments", "until").search(seen.comment) for seen in leading)), None):
+        marker = replace(marker, until=ending.string[ending.end() :][:100])
     if isinstance(first, SkipSighting):
         marker = _skip(marker, first, draft.context, config, home)
     elif isinstance(first, NoteSighting):

@@ -93,6 +93,8 @@ class Repo:
     default_branch: str = "main"
     git_dir: str | None = None  # served over HTTP, to a token
     issues: dict[int, Issue] = field(default_factory=dict)
+    milestones: dict[str, datetime | None] = field(default_factory=dict)  # when each was closed
+    releases: dict[str, datetime] = field(default_factory=dict)
 
     def issue(self, number=None, by="alice", **fields):
         """One that is given its number is older than the code that cites it, and a person has just touched it."""

@@ -180,6 +180,23 @@ def reading(app, hub):
         ]
         return page(hub, sorted(found, key=lambda comment: -comment["id"]))
 
+    @app.get("/repos/<owner>/<name>/milestones")
+    def milestones(owner, name):
+        found = find_repo(hub, owner, name).milestones.items()
+        return page(
+            hub,
+            [
+                {"title": title, "closed_at": time(at)}
+                for title, at in found
+                if request.args.get("state") == "all" or not at
+            ],
+        )
+
+    @app.get("/repos/<owner>/<name>/releases")
+    def releases(owner, name):
+        found = find_repo(hub, owner, name).releases.items()
+        return page(hub, [{"tag_name": tag, "draft": False, "published_at": time(at)} for tag, at in found])
+
     @app.get(ISSUE)
     def issue(owner, name, number):
         return issue_json(hub, find_repo(hub, owner, name), find_issue(hub, owner, name, number))

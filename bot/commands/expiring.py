@@ -1,0 +1,48 @@
+"""`/stopgap until`."""
+
+from bot.commands import arguments
+from bot.commands.call import Call, Command, Misuse, Result
+from bot.judge.until import Unclear, Until, read_until
+from bot.render import replies
+from bot.render.markdown import code
+
+
+def _until(call: Call) -> Result:
+    until, items, rest = _condition(call, call.rest), call.own, call.rest
+    if until or not call.rest:
+        # An issue with no marker may be about a stopgap in data files, which no scan can see.
+        items = items if call.is_a_ticket else arguments.own_markers(call)
+    elif arguments.is_like_a_marker(call):
+        items, rest = arguments.named_markers(call)
+        until = _condition(call, rest)
+    if not until:
+        known = _version_names(call)
+        version = (
+            f", or a version as {code(f'{known[0]} 7.0')}" if known else "; a version needs `versions` in the config"
+        )
+        raise Misuse(
+            f'Give a date as `2031-03-31`, a milestone as `milestone "Q3"` or a release as `release v2.0`{version}.'
+        )
+    arguments.refuse_other_markers(call, rest, items)
+    text = f'milestone "{until.value}"' if until.kind == "milestone" and '"' not in until.value else str(until)
+    decision = call.decide("until", items, text=text)
+    after = [item for item in call.world.judge((*call.decisions, decision)) if item.marker.id in decision.ids]
+    what = replies.subject(items) if items else "this issue's stopgap"
+    return Result(
+        f"Recorded that {what} is to last until {code(str(until))}.\n\n{replies.standing(after, call.world.place)}",
+        (decision,),
+    )
+
+
+def _version_names(call: Call) -> list[str]:
+    return sorted(set(call.world.scan.versions).union(*call.world.scan.area_versions.values()))
+
+
+def _condition(call: Call, text: str) -> Until | None:
+    try:
+        return read_until(text[:200], _version_names(call))
+    except Unclear as unclear:
+        raise Misuse(f"{code(unclear.text)} {unclear}.") from None
+
+
+UNTIL = Command("until", "[MARKER] WHEN", "Lets it last until a date, a `milestone`, a `release` or a version.", _until)
