@@ -75,9 +75,10 @@ class Site:
 class Link:
     ref: str
     role: LinkRole
-    source: str  # name, comment, definition, commit or command
+    source: str  # name, comment, definition, commit, command, thread or pull
     doubt: str = ""  # why it is `doubtful`, as a clause in Stopgap's own words
     assumed: bool = False  # a bare number: nothing spells out which repository it is in
+    closer: tuple[int, datetime] | None = None  # the marker's own pull request and its merge, if it says "Fixes"
 
     @property
     def is_guess(self) -> bool:

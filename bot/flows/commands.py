@@ -26,6 +26,7 @@ class Commands:
     scan: Scan
     place: Place
     now: datetime
+    recent: dict[int, list[Post]] = field(default_factory=dict)  # every comment that was listed, by thread
     _listed: dict[int, list[Post]] = field(default_factory=dict)
 
     def read(self, hinted: Iterable[int]) -> None:
@@ -33,10 +34,12 @@ class Commands:
         if not self.issues.client.auth:  # GitHub tells only those who sign in what rights anyone has
             return
         dashboard = self.observer.observed.dashboard
-        self._listed = recent_comments(self.issues, self.now - LOOK_BACK - OUTSIDER_WINDOW)
+        self.recent = recent_comments(self.issues, self.now - LOOK_BACK - OUTSIDER_WINDOW)
         # The dashboard lists the threads that hold decisions, unless it is gone or cannot be updated.
         if dashboard.locked if dashboard else any(not marker.gate for marker in self.scan.markers):
-            self._listed |= recent_comments(self.issues, None)
+            self.recent |= recent_comments(self.issues, None)
+        naming = {n: [post for post in posts if "stopgap" in post.body.lower()] for n, posts in self.recent.items()}
+        self._listed = {number: posts for number, posts in naming.items() if posts}
         for number in hinted:  # the listing may lag behind a webhook
             self.observer.read(number, with_comments=True)
         deciding = [number for number, posts in self._listed.items() if self._has_records(posts)]

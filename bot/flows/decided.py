@@ -1,14 +1,22 @@
 """Maintainers' decisions, for the flows that read a repository and plan nothing for it."""
 
+from collections.abc import Callable
+
 from bot.github.issues import Issues
 from bot.github.observer import Observer
 from bot.judge.decisions import with_decisions
 from bot.model import Scan
+from bot.plan.blocks import Twins
+from bot.plan.twins import with_twins
 
 
-def as_decided(scan: Scan, issues: Issues) -> Scan:
-    """Raises GitHubError if the decisions cannot be read."""
+def as_decided(scan: Scan, issues: Issues, seek: Callable[[Observer], Twins] | None = None) -> Scan:
+    """With the twins that the dashboard has, or that `seek` gives.
+
+    Raises GitHubError if the decisions cannot be read.
+    """
     observer = Observer(issues)
     observer.find_own_issues(adopt_rivals=True)
     observer.read_decisions()
+    scan = with_twins(scan, seek(observer) if seek else observer.observed.dashboard_record.twins)
     return with_decisions(scan, observer.observed.decisions)

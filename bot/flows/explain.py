@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from bot.commands.queue import LOOK_BACK
 from bot.finding import find_marker
 from bot.flows.branches import with_branches
 from bot.flows.decided import as_decided
@@ -11,12 +12,17 @@ from bot.flows.online import issues_of, place_of
 from bot.flows.report import Request
 from bot.flows.scan import run_scan
 from bot.flows.sweep import no_ticket_read, open_to_read
+from bot.flows.twins import seek_twins
 from bot.github.client import GitHubError
+from bot.github.listener import recent_comments
+from bot.github.observer import Observer
 from bot.github.schedule import GitHubSchedule
 from bot.github.tracker import GitHubTracker
 from bot.judge import judge
 from bot.judge.expiry import with_expiry
 from bot.model import Scan
+from bot.plan.blocks import Twins
+from bot.plan.twins import lacks_issue
 from bot.policy import resolve_policy
 from bot.render.explanation import Explanation
 from bot.render.markdown import Place
@@ -35,9 +41,18 @@ def explain(wanted: str, request: Request, settings: Settings, now: datetime) ->
         place = Place(scan.repository, enterprise=settings.enterprise)
         warnings = no_ticket_read(request, why) if marker.tracking else ()
         return Explanation(scan, judge_offline(scan, why, now)[0], place, undated, warnings)
-    policy, issues, unread = resolve_policy(target.config.policy), issues_of(session, target), []
+    policy, issues = resolve_policy(target.config.policy), issues_of(session, target)
+    unread: list[str] = []
+
+    def seek(observer: Observer) -> Twins:
+        asks = lacks_issue(marker) and issues.client.auth
+        recent = recent_comments(issues, now - LOOK_BACK) if asks else {}
+        sought = seek_twins(scan, target, issues, observer, recent, now)
+        unread.extend(sought.warnings)
+        return sought.twins
+
     try:
-        scan = replace(scan, markers=tuple(m for m in as_decided(whole, issues).markers if m.id == marker.id))
+        scan = replace(scan, markers=tuple(m for m in as_decided(whole, issues, seek).markers if m.id == marker.id))
     except GitHubError as error:
         unread.append(f"Maintainers' decisions could not be read: {error}.")
     scan = with_expiry(scan, GitHubSchedule(issues), now)

@@ -13,6 +13,7 @@ from bot.flows.report import Report, Request
 from bot.flows.scan import run_scan
 from bot.flows.scope import changed_at
 from bot.flows.targets import at_commit
+from bot.flows.twins import Sought, seek_twins
 from bot.github.client import GitHubError, RateLimited
 from bot.github.issues import Issues
 from bot.github.observer import Observer
@@ -26,6 +27,7 @@ from bot.model import LAPSED, Decision, Judged, Scan
 from bot.plan import Plan, make_plan
 from bot.plan.memory import recall
 from bot.plan.subjects import without_ended
+from bot.plan.twins import with_twins
 from bot.policy import resolve_policy
 from bot.render.markdown import Place
 from bot.render.words import count, listed
@@ -42,10 +44,13 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     tracker = GitHubTracker(issues, policy.all_labels, request.options.progress)
     schedule = GitHubSchedule(issues)
     commands = Commands(issues, observer, target, scan, place, now)
+    sought: Sought | None = None
 
     def verdicts(decisions: Sequence[Decision]) -> list[Judged]:
         """From what has been read already. Each write renews what it touched."""
-        known = with_decisions(recall(scan, observer.observed.dashboard_record.history), decisions)
+        record = observer.observed.dashboard_record
+        linked = with_twins(recall(scan, record.history), sought.twins if sought else record.twins)
+        known = with_decisions(linked, decisions)
         known = with_expiry(without_ended(known, observer.observed), schedule, now)
         return judge(known, look_up(known.tracking, [tracker]), policy.remind_after, now)
 
@@ -75,6 +80,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
             changed_at=partial(changed_at, target, scan_at),
             replies=answered.actions,
             decisions=answered.decisions,
+            twins=sought.twins if sought else None,
         )
 
     unplanned = session.repository.read_only
@@ -88,6 +94,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
             commands.read(request.threads)
             observer.read_decisions()  # should the dashboard have turned up only now
             observer.refuse_newer_records()
+            sought = seek_twins(scan, target, issues, observer, commands.recent, now)
     except GitHubError as error:
         if request.apply:
             raise nothing_written(error, settings) from None
@@ -95,6 +102,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     first = commands.answers(verdicts)
     judged = verdicts(first.decisions)
     warnings = [*_unread(judged, observer, session), *first.unanswered]
+    warnings += sought.warnings if sought else ()
     if unplanned:
         return Report(scan, judged, place, warnings=(*warnings, f"No plan was made: {unplanned}."))
     if not request.apply:

@@ -13,7 +13,7 @@ _MOST_THREAD_PAGES = 3  # where each thread costs a request
 
 
 def recent_comments(issues: Issues, since: datetime | None) -> dict[int, list[Post]]:
-    """By thread, those that name Stopgap. With no `since`, it goes as far back as its limits allow."""
+    """By thread. With no `since`, it goes as far back as its limits allow."""
     base = f"/repos/{issues.repository.name}"
     query = {"since": f"{since:%Y-%m-%dT%H:%M:%SZ}"} if since else {}
     try:
@@ -29,8 +29,7 @@ def recent_comments(issues: Issues, since: datetime | None) -> dict[int, list[Po
         ]
     found = defaultdict(list)
     for number, comment in comments:
-        if "stopgap" in (comment.get("body") or "").lower():
-            found[number].append(parse_post(comment, comment["id"]))
+        found[number].append(parse_post(comment, comment["id"]))
     return found
 
 

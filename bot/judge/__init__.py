@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from bot.judge.doubts import with_doubts
+from bot.judge.twins import how_linked
 from bot.model import Judged, Link, Marker, Ruling, Scan, Ticket, Verdict
 
 
@@ -28,6 +29,7 @@ def judge(scan: Scan, tickets: Mapping[str, Ticket], remind_after: timedelta, no
         if verdict != "untracked" and (doubts := _doubts(link for link in marker.links if link.is_guess)):
             reason += f" Note that {doubts}."
         reason += f" Note that {marker.remark}." if marker.remark else ""
+        reason += how_linked(marker, tickets)
         judged.append(Judged(marker, verdict, reason, own, followed))
     return judged
 

@@ -41,6 +41,7 @@ def make_plan(
     replies: Sequence[Action] = (),
     decisions: Sequence[Decision] = (),
     changed_at: ChangedAt = lambda marker, since: None,
+    twins: blocks.Twins | None = None,
 ) -> Plan:
     """`baseline` is the scan of the first run's commit, if there was a first run and that commit can be read.
 
@@ -65,7 +66,7 @@ def make_plan(
         *_retire_repeats(observed),
         *(action for turn in turns for action in plan_issue(turn, context)),
     ]
-    if dashboard := plan_dashboard(judged, turns, decisions, observed, context, released=released):
+    if dashboard := plan_dashboard(judged, turns, decisions, observed, context, released=released, twins=twins):
         # A new dashboard comes first, because it holds the date that decides what is backlog.
         actions.insert(len(actions) if observed.dashboard else 0, dashboard)
     locked = [turn.subject.number for turn in turns if turn.held == "locked" and turn.subject.markers]

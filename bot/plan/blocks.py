@@ -75,6 +75,29 @@ class Past:
 
 
 @dataclass(frozen=True)
+class Twin:
+    """What GitHub has on one macro whose code cites no issue."""
+
+    tracks: int = 0
+    trusted: tuple[int, ...] = ()  # the issues in which someone with triage rights names it
+    others: tuple[int, ...] = ()
+    crowded: bool = False  # its search had too many hits to read, so none is known to be the only one
+    around: tuple[str, ...] = ()  # the issues that its pull request works around; `#7` for one of this repository
+    closer: tuple[int, datetime] | None = None  # that pull request and its merge, if it says that it closes the issue
+
+
+@dataclass(frozen=True)
+class Twins:
+    """How far the search for them has come."""
+
+    found: dict[str, Twin] = field(default_factory=dict)  # by marker id
+    searched: str = ""  # a short digest of each macro that was searched for
+    pulled: str = ""  # and of each whose pull request was read
+    since: datetime | None = None  # when the first of those searches was made
+    paused: datetime | None = None  # when a sweep last left some for the next
+
+
+@dataclass(frozen=True)
 class Record:
     key: str  # no thread has two posts with one key, and no repository two issues
     version: int = VERSION
@@ -89,6 +112,7 @@ class Record:
     index: dict[int, Entry] = field(default_factory=dict)
     released: bool = False  # the whole backlog was taken up
     history: dict[str, Past] = field(default_factory=dict)  # by marker id
+    twins: Twins = field(default_factory=Twins)
     decided: tuple[int, ...] = ()  # the threads whose replies hold decisions
     expired: tuple[str, ...] = ()  # the markers that a ruling had already made lapse at the first run
     asked: datetime | None = None  # of a reply: when the command was given

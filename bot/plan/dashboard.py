@@ -29,6 +29,7 @@ def plan_dashboard(
     context: Context,
     *,
     released: bool,
+    twins: blocks.Twins | None = None,
 ) -> Action | None:
     issue, before = observed.dashboard, observed.dashboard_record
     if not issue and not observed.first_run and not decisions and all(item.marker.gate for item in judged):
@@ -52,6 +53,7 @@ def plan_dashboard(
         expired=tuple(sorted(context.expired)[:_MOST_EXPIRED]),
         decisions=_copies(decisions),
         history=to_remember(context.scan, judged, before.history),
+        twins=twins or before.twins,
     )
     overview = dashboard.Overview(
         backlog={item.marker.id for turn in turns if turn.backlog for item in turn.subject.lapsed},

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
+from bot.judge.twins import INFERRED
 from bot.model import LAPSED, Judged
 from bot.plan import blocks
 from bot.plan.blocks import Entry
@@ -104,7 +105,9 @@ def _lapsed_before_first_run(item: Judged, seen_open: bool, context: Context) ->
         if same and (same.state == "mentioned" or any(site.role == "definition" for site in same.sites)):
             return same.state in ("mentioned", "off")
         return marker.deleted.date <= start.date()
-    if context.baseline and (not then or item.verdict == "removable"):
+    # Whoever cites a closed issue has just made a lapse. An issue that Stopgap found by itself is old news.
+    is_new = not then and not any(link.role == "tracks" and link.source in INFERRED for link in marker.links)
+    if context.baseline and (is_new or item.verdict == "removable"):
         return any(old.state == "off" for old in then)
     if item.verdict == "overdue":
         touched = _latest(*(ticket.touched_at for ticket in item.tickets if ticket.state == "open"))

@@ -21,6 +21,8 @@ _SOURCES = {
     "definition": "the comment at its definition",
     "commit": "the message of the commit that introduced it",
     "command": "a maintainer's command",
+    "thread": "a mention of the macro or its key there",
+    "pull": "the pull request that introduced it",
 }
 
 

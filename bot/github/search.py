@@ -1,0 +1,58 @@
+"""GitHub's issue search, within its limits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.github.client import Client, GitHubError, NotGitHub
+from bot.github.issues import Issues, parse_issue
+from bot.plan.observed import Issue
+
+MOST_QUERIES = 15  # GitHub allows 30 a minute, and `--apply` may follow a dry run at once
+_MOST_TERMS, _MOST_CHARACTERS = 6, 256  # five operators
+
+
+@dataclass(frozen=True)
+class Hits:
+    issues: list[Issue]
+    crowded: bool  # there are more than a page holds
+
+
+class Search:
+    def __init__(self, issues: Issues) -> None:
+        # Search has a limit of its own, and to reach it must not stop the rest of the sweep.
+        self._client = Client(issues.client.api_url, issues.client.auth)
+        self._repository = issues.repository.name
+
+    def can_find(self, term: str) -> bool:
+        return len(self._query([term])) <= _MOST_CHARACTERS
+
+    def batches(self, terms: Sequence[str]) -> Iterator[list[str]]:
+        """No larger than they need be: the terms of a batch share one page of hits, and some servers lack OR."""
+        size = min(-(-len(terms) // MOST_QUERIES), _MOST_TERMS)
+        batch: list[str] = []
+        for term in terms:
+            if len(batch) == size or len(self._query([*batch, term])) > _MOST_CHARACTERS:
+                yield batch
+                batch = []
+            batch.append(term)
+        if batch:
+            yield batch
+
+    def find(self, terms: Sequence[str]) -> Hits:
+        """Issues that may have one of the terms in their title, description or comments."""
+        try:
+            page = self._client.get("/search/issues", q=self._query(terms), per_page=100)
+            if page.get("incomplete_results"):
+                raise GitHubError("GitHub's search timed out")
+            found = [parse_issue(item) for item in page["items"] if not item.get("pull_request")]
+            crowded = page["total_count"] > len(page["items"])
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise NotGitHub from None
+        except GitHubError as error:
+            if error.status != 404:
+                raise
+            return Hits([], False)  # a server with no search
+        return Hits([issue for issue in found if issue.ref.is_in(self._repository)], crowded)
+
+    def _query(self, terms: Sequence[str]) -> str:
+        return f"repo:{self._repository} is:issue " + " OR ".join(f'"{term}"' for term in terms)
