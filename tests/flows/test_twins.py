@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.hub_http import PAGE
 from tests.support.repos import macro
 
 NAME = "WORKAROUND_SWDEV_266868"
@@ -221,3 +222,20 @@ def test_the_notice_says_when_the_workarounds_own_pull_request_closed_it(closed_
     assert ("#7 was closed by pull request #9, which added this" in issue.comments[0].body) == closed_by_merge
     assert links(apply("--no-history")) == {7: "tracks"}
     assert sum("/commits/" in line for line in hub.requests) == 1
+
+
+def test_the_search_is_made_again_once_the_latest_issues_no_longer_reach_back(commit, repo, hub, monkeypatch, apply):
+    monkeypatch.setattr("bot.flows.twins._PAGE", PAGE)
+    apply()
+    repo.issue(5, title=NAME)
+    hub.wait(days=1)
+    for _ in range(PAGE):
+        repo.issue()
+    assert links(apply()) == {5: "tracks"}
+    assert len(hub.searches) == 4
+
+
+def test_a_change_that_would_close_the_twin_is_warned(twin, commit, code, stopgap, apply):
+    apply()
+    code.commit({"b.c": "int b;"}, message="Fixes #670")
+    assert NAME in stopgap("check", code.path, "--repo", "acme/widget", "--base", commit).out
