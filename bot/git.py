@@ -125,16 +125,17 @@ class Remote:
             return Path(unquote(self.url.removeprefix("file://")))
         return None if ":" in self.url.split("/")[0] else Path(self.url)
 
-    def run(self, folder: Path, *args: str, timeout: float) -> bytes:
+    def run(self, folder: Path, *args: str, timeout: float, settings: Mapping[str, str] | None = None) -> bytes:
         # The token travels in the environment: a command line is public, and a clone's config stays on disk.
         env = {"GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
         env |= {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "60"}
+        settings = dict(settings or {})
         if self.token:
-            index = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
             basic = base64.b64encode(f"x-access-token:{self.token}".encode()).decode()
+            settings[f"http.{self.url}.extraHeader"] = f"Authorization: Basic {basic}"
+        for index, (key, value) in enumerate(settings.items(), int(os.environ.get("GIT_CONFIG_COUNT") or 0)):
             env["GIT_CONFIG_COUNT"] = str(index + 1)
-            env[f"GIT_CONFIG_KEY_{index}"] = f"http.{self.url}.extraHeader"
-            env[f"GIT_CONFIG_VALUE_{index}"] = f"Authorization: Basic {basic}"
+            env[f"GIT_CONFIG_KEY_{index}"], env[f"GIT_CONFIG_VALUE_{index}"] = key, value
         done = _run(folder, *args, env=env, timeout=timeout)
         if done.returncode:
             raise GitError(_complaint(done))
@@ -207,6 +208,12 @@ class Repository:
             _answer(self.root, "rev-list", "--first-parent", "--reverse", "--end-of-options", f"{old}..{tip}") or ""
         ).split()
 
+    def fetch_commits(self, remote: Remote, refspec: str) -> None:
+        """With no files, where the server can leave them out. A filter needs a named remote; its URL is not stored."""
+        settings = {"remote.upstream.url": remote.url, "fetch.unpackLimit": "1"}  # a pack is all or nothing
+        options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--filter=tree:0")
+        remote.run(self.root, "fetch", *options, "--", "upstream", refspec, timeout=3600, settings=settings)
+
     def commit(self, revision: str) -> str | None:
         return _answer(self.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 
@@ -238,6 +245,13 @@ class Repository:
         listing = _output(self.root, "ls-tree", "-r", "-z", commit, "--", *paths) if done.returncode else done.stdout
         rows = (([*entry.split(), "0"], path) for entry, _, path in (row.partition("\t") for row in _names(listing)))
         return [(path, row[2], int(row[3]) if row[3].isdigit() else None) for row, path in rows if row[0][:3] == "100"]
+
+    def submodule(self, commit: str | None, path: str) -> str | None:
+        """The commit that a submodule is at: in `commit`, or else in the index."""
+        listing = ("ls-tree", "-z", commit) if commit else ("ls-files", "-z", "--stage")
+        rows = _names(_output(self.root, "--literal-pathspecs", *listing, "--", path))
+        found = (re.fullmatch(rf"160000 (?:commit )?(\w+)(?: 0)?\t{re.escape(path)}", row) for row in rows)
+        return next((match[1] for match in found if match), None)
 
     def read(self, blobs: Sequence[str], limit: int) -> Iterator[bytes | None]:
         """The first `limit` bytes of each blob, or None for one that this copy lacks."""
@@ -280,6 +294,13 @@ class Repository:
             Introduced(sha, date.fromisoformat(day))
             for sha, day in re.findall(r"(\w+) (\d{4}-\d\d-\d\d)", log.decode())
         ]
+
+    def log(self, *revisions: str) -> list[tuple[str, tuple[str, ...], str]]:
+        """Each commit's id, parents and message; parents first."""
+        options = ("--reverse", "--topo-order", "-z", "--encoding=UTF-8", "--no-notes", "--format=%H %P%n%B")
+        log = _output(self.root, "log", *options, *revisions, "--").decode(errors="replace")
+        rows = (row.partition("\n") for row in log.split("\0") if row)
+        return [(ids.split()[0], tuple(ids.split()[1:]), message) for ids, _, message in rows]
 
     def subjects(self, tip: str, most: int) -> str:
         return _output(self.root, "log", f"-{most}", "--format=%s", tip, "--").decode(errors="replace")

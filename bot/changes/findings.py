@@ -7,9 +7,11 @@ from typing import Literal
 from bot.changes.closings import Closing
 from bot.changes.pairs import Change
 from bot.config import LEVELS, CheckLevels, Level
-from bot.model import IssueRef, Judged, Link, Marker, Scan, Site, Ticket
+from bot.model import IssueRef, Judged, Link, Marker, Ruling, Scan, Site, Ticket
 
-Rule = Literal["invalid_config", "closing_keyword", "closed_ticket", "untracked", "added", "changed", "removed"]
+Rule = Literal[
+    "invalid_config", "closing_keyword", "closed_ticket", "untracked", "freed", "added", "changed", "removed"
+]
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Finding:
     tickets: tuple[Ticket, ...] = ()  # `closed_ticket`
     closing: Closing | None = None  # `closing_keyword`
     fault: str = ""  # `invalid_config`. It quotes the file.
+    ruling: Ruling | None = None  # `freed`
 
     @property
     def in_head(self) -> bool:
@@ -82,6 +85,8 @@ def about_markers(
             # A TODO is a marker only because it says more than most do, so it is not asked for a ticket too.
             if not marker.tracking and marker.kind != "todo":
                 pointed.append(finding("untracked", change))
+            elif item.verdict == "waiting":
+                continue  # its ticket may be closed, but the fix has yet to arrive
             elif len(sure) == len(marker.tracking) and (closed := _all_closed(item.tickets)):
                 pointed.append(finding("closed_ticket", change, closed))
     return [*pointed, *_unless_outdone(plain, pointed)]

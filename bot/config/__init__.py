@@ -140,6 +140,35 @@ class Version(_Strict):
 
 
 @dataclass(frozen=True)
+class Pin(_Strict):
+    """Where the tree says which commit or tag of a dependency it uses."""
+
+    repo: str
+    file: str = ""
+    pattern: str = ""
+    ref: str = r"\1"
+    submodule: str = ""
+
+    def __post_init__(self) -> None:
+        _check_repository(self.repo, "repo")
+        if bool(self.file) == bool(self.submodule) or bool(self.file) != bool(self.pattern):
+            raise Invalid("needs either `file` and `pattern`, or `submodule`")
+        path = self.file or self.submodule
+        if (
+            {"", ".", "..", ".git"} & set(path.lower().split("/"))
+            or re.search(r"[\\:]", path)
+            or not path.isprintable()
+        ):
+            fault = f"must be a path in the tree, such as deps/lib, not {path!r}"
+            raise Invalid(fault, "file" if self.file else "submodule")
+        if self.file:
+            _check_pattern(self.pattern, "")
+            if not pattern(self.pattern).groups:
+                raise Invalid("needs parentheses around the commit or tag", "pattern")
+            _check_pattern(self.pattern, self.ref)
+
+
+@dataclass(frozen=True)
 class Skips(_Strict):
     """Skip macros, by name, whose built-in class the repository overrules."""
 
@@ -191,6 +220,7 @@ class CheckLevels(_Strict):
     added: Level = "note"
     changed: Level = "note"
     removed: Level = "note"
+    freed: Level = "note"
     untracked: Level = "warn"
     closed_ticket: Level = "warn"
     closing_keyword: Level = "warn"
@@ -204,6 +234,7 @@ class Config(Area):
     branches: tuple[str, ...] = ()
     markers: tuple[Pattern, ...] = ()
     skips: Skips = Skips()
+    pins: tuple[Pin, ...] = ()
     versions: dict[str, Version] = field(default_factory=dict)
     policy: PolicyChange = field(default_factory=PolicyChange)
     check: CheckLevels = CheckLevels()

@@ -8,12 +8,15 @@ from urllib.parse import urlsplit
 
 from bot.changes.closings import Closing, Message, find_closings
 from bot.changes.findings import Review, about_markers, cites_any, in_order
+from bot.changes.freed import freed
 from bot.changes.pairs import Change, compare, may_hide_old_debt
 from bot.errors import StopgapError
 from bot.flows.decided import as_decided
 from bot.flows.online import issues_of
+from bot.flows.pinned import read_pins, waiting_on
 from bot.flows.sides import Sides, sides_of
 from bot.flows.targets import Options, cache_of, locate
+from bot.flows.upstream import Upstreams
 from bot.github.client import GitHubError
 from bot.github.issues import Issues
 from bot.github.session import Session, sign_in
@@ -65,7 +68,10 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
     base, head = read(sides.base), read(sides.head)
     changes = compare(base, head, source)
     closings = find_closings(sides.messages, head.repository, urlsplit(settings.web_url).netloc)
-    session = connect() if closings or any(change.type == "added" for change in changes) else "none was needed"
+    pins, old_pins = read_pins(sides.head), read_pins(sides.base or sides.head)
+    moved = set(pins) ^ set(old_pins)
+    needed = closings or moved or any(change.type == "added" for change in changes)
+    session = connect() if needed else "none was needed"
     if isinstance(session, Session) and named(sides, session) != sides:
         return review(named(sides, session), lambda: session, options, settings, now)
     issues = issues_of(session, sides.head) if isinstance(session, Session) else None
@@ -83,18 +89,26 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
         head = read(sides.head, history=True)
 
     unread = []
-    if issues and (added or closings):
+    if issues and (added or closings or moved):
         try:
             head = as_decided(head, issues)
         except GitHubError as error:
             unread.append(f"Maintainers' decisions could not be read: {error}.")
-    at_stake = _at_stake(head, added, closings)
+    at_stake = _at_stake(head, added | waiting_on(head, moved), closings)
     tickets = _as_shown(look_up(at_stake.tracking, [tracker]), issues)
+    before = at_stake
+    if isinstance(session, Session):
+        upstreams = Upstreams(session, settings, cache_of(options, settings))
+        before, at_stake = (upstreams.ruled(at_stake, side, tickets) for side in (old_pins, pins))
     judged = {item.marker.id: item for item in judge(at_stake, tickets, policy.remind_after, now)}
 
     changes = _refreshed(changes, base, head, judged.values())
     undated = head if config.renumbers and not head.dated and _has_bare_number(at_stake.markers) else None
     findings = about_markers(changes, judged, closings, config.check, undated=undated)
+    findings += freed(judge(before, tickets, policy.remind_after, now), list(judged.values()), config.check.freed)
+    unread += [f"The pin in {pin.path} was not found: {pin.fault}." for pin in pins if pin.fault and pin in moved]
+    doubts = (item.reason for item in judged.values() if item.ruling and item.verdict == "unknown")
+    unread += list(dict.fromkeys(doubts))[:3] if issues else []
     warnings = [*sides.warnings, *unread, *_incomplete(base, head), *_unread(judged.values())]
     if undated:
         warnings.append("`renumbered` needs the history, so a bare number that may be an old one was not judged.")

@@ -1,6 +1,7 @@
 """Stopgap's own clones, and the check that a user's clone is the default branch."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -85,6 +86,41 @@ def pull_clone(repository: str, pull: Pull, settings: Settings, token: str | Non
                 branch = fetched(source, f"refs/heads/{pull.head_branch}", _HEAD)
                 return checkout, tip, git.commit(pull.head) or branch
     raise GitError(f"Commit {pull.head[:9]} could not be fetched from {remote!r}: {cause}.")
+
+
+def pinned_clone(repository: str, revision: str, settings: Settings, token: str | None) -> tuple[Repository, str]:
+    """A dependency's history up to a commit or a tag, and that commit. A branch pins nothing, so it is not found."""
+    remote, tag = _remote(repository, settings, token), f"refs/tags/{revision}"
+    digits = revision.lower() if re.fullmatch(r"[0-9a-fA-F]{7,64}", revision) else ""
+
+    def by_id(git: Repository) -> str | None:
+        commit = git.commit(digits) if digits else None
+        return commit if commit and commit.startswith(digits) else None
+
+    if remote.folder and (mirror := Repository.at(remote.folder)):
+        if mirror.is_shallow():
+            raise GitError("its mirror is shallow, and may lack a revert")
+        if commit := mirror.commit(tag) or by_id(mirror):
+            return mirror, commit
+        raise GitError(f"its mirror has no commit or tag {revision}")
+    # It has no files, so it is kept apart from the clone that a sweep of the same repository reads.
+    folder = settings.folder("upstreams") / f"{_folder_name(repository, settings)}.git"
+    with exclusive(repository, "upstream", settings):
+        git = Repository.create_bare(folder, _BRANCH)
+        if commit := by_id(git):
+            return git, commit
+        for stale in (*folder.glob("*.lock"), *folder.glob("refs/**/*.lock")):
+            stale.unlink()
+        if len(digits) in (40, 64):
+            git.fetch_commits(remote, f"+{digits}:refs/pins/{digits}")
+        elif remote.tip(tag):  # asked each time, since a tag can be moved
+            git.fetch_commits(remote, f"+{tag}:{tag}")
+            commit = git.commit(tag)
+        elif digits:  # a server takes no abbreviation
+            git.fetch_commits(remote, "+refs/heads/*:refs/branches/*")
+        if not (commit := commit or by_id(git)):
+            raise GitError(f"it has no commit or tag {revision}")
+        return git, commit
 
 
 def _mirror_of_head(repository: str, pull: Pull, settings: Settings) -> Remote | None:

@@ -9,10 +9,13 @@ from bot.flows.branches import with_branches
 from bot.flows.decided import as_decided
 from bot.flows.offline import judge_offline
 from bot.flows.online import issues_of, place_of
+from bot.flows.pinned import read_pins
 from bot.flows.report import Request
 from bot.flows.scan import run_scan
 from bot.flows.sweep import no_ticket_read, open_to_read
+from bot.flows.targets import cache_of
 from bot.flows.twins import seek_twins
+from bot.flows.upstream import Upstreams
 from bot.github.client import GitHubError
 from bot.github.listener import recent_comments
 from bot.github.observer import Observer
@@ -57,6 +60,9 @@ def explain(wanted: str, request: Request, settings: Settings, now: datetime) ->
         unread.append(f"Maintainers' decisions could not be read: {error}.")
     scan = with_expiry(scan, GitHubSchedule(issues), now)
     tickets = look_up(scan.tracking, [GitHubTracker(issues, policy.all_labels)])
+    upstreams = Upstreams(session, settings, cache_of(request.options, settings))
+    scan = upstreams.ruled(scan, read_pins(target), tickets)
+    unread += upstreams.warnings
     item = judge(scan, tickets, policy.remind_after, now)[0]
     return Explanation(scan, item, place_of(session, settings), undated, tuple(unread))
 

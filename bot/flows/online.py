@@ -9,11 +9,13 @@ from bot.errors import Refused
 from bot.flows.apply import carry_out
 from bot.flows.branches import with_branches
 from bot.flows.commands import Commands
+from bot.flows.pinned import read_pins
 from bot.flows.report import Report, Request
 from bot.flows.scan import run_scan
 from bot.flows.scope import changed_at
-from bot.flows.targets import at_commit
+from bot.flows.targets import at_commit, cache_of
 from bot.flows.twins import Sought, seek_twins
+from bot.flows.upstream import Upstreams
 from bot.github.client import GitHubError, RateLimited
 from bot.github.issues import Issues
 from bot.github.observer import Observer
@@ -45,6 +47,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     schedule = GitHubSchedule(issues)
     commands = Commands(issues, observer, target, scan, place, now)
     sought: Sought | None = None
+    pins, upstreams = read_pins(target), Upstreams(session, settings, cache_of(request.options, settings))
 
     def verdicts(decisions: Sequence[Decision]) -> list[Judged]:
         """From what has been read already. Each write renews what it touched."""
@@ -52,7 +55,8 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
         linked = with_twins(recall(scan, record.history), sought.twins if sought else record.twins)
         known = with_decisions(linked, decisions)
         known = with_expiry(without_ended(known, observer.observed), schedule, now)
-        return judge(known, look_up(known.tracking, [tracker]), policy.remind_after, now)
+        tickets = look_up(known.tracking, [tracker])
+        return judge(upstreams.ruled(known, pins, tickets), tickets, policy.remind_after, now)
 
     @cache
     def scan_at(commit: str) -> Scan | None:
@@ -103,6 +107,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     judged = verdicts(first.decisions)
     warnings = [*_unread(judged, observer, session), *first.unanswered]
     warnings += sought.warnings if sought else ()
+    warnings += upstreams.warnings
     if unplanned:
         return Report(scan, judged, place, warnings=(*warnings, f"No plan was made: {unplanned}."))
     if not request.apply:

@@ -1,5 +1,6 @@
 """A check's findings in words, as text for a terminal, as JSON and as the commands of GitHub Actions."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from typing import Any
 
 from bot.changes.findings import Finding, Review, Rule
 from bot.changes.pairs import Aspect, Change, uses
-from bot.model import Marker, Ticket, local_number
+from bot.model import Marker, Ruling, Ticket, local_number
 from bot.render.terminal import wrapped
 from bot.render.words import capital, count, listed, printable
 
@@ -16,6 +17,7 @@ TITLES: dict[Rule, str] = {
     "closing_keyword": "Closes the ticket of a marker",
     "closed_ticket": "New marker with a closed ticket",
     "untracked": "New marker with no ticket",
+    "freed": "Marker freed by the new pin",
     "added": "Marker added",
     "changed": "Marker changed",
     "removed": "Marker removed",
@@ -47,6 +49,8 @@ def headline(review: Review) -> str:
         f"{number:,} {type}" if at else f"{count(number, 'marker')} {type}" for at, (number, type) in enumerate(figures)
     ]
     grave = [count(levels[level], _WORDS[level]) for level in ("fail", "warn") if levels[level]]
+    freed = sum(finding.rule == "freed" for finding in review.findings)
+    done += [f"{count(freed, 'marker')} freed"] if freed else []
     text = "; ".join(filter(None, [listed(grave), listed(done) or "no marker changed"]))
     return capital(text) + ("" if review.head.complete and review.base.complete else " (incomplete scan)")
 
@@ -66,6 +70,8 @@ def message(finding: Finding, voice: Voice) -> str:
             f"{where} says {words}, but {fate}, and {issue} tracks it. "
             f"Remove it, or write “See {issue}” so that the merge leaves the issue open."
         )
+    if finding.ruling:
+        return f"Moves a pin, and so frees {subject}: it can be removed now. {_reason(finding.ruling, voice)}"
     if finding.rule == "closed_ticket":
         closed = "; ".join(_closed(ticket, voice) for ticket in finding.tickets[:3])
         return f"Adds {subject}, but {closed}. Cite a ticket that stays open until it can go."
@@ -91,6 +97,12 @@ def _subject(marker: Marker, voice: Voice) -> str:
     if marker.kind == "skip":
         return f"the {name} in {voice.quote(site.test or site.path.rpartition('/')[2])}"
     return "a workaround comment" if marker.kind == "workaround" else f"a {name} comment"
+
+
+def _reason(ruling: Ruling, voice: Voice) -> str:
+    safe = {text: voice.quote(text) for text in ruling.shown} | {ref: voice.ticket(ref) for ref in ruling.refs}
+    pieces = "|".join(map(re.escape, sorted(safe, key=len, reverse=True)))
+    return re.sub(rf"(?<![^\s(])(?:{pieces})(?!\w)", lambda match: safe[match[0]], ruling.reason)
 
 
 def _tickets(marker: Marker, voice: Voice) -> str:

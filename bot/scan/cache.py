@@ -64,7 +64,14 @@ class _DataOnly(pickle.Unpickler):
     """A file here can make dates and Stopgap's own records, and can call nothing else."""
 
     def find_class(self, module: str, name: str) -> Any:
-        records = ("bot.model", "bot.config", "bot.languages.findings", "bot.scan.sightings", "bot.scan.history")
+        records: tuple[str, ...] = (
+            "bot.model",
+            "bot.config",
+            "bot.languages.findings",
+            "bot.scan.sightings",
+            "bot.scan.history",
+        )
+        records += ("bot.judge.pins", "bot.judge.reverts")
         found = super().find_class(module, name) if module in (*records, "datetime") and "." not in name else None
         if (module, name) != ("datetime", "date") and not is_dataclass(found):
             raise pickle.UnpicklingError(name)

@@ -1,0 +1,115 @@
+"""Rules on the markers that wait for a fix in a pinned dependency.
+
+GitHub says which commit the fix is, and a clone says what the pin holds. Neither answer can change, so both are kept.
+The clone is read only for a ticket that the tracker could read, so a private upstream stays as hidden as its tickets.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from bot.flows.clones import pinned_clone
+from bot.flows.pinned import Pinned
+from bot.git import GitError, Repository
+from bot.github.client import GitHubError
+from bot.github.fixes import read_fix
+from bot.github.session import Session
+from bot.judge.doubts import with_doubts
+from bot.judge.pins import Fix, Standing, rule
+from bot.judge.reverts import Commit, Fate, fate_of
+from bot.model import IssueRef, Marker, Scan, Ticket, local_number
+from bot.scan.cache import Cache
+from bot.settings import Settings
+
+_MAX_REBASED = 100  # GitHub rebases no more
+
+
+class Upstreams:
+    """For one run. It asks nothing twice, not even what failed."""
+
+    def __init__(self, session: Session, settings: Settings, cache: Cache) -> None:
+        self._session, self._settings, self._cache = session, settings, cache
+        self._fixes: dict[str, Fix | GitHubError | None] = {}
+        self._clones: dict[tuple[str, str], tuple[Repository, str] | None] = {}
+        self._fates: dict[tuple[Fix, str], Fate] = {}
+        self.warnings: dict[str, None] = {}  # for the operator alone: they may name a mirror
+
+    def ruled(self, scan: Scan, pins: Sequence[Pinned], tickets: Mapping[str, Ticket]) -> Scan:
+        """`tickets` has an entry for every tracking link."""
+        if not pins:
+            return scan
+        self.warnings |= {f"The pin in {pin.path} was not found: {pin.fault}.": None for pin in pins if pin.fault}
+        return replace(scan, markers=tuple(self._ruled(marker, scan, pins, tickets) for marker in scan.markers))
+
+    def _ruled(self, marker: Marker, scan: Scan, pins: Sequence[Pinned], tickets: Mapping[str, Ticket]) -> Marker:
+        standings, others = [], []
+        for ref in () if marker.gate else with_doubts(marker, tickets).tracking:
+            ticket = tickets[ref]
+            found = list(self._standings(ticket, [pin for pin in pins if _is_about(pin, ref, ticket)]))
+            standings += found
+            if not found and not local_number(ticket.ref, scan.repository):
+                others.append(ticket)
+        ruling = rule(standings, others, sure=scan.complete or not marker.is_macro)
+        return replace(marker, rulings=(*marker.rulings, ruling)) if ruling else marker
+
+    def _standings(self, ticket: Ticket, pins: Sequence[Pinned]) -> Iterator[Standing]:
+        if ticket.state == "unreadable" and not ticket.deleted:
+            yield from (Standing(ticket.ref, pin.path, why=ticket.why) for pin in pins)
+        may_be_fixed = ticket.state == "merged" or (ticket.state == "closed" and not ticket.is_pull)
+        if not (pins and may_be_fixed and not ticket.declined and (fix := self._fix(ticket))):
+            return
+        for pin in pins:
+            if isinstance(fix, GitHubError):
+                yield Standing(ticket.ref, pin.path, why="GitHub did not say which commit that is")
+            elif fate := None if pin.fault else self._fate(fix, pin):
+                yield Standing(ticket.ref, pin.path, fix, fate)
+            else:
+                yield Standing(ticket.ref, pin.path, why=pin.fault or "the pinned commit or tag could not be fetched")
+
+    def _fix(self, ticket: Ticket) -> Fix | GitHubError | None:
+        if ticket.ref not in self._fixes:
+            client, host = self._session.client, urlsplit(self._settings.web_url).netloc
+            key = ("fix", client.api_url, ticket.ref, ticket.closed_at)
+            try:
+                self._fixes[ticket.ref] = self._cache.through(key, lambda: read_fix(client, ticket, host), bool)
+            except GitHubError as error:
+                self._fixes[ticket.ref] = error
+                self.warnings[f"The fix for {ticket.ref} could not be read: {error}."] = None
+        return self._fixes[ticket.ref]
+
+    def _fate(self, fix: Fix, pin: Pinned) -> Fate | None:
+        source = pin.repository, pin.revision
+        try:
+            if source not in self._clones:
+                self._clones[source] = None
+                self._clones[source] = pinned_clone(*source, self._settings, self._session.token)
+            if not (clone := self._clones[source]):
+                return None
+            git, tip = clone
+            if (fix, tip) not in self._fates:
+                self._fates[fix, tip] = self._cache.through(("fate", fix, tip), lambda: _read_fate(git, fix, tip))
+            return self._fates[fix, tip]
+        except GitError as error:
+            self.warnings[f"The pin in {pin.path} could not be read from {pin.repository}: {error}."] = None
+            return None
+
+
+def _is_about(pin: Pinned, cited: str, ticket: Ticket) -> bool:
+    """The config and the marker may both know a repository by the name that it had before."""
+    was, now = IssueRef.parse(cited), IssueRef.parse(ticket.ref)
+    return bool(now and (now.is_in(pin.repository) or (was and was.is_in(pin.repository) and was[1] == now[1])))
+
+
+def _read_fate(git: Repository, fix: Fix, tip: str) -> Fate:
+    def log(*revisions: str) -> list[Commit]:
+        return [Commit(*row) for row in git.log(*revisions)]
+
+    # The clone has all that the pin descends from, so a commit that it lacks is not among them.
+    if not git.commit(fix.commit) or git.log("-1", fix.commit, f"^{tip}"):
+        return Fate(False)
+    (merge,) = own = log("-1", fix.commit)
+    if len(merge.parents) > 1:
+        own = log(merge.id, f"^{merge.parents[0]}")
+    elif merge.number != fix.number:  # rebased, not squashed: GitHub names only the last of its commits
+        own = log("--first-parent", f"-{min(fix.size, _MAX_REBASED)}", merge.id)
+    return fate_of(fix.repository, fix.number or merge.number, own, log(tip, f"^{merge.id}"))
