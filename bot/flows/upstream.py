@@ -13,15 +13,14 @@ from bot.flows.pinned import Pinned
 from bot.git import GitError, Repository
 from bot.github.client import GitHubError
 from bot.github.fixes import read_fix
+from bot.github.history import pinned_commit, read_fate
 from bot.github.session import Session
 from bot.judge.doubts import with_doubts
 from bot.judge.pins import Fix, Standing, rule
-from bot.judge.reverts import Commit, Fate, fate_of
+from bot.judge.reverts import Commit, Fate, fate_of, is_copy
 from bot.model import IssueRef, Marker, Scan, Ticket, local_number
 from bot.scan.cache import Cache
 from bot.settings import Settings
-
-_MAX_REBASED = 100  # GitHub rebases no more
 
 
 class Upstreams:
@@ -30,8 +29,8 @@ class Upstreams:
     def __init__(self, session: Session, settings: Settings, cache: Cache) -> None:
         self._session, self._settings, self._cache = session, settings, cache
         self._fixes: dict[str, Fix | GitHubError | None] = {}
-        self._clones: dict[tuple[str, str], tuple[Repository, str] | None] = {}
-        self._fates: dict[tuple[Fix, str], Fate] = {}
+        self._histories: dict[tuple[str, str], tuple[Repository | None, str] | None] = {}
+        self._fates: dict[tuple[Fix, str, str], Fate | None] = {}
         self.warnings: dict[str, None] = {}  # for the operator alone: they may name a mirror
 
     def ruled(self, scan: Scan, pins: Sequence[Pinned], tickets: Mapping[str, Ticket]) -> Scan:
@@ -64,7 +63,9 @@ class Upstreams:
             elif fate := None if pin.fault else self._fate(fix, pin):
                 yield Standing(ticket.ref, pin.path, fix, fate)
             else:
-                yield Standing(ticket.ref, pin.path, why=pin.fault or "the pinned commit or tag could not be fetched")
+                yield Standing(
+                    ticket.ref, pin.path, why=pin.fault or "the history of that commit or tag could not be read"
+                )
 
     def _fix(self, ticket: Ticket) -> Fix | GitHubError | None:
         if ticket.ref not in self._fixes:
@@ -78,20 +79,32 @@ class Upstreams:
         return self._fixes[ticket.ref]
 
     def _fate(self, fix: Fix, pin: Pinned) -> Fate | None:
+        key = fix, pin.repository, pin.revision
+        if key not in self._fates:
+            self._fates[key] = None
+            try:
+                if history := self._history(pin):
+                    self._fates[key] = self._cache.through(("fate", fix, history), lambda: self._read(fix, *history))
+            except (GitError, GitHubError) as error:
+                self.warnings[f"The history of {pin.repository} could not be read: {error}."] = None
+        return self._fates[key]
+
+    def _read(self, fix: Fix, git: Repository | None, tip: str) -> Fate:
+        return _read_fate(git, fix, tip) if git else read_fate(self._session.client, fix, tip)
+
+    def _history(self, pin: Pinned) -> tuple[Repository | None, str] | None:
+        """The clone, unless the API has to stand in for it, and the pinned commit."""
         source = pin.repository, pin.revision
-        try:
-            if source not in self._clones:
-                self._clones[source] = None
-                self._clones[source] = pinned_clone(*source, self._settings, self._session.token)
-            if not (clone := self._clones[source]):
-                return None
-            git, tip = clone
-            if (fix, tip) not in self._fates:
-                self._fates[fix, tip] = self._cache.through(("fate", fix, tip), lambda: _read_fate(git, fix, tip))
-            return self._fates[fix, tip]
-        except GitError as error:
-            self.warnings[f"The pin in {pin.path} could not be read from {pin.repository}: {error}."] = None
-            return None
+        if source not in self._histories:
+            self._histories[source] = None
+            try:
+                self._histories[source] = pinned_clone(*source, self._settings, self._session.token)
+            except GitError as error:
+                try:
+                    self._histories[source] = None, pinned_commit(self._session.client, *source)
+                except GitHubError:
+                    raise error from None
+        return self._histories[source]
 
 
 def _is_about(pin: Pinned, cited: str, ticket: Ticket) -> bool:
@@ -104,12 +117,17 @@ def _read_fate(git: Repository, fix: Fix, tip: str) -> Fate:
     def log(*revisions: str) -> list[Commit]:
         return [Commit(*row) for row in git.log(*revisions)]
 
+    found, copy = fix.commit, ""
     # The clone has all that the pin descends from, so a commit that it lacks is not among them.
-    if not git.commit(fix.commit) or git.log("-1", fix.commit, f"^{tip}"):
-        return Fate(False)
-    (merge,) = own = log("-1", fix.commit)
+    if not git.commit(found) or git.log("-1", found, f"^{tip}"):
+        named = log("--fixed-strings", f"--grep=#{fix.number}", tip) if fix.number else []
+        found = copy = next((commit.id for commit in named if is_copy(commit, fix.number, fix.title)), "")
+        if not found:
+            return Fate(False)
+    (merge,) = own = log("-1", found)
     if len(merge.parents) > 1:
         own = log(merge.id, f"^{merge.parents[0]}")
-    elif merge.number != fix.number:  # rebased, not squashed: GitHub names only the last of its commits
-        own = log("--first-parent", f"-{min(fix.size, _MAX_REBASED)}", merge.id)
-    return fate_of(fix.repository, fix.number or merge.number, own, log(tip, f"^{merge.id}"))
+    elif merge.number != fix.number:
+        own = log("--first-parent", f"-{fix.rebased}", merge.id)
+    own += [Commit(fix.commit, (), "")] if copy else []  # a revert that was copied too names the original
+    return replace(fate_of(fix.repository, fix.number or merge.number, own, log(tip, f"^{merge.id}")), copy=copy)

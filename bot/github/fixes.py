@@ -35,7 +35,8 @@ def read_fix(client: Client, ticket: Ticket, host: str) -> Fix | None:
         pull = client.get(f"/repos/{ref.repository}/pulls/{closer}")
         if not pull.get("merged_at"):  # until then `merge_commit_sha` is a trial merge
             return None
-        return Fix(ref.repository, _commit(pull["merge_commit_sha"]), closer, int(pull.get("commits") or 1))
+        size, title = int(pull.get("commits") or 1), pull.get("title") or ""
+        return Fix(ref.repository, _commit(pull["merge_commit_sha"]), closer, size, title)
     except (KeyError, TypeError, ValueError, AttributeError):
         raise NotGitHub from None
 

@@ -19,6 +19,12 @@ class Fix:
     commit: str
     number: int | None = None
     size: int = 1  # the pull request's commits
+    title: str = ""  # never shown
+
+    @property
+    def rebased(self) -> int:
+        """How many commits it became if it was rebased, of which GitHub names only the last. It rebases up to 100."""
+        return min(self.size, 100)
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,7 @@ def _ruling(verdict: Literal["removable", "waiting", "unknown"], standings: Sequ
         start = f"{standing.ticket} was fixed by {named(Landing(fix.commit, fix.number))}"
         if str(IssueRef(fix.repository, fix.number or 0)) == standing.ticket:
             start = f"{standing.ticket} was merged as {fix.commit[:9]}"
+        start += f" and copied as {fate.copy[:9]}" if fate.copy else ""
         if not fate.contained:
             return f"{start}, which {pin} does not contain."
         if not fate.revert:

@@ -49,6 +49,7 @@ class Fate:
     sure: bool = True  # the revert names the fix in git's or GitHub's own words
     restored: Landing | None = None
     again: Landing | None = None  # may be a second landing, which is no proof
+    copy: str = ""  # the commit that stands for the fix, where the pin lacks the one that was merged
 
     @property
     def holds(self) -> bool:
@@ -76,6 +77,11 @@ def fate_of(repository: str, number: int | None, own: Sequence[Commit], later: S
     if reverts and (undoing := undone[reverts[-1]]):
         return Fate(True, _landing(reverts[-1], later), restored=_landing(undoing, later))
     return Fate(True)
+
+
+def is_copy(commit: Commit, number: int | None, title: str) -> bool:
+    """A cherry-pick keeps both the number and the title. A number alone may be another repository's."""
+    return bool(number and title) and commit.number == number and _SQUASH.sub("", commit.title) == title.strip()
 
 
 def _change(repository: str, number: int | None, commits: Sequence[Commit]) -> _Change:

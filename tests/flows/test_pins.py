@@ -155,6 +155,39 @@ def test_the_revert_of_any_commit_of_a_rebased_pull_request_counts(up, lib, at):
     assert at(revert(lib, first))[0] == "waiting"
 
 
+def test_a_cherry_pick_with_the_number_and_the_title_is_the_fix(up, lib, at):
+    merge(up, 5, lib.fix, title="Report errors")
+    lib.git("switch", "--quiet", "--create", "release", lib.start)
+    assert at(lib.commit({"a.c": "a"}, message="Another repository's change (#5)"))[0] == "waiting"
+    lib.git("cherry-pick", lib.fix)
+    copy = lib.git("rev-parse", "HEAD")
+    verdict, reason = at(copy)
+    assert (verdict, f"copied as {copy[:9]}" in reason) == ("removable", True)
+    assert at(lib.commit({}, message=f"Unbreak it\n\nThis reverts commit {lib.fix}."))[0] == "waiting"
+
+
+@pytest.mark.parametrize(
+    ("status", "messages", "total", "verdict"),
+    [
+        ("diverged", [], 0, "waiting"),
+        ("ahead", ["More"], 1, "removable"),
+        ("ahead", ['Revert "Report errors"'], 1, "waiting"),
+        ("ahead", ["More"], 5000, "unknown"),
+    ],
+)
+def test_where_nothing_can_be_cloned_the_api_is_asked(up, lib, hub, at, status, messages, total, verdict):
+    def commit(id, parent, message):
+        return {"sha": id, "parents": [{"sha": parent}], "commit": {"message": message}}
+
+    tip, up.git_dir = "e" * 40, None
+    merge(up, 5, lib.fix)
+    later = [commit(tip, lib.fix, message) for message in messages]
+    hub.fail(f"/commits/{tip}", 200, json={"sha": tip})
+    hub.fail(f"/commits/{lib.fix}", 200, json=commit(lib.fix, lib.start, "Report errors (#5)"))
+    hub.fail(f"/compare/{lib.fix}...{tip}", 200, json={"status": status, "commits": later, "total_commits": total})
+    assert at(tip)[0] == verdict
+
+
 def test_a_second_run_asks_only_for_the_ticket_and_the_clone_has_no_files(up, lib, code, hub, stopgap, sweep, tmp_path):
     merge(up, 5, lib.fix)
     code.commit(pin(lib.fix))

@@ -3,9 +3,9 @@
 from flask import g, request
 
 
-def merge(repo, number, commit, commits=1, body="", closes=None):
+def merge(repo, number, commit, commits=1, title="", body="", closes=None):
     pull = repo.issue(number, pull="merged", body=body).close()
-    repo.hub.merges[repo.name, number] = {"merge_commit_sha": commit, "commits": commits}
+    repo.hub.merges[repo.name, number] = {"merge_commit_sha": commit, "commits": commits, "title": title}
     if closes:
         repo.hub.closers[repo.name, closes.close().number] = number
     return pull
