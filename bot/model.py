@@ -98,7 +98,7 @@ class Introduced:
 class Decision:
     """What a maintainer's command decided. It is stored in the reply, so its fields are part of the stored format."""
 
-    action: str  # link, unlink, permanent, snooze, note, adopt or reset
+    action: str  # link, unlink, permanent, snooze, note, until, fixed-in, adopt or reset
     markers: dict[str, str]  # by id, the name of a skip's or a comment's file. Empty for `adopt all`.
     by: str
     at: datetime
@@ -148,6 +148,8 @@ class Marker:
     until: str = ""  # what follows that word in its comment, or in a command
     remark: str = ""  # why that could not be used, as a clause in Stopgap's own words
     branches: tuple[str, ...] = ()  # the watched ones that have it too
+    always_guarded: bool = False  # its version guard holds on every supported version
+    fixed_in: tuple[Decision, ...] = field(default=(), hash=False)  # the last for each dependency
     rulings: tuple[Ruling, ...] = ()
 
     @property

@@ -88,7 +88,8 @@ class Call:
         by, at = self.comment.author.login, self.comment.created_at
         decision = Decision(action, markers, by, at, self.comment.id or 0, self.number, ref, text, until)
         # Enough to know one marker again under a new name: its tickets, and the others that have just those.
-        tickets = items[0].marker.tracking if len(items) == 1 and action in ("permanent", "snooze", "note") else ()
+        follows = len(items) == 1 and action in ("permanent", "snooze", "note", "until", "fixed-in")
+        tickets = items[0].marker.tracking if follows else ()
         others = [
             item.marker.id for item in self.judged if item.marker.tracking == tickets and item.marker.id not in markers
         ]

@@ -2,7 +2,7 @@
 
 import difflib
 
-from bot.commands import asking, deciding, expiring, linking
+from bot.commands import asking, deciding, expiring, fixing, linking
 from bot.commands.call import Call, Command, Misuse, Result
 from bot.render.markdown import code, template
 
@@ -21,6 +21,7 @@ COMMANDS = (
     deciding.PERMANENT,
     deciding.SNOOZE,
     expiring.UNTIL,
+    fixing.FIXED_IN,
     deciding.NOTE,
     deciding.ADOPT,
     linking.TRACK,

@@ -14,6 +14,8 @@ PATHS = (".github/stopgap.yml", ".github/stopgap.yaml")
 RuledVerdict = Literal["tracked", "overdue", "outlived", "undecided", "removable"]
 Level = Literal["off", "note", "warn", "fail"]
 LEVELS: tuple[Level, ...] = get_args(Level)  # the mildest first
+VERSION_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.+-]{0,39}")
+VERSION_PARTS = ("major", "minor", "patch")
 
 
 class ConfigError(StopgapError):
@@ -80,6 +82,18 @@ def _check_pattern(source: str, ref: str) -> None:
             raise Invalid(f"uses \\{group}, but the pattern has {groups} group(s); add one in parentheses", "ref")
 
 
+def _check_version_names(versions: "dict[str, Version]", *keys: str) -> None:
+    names: set[str] = set()
+    macros: set[str] = set()
+    for name, version in versions.items():
+        if not VERSION_NAME.fullmatch(name) or name.lower() in names:
+            raise Invalid("needs a name of its own, in any letter case: one word, such as rocm", *keys, name)
+        if shared := macros & version.macros.keys():
+            raise Invalid(f"has {min(shared)}, as another entry does; a macro follows one version", *keys, name)
+        names.add(name.lower())
+        macros.update(version.macros)
+
+
 def _check_labels(labels: Iterable[str] | None, *keys: str) -> None:
     for label in labels or ():
         if not 0 < len(label.strip()) <= 50 or label != label.strip() or label in (".", ".."):
@@ -121,22 +135,33 @@ class Pattern(_Strict):
 
 
 @dataclass(frozen=True)
+class Version(_Strict):
+    """The oldest supported version of a dependency: `minimum`, or what the groups of `pattern` find in `file`."""
+
+    minimum: str = ""
+    file: str = ""
+    pattern: str = ""
+    macros: dict[str, str] = field(default_factory=dict)  # each one's value at the minimum: a number or a formula
+
+    def __post_init__(self) -> None:
+        from bot.config.versions import check_version
+
+        check_version(self)
+
+
+@dataclass(frozen=True)
 class Area(_Strict):
-    """How references are read in one part of the tree."""
+    """How references are read in one part of the tree, and which versions it supports."""
 
     projects: dict[str, str] = field(default_factory=dict)
     renumbered: tuple[Renumbered, ...] = ()
     references: tuple[Reference, ...] = ()
+    versions: dict[str, Version] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        _check_version_names(self.versions, "versions")
         for prefix, repository in self.projects.items():
             _check_repository(repository, "projects", prefix)
-
-
-@dataclass(frozen=True)
-class Version(_Strict):
-    minimum: str
-    macros: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -235,7 +260,6 @@ class Config(Area):
     markers: tuple[Pattern, ...] = ()
     skips: Skips = Skips()
     pins: tuple[Pin, ...] = ()
-    versions: dict[str, Version] = field(default_factory=dict)
     policy: PolicyChange = field(default_factory=PolicyChange)
     check: CheckLevels = CheckLevels()
     areas: dict[str, Area] = field(default_factory=dict)
@@ -245,6 +269,10 @@ class Config(Area):
         for index, glob in enumerate(self.branches):
             if not re.fullmatch(r"(?![./-])(?!.*(?:\.\.|//|/\.))[\w./-]*\*?[\w./-]*", glob, re.ASCII) or not glob:
                 raise Invalid(f"has {glob!r}; give a branch's name, with at most one *", "branches", index)
+        for folder, area in self.areas.items():
+            own = {name.lower() for name in area.versions}
+            inherited = {name: version for name, version in self.versions.items() if name.lower() not in own}
+            _check_version_names(inherited | area.versions, "areas", folder, "versions")
         for index, glob in enumerate(self.exclude):
             try:
                 path_matcher([glob])

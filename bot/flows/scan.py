@@ -1,7 +1,5 @@
 """A scan, as every door runs it."""
 
-from dataclasses import replace
-
 from bot.flows.targets import Options, cache_of
 from bot.model import Scan
 from bot.scan import Target, scan
@@ -9,10 +7,7 @@ from bot.settings import Settings
 
 
 def run_scan(target: Target, options: Options, settings: Settings) -> Scan:
-    result = scan(target, history=options.history, cache=cache_of(options, settings), progress=options.progress)
-    if target.config.versions:
-        return replace(result, notes=(*result.notes, "`versions` has no effect: version guards are not evaluated."))
-    return result
+    return scan(target, history=options.history, cache=cache_of(options, settings), progress=options.progress)
 
 
 def unclear_dates(scan: Scan) -> list[str]:

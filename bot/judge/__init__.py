@@ -26,6 +26,8 @@ def judge(scan: Scan, tickets: Mapping[str, Ticket], remind_after: timedelta, no
         verdict, reason = by_code or (_by_tickets(own, now - remind_after) if own else _untracked(marker))
         if verdict in ("outlived", "undecided") and not scan.complete and _may_cite_more(marker):
             verdict, reason = "unknown", f"{reason} A file that could not be read may cite a ticket that is open."
+        if marker.always_guarded:
+            reason += " Its version guard holds on every supported version."
         if verdict != "untracked" and (doubts := _doubts(link for link in marker.links if link.is_guess)):
             reason += f" Note that {doubts}."
         reason += f" Note that {marker.remark}." if marker.remark else ""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.judge.fixes import ruled_by_fixes, with_fix
 from bot.model import Decision, Link, Marker, Scan, Site
 
 
@@ -28,7 +29,8 @@ def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> Scan:
             same = [] if id not in scanned and _is_repeat(id) else same or _renamed(decision, scan)
             if len(same) == 1:
                 decided[same[0]] = _applied(decided[same[0]], decision, scanned[same[0]])
-    return replace(scan, markers=tuple(marker for marker in decided.values() if marker.in_code or marker.until))
+    standing = (marker for marker in decided.values() if marker.in_code or marker.until)
+    return replace(scan, markers=tuple(ruled_by_fixes(marker, scan) for marker in standing))
 
 
 def _renamed(decision: Decision, scan: Scan) -> list[str]:
@@ -63,6 +65,8 @@ def _applied(marker: Marker, decision: Decision, scanned: Marker) -> Marker:
             return replace(marker, note=decision)
         case "until":
             return replace(marker, until=decision.text)
+        case "fixed-in":
+            return with_fix(marker, decision)
         case "adopt":
             return replace(marker, adopted=True)
         case "reset":

@@ -1,9 +1,11 @@
 """C, C++ and their GPU dialects."""
 
 import re
+from dataclasses import replace
 
 from bot.languages import flags
 from bot.languages.braces import CONSTANT
+from bot.languages.branches import conditions_at, rest_of_directive
 from bot.languages.ctests import guard, scope, skips
 from bot.languages.findings import Usage, truth
 from bot.languages.source import Source
@@ -26,7 +28,15 @@ _DEFINES = r"\s*#\s*define\s+{name}\b"
 def usage(source: Source, start: int, end: int) -> Usage:
     if source.span_at(start):
         return flags.in_string(source, start, end)
-    return directive(source, start, end) or variable(source, start, end, CONSTANT)
+    found = directive(source, start, end) or variable(source, start, end, CONSTANT)
+    if found.role != "definition":
+        return found
+    value = rest_of_directive(source, end) if found.sets == "unknown" else ""
+    if constant := re.fullmatch(r"= ?([^;]*);", value):
+        value = constant[1]
+    elif source.code.startswith("(", end):
+        value = "..."  # it takes arguments
+    return replace(found, value=value, under=conditions_at(source, start))
 
 
 def directive(source: Source, start: int, end: int) -> Usage | None:

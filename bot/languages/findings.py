@@ -13,6 +13,14 @@ Nature = Literal["plain", "conditional", "expected", "defect", "intended"]
 
 
 @dataclass(frozen=True)
+class Condition:
+    """The expression of an `#if` or `#elif`. In the branches after its own, it does not hold."""
+
+    text: str
+    holds: bool = True
+
+
+@dataclass(frozen=True)
 class Usage:
     """What one appearance of a name does."""
 
@@ -22,6 +30,12 @@ class Usage:
     by_presence: bool = False  # may be true even when the value is 0, as `#ifdef` is
     as_value: bool = False  # read as a number, not tested as a switch
     include_guard: bool = False  # has the shape of one
+    value: str = ""  # of a definition that the preprocessor reads, if that is no plain literal
+    under: tuple[Condition, ...] = ()  # the branches that such a definition stands in
+
+    @property
+    def guarded(self) -> bool:
+        return bool(self.value or self.under)
 
 
 class Scope(NamedTuple):

@@ -134,7 +134,7 @@ def finish(draft: Draft, config: Config, repository: str | None, past: Past | No
     elif isinstance(first, NoteSighting):
         marker = replace(marker, sites=(*sites, *first.more))
     else:
-        overridable = any(usage.default for usage in _usages(leading))
+        overridable = any(usage.default for usage in usages_of(leading))
         marker = replace(marker, state=_state(draft), overridable=overridable, is_macro=True, deleted=past.deleted)
     return (
         replace(marker, links=merged(marker.links, related(past.message, "commit", home))) if past.message else marker
@@ -172,12 +172,12 @@ def _skip(marker: Marker, seen: SkipSighting, definitions: Sequence[Sighting], c
     return replace(marker, gate=gate, why=why)
 
 
-def _usages(sightings: Sequence[Sighting]) -> list[Usage]:
+def usages_of(sightings: Sequence[Sighting]) -> list[Usage]:
     return [seen.usage for seen in sightings if isinstance(seen, MacroSighting) and seen.site.role != "mention"]
 
 
 def _state(draft: Draft) -> State:
-    usages = _usages(draft.sightings)
+    usages = usages_of(draft.sightings)
     defined = {usage.sets for usage in usages if usage.role == "definition"}
     if not usages:
         return "mentioned"
@@ -187,9 +187,12 @@ def _state(draft: Draft) -> State:
 
 
 def _nothing_switches_on(draft: Draft) -> bool:
-    usages = _usages(draft.context)
-    if any(usage.sets not in (None, "off") or usage.by_presence for usage in usages):
-        return False
-    reads = [usage for usage in usages if usage.sets is None]
+    usages = usages_of(draft.context)
+    return not any(usage.sets not in (None, "off") or usage.by_presence for usage in usages) and is_a_switch(draft)
+
+
+def is_a_switch(draft: Draft) -> bool:
+    """Whether 0 means that the workaround is off."""
+    reads = [usage for usage in usages_of(draft.context) if usage.sets is None]
     only_a_number = bool(reads) and all(usage.as_value for usage in reads)
     return not only_a_number and not rule("workaround", "negated").fullmatch(draft.name)

@@ -23,7 +23,7 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     drafts = draft_markers(sightings, config, lambda path: path.startswith(target.folder) and not excluded(path))
     shown = [draft for draft in drafts if draft.sightings]
     pasts, notes = _history(target, shown, store, progress) if history and shown else ({}, [])
-    return Scan(
+    scan = Scan(
         target.repository,
         target.commit,
         tuple(finish(draft, config, target.parent or target.repository, pasts.get(draft.id)) for draft in shown),
@@ -32,6 +32,11 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
         notes=tuple(notes),
         dated=not shown or (bool(pasts) and not notes),
     )
+    if any(area.versions for area in (config, *config.areas.values())):
+        from bot.scan.guards import with_guards
+
+        return with_guards(scan, shown, target)
+    return scan
 
 
 def _history(

@@ -1,0 +1,63 @@
+"""The command that says which version of a dependency has the fix."""
+
+import re
+from collections.abc import Sequence
+
+from bot.commands import arguments
+from bot.commands.call import Call, Command, Misuse, Result
+from bot.config import VERSION_NAME
+from bot.judge.versions import parse_version, versions_for
+from bot.model import Judged
+from bot.render import replies
+from bot.render.markdown import code
+from bot.render.words import listed
+
+_EXAMPLE = "such as `/stopgap fixed-in rocm 6.2`"
+# "6.2 or 6.3", "6.2 rc1" and "6.2, cuda 12" say more than the one version that would be recorded.
+_SAYS_MORE = re.compile(r"(?i)(?:\S+ ){0,2}v?\d|(?:rc|alpha|beta)\d*\b")
+
+
+def _fixed_in(call: Call) -> Result:
+    first, after = arguments.first_word(call.rest)
+    second, _ = arguments.first_word(after)
+    if not second:
+        raise Misuse(f"Give the dependency and the version that has the fix, {_EXAMPLE}.")
+    scan = call.world.scan
+    is_a_name = any(first.lower() in versions for versions in (scan.versions, *scan.area_versions.values()))
+    is_a_marker = any(first.lower() == item.marker.id.lower() for item in call.judged)
+    if is_a_name or (re.match(r"v?\d", second) and not is_a_marker):
+        items, rest = arguments.own_markers(call), call.rest
+    else:
+        items, rest = arguments.named_markers(call)
+    arguments.refuse_other_markers(call, rest, items)
+    name, rest = arguments.first_word(rest)
+    typed, rest = arguments.first_word(rest)
+    if not typed or not VERSION_NAME.fullmatch(name):
+        raise Misuse(f"Give the dependency and the version that has the fix, {_EXAMPLE}.")
+    _check_name(name, items, call)
+    version = parse_version(typed)
+    if version is None:
+        raise Misuse(f"I cannot read {code(typed)} as a version. Give the first that has the fix, {_EXAMPLE}.")
+    if _SAYS_MORE.match(rest):
+        raise Misuse("Give one version: the first from which all later ones have the fix. Use a line for each name.")
+    decision = call.decide("fixed-in", items, text=f"{name.lower()} {version}")
+    after = replies.standing(call.after(decision), call.world.place)
+    return Result(f"Recorded {replies.subject(items)} as fixed in {code(decision.text)}.\n\n{after}", (decision,))
+
+
+def _check_name(name: str, items: Sequence[Judged], call: Call) -> None:
+    """A misspelt name would leave the marker waiting for ever."""
+    for item in items:
+        versions = versions_for(call.world.scan, item.marker)
+        if name.lower() not in versions:
+            known = f" It has {listed([code(other) for other in sorted(versions)[:5]], len(versions))}."
+            entry = code(f'versions: {{{name.lower()}: {{minimum: "1.0"}}}}')
+            raise Misuse(
+                f"The config gives no oldest supported version of {code(name)} for {code(item.marker.id)}."
+                f"{known if versions else ''} Add one to `.github/stopgap.yml`, as in {entry}, and ask again."
+            )
+
+
+FIXED_IN = Command(
+    "fixed-in", "[MARKER] NAME VERSION", "Waits until the oldest supported version has the fix.", _fixed_in
+)

@@ -1,0 +1,96 @@
+"""The supported versions: each minimum, from the config or the tree, and the values that its macros can have."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from bot import config
+from bot.config import VERSION_PARTS, Version
+from bot.git import GitError
+from bot.judge.versions import parse_version
+from bot.languages.evaluation import LARGEST, Ranges, value_of
+from bot.languages.expressions import parse
+from bot.languages.source import decode
+from bot.scan import Target
+
+_LARGEST_PART = 2**31 - 1  # low enough for `MAJOR * 1000000000` not to overflow
+_MOST_MATCHES = 1000
+# A macro with such a name starts again from 0 with each release above it.
+_PART_NAMES = (
+    re.compile(r"(?i)MAJOR"),
+    re.compile(r"(?i)(?<!SUB)MINOR"),
+    re.compile(r"(?i)PATCH|MICRO(?![A-Z])|SUBMINOR"),
+    re.compile(r"(?i)(?<![A-Z])(?:REV|REVISION|BUILD|TWEAK|UPDATE)_*$"),
+)
+
+
+@dataclass(frozen=True)
+class Supported:
+    name: str
+    macros: frozenset[str]
+    minimum: str = ""
+    fault: str = ""  # why there is no minimum, as a clause
+    releases: tuple[Ranges, ...] = ()  # between them, all versions from the minimum upwards
+
+
+class _NoMinimum(Exception):
+    pass
+
+
+def supported(name: str, version: Version, target: Target) -> Supported:
+    try:
+        minimum = parse_version(version.minimum or _from_file(version, target))
+        if minimum is None:
+            raise _NoMinimum(f"what the pattern finds in {version.file} is not a version")
+        parts = (minimum.major, minimum.minor, minimum.micro)
+        releases = tuple(
+            {macro: _range(macro, value, parts, release) for macro, value in version.macros.items()}
+            for release in _releases(*parts)
+        )
+    except _NoMinimum as fault:
+        return Supported(name, frozenset(version.macros), fault=str(fault))
+    return Supported(name, frozenset(version.macros), str(minimum), releases=releases)
+
+
+def _from_file(version: Version, target: Target) -> str:
+    try:
+        # The listing has nothing that a link leads to, so no path leaves the tree.
+        files = [file for file in target.tree.files() if file.path == target.project + version.file]
+        data = next(iter(list(target.tree.contents(files))), None)
+    except GitError:
+        data = OSError()
+    if not isinstance(data, bytes):
+        raise _NoMinimum(f"{version.file} " + ("could not be read" if data else "is not in the tree"))
+    matches = list(islice(config.pattern(version.pattern).finditer(decode(data)), _MOST_MATCHES))
+    found = {".".join(filter(None, match.groups())) for match in matches}
+    if len(found) != 1 or len(matches) == _MOST_MATCHES:
+        raise _NoMinimum(f"the pattern finds {'more than one version' if found else 'nothing'} in {version.file}")
+    return found.pop()
+
+
+def _releases(major: int, minor: int, patch: int) -> list[tuple[tuple[int, int], ...]]:
+    """The ranges of the three parts: in later patches, later minor releases and later major ones."""
+
+    def upwards(low: int) -> tuple[int, int]:
+        return low, max(low, _LARGEST_PART)
+
+    return [
+        ((major, major), (minor, minor), upwards(patch)),
+        ((major, major), upwards(minor + 1), upwards(0)),
+        (upwards(major + 1), upwards(0), upwards(0)),
+    ]
+
+
+def _range(macro: str, value: str, parts: tuple[int, ...], release: tuple[tuple[int, int], ...]) -> tuple[int, int]:
+    if value in VERSION_PARTS:
+        return release[VERSION_PARTS.index(value)]
+    tree = parse(value)
+    lowest = value_of(tree, dict(zip(VERSION_PARTS, parts, strict=True))) if tree else None
+    if lowest is None or not 0 <= lowest <= LARGEST:
+        raise _NoMinimum(f"the value of {macro} does not come to a number from 0 to 2^63")
+    named = [index for index, pattern in enumerate(_PART_NAMES) if pattern.search(macro)]
+    if "major" in value or not named:
+        return lowest, LARGEST
+    if len(named) == 1 and parts[named[0] : named[0] + 1] == (lowest,):
+        return release[named[0]]
+    return (lowest if named == [0] else 0), LARGEST
