@@ -1,0 +1,1 @@
+"""Patches that retire a marker, or lift it for a trial run."""
