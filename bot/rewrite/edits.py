@@ -57,7 +57,8 @@ def edited(data: bytes, edits: Iterable[Edit]) -> bytes:
             raise
         encoding, raw = "latin-1", data[len(mark) :].decode("latin-1")
     folded = [match.start() - count for count, match in enumerate(re.finditer("\r\n", raw))]
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for edit in _in_order(edits):
         start, end = (offset + bisect_left(folded, offset) for offset in (edit.start, edit.end))
         pieces += (raw[done:start], edit.text.replace("\n", _line_end(raw, start)))
