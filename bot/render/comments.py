@@ -103,8 +103,9 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, oc
     proven = [item for item in lapsed if item.verdict == "removable"]
     live = [item for item in lapsed if item.verdict != "removable"]
     ruled = [item for item in proven if item.ruling]
+    exists = occasion.idle_since is not None  # otherwise this post opens the issue, and must say why
     return template(
-        "reminder" if list(verdicts) == ["overdue"] and not occasion.ours else "notice",
+        "reminder" if list(verdicts) == ["overdue"] and exists else "notice",
         issue=occasion,
         verdicts=verdicts,
         listing=listing,

@@ -15,7 +15,12 @@ def file_name(marker: Marker) -> str:
 
 
 def names(markers: Iterable[Marker], shown: Callable[[str], str] = str) -> str:
-    """Such as "WORKAROUND_A and the skips in a_test.go". `shown` makes text from the code safe to post."""
+    """Such as "WORKAROUND_A and the skips in a_test.go". `shown` makes text from the code safe to post.
+
+    No markers give no text: the templates leave out a paragraph that would be about nothing.
+    """
+    if not (markers := list(markers)):
+        return ""
     found = Counter(("", m.name) if m.is_macro else (_NOUNS[m.kind], file_name(m)) for m in markers if m.in_code)
     phrases = [
         f"the {noun}{'s' * (number > 1)} in {shown(text)}" if noun else shown(text)
