@@ -30,6 +30,11 @@ LAPSED: tuple[Verdict, ...] = ("removable", "outlived", "undecided", "overdue")
 
 REPOSITORY = r"[A-Za-z0-9][A-Za-z0-9_-]*/(?!\.{1,2}(?![\w.-]))[A-Za-z0-9_.-]+"
 _ISSUE_REF = re.compile(rf"({REPOSITORY})?#([0-9]{{1,10}})")
+JIRA_KEY = r"[A-Z][A-Z0-9_]{1,30}-[0-9]{1,10}"
+
+
+def is_jira_key(ref: str) -> bool:
+    return re.fullmatch(JIRA_KEY, ref) is not None
 
 
 def is_repository(name: str) -> bool:
@@ -212,7 +217,8 @@ class Ticket:
     closed_by_bot: bool = False
     declined: bool = False  # a person closed it as not planned
     touched_at: datetime | None = None  # the last activity of a person
-    duplicate_of: str | None = None
+    duplicate_of: str | None = None  # the ticket that lives on, after a migration too
+    migrated: bool = False  # it was closed because the tracker moved, which says nothing of a fix
     filing: Filing | None = None  # of the ticket that was cited, even where a duplicate was followed
 
     @property

@@ -54,7 +54,9 @@ class Upstreams:
     def _standings(self, ticket: Ticket, pins: Sequence[Pinned]) -> Iterator[Standing]:
         if ticket.state == "unreadable" and not ticket.deleted:
             yield from (Standing(ticket.ref, pin.path, why=ticket.why) for pin in pins)
-        may_be_fixed = ticket.state == "merged" or (ticket.state == "closed" and not ticket.is_pull)
+        may_be_fixed = ticket.state == "merged" or (
+            ticket.state == "closed" and not (ticket.is_pull or ticket.migrated)
+        )
         if not (pins and may_be_fixed and not ticket.declined and (fix := self._fix(ticket))):
             return
         for pin in pins:

@@ -6,6 +6,7 @@ from functools import cache
 
 from bot.github.client import GitHubError, RateLimited
 from bot.github.issues import Issues
+from bot.github.moves import Moves
 from bot.model import Filing, IssueRef, Progress, Ticket
 from bot.plan import blocks
 from bot.plan.observed import Issue
@@ -24,6 +25,7 @@ class GitHubTracker:
         self._home, self._progress = issues.repository, progress
         self._private: dict[str, bool] = {self._home.name.lower(): False}
         self._original = cache(self._ask_original)
+        self._moves = Moves(issues)
 
     def handles(self, ref: str) -> bool:
         return IssueRef.parse(ref) is not None
@@ -81,9 +83,8 @@ class GitHubTracker:
             declined=issue.declined,
             touched_at=issue.updated_at,
         )
-        if not issue.open and issue.state_reason == "duplicate":
-            original = self._original(issue.ref)
-            return replace(ticket, duplicate_of=original) if original else unfollowed(cited)
+        if not issue.open and not issue.is_pull and (moved := self._moved(cited, issue, ticket)):
+            return moved
         if issue.key == blocks.DASHBOARD and issue.description.author.login in self._issues.accounts:
             return Ticket(cited, "unreadable", "that number is Stopgap's own dashboard")
         if issue.is_pull or not issue.ref.is_in(self._home.name):
@@ -96,6 +97,21 @@ class GitHubTracker:
         if closing := thread.unanswered_closing(self._own_labels):
             return replace(ticket, state="closed", closed_at=closing.at, closed_by_bot=closing.actor.is_bot)
         return replace(ticket, touched_at=thread.touched_at(self._own_labels))
+
+    def _moved(self, cited: str, issue: Issue, ticket: Ticket) -> Ticket | None:
+        """The ticket of a closed issue, if it was closed as a duplicate or by a migration."""
+        is_duplicate = issue.state_reason == "duplicate"
+        if is_duplicate and (original := self._original(issue.ref)):
+            return replace(ticket, duplicate_of=original)
+        try:
+            move = self._moves.of(issue)
+        except GitHubError as error:
+            if self._issues.client.auth:
+                return _unreadable(ticket.ref, error)
+            move = None
+        if move and (move.to or not is_duplicate):
+            return replace(ticket, duplicate_of=move.to, migrated=move.migrated, declined=False)
+        return unfollowed(cited) if is_duplicate else None
 
     def _ask_original(self, duplicate: IssueRef) -> str | None:
         """Only GraphQL names it."""

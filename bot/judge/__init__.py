@@ -102,6 +102,9 @@ def _by_tickets(tickets: Sequence[Ticket], idle_before: datetime) -> tuple[Verdi
 
 
 def _closing(ticket: Ticket) -> str:
+    if ticket.migrated:
+        when = f" on {ticket.closed_at:%Y-%m-%d}" if ticket.closed_at else ""
+        return f"{ticket.ref} was closed by migration{when}, not fixed, and names no new issue"
     how = "closed"
     if ticket.is_pull:
         how = "merged" if ticket.state == "merged" else "closed without being merged"

@@ -52,7 +52,7 @@ def rule(standings: Sequence[Standing], others: Sequence[Ticket], *, sure: bool)
         return _ruling("waiting", lacking)
     if unread := [standing for standing in standings if not standing.fate]:
         return _ruling("unknown", unread)
-    if not standings or any(t.state in ("open", "merged") or t.declined for t in others):
+    if not standings or any(t.state in ("open", "merged") or t.declined or t.migrated for t in others):
         return None
     if not sure or any(ticket.state == "unreadable" for ticket in others):
         return Ruling("unknown", "The pin has a fix for it, but a file or a ticket that may ask for more was not read.")

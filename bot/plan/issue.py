@@ -103,6 +103,7 @@ def _new_post(turn: Turn, context: Context) -> str:
     occasion = comments.Occasion(
         closed=record.closed,
         declined=bool(thread and thread.issue.declined),
+        migrated=subject.migrated,
         ours=not thread or thread.is_follow_up,
         reopen_on=news.reopen_on,
         reopens_now=news.reopen,

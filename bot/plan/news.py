@@ -38,7 +38,8 @@ def news_for(subject: Subject, lapsed: list[Judged], context: Context) -> News:
     told = {_TOPICS.get(verdict) for record in thread.records.values() for verdict in record.verdicts}
     told |= {topic for record in thread.records.values() for topic in record.topics}
     topics = sorted({_topic(item) for item in spoken if item.verdict in _TOPICS} - told)
-    reopen_on = _reopen_on(thread, context) if any(policy.rule(item).reopen for item in spoken) else None
+    may_reopen = not subject.migrated and any(policy.rule(item).reopen for item in spoken)
+    reopen_on = _reopen_on(thread, context) if may_reopen else None
     reopen = reopen_on is not None and reopen_on <= context.now and bool(topics or thread.first_notice)
     if topics:
         return News(blocks.NOTICE + "+".join(topics[:4]), verdicts, reopen, reopen_on)

@@ -37,6 +37,12 @@ class Subject:
         return self.thread.issue.ref.number if self.thread else None
 
     @property
+    def migrated(self) -> bool:
+        """It was closed because the tracker moved, so no one would see it reopened."""
+        ref = str(self.thread.issue.ref) if self.thread else None
+        return any(ticket.migrated and ticket.ref == ref for item in self.markers for ticket in item.tickets)
+
+    @property
     def status(self) -> Status:
         post = self.thread.status_post if self.thread else None
         return (post.block.status if post and post.block else None) or Status()

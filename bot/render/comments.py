@@ -31,6 +31,7 @@ class Occasion:
     reopen_on: datetime | None
     reopens_now: bool
     idle_since: datetime | None
+    migrated: bool = False
 
 
 def in_order(judged: Iterable[Judged]) -> list[Judged]:

@@ -1,4 +1,4 @@
-"""Looks tickets up in whichever tracker knows them, and follows duplicates to the issue that lives on."""
+"""Looks tickets up in whichever tracker knows them, and follows duplicates and migrations to what lives on."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -41,15 +41,16 @@ def look_up(refs: Iterable[str], trackers: Sequence[Tracker]) -> dict[str, Ticke
     return {ref: replace(_follow(found[ref], found), filing=found[ref].filing) for ref in cited}
 
 
-def unfollowed(duplicate: str) -> Ticket:
+def unfollowed(duplicate: str, *, migrated: bool = False) -> Ticket:
     """A duplicate's own state must not be judged. The original goes unnamed: it may be in a private repository."""
-    return Ticket(duplicate, "unreadable", "it is a duplicate of an issue that could not be read")
+    how = "was migrated to" if migrated else "is a duplicate of"
+    return Ticket(duplicate, "unreadable", f"it {how} an issue that could not be read")
 
 
 def _follow(first: Ticket, found: dict[str, Ticket]) -> Ticket:
     ticket = first
     for _ in range(_MAX_HOPS + 1):
         if not ticket.duplicate_of:
-            return ticket if ticket is first or ticket.known else unfollowed(first.ref)
+            return ticket if ticket is first or ticket.known else unfollowed(first.ref, migrated=first.migrated)
         ticket = found.get(ticket.duplicate_of, ticket)
-    return Ticket(first.ref, "unreadable", "it is one of a chain of duplicates with no end")
+    return Ticket(first.ref, "unreadable", "it is one of a chain of duplicates or migrations with no end")
