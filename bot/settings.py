@@ -18,6 +18,20 @@ class AppKey:
 
 
 @dataclass(frozen=True)
+class JiraAccess:
+    url: str
+    cloud: bool  # or else Data Center
+    email: str = field(repr=False)
+    token: str = field(repr=False)
+    repositories: tuple[str, ...]  # in lower case: owner/name or owner/*
+    projects: tuple[str, ...]  # if any, other keys belong to some other Jira
+
+    def serves(self, repository: str) -> bool:
+        name = repository.lower()
+        return name in self.repositories or f"{name.partition('/')[0]}/*" in self.repositories
+
+
+@dataclass(frozen=True)
 class Settings:
     """Each value is checked when it is first needed, so that a stray variable cannot break an unrelated command."""
 
@@ -74,6 +88,44 @@ class Settings:
                 f"STOPGAP_PRIVATE_KEY_FILE cannot be read ({error.strerror}). Set it to the path of the .pem file."
             ) from None
         return AppKey(app_id, key.replace("\\n", "\n"))  # many hosts take one-line values only
+
+    @property
+    def jira_is_off(self) -> bool:
+        """Said outright, which an unset variable is not."""
+        return self._get("STOPGAP_JIRA_URL").lower() == "off"
+
+    @property
+    def jira(self) -> JiraAccess | None:
+        """No message repeats a value: a credential may have been put in the wrong variable."""
+        url, email, token, repositories, projects = (
+            self._get(f"STOPGAP_JIRA_{name}") for name in ("URL", "EMAIL", "TOKEN", "REPOSITORIES", "PROJECTS")
+        )
+        if not url or self.jira_is_off:
+            return None
+        match = re.fullmatch(r"(https?)://([\w-]+(?:\.[\w-]+)*|\[[0-9a-fA-F:]+\])(?::(\d{1,5}))?(?:/[\w./-]*)?", url)
+        if not match or int(match[3] or 0) > 65535:
+            raise StopgapError("STOPGAP_JIRA_URL is not a plain URL. Use a form like https://acme.atlassian.net.")
+        host = match[2].lower()
+        if token and match[1] == "http" and host not in ("localhost", "127.0.0.1", "[::1]"):
+            raise StopgapError("STOPGAP_JIRA_URL would send the token unencrypted. Use https.")
+        if not re.fullmatch(r"[!-~]*", token + email):
+            raise StopgapError(
+                "STOPGAP_JIRA_TOKEN or STOPGAP_JIRA_EMAIL holds spaces or odd characters. Copy it again."
+            )
+        hosted = host.endswith(".atlassian.net")
+        if (email and not token) or (hosted and token and not email):
+            raise StopgapError(
+                "Jira Cloud takes an address and a token. Set STOPGAP_JIRA_EMAIL and STOPGAP_JIRA_TOKEN."
+            )
+        names = tuple(repositories.lower().replace(",", " ").split())
+        if not names or not all(re.fullmatch(r"[\w-]+/(?:\*|[\w.-]+)", name) for name in names):
+            raise StopgapError(
+                "STOPGAP_JIRA_REPOSITORIES must list who may use Jira. Use a form like acme/widget,lab/*."
+            )
+        cloud = bool(email) or hosted or host == "api.atlassian.com"
+        return JiraAccess(
+            url.rstrip("/"), cloud, email, token, names, tuple(projects.upper().replace(",", " ").split())
+        )
 
     @property
     def webhook_secret(self) -> str:

@@ -16,11 +16,11 @@ from bot.flows.online import issues_of
 from bot.flows.pinned import read_pins, waiting_on
 from bot.flows.sides import Sides, sides_of
 from bot.flows.targets import Options, cache_of, locate
+from bot.flows.trackers import trackers_for
 from bot.flows.upstream import Upstreams
 from bot.github.client import GitHubError
 from bot.github.issues import Issues
 from bot.github.session import Session, sign_in
-from bot.github.tracker import GitHubTracker
 from bot.judge import judge
 from bot.languages.source import decode
 from bot.model import IssueRef, Judged, Marker, Scan, Ticket
@@ -76,7 +76,9 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
         return review(named(sides, session), lambda: session, options, settings, now)
     issues = issues_of(session, sides.head) if isinstance(session, Session) else None
     policy = resolve_policy(config.policy)
-    tracker = GitHubTracker(issues, policy.all_labels, options.progress) if issues else Unavailable(str(session))
+    trackers: list[Tracker] = [Unavailable(str(session))]
+    if issues:
+        trackers = trackers_for(issues, sides.head, options, settings, default_tip=sides.default_tip)
 
     added = {change.marker.id for change in changes if change.type == "added"}
     if options.history and config.renumbers:
@@ -85,7 +87,7 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
             head = read(sides.head, history=True)
         if _has_bare_number(change.before for change in changes):
             base = read(sides.base, history=True)
-    elif options.history and issues and _may_be_doubted(_at_stake(head, added, closings), added, tracker):
+    elif options.history and issues and _may_be_doubted(_at_stake(head, added, closings), added, trackers):
         head = read(sides.head, history=True)
 
     unread = []
@@ -95,7 +97,7 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
         except GitHubError as error:
             unread.append(f"Maintainers' decisions could not be read: {error}.")
     at_stake = _at_stake(head, added | waiting_on(head, moved), closings)
-    tickets = _as_shown(look_up(at_stake.tracking, [tracker]), issues)
+    tickets = _as_shown(look_up(at_stake.tracking, trackers), issues)
     before = at_stake
     if isinstance(session, Session):
         upstreams = Upstreams(session, settings, cache_of(options, settings))
@@ -142,12 +144,12 @@ def _has_bare_number(markers: Iterable[Marker | None]) -> bool:
     return any(link.assumed and link.role == "tracks" for marker in markers if marker for link in marker.links)
 
 
-def _may_be_doubted(at_stake: Scan, added: set[str], tracker: Tracker) -> bool:
+def _may_be_doubted(at_stake: Scan, added: set[str], trackers: Sequence[Tracker]) -> bool:
     """The history can show an old marker to be older than its issue, or tie a new one to a pull request."""
     guesses = [(marker.id, link.ref) for marker in at_stake.markers for link in marker.links if link.is_guess]
     if any(id not in added for id, _ in guesses):
         return True
-    return any(ticket.is_pull for ticket in look_up((ref for _, ref in guesses), [tracker]).values())
+    return any(ticket.is_pull for ticket in look_up((ref for _, ref in guesses), trackers).values())
 
 
 def _as_shown(tickets: dict[str, Ticket], issues: Issues | None) -> dict[str, Ticket]:

@@ -172,6 +172,15 @@ def default_branch_commit(
     return tip
 
 
+def last_known_tip(git: Repository, branch: str, settings: Settings) -> str | None:
+    """The default branch's commit as this clone last saw it. A local branch may hold what was never pushed."""
+    if git.root.resolve().parent == (settings.data_dir / "clones").resolve():
+        return git.commit(_BRANCH)
+    if git.origin() and not git.bare:
+        return git.commit(f"refs/remotes/origin/{branch}")
+    return git.commit(f"refs/heads/{branch}")
+
+
 def _create(folder: Path, repository: str, settings: Settings) -> Repository:
     with exclusive(repository, "create", settings):  # a sweep and a check may both be the first
         return Repository.create_bare(folder, _BRANCH)

@@ -14,13 +14,13 @@ from bot.flows.report import Request
 from bot.flows.scan import run_scan
 from bot.flows.sweep import no_ticket_read, open_to_read
 from bot.flows.targets import cache_of
+from bot.flows.trackers import trackers_for
 from bot.flows.twins import seek_twins
 from bot.flows.upstream import Upstreams
 from bot.github.client import GitHubError
 from bot.github.listener import recent_comments
 from bot.github.observer import Observer
 from bot.github.schedule import GitHubSchedule
-from bot.github.tracker import GitHubTracker
 from bot.judge import judge
 from bot.judge.expiry import with_expiry
 from bot.model import Scan
@@ -59,7 +59,7 @@ def explain(wanted: str, request: Request, settings: Settings, now: datetime) ->
     except GitHubError as error:
         unread.append(f"Maintainers' decisions could not be read: {error}.")
     scan = with_expiry(scan, GitHubSchedule(issues), now)
-    tickets = look_up(scan.tracking, [GitHubTracker(issues, policy.all_labels)])
+    tickets = look_up(scan.tracking, trackers_for(issues, target, request.options, settings))
     upstreams = Upstreams(session, settings, cache_of(request.options, settings))
     scan = upstreams.ruled(scan, read_pins(target), tickets)
     unread += upstreams.warnings

@@ -14,6 +14,7 @@ from bot.flows.report import Report, Request
 from bot.flows.scan import run_scan
 from bot.flows.scope import changed_at
 from bot.flows.targets import at_commit, cache_of
+from bot.flows.trackers import trackers_for
 from bot.flows.twins import Sought, seek_twins
 from bot.flows.upstream import Upstreams
 from bot.github.client import GitHubError, RateLimited
@@ -21,7 +22,6 @@ from bot.github.issues import Issues
 from bot.github.observer import Observer
 from bot.github.schedule import GitHubSchedule
 from bot.github.session import Session
-from bot.github.tracker import GitHubTracker
 from bot.judge import judge
 from bot.judge.decisions import with_decisions
 from bot.judge.expiry import with_expiry
@@ -43,7 +43,8 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     scan = with_branches(scan, target, request.options, settings)
     place, issues = place_of(session, settings), issues_of(session, target)
     observer, client = Observer(issues), session.client
-    tracker = GitHubTracker(issues, policy.all_labels, request.options.progress)
+    tip = target.commit if request.apply else None
+    trackers = trackers_for(issues, target, request.options, settings, default_tip=tip, observer=observer)
     schedule = GitHubSchedule(issues)
     commands = Commands(issues, observer, target, scan, place, now)
     sought: Sought | None = None
@@ -55,7 +56,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
         linked = with_twins(recall(scan, record.history), sought.twins if sought else record.twins)
         known = with_decisions(linked, decisions)
         known = with_expiry(without_ended(known, observer.observed), schedule, now)
-        tickets = look_up(known.tracking, [tracker])
+        tickets = look_up(known.tracking, trackers)
         return judge(upstreams.ruled(known, pins, tickets), tickets, policy.remind_after, now)
 
     @cache
@@ -93,7 +94,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
             observer.find_own_issues(adopt_rivals=not request.apply)
             observer.read_decisions()
             # Should the limit run out: these tickets first, then the other threads, and the TODOs' tickets last.
-            look_up((ref for marker in scan.markers if marker.kind != "todo" for ref in marker.tracking), [tracker])
+            look_up((ref for marker in scan.markers if marker.kind != "todo" for ref in marker.tracking), trackers)
             observer.read_threads(policy)
             commands.read(request.threads)
             observer.read_decisions()  # should the dashboard have turned up only now

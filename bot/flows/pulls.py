@@ -41,6 +41,7 @@ def _check(pull: Pull, session: Session, settings: Settings, now: datetime, *, r
     messages += [*sides.messages, Message("the title", pull.title)]
     stale = [f"The mirror lacks commit {pull.head[:9]}, so the tip of its branch was read."] * (head != pull.head)
     sides = replace(named(sides, session), messages=tuple(messages), warnings=(*sides.warnings, *stale))
+    sides = replace(sides, default_tip=base if pull.base_branch == info.default_branch else None)
     run = check_run(review(sides, lambda: session, options, settings, now), place_of(session, settings))
     retry = session.client.faltered
     try:

@@ -22,6 +22,7 @@ class Sides:
     findings: tuple[Finding, ...] = ()  # about the config
     warnings: tuple[str, ...] = ()
     merging: bool = False  # the work tree holds another branch's commits, which the base lacks
+    default_tip: str | None = None  # the default branch's commit, where that is known for sure
 
 
 @dataclass(frozen=True)

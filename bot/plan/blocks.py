@@ -111,6 +111,8 @@ class Record:
     reopened: datetime | None = None  # written before the reopening, to tell it from a person's on the same account
     index: dict[int, Entry] = field(default_factory=dict)
     released: bool = False  # the whole backlog was taken up
+    jira: bool = False  # verdicts rest on Jira, so a run that lacks it must not judge without it
+    seen_open: tuple[str, ...] = ()  # Jira keys that come with no dates, so only this shows a closing to be new
     history: dict[str, Past] = field(default_factory=dict)  # by marker id
     twins: Twins = field(default_factory=Twins)
     decided: tuple[int, ...] = ()  # the threads whose replies hold decisions

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate
 
-from bot.model import Decision, Judged
+from bot.model import Decision, Judged, is_jira_key
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import Entry, Record, Status
@@ -17,6 +17,7 @@ from bot.plan.pacing import WEEK, Turn, index_of, within
 from bot.render import dashboard
 from bot.render.markdown import Permalinks, fit
 
+_MOST_SEEN_OPEN = 200
 _MOST_EXPIRED = 300
 _ROOM_FOR_COPIES = 16_000  # characters
 
@@ -44,6 +45,8 @@ def plan_dashboard(
         first_run=replace(context.first_run, dashboard=None),
         index=before.index if index == _trimmed(before.index, context.now) else index,  # time alone edits nothing
         released=released,
+        jira=_rests_on_jira(judged) or (before.jira and not context.scan.complete),
+        seen_open=_seen_open(judged, before.seen_open, context.scan.complete),
         decided=tuple(
             sorted(
                 {d.issue for d in decisions if d.issue in observed.threads}
@@ -85,6 +88,17 @@ def plan_dashboard(
     if body != issue.description.body or any(turn.news for turn in turns):
         return Action("update_dashboard", issue.ref.number, "Update the dashboard.", record.key, body=body)
     return None
+
+
+def _rests_on_jira(judged: Sequence[Judged]) -> bool:
+    return any(is_jira_key(ticket.ref) and ticket.state != "no-tracker" for item in judged for ticket in item.tickets)
+
+
+def _seen_open(judged: Sequence[Judged], before: Sequence[str], complete: bool) -> tuple[str, ...]:
+    tickets = [ticket for item in judged if item.marker.kind != "todo" for ticket in item.tickets]
+    kept = {ticket.ref for ticket in tickets}.intersection(before) if complete else set(before)
+    new = {t.ref for t in tickets if is_jira_key(t.ref) and t.state == "open" and not t.touched_at} - kept
+    return tuple(sorted([*kept, *sorted(new)][:_MOST_SEEN_OPEN]))
 
 
 def _copies(decisions: Sequence[Decision]) -> tuple[Decision, ...]:

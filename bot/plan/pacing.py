@@ -54,7 +54,7 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
     first_week = now < context.first_run.at + WEEK
     share = 0 if first_week else policy.backlog_per_week - sum(within(e.adopted, WEEK, now) for e in index.values())
 
-    old = {subject for subject in subjects if _is_backlog(subject, context)}
+    old = {subject for subject in subjects if _is_backlog(subject, observed.dashboard_record.seen_open, context)}
     wanted = {subject: news_for(subject, subject.lapsed, context) for subject in subjects}
 
     def urgency(subject: Subject) -> tuple[object, ...]:
@@ -83,14 +83,17 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
     return turns
 
 
-def _is_backlog(subject: Subject, context: Context) -> bool:
+def _is_backlog(subject: Subject, open_keys: Sequence[str], context: Context) -> bool:
     thread = subject.thread
     if any(item.marker.adopted for item in subject.lapsed):
         return False
     if not subject.lapsed or (thread and thread.posts(blocks.NOTICE, blocks.REMINDER, blocks.FOLLOW_UP)):
         return False
     seen_open = bool(thread and thread.posts(blocks.STATUS))
-    return all(_lapsed_before_first_run(item, seen_open, context) for item in subject.lapsed)
+    return all(
+        _lapsed_before_first_run(item, seen_open or any(t.ref in open_keys for t in item.tickets), context)
+        for item in subject.lapsed
+    )
 
 
 def _lapsed_before_first_run(item: Judged, seen_open: bool, context: Context) -> bool:

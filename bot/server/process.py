@@ -23,7 +23,7 @@ def run(settings: Settings, host: str) -> None:
     key, port = settings.app, settings.port
     if not key:
         raise StopgapError("serve runs as a GitHub App. Set STOPGAP_APP_ID and STOPGAP_PRIVATE_KEY_FILE.")
-    _ = settings.webhook_secret, settings.sweep_interval
+    _ = settings.webhook_secret, settings.sweep_interval, settings.jira
     app = App(settings.api_url, key)
     open_database(settings.database_url).dispose()
     listener = _listen(host, port)

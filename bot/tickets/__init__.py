@@ -1,10 +1,10 @@
 """Looks tickets up in whichever tracker knows them, and follows duplicates and migrations to what lives on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from bot.model import IssueRef, Ticket
+from bot.model import IssueRef, Ticket, is_jira_key
 
 _MAX_HOPS = 5
 
@@ -27,6 +27,20 @@ class Unavailable:
 
     def fetch(self, refs: Sequence[str]) -> dict[str, Ticket]:
         return {ref: Ticket(ref, "unreadable", self._why) for ref in refs}
+
+
+class LackingJira:
+    """Stands in for Jira where other runs have it. Were its keys left out, a closed issue would decide alone."""
+
+    def __init__(self, is_expected: Callable[[], bool]) -> None:
+        self._is_expected = is_expected
+
+    def handles(self, ref: str) -> bool:
+        return is_jira_key(ref) and self._is_expected()
+
+    def fetch(self, refs: Sequence[str]) -> dict[str, Ticket]:
+        why = "earlier runs had Jira, and this one has not (set STOPGAP_JIRA_URL, to `off` if it is gone for good)"
+        return {ref: Ticket(ref, "unreadable", why) for ref in refs}
 
 
 def look_up(refs: Iterable[str], trackers: Sequence[Tracker]) -> dict[str, Ticket]:

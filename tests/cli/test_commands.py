@@ -142,6 +142,7 @@ def test_with_no_token_it_reads_states_first_and_says_what_the_limit_cut_off(cod
         ({"STOPGAP_SWEEP_INTERVAL": "daily"}, "such as 3600"),
         ({"STOPGAP_DATA_DIR": "/dev/null/data"}, "Set STOPGAP_DATA_DIR"),
         ({"STOPGAP_DATABASE_URL": "sqlite:////no/such/db"}, "cannot be opened"),
+        ({"STOPGAP_JIRA_URL": "http://127.0.0.1:9"}, "STOPGAP_JIRA_REPOSITORIES must list"),
         ({"PORT": "http"}, "PORT is 'http'"),
     ],
 )
