@@ -129,6 +129,12 @@ def test_every_upstream_ticket_has_to_be_fixed(up, lib, hub, at):
     assert at(lib.fix)[0] == "waiting"
 
 
+def test_an_issue_closed_by_migration_is_not_fixed(up, lib, at):
+    merge(up, 5, lib.fix)
+    up.issue(6).close().say("This repository is being migrated.")
+    assert at(lib.fix, {"test/usm.cpp": xfail(5, 6)})[0] == "outlived"
+
+
 def test_a_pin_may_be_a_tag_or_an_abbreviation_but_no_branch(up, lib, at):
     merge(up, 5, lib.fix)
     lib.git("tag", "--annotate", "--message=One", "v1.0", lib.start)
