@@ -246,6 +246,10 @@ class Repository:
         rows = (([*entry.split(), "0"], path) for entry, _, path in (row.partition("\t") for row in _names(listing)))
         return [(path, row[2], int(row[3]) if row[3].isdigit() else None) for row, path in rows if row[0][:3] == "100"]
 
+    def executables(self, commit: str, paths: Sequence[str]) -> set[str]:
+        rows = _names(_output(self.root, "--literal-pathspecs", "ls-tree", "-z", commit, "--", *paths))
+        return {row.partition("\t")[2] for row in rows if row.startswith("100755")}
+
     def submodule(self, commit: str | None, path: str) -> str | None:
         """The commit that a submodule is at: in `commit`, or else in the index."""
         listing = ("ls-tree", "-z", commit) if commit else ("ls-files", "-z", "--stage")

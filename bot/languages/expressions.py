@@ -97,6 +97,16 @@ def names_in(node: Expression) -> set[str]:
     return {part.name for part in walk(node) if isinstance(part, Name)}
 
 
+def yields_truth(node: Expression) -> bool:
+    """Whether its form shows that it is 0 or 1."""
+    match node:
+        case Group(inner):
+            return yields_truth(inner)
+        case Unary(operator) | Binary(operator):
+            return operator in ("!", "&&", "||", "==", "!=", "<", ">", "<=", ">=")
+    return isinstance(node, Defined)
+
+
 class _Unreadable(Exception):
     pass
 

@@ -59,14 +59,14 @@ def edited(data: bytes, edits: Iterable[Edit]) -> bytes:
     folded = [match.start() - count for count, match in enumerate(re.finditer("\r\n", raw))]
     pieces: list[str] = []
     done = 0
-    for edit in _in_order(edits):
+    for edit in in_order(edits):
         start, end = (offset + bisect_left(folded, offset) for offset in (edit.start, edit.end))
         pieces += (raw[done:start], edit.text.replace("\n", _line_end(raw, start)))
         done = end
     return mark + "".join([*pieces, raw[done:]]).encode(encoding)
 
 
-def _in_order(edits: Iterable[Edit]) -> list[Edit]:
+def in_order(edits: Iterable[Edit]) -> list[Edit]:
     ordered: list[Edit] = []
     for edit in sorted(set(edits)):
         if not ordered or edit.start >= ordered[-1].end:

@@ -1,0 +1,83 @@
+"""`stopgap remove`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from bot.cli import options as common
+from bot.cli.options import ConfigFile, Format, NoCache, NoHistory, OutputFormat, Repo, Rev
+from bot.cli.output import say, say_json, warn
+from bot.cli.progress import Meter
+from bot.errors import Refused
+from bot.flows.targets import Options
+from bot.render.words import count, printable
+from bot.rewrite.diff import patch_of
+from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
+
+
+def remove(
+    marker: Annotated[
+        str, typer.Argument(metavar="MARKER", help="An id, a name or PATH:LINE. A skip's name means all its calls.")
+    ],
+    path: Annotated[str, typer.Argument(metavar="PATH", help="A work tree, a bare repository or any folder.")] = ".",
+    keep: Annotated[bool, typer.Option("--keep", help="Keep the workaround's code, and drop only its switch.")] = False,
+    write: Annotated[bool, typer.Option("--write", help="Edit the files, and print no patch.")] = False,
+    rev: Rev = None,
+    repo: Repo = None,
+    config: ConfigFile = None,
+    output: OutputFormat = Format.table,
+    no_history: NoHistory = False,
+    no_cache: NoCache = False,
+) -> None:
+    """Print the patch that retires a workaround or a skip.
+
+    It does not ask whether the marker may go: `stopgap explain` says that. What it cannot do safely it refuses with
+    exit 1, naming each site and changing nothing.
+
+    Example: stopgap remove WORKAROUND_ISSUE_7 | git apply
+    """
+    from bot.flows.removing import remove as run_remove
+
+    try:
+        with Meter() as meter:
+            options = Options(rev, repo, config, not no_history, not no_cache, meter)
+            rewrite = run_remove(marker, path, options, common.settings(), keep=keep, write=write)
+    except CannotRewrite as refusal:
+        for obstacle in refusal.obstacles:
+            print(_line(obstacle), file=sys.stderr)
+        if output == Format.json:
+            say_json(_as_json(Rewrite(), refusal.obstacles))
+        sites = count(len(refusal.obstacles), "site")
+        raise Refused(f"{marker} cannot be removed safely, so nothing was changed. See to {sites} by hand.") from None
+    if output == Format.json:
+        say_json(_as_json(rewrite, ()))
+    elif write:
+        say(f"Edited {printable(path)}" for path in rewrite.files)
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(_fenced(patch_of(rewrite)) if output == Format.markdown else patch_of(rewrite))
+        sys.stdout.flush()
+    for obstacle in rewrite.manual:
+        warn(_line(obstacle), "manual work")
+
+
+def _line(obstacle: Obstacle) -> str:
+    return printable(f"{obstacle.path}:{obstacle.line}: {obstacle.why}.")
+
+
+def _fenced(patch: bytes) -> bytes:
+    fence = b"```"
+    while fence in patch:
+        fence += b"`"
+    return fence + b"diff\n" + patch + fence + b"\n"
+
+
+def _as_json(rewrite: Rewrite, refused: tuple[Obstacle, ...]) -> dict[str, object]:
+    return {
+        "schema": 1,
+        "files": list(rewrite.files),
+        "patch": patch_of(rewrite).decode(errors="surrogateescape"),
+        "manual": [obstacle._asdict() for obstacle in rewrite.manual],
+        "refused": [obstacle._asdict() for obstacle in refused],
+    }

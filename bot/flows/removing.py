@@ -1,0 +1,61 @@
+"""From what the user typed to a removal, and from that to the files on disk."""
+
+import os
+import shutil
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from bot.errors import Refused, StopgapError
+from bot.finding import exact_matches, find_marker
+from bot.flows.rewriting import removal
+from bot.flows.scan import run_scan
+from bot.flows.targets import Options, locate, target_of
+from bot.model import Marker, Scan
+from bot.rewrite.edits import Rewrite
+from bot.scan.tree import DiskTree
+from bot.settings import Settings
+
+
+def remove(wanted: str, path: str, options: Options, settings: Settings, *, keep: bool, write: bool) -> Rewrite:
+    checkout = locate(path, options, settings)
+    target = target_of(checkout, options)
+    if write and not isinstance(target.tree, DiskTree):
+        raise StopgapError("--write edits a work tree, not a commit or a bare repository. Leave it out for a patch.")
+    scan = run_scan(target, replace(options, history=False), settings)
+    markers = chosen(wanted, scan)
+    if options.history and markers[0].state == "mentioned":  # only history can show that a comment is stale
+        scan = run_scan(target, options, settings)
+        markers = chosen(wanted, scan)
+    rewrite = removal(target, scan, markers, keep=keep, cache=checkout.cache)
+    if write:
+        write_files(checkout.root, rewrite)
+    return rewrite
+
+
+def chosen(wanted: str, scan: Scan) -> list[Marker]:
+    """One marker, or all the calls of a skip that is given by its name."""
+    found = exact_matches(wanted, scan.markers)
+    if found and all(marker.kind == "skip" and marker.name.lower() == wanted.lower() for marker in found):
+        return found
+    return [find_marker(wanted, scan)]
+
+
+def write_files(root: Path, rewrite: Rewrite) -> None:
+    """Every new file is written before any is put in place, so that a full disk changes nothing."""
+    ready: dict[Path, Path] = {}
+    try:
+        for path, change in rewrite.files.items():
+            file = root / path
+            if file.read_bytes() != change.before:
+                raise Refused(f"{path} has changed since it was read, so nothing was written. Run it again.")
+            handle, name = tempfile.mkstemp(dir=file.parent, prefix=".stopgap-")
+            ready[file] = Path(name)
+            with os.fdopen(handle, "wb") as stream:
+                stream.write(change.after)
+            shutil.copymode(file, name)
+        for file, new in ready.items():
+            new.replace(file)
+    finally:
+        for new in ready.values():
+            new.unlink(missing_ok=True)
