@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from importlib import import_module
 
 from bot.config import path_matcher
 from bot.languages import language_of
@@ -13,7 +14,6 @@ from bot.model import Marker, Scan
 from bot.rewrite.draft import Draft
 from bot.rewrite.edits import CannotRewrite, FileChange, Obstacle, Rewrite
 from bot.rewrite.macros import resolve
-from bot.rewrite.skips import lifted
 from bot.rewrite.switch import Switch
 from bot.scan import Target
 from bot.scan.cache import Cache
@@ -94,7 +94,7 @@ def _not_mechanical(marker: Marker, keep: bool) -> list[Obstacle]:
 
 
 def _lift(draft: Draft, markers: list[Marker]) -> list[Obstacle]:
-    draft.apply(lifted(draft.source, markers))
+    draft.apply(import_module("bot.rewrite.skips").lifted(draft.source, markers))
     return []
 
 
