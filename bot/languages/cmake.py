@@ -63,7 +63,7 @@ def scope(source: Source, offset: int) -> Scope:
 
 
 def guard(source: Source, offset: int, floor: int) -> Guard | None:
-    commands, depth = source.once(_commands), 0
+    commands, depth = source.once(all_commands), 0
     index = bisect_right(commands, offset, key=lambda command: command[1])
     for name, opening, closing in reversed(commands[max(index - 100, 0) : index]):
         if not depth and name in ("if", "elseif", "else") and closing < offset:
@@ -78,12 +78,12 @@ def _arguments(source: Source, start: int, end: int) -> list[str]:
 
 
 def _command_at(source: Source, offset: int) -> tuple[str, int, int]:
-    commands = source.once(_commands)
+    commands = source.once(all_commands)
     index = bisect_right(commands, offset, key=lambda command: command[1]) - 1
     return commands[index] if index >= 0 and offset < commands[index][2] else ("", offset, offset)
 
 
-def _commands(source: Source) -> list[tuple[str, int, int]]:
+def all_commands(source: Source) -> list[tuple[str, int, int]]:
     """Each command's name, and where its arguments start and end."""
     commands, position = [], 0
     while match := _COMMAND.search(source.code, position):

@@ -1,0 +1,53 @@
+"""Takes skips out of a file. A probe and a removal are the same edit."""
+
+from collections.abc import Callable, Sequence
+
+from bot.languages.source import Source
+from bot.model import Marker
+from bot.rewrite.edits import CannotRewrite, Edit, Obstacle
+from bot.rewrite.skips import annotations, braces, cmake, gtest, javascript, lit, python
+from bot.rewrite.skips.leftovers import with_leftovers
+from bot.rewrite.skips.lifts import Cut, Lift, Unsafe, located
+from bot.rewrite.skips.tidy import edits_of
+
+Family = Callable[[Source, Sequence[Lift]], list[Cut]]
+
+
+def lifted(source: Source, markers: Sequence[Marker]) -> list[Edit]:
+    """Raises CannotRewrite, with every skip that needs a person."""
+    edits, left = lifted_where_safe(source, markers)
+    if left:
+        raise CannotRewrite(sorted(left.values()))
+    return edits
+
+
+def lifted_where_safe(source: Source, markers: Sequence[Marker]) -> tuple[list[Edit], dict[str, Obstacle]]:
+    """The edits, and by id the markers that stay."""
+    lifts, left = located(source, markers)
+    while True:  # skips share branches and variables, so what can go depends on what else does
+        try:
+            return edits_of(source, with_leftovers(source, _cuts(source, lifts))), left
+        except Unsafe as unsafe:
+            marker = unsafe.lift.marker
+            left[marker.id] = Obstacle(source.path, marker.sites[0].line, unsafe.why)
+            lifts = [lift for lift in lifts if lift.marker.id != marker.id]
+
+
+def _cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
+    families: dict[Family, list[Lift]] = {}
+    for lift in lifts:
+        families.setdefault(_family(source, lift), []).append(lift)
+    return [cut for family, own in families.items() for cut in family(source, own)]
+
+
+def _family(source: Source, lift: Lift) -> Family:
+    skip = lift.skip
+    if lift.is_lit:
+        return lit.cuts
+    if source.language in ("python", "cmake"):
+        return python.cuts if source.language == "python" else cmake.cuts
+    if skip.name == "DISABLED_":
+        return gtest.cuts
+    if source.language == "javascript" and javascript.is_declared(source, skip):
+        return javascript.cuts
+    return annotations.cuts if skip.decorates else braces.cuts

@@ -1,0 +1,25 @@
+"""Rust's attributes and the JVM's annotations."""
+
+from collections.abc import Sequence
+
+from bot.languages.source import Source
+from bot.rewrite.skips.lifts import Cut, Lift, item_at, items, without_items
+
+
+def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
+    return [cut for lift in lifts for cut in _cuts(source, lift)]
+
+
+def _cuts(source: Source, lift: Lift) -> list[Cut]:
+    skip = lift.skip
+    if skip.lead is None:
+        return [Cut(source.code.rfind("@", 0, skip.start + 1), skip.end, lift, "piece")]
+    # One of the arguments of `cfg_attr` or `@Test`. Nested, `cfg_attr` goes from the inside out.
+    offset, own = skip.start, 1 if source.language == "rust" else 0
+    while (opening := source.inside(offset)) is not None and source.code[opening] == "(":
+        if len(every := items(source, opening)) > own + 1:
+            return without_items(source, every, {item_at(source, opening, offset): lift})
+        if source.language != "rust":
+            return [Cut(opening, source.closing(opening), lift, "piece")]
+        offset = opening
+    return [Cut(skip.lead, skip.end, lift, "piece")]

@@ -1,0 +1,156 @@
+"""What becomes of an `if` when skips leave its branches. The languages differ only in how they find the branches."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.languages.source import Source
+from bot.rewrite.skips.effects import check_condition
+from bot.rewrite.skips.lifts import Cut, Lift, Range, Unsafe, after, before, remaining
+
+_LOG = re.compile(
+    r"(?:std::)?c(?:out|err|log)\b|(?:\w+(?:\.|::))*(?:f?print(?:f|ln)?|puts|Print\w*|Logf?|\w*LOG(?:_\w+)?)\s*\("
+    r"|(?:console|log|logger|logging)\.\w+\("
+)
+_LEAVES = re.compile(r"\s*(?:return\b|\w*SKIP\w*|[\w.]*\b(?:[Ss]kip\w*|xfail)\(|raise\b|throw\b)")
+_DECLARES = re.compile(r":=|\b(?:auto|const|let|var|using)\b|[\w>*&] +[*&]?\w+\s*[=;({\[]")
+
+
+class Branch(NamedTuple):
+    start: int  # of `if` or `else`
+    keyword: int  # where its `if` is
+    condition: Range | None
+    body: Range  # inside any braces
+    end: int
+
+    @property
+    def is_braced(self) -> bool:
+        return self.body[1] < self.end
+
+
+Chain = Sequence[Branch]
+
+
+def with_branches(source: Source, chains: Sequence[Chain], cuts: Sequence[Cut]) -> list[Cut]:
+    """`chains` are in the file's order, so backwards each comes before the one around it."""
+    cuts = list(cuts)
+    for chain in reversed(chains):
+        if inside := [cut for cut in cuts if chain[0].start <= cut.start < chain[-1].end]:
+            cuts += _of_chain(source, chain, inside)
+    return cuts
+
+
+def _of_chain(source: Source, chain: Chain, cuts: list[Cut]) -> list[Cut]:
+    emptied = {branch: cut for branch in chain if (cut := _emptied(source, branch, cuts))}
+    # A branch that always skipped hands its case to those below. One that only might must still keep it from them.
+    gone = {branch: cut.lift for branch, cut in emptied.items() if cut.always}
+    for branch in reversed(chain):
+        if branch not in emptied:
+            break
+        gone[branch] = emptied[branch].lift
+    kept = [branch for branch in chain if branch not in gone]
+    made = [_filler(source, branch, emptied[branch].lift) for branch in kept if branch in emptied]
+    made = [cut for cut in made if cut.text]
+    if not gone:
+        return made
+    lift = next(iter(gone.values()))
+    for branch, own in gone.items():
+        _check_head(source, branch, own, whole=not kept)
+    if not kept:
+        always = chain[-1].condition is None and all(cut.always for cut in emptied.values())
+        return [Cut(chain[0].start, chain[-1].end, lift, always=always)]
+    made += [Cut(b.start, b.end, own, "statement" if b is not chain[0] else "piece") for b, own in gone.items()]
+    if chain[-1].condition is None and chain[-1] in gone and emptied[chain[-1]].always:
+        lift = gone[chain[-1]]
+        if len(kept) > 1 or kept[0] in emptied or _LEAVES.match(source.code, kept[0].body[0]):
+            raise Unsafe(lift, "it is the last `else`, and no one branch can run in its place")
+        _check_head(source, kept[0], lift, whole=False)
+        return made + _unwrapped(source, chain, kept[0], lift)
+    if kept[0].condition is None:
+        return made + _unwrapped(source, chain, kept[0], lift)
+    if (
+        chain[-1] in gone
+        and source.language != "python"
+        and source.code.startswith("else", after(source, chain[-1].end))
+    ):
+        raise Unsafe(lift, "the `else` after it would pass to another `if`")
+    return made + ([Cut(kept[0].start, kept[0].keyword, lift, "syntax")] if kept[0] is not chain[0] else [])
+
+
+def _emptied(source: Source, branch: Branch, cuts: list[Cut]) -> Cut | None:
+    """The cut that leaves a branch with nothing to do."""
+    start, end = branch.body
+    own = [cut for cut in cuts if start <= cut.start < end and cut.shape == "statement" and not cut.text]
+    left = remaining(source, start, end, own)
+    ending = [cut for cut in own if cut.always and not left[cut.end - start :].strip(" \t\n;\\")]
+    last = next((cut for cut in ending if _is_directly_in(source, branch, cut)), None)
+    if not left.strip(" \t\n;\\"):
+        return last or (own[0]._replace(always=False) if own else None)
+    if last and not _only_logs(source, start, left):
+        raise Unsafe(
+            last.lift, "its branch does other things first, which may be meant only for a test that ends there"
+        )
+    return last
+
+
+def _is_directly_in(source: Source, branch: Branch, cut: Cut) -> bool:
+    first = after(source, branch.body[0])
+    if source.language == "python":
+        return source.indent_of(source.line_of(cut.start)) == source.indent_of(source.line_of(first))
+    if not branch.is_braced:
+        return cut.start == first
+    is_a_body = source.code.endswith((")", "else"), 0, before(source, cut.start)) and source.language == "c"
+    return source.inside(cut.start) == branch.body[0] - 1 and not is_a_body
+
+
+def _only_logs(source: Source, start: int, code: str) -> bool:
+    depth, ends = source.inside(start), ";" if source.language in ("c", "jvm") else "[;\n]"
+    breaks = [match.end() for match in re.finditer(ends, code) if source.inside(start + match.start()) == depth]
+    statements = (code[a:b].strip(" \t\n;") for a, b in zip([0, *breaks], [*breaks, len(code)], strict=True))
+    return all(_LOG.match(statement) for statement in statements if statement)
+
+
+def _check_head(source: Source, branch: Branch, lift: Lift, *, whole: bool) -> None:
+    if not branch.condition:
+        return
+    start, end = branch.condition
+    declared = re.compile(r"[\w\s,]+:=(?=[^;]*;)|\(\s*(?:const )?[\w:]+[ &*]+\w+\s*=(?!=)").match(
+        source.code, start, end
+    )
+    if declared and whole and source.language != "python":
+        start = declared.end()  # the variable ends with the `if`
+    check_condition(source, start, end, lift)
+
+
+def _filler(source: Source, branch: Branch, lift: Lift) -> Cut:
+    """Braces may be empty, and Python's blocks are filled later."""
+    text = "" if branch.is_braced or source.language == "python" else "{}"
+    return Cut(after(source, branch.body[0]), branch.body[1], lift, "syntax", text)
+
+
+def _unwrapped(source: Source, chain: Chain, branch: Branch, lift: Lift) -> list[Cut]:
+    """The body takes the place of the whole `if`."""
+    start, end = branch.body
+    if branch.is_braced and not _can_lose_braces(source, chain, branch):
+        return [Cut(branch.start, start - 1, lift, "syntax")]
+    cuts = [Cut(branch.start, start, lift, "syntax")]
+    cuts += [Cut(end, branch.end, lift, "syntax")] if branch.is_braced else []
+    head, first = source.line_of(start - 1), source.line_of(after(source, start))
+    outer = source.indent_of(source.line_of(chain[0].start))
+    depth = source.indent_of(first) - outer if first > head else 0
+    for line in range(head + 1, source.line_of(before(source, end)) + 1):
+        at = source.bounds(line)[0]
+        in_string = (span := source.span_at(at - 1)) and not span.is_comment
+        # From the end of the indent, where an `if` further in will not take the same columns.
+        if depth > 0 and not in_string and source.indent_of(line) >= outer + depth:
+            cuts.append(Cut(at + outer, at + outer + depth, lift, "exact"))
+    return cuts
+
+
+def _can_lose_braces(source: Source, chain: Chain, branch: Branch) -> bool:
+    """Not if its names could clash with those around it, or if it is the one statement of something else."""
+    previous, following = source.code[before(source, chain[0].start) - 1], after(source, chain[-1].end)
+    if previous == "{" and source.code.startswith("}", following):
+        return True
+    is_a_body = previous not in ";{}" and source.language != "go"
+    return not is_a_body and not _DECLARES.search(source.code, *branch.body)

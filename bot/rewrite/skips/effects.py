@@ -1,0 +1,52 @@
+"""Whether an expression only asks. No types are known, so it goes by how calls are named, and in doubt says no."""
+
+import re
+
+from bot.languages.source import Source
+from bot.rewrite.skips.lifts import Lift, Unsafe
+
+_CHANGES = re.compile(r"(?<![=!<>])=(?![=>~])|<<=|>>=|\+\+|--|<-|[(,]\s*&\s*\w|\b(?:await|yield|new|delete|co_await)\b")
+_NAMED_ARGUMENT = re.compile(r"(?<=[(,])\s*\w+\s*=(?!=)")
+_CALL = re.compile(r"(\w+)\s*(?:<[\w\s:,*&<>]{0,200}>\s*)?\(")
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_ACTS = re.compile(
+    "acquire|add|alloc|allocate|append|bind|build|call|clear|close|compile|connect|create|delete|do|emplace|enable|"
+    "erase|exec|execute|flush|fork|init|initialize|insert|install|launch|load|lock|make|mkdir|mount|next|open|pop|"
+    "prepare|push|put|read|recv|register|release|remove|reset|run|send|set|setup|spawn|start|stop|submit|sync|take|"
+    "try|unlink|unshare|update|wait|write"
+)
+_ASKS = re.compile(
+    "abs|all|and|any|are|at|available|back|begin|bool|can|cast|compare|contains|count|decltype|defined|dtype|else|"
+    "empty|enabled|end|ends|endswith|equal|equals|exists|find|float|front|get|getattr|getenv|has|hasattr|have|if|in|"
+    "includes|index|int|is|isinstance|issubclass|kind|len|length|lookup|lower|major|match|matches|max|min|minor|"
+    "name|needs|not|of|or|parse|platform|rfind|same|search|should|size|sizeof|split|starts|startswith|str|strcmp|"
+    "string|strlen|strncmp|strstr|substr|support|supported|supports|sysconf|test|tuple|type|typeof|upper|using|"
+    "value|version"
+)
+
+
+def only_asks(source: Source, start: int, end: int) -> bool:
+    code = source.code[start:end]
+    if _CHANGES.search(_NAMED_ARGUMENT.sub("", code) if source.language == "python" else code):
+        return False
+    for call in _CALL.finditer(code):
+        words = [word.lower() for word in _WORDS.findall(call[1])]
+        takes_nothing = code[call.end() :].lstrip().startswith(")")
+        asks_first = words[:1] in (["is"], ["has"], ["have"], ["can"], ["get"], ["should"], ["supports"])
+        if not asks_first and (
+            any(map(_ACTS.fullmatch, words)) or not (takes_nothing or any(map(_ASKS.fullmatch, words)))
+        ):
+            return False
+    return True
+
+
+def check_condition(source: Source, start: int, end: int, lift: Lift) -> None:
+    if not only_asks(source, start, end):
+        raise Unsafe(lift, "its condition may do something that the test needs")
+
+
+def check_arguments(source: Source, lift: Lift) -> None:
+    """Those of a skip that lets the test go on have been evaluated by then."""
+    opening = source.code.find("(", lift.skip.start, lift.skip.end)
+    if opening >= 0 and not lift.always:
+        check_condition(source, opening, source.closing(opening), lift)

@@ -1,0 +1,152 @@
+"""The tests that lifted skips set free, in the words of their runners. In doubt, a filter takes too many."""
+
+import re
+import shlex
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.languages.source import Source
+from bot.rewrite.skips import gtest
+from bot.rewrite.skips.lifts import Lift
+
+# How each runner takes its filter.
+COMMANDS = {
+    "gtest": "--gtest_filter={}",
+    "catch2": "{}",
+    "ctest": "ctest -R {}",
+    "lit": "lit --filter {}",
+    "pytest": "pytest {}",
+    "go": "go test -run {} ./...",
+    "cargo": "cargo test -- {}",
+    "maven": "mvn test -Dtest={}",
+    "gradle": "gradle test {}",
+    "javascript": "--testNamePattern {}",
+}
+_LISTS = ("pytest", "cargo", "gradle")  # their filter is several arguments
+_EVERYTHING = {"gtest": "*", "catch2": "*", "go": ".*", "cargo": "", "javascript": ".*", "ctest": ".*", "maven": "*"}
+
+
+class Pattern(NamedTuple):
+    runner: str
+    text: str
+
+
+def freed_test(lift: Lift) -> str | None:
+    """As it is once the skip is gone. None in a fixture or a helper."""
+    test = lift.marker.sites[0].test
+    return re.sub(rf"\b{gtest.PREFIX}", "", test) if test and lift.skip.name == gtest.PREFIX else test
+
+
+def patterns(source: Source, lift: Lift) -> list[Pattern]:
+    test, path = freed_test(lift), source.path
+    if lift.is_lit:  # lit names a test from its suite's folder, which only lit knows
+        return [Pattern("lit", _escaped(path.rpartition("/")[2]))]
+    match source.language:
+        case "c":
+            return _of_c(source, lift)
+        case "cmake":
+            names = (test or "${any}").split(", ")
+            return [Pattern("ctest", ".*".join(map(_escaped, re.split(r"\$\{.*\}", name)))) for name in names]
+        case "python":
+            folder, _, name = path.rpartition("/")
+            holds_tests = re.search(r"(?m)^\s*(?:async )?def test|^class Test", source.code) and name != "conftest.py"
+            whole = path if holds_tests else folder if name == "conftest.py" and folder else "."
+            # A class that pytest does not collect lends its tests to others.
+            owner = (test or "").partition(".")[0]
+            is_lent = re.search(rf"class \w+\([^)]*\b{re.escape(owner)}\b", source.code)
+            is_collected = test and re.match(r"(?i)test", test.rpartition(".")[2]) and not is_lent
+            return [Pattern("pytest", "::".join([path, *test.split(".")]) if test and is_collected else whole)]
+        case "go":
+            is_method = test and re.search(rf"(?m)^func \([^)]*\) {test}\(", source.code)  # of a suite
+            return [Pattern("go", test if test and not is_method else ".*")]
+        case "rust":
+            return [Pattern("cargo", "" if not test or "$" in test else test)]
+        case "jvm":
+            return _of_jvm(source, test)
+        case "javascript":
+            title = (test or "%s").rpartition(" > ")[2]
+            is_quoted = re.search(rf"""["'`]{re.escape(title)}""", source.text)
+            pieces = re.split(r"%[a-z#]|\$\{.*\}|\$[\w.]+|\\.", title if is_quoted else "%s")
+            return [Pattern("javascript", ".*".join(map(_escaped, pieces)))]
+    return []
+
+
+def _of_jvm(source: Source, test: str | None) -> list[Pattern]:
+    owner, _, method = (test or source.path.rpartition("/")[2].partition(".")[0]).partition(".")
+    if re.search(rf"\b(?:class|object|interface) {re.escape(method)}\b", source.code) and method:
+        owner, method = method, ""  # a nested class
+    if re.search(rf"\b(?:abstract class|interface) {re.escape(owner)}\b", source.code):
+        owner = ""  # its tests run under the names of other classes
+    return [
+        Pattern("maven", f"*{owner}" + (f"#{method}" if method else "")),
+        Pattern("gradle", f"*{owner}" + (f".{method}" if method else "")),
+    ]
+
+
+def _of_c(source: Source, lift: Lift) -> list[Pattern]:
+    scope, test = lift.skip.scope, freed_test(lift)
+    declared = [found for found in source.once(gtest.declarations) if re.search(r"TEST(?:_[FP]\w*)?$", found.macro)]
+    own = gtest.declaration_at(source, lift.skip.start)
+    if not declared and re.search(r"\b(?:TEST_CASE|SCENARIO)\w*\(\s*[\w\s,]*\"", source.code):
+        return [Pattern("catch2", re.sub(r"[][,\\*~]", r"\\\g<0>", test) if test else "*")]
+    if own and re.search("_(?:SUITE|CASE)", own.macro):
+        return _of_gtest("", own.words["INSTANTIATE" in own.macro].removeprefix(gtest.PREFIX), "*")
+    if test and "." in test:
+        suite, _, name = test.partition(".")
+        macros = {found.macro for found in declared if ".".join(found.words[:2]) == scope.name}
+        return _of_gtest(macros.pop() if len(macros) == 1 else "", suite, name.replace("MAYBE_", "*"))
+    if test and lift.skip.name == gtest.PREFIX:  # by way of a MAYBE_ name
+        return [Pattern("gtest", f"*{test}*")]
+    # In a fixture or a helper. If other files can include it, any test may be behind it.
+    fixture, suites = re.split(r"\.|::", scope.name)[0], sorted({found.words[0] for found in declared})
+    if not suites or not re.search(r"\.(?:cc?|cpp|cxx|cu|hip|mm)$", source.path):
+        return [Pattern("gtest", "*")]
+    if fixture in suites and not re.search(rf"(?:public|[:=])\s+{fixture}\b(?!::)", source.code):
+        suites = [fixture]
+    return [pattern for suite in suites for pattern in _of_gtest("", suite, "*")]
+
+
+def _of_gtest(macro: str, suite: str, name: str) -> list[Pattern]:
+    forms = {
+        "TEST": ["{}.{}"],
+        "TEST_F": ["{}.{}"],
+        "TEST_P": ["{}.{}/*", "*/{}.{}/*"],
+        "TYPED_TEST": ["{}/*.{}"],
+        "TYPED_TEST_P": ["{}/*.{}", "*/{}/*.{}"],
+    }
+    if "#" in suite + name:  # put together by a macro
+        return [Pattern("gtest", "*")]
+    every = [form for group in forms.values() for form in group]
+    return [Pattern("gtest", form.format(suite, name).replace("*/*", "*")) for form in forms.get(macro, every)]
+
+
+def _escaped(text: str) -> str:
+    """Only what every dialect of regular expression lets be escaped."""
+    return re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", text)
+
+
+def filters(found: Iterable[Pattern]) -> dict[str, str]:
+    """By runner. Those of pytest, cargo and Gradle are several arguments, quoted for a shell."""
+    texts: dict[str, dict[str, None]] = {}
+    for runner, text in found:
+        texts.setdefault(runner, {})[text] = None
+    return {runner: _joined(runner, list(texts[runner])) for runner in COMMANDS if runner in texts}
+
+
+def _joined(runner: str, texts: list[str]) -> str:
+    if _EVERYTHING.get(runner) in texts:
+        texts = [_EVERYTHING[runner]]
+    if runner == "pytest":  # it would run a test twice if its file were given too
+        wider = tuple(text + mark for text in texts for mark in ("::", "/"))
+        texts = ["."] if "." in texts else [text for text in texts if not text.startswith(wider)]
+    if runner in _LISTS:
+        return shlex.join(
+            word for text in texts if text for word in (["--tests", text] if runner == "gradle" else [text])
+        )
+    if runner in ("gtest", "catch2", "maven"):
+        return (":" if runner == "gtest" else ",").join(texts)
+    return {"lit": "[ /]({})$", "javascript": "{}"}.get(runner, "^({})$").format("|".join(texts))
+
+
+def command(runner: str, filter: str) -> str:
+    return COMMANDS[runner].format(filter if runner in _LISTS else shlex.quote(filter))

@@ -1,0 +1,79 @@
+"""GoogleTest's DISABLED_ names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bot.languages.source import Source
+from bot.rewrite.skips.lifts import Cut, Lift, Range, Unsafe, items
+
+PREFIX = "DISABLED_"
+
+
+class Declaration(NamedTuple):
+    macro: str
+    start: int
+    end: int
+    arguments: list[Range]
+    words: list[str]
+
+
+def declarations(source: Source) -> list[Declaration]:
+    found = []
+    for match in re.finditer(r"\b((?:\w+_)?TEST(?:_\w+)?)\s*\(", source.code):
+        arguments = items(source, match.end() - 1)
+        words = [source.code[start:end] for start, end in arguments]
+        if len(words) > 1:
+            found.append(Declaration(match[1], match.start(), source.closing(match.end() - 1), arguments, words))
+    return found
+
+
+def declaration_at(source: Source, offset: int) -> Declaration | None:
+    return next((found for found in source.once(declarations) if found.start <= offset < found.end), None)
+
+
+def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
+    made = []
+    for lift in lifts:
+        own = declaration_at(source, lift.skip.start)
+        for start in _places(source, own, lift, lifts) if own else [lift.skip.start]:
+            made.append(Cut(start, start + len(PREFIX), lift, "exact"))
+        # An empty piece at each end finds the comments above and beside it.
+        made += [Cut(at, at, lift, "piece") for at in ((own.start, own.end) if own else (lift.skip.end,))]
+    return made
+
+
+def _places(source: Source, own: Declaration, lift: Lift, lifts: Sequence[Lift]) -> Iterator[int]:
+    others = [other for other in source.once(declarations) if other is not own]
+    plain = [word.removeprefix(PREFIX) for word in own.words[:2]]
+    if any(
+        other.macro == own.macro and other.words[:2] == plain for other in others if _is_built_with(source, own, other)
+    ):
+        raise Unsafe(lift, f"there is already a test of that name without {PREFIX}")
+    for index, (word, (start, _)) in enumerate(zip(own.words, own.arguments, strict=True)):
+        if not word.startswith(PREFIX):
+            continue
+        yield start
+        is_suite = index == ("INSTANTIATE" in own.macro)
+        if is_suite and own.macro != "TEST":
+            yield from _fixture(source, word, lift, lifts)
+        elif index:  # a typed test is named again where it is registered, and a friend where it is let in
+            for other in others:
+                names_it = other.macro != own.macro and other.words[0] == own.words[0] and word in other.words
+                yield from [other.arguments[other.words.index(word)][0]] if names_it else []
+
+
+def _is_built_with(source: Source, one: Declaration, other: Declaration) -> bool:
+    between = source.code[min(one.start, other.start) : max(one.start, other.start)]
+    return not re.search(r"#\s*el(?:se|if)", between)
+
+
+def _fixture(source: Source, name: str, lift: Lift, lifts: Sequence[Lift]) -> list[int]:
+    """The suite's name is a class's, so it changes everywhere or nowhere."""
+    word, plain = re.escape(name), re.escape(name.removeprefix(PREFIX))
+    if not re.search(rf"\b(?:class|struct|using)\s+{word}\b", source.code) or re.search(rf"\b{plain}\b", source.code):
+        raise Unsafe(lift, "its fixture is defined in another file, or the new name is taken")
+    for other in source.once(declarations):
+        if name in other.words and not any(other.start <= one.skip.start < other.end for one in lifts):
+            raise Unsafe(lift, "its fixture's name disables other tests too, which must be lifted with it")
+    return [match.start() for match in re.finditer(rf"\b{word}\b", source.code)]
