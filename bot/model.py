@@ -130,6 +130,7 @@ class Ruling:
     shown: tuple[str, ...] = ()  # pieces of the reason that came from code, a config or a person
     refs: tuple[str, ...] = ()  # tickets that the reason cites
     topic: str = ""  # if it deserves a notice of its own, after an earlier one on the same issue
+    source: Literal["guard", "fixed-in", "pin", "until"] = field(kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,9 @@ def about_markers(
         sure = [link.ref for link in marker.links if link.role == "tracks" and is_sure(link, is_new)]
         if closing := _closing(item, sure, closings):
             pointed.append(finding("closing_keyword", change, closing=closing))
-        if is_new and marker.state != "mentioned":
+        # One with an end that is still to come will not be forgotten. An end that cannot be read may be such.
+        has_an_end = any(ruling.source == "until" and ruling.verdict != "outlived" for ruling in marker.rulings)
+        if is_new and marker.state != "mentioned" and not has_an_end:
             # A TODO is a marker only because it says more than most do, so it is not asked for a ticket too.
             if not marker.tracking and marker.kind != "todo":
                 pointed.append(finding("untracked", change))

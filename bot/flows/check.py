@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 from bot.changes.closings import Closing, Message, find_closings
 from bot.changes.findings import Review, about_markers, cites_any, in_order
-from bot.changes.freed import freed
+from bot.changes.freed import freed, with_minimums
 from bot.changes.pairs import Change, compare, may_hide_old_debt
 from bot.errors import StopgapError
-from bot.flows.decided import as_decided
+from bot.flows.decided import decider
 from bot.flows.online import issues_of
 from bot.flows.pinned import read_pins, waiting_on
 from bot.flows.sides import Sides, sides_of
@@ -20,8 +20,10 @@ from bot.flows.trackers import trackers_for
 from bot.flows.upstream import Upstreams
 from bot.github.client import GitHubError
 from bot.github.issues import Issues
+from bot.github.schedule import GitHubSchedule
 from bot.github.session import Session, sign_in
 from bot.judge import judge
+from bot.judge.expiry import Schedule, with_expiry
 from bot.languages.source import decode
 from bot.model import IssueRef, Judged, Marker, Scan, Ticket
 from bot.policy import resolve_policy
@@ -70,7 +72,10 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
     closings = find_closings(sides.messages, head.repository, urlsplit(settings.web_url).netloc)
     pins, old_pins = read_pins(sides.head), read_pins(sides.base or sides.head)
     moved = set(pins) ^ set(old_pins)
-    needed = closings or moved or any(change.type == "added" for change in changes)
+    raised = sides.proposed or (
+        sides.base and (base.versions, base.area_versions) != (head.versions, head.area_versions)
+    )
+    needed = closings or moved or raised or any(change.type == "added" for change in changes)
     session = connect() if needed else "none was needed"
     if isinstance(session, Session) and named(sides, session) != sides:
         return review(named(sides, session), lambda: session, options, settings, now)
@@ -90,24 +95,34 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
     elif options.history and issues and _may_be_doubted(_at_stake(head, added, closings), added, trackers):
         head = read(sides.head, history=True)
 
+    before = after = head  # the head's markers, by the base's minimums and pins and by its own
+    if raised:
+        proposed = read(replace(sides.head, config=sides.proposed)) if sides.proposed else head
+        before, after = with_minimums(head, base), with_minimums(head, proposed)
     unread = []
-    if issues and (added or closings or moved):
+    if issues:
         try:
-            head = as_decided(head, issues)
+            head, before, after = map(decider(issues), (head, before, after))
         except GitHubError as error:
             unread.append(f"Maintainers' decisions could not be read: {error}.")
-    at_stake = _at_stake(head, added | waiting_on(head, moved), closings)
+    ids = added | waiting_on(head, moved) | (_ruled_otherwise(before, after, now) if raised else set())
+    schedule: Schedule = GitHubSchedule(issues) if issues else lambda until: None
+    at_stake, before, after = (
+        with_expiry(_at_stake(one, ids, closings), schedule, now) for one in (head, before, after)
+    )
     tickets = _as_shown(look_up(at_stake.tracking, trackers), issues)
-    before = at_stake
     if isinstance(session, Session):
         upstreams = Upstreams(session, settings, cache_of(options, settings))
-        before, at_stake = (upstreams.ruled(at_stake, side, tickets) for side in (old_pins, pins))
+        before = upstreams.ruled(before, old_pins, tickets)
+        at_stake, after = (upstreams.ruled(one, pins, tickets) for one in (at_stake, after))
     judged = {item.marker.id: item for item in judge(at_stake, tickets, policy.remind_after, now)}
 
     changes = _refreshed(changes, base, head, judged.values())
     undated = head if config.renumbers and not head.dated and _has_bare_number(at_stake.markers) else None
     findings = about_markers(changes, judged, closings, config.check, undated=undated)
-    findings += freed(judge(before, tickets, policy.remind_after, now), list(judged.values()), config.check.freed)
+    old, new = (judge(one, tickets, policy.remind_after, now) for one in (before, after))
+    findings += freed(old, new, config.check.freed)
+    unread += _unusable(marker for marker in at_stake.markers if marker.id in added)
     unread += [f"The pin in {pin.path} was not found: {pin.fault}." for pin in pins if pin.fault and pin in moved]
     doubts = (item.reason for item in judged.values() if item.ruling and item.verdict == "unknown")
     unread += list(dict.fromkeys(doubts))[:3] if issues else []
@@ -136,8 +151,15 @@ def _text(target: Target, path: str) -> str:
 
 
 def _at_stake(head: Scan, added: set[str], closings: Sequence[Closing]) -> Scan:
-    markers = (m for m in head.markers if not m.gate and (m.id in added or cites_any(m, closings)))
+    markers = (m for m in head.markers if m.in_code and not m.gate and (m.id in added or cites_any(m, closings)))
     return replace(head, markers=tuple(markers))
+
+
+def _ruled_otherwise(before: Scan, after: Scan, now: datetime) -> set[str]:
+    """The ids of the markers to which the minimums make a difference. Only their tickets need be read."""
+    old, new = (with_expiry(side, lambda until: None, now).markers for side in (before, after))
+    verdicts = {marker.id: [ruling.verdict for ruling in marker.rulings] for marker in old}
+    return {marker.id for marker in new if [ruling.verdict for ruling in marker.rulings] != verdicts.get(marker.id)}
 
 
 def _has_bare_number(markers: Iterable[Marker | None]) -> bool:
@@ -169,6 +191,12 @@ def _refreshed(changes: Sequence[Change], base: Scan, head: Scan, judged: Iterab
     return [
         replace(c, before=c.before and old.get(c.before.id, c.before), after=c.after and new.get(c.after.id, c.after))
         for c in changes
+    ]
+
+
+def _unusable(markers: Iterable[Marker]) -> list[str]:
+    return [f"The marker at {m.sites[0].path}:{m.sites[0].line} has no end: {m.remark}." for m in markers if m.remark][
+        :5
     ]
 
 

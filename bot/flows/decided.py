@@ -15,8 +15,13 @@ def as_decided(scan: Scan, issues: Issues, seek: Callable[[Observer], Twins] | N
 
     Raises GitHubError if the decisions cannot be read.
     """
+    return decider(issues, seek)(scan)
+
+
+def decider(issues: Issues, seek: Callable[[Observer], Twins] | None = None) -> Callable[[Scan], Scan]:
+    """The same for any number of scans, from one reading."""
     observer = Observer(issues)
     observer.find_own_issues(adopt_rivals=True)
     observer.read_decisions()
-    scan = with_twins(scan, seek(observer) if seek else observer.observed.dashboard_record.twins)
-    return with_decisions(scan, observer.observed.decisions)
+    twins = seek(observer) if seek else observer.observed.dashboard_record.twins
+    return lambda scan: with_decisions(with_twins(scan, twins), observer.observed.decisions)

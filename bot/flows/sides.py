@@ -23,6 +23,9 @@ class Sides:
     warnings: tuple[str, ...] = ()
     merging: bool = False  # the work tree holds another branch's commits, which the base lacks
     default_tip: str | None = None  # the default branch's commit, where that is known for sure
+    proposed: Config | None = (
+        None  # the config that rules, with the `versions` that the change gives it, if they differ
+    )
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,8 @@ def sides_of(checkout: Checkout, base: str, options: Options, *, untracked: bool
     fork = _merge_base(git, base, tip, tips) if tip else None
     before = CommitTree(git, fork) if fork else None
 
-    project, config, findings, warnings = _rules(checkout, options, CommitTree(git, tip) if tip else None, before, tree)
+    at_tip = CommitTree(git, tip) if tip else None
+    project, config, proposed, findings, warnings = _rules(checkout, options, at_tip, before, tree)
     head = Target(
         tree, git, next(iter(tips), None), config, checkout.repository, project=project, folder=checkout.folder
     )
@@ -62,7 +66,7 @@ def sides_of(checkout: Checkout, base: str, options: Options, *, untracked: bool
     messages = tuple(Message(f"commit {commit[:9]}", text) for commit, text in log.items())
     merging = len(tips) > 1 and fork == tips[0]
     then = replace(head, tree=before, commit=fork) if before else None
-    return Sides(then, head, messages, findings, warnings, merging)
+    return Sides(then, head, messages, findings, warnings, merging, proposed=proposed)
 
 
 def _merge_base(git: Repository, name: str, base: str, heads: list[str]) -> str:
@@ -78,7 +82,7 @@ def _merge_base(git: Repository, name: str, base: str, heads: list[str]) -> str:
 
 def _rules(
     checkout: Checkout, options: Options, tip: Tree | None, before: Tree | None, head: Tree
-) -> tuple[str, Config, tuple[Finding, ...], tuple[str, ...]]:
+) -> tuple[str, Config, Config | None, tuple[Finding, ...], tuple[str, ...]]:
     """The config at the base's tip rules both sides, so a change can neither excuse itself nor uncover old debt."""
     folder, cache = checkout.folder, checkout.cache
     ruling, warnings = None, []
@@ -91,7 +95,7 @@ def _rules(
             warnings.append(f"The base's config is invalid, so it was not used. {error}")
     levels = ruling[1].check if ruling else Config().check
 
-    findings, file = [], _config_file(head, folder)
+    findings, file, raised = [], _config_file(head, folder), None
     if file and file != (before and _config_file(before, folder)):
         try:
             project, proposed = read_config(head, folder, None, cache)
@@ -102,8 +106,18 @@ def _rules(
         else:
             if ruling and not options.config and ruling[1] != proposed:
                 warnings.append("The new config is valid. This check went by the base's, as it will until the merge.")
+                raised = _with_versions(ruling[1], proposed)
             ruling = ruling or (project, replace(proposed, check=levels))
-    return *(ruling or ("", Config())), tuple(findings), tuple(warnings)
+    return *(ruling or ("", Config())), raised, tuple(findings), tuple(warnings)
+
+
+def _with_versions(config: Config, proposed: Config) -> Config | None:
+    """None if that changes nothing."""
+    areas = {
+        name: replace(area, versions=proposed.areas.get(name, area).versions) for name, area in config.areas.items()
+    }
+    changed = replace(config, versions=proposed.versions, areas=areas)
+    return None if changed == config else changed
 
 
 def _config_file(tree: Tree, folder: str) -> tuple[str, bytes] | None:

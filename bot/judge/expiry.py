@@ -39,10 +39,10 @@ def _ruled(marker: Marker, scan: Scan, schedule: Schedule, now: datetime) -> Mar
     elif until.kind == "version":
         met = minimum_reaches(versions_for(scan, marker), until.name, until.value)
         if met is None:
-            return marker
+            return _unread(marker, until, "but the oldest supported version is not known")
         evidence = f", and the oldest supported version {'has reached that' if met else 'is older'}"
     elif not (reached := schedule(until)):
-        return _with(marker, Ruling("unknown", f"It lasts until {until}, which could not be read.", (str(until),)))
+        return _unread(marker, until, "which could not be read")
     elif not reached.exists and until.kind == "milestone":
         return replace(marker, remark="this repository has no milestone of the name that it lasts until")
     else:
@@ -50,7 +50,12 @@ def _ruled(marker: Marker, scan: Scan, schedule: Schedule, now: datetime) -> Mar
         evidence = f", which was {done} on {reached.on}" if met else f", which is not {done} yet"
     shown = () if until.kind == "date" else (str(until),)
     reason = f"It {'was' if met else 'is'} meant to last until {until}{evidence}."
-    return _with(marker, Ruling("outlived" if met else "waiting", reason, shown, topic=f"until {until}".lower()))
+    topic = f"until {until}".lower()
+    return _with(marker, Ruling("outlived" if met else "waiting", reason, shown, topic=topic, source="until"))
+
+
+def _unread(marker: Marker, until: Until, why: str) -> Marker:
+    return _with(marker, Ruling("unknown", f"It lasts until {until}, {why}.", (str(until),), source="until"))
 
 
 def _with(marker: Marker, ruling: Ruling) -> Marker:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from bot.judge.versions import minimum_reaches, versions_for
 from bot.model import Decision, Marker, Ruling, Scan
@@ -22,7 +23,7 @@ def ruled_by_fixes(marker: Marker, scan: Scan) -> Marker:
     verdict = min((ruling.verdict for ruling in rulings), key=("waiting", "unknown", "removable").index)
     deciding = [ruling for ruling in rulings if ruling.verdict == verdict]
     shown = tuple(text for ruling in deciding for text in ruling.shown)
-    ruling = Ruling(verdict, " ".join(ruling.reason for ruling in deciding), shown)
+    ruling = Ruling(verdict, " ".join(ruling.reason for ruling in deciding), shown, source="fixed-in")
     return replace(marker, rulings=(*marker.rulings, ruling))
 
 
@@ -36,9 +37,10 @@ def _ruling(decision: Decision, versions: Mapping[str, str]) -> Ruling:
     who = re.sub(r"[^\w-]", "", decision.by)
     said = f"On {decision.at:%Y-%m-%d}, {who} recorded that it is fixed in {decision.text}"
     reached = minimum_reaches(versions, name, version)
+    ruling = partial(Ruling, source="fixed-in")
     if reached is None:
-        return Ruling("unknown", f"{said}, but the oldest supported version is not known.", (decision.text,))
+        return ruling("unknown", f"{said}, but the oldest supported version is not known.", (decision.text,))
     oldest = f"{name} {versions[name]}"
     if reached:
-        return Ruling("removable", f"{said}, and the oldest supported version is {oldest}.", (decision.text, oldest))
-    return Ruling("waiting", f"{said}, but {oldest} is still supported.", (decision.text, oldest))
+        return ruling("removable", f"{said}, and the oldest supported version is {oldest}.", (decision.text, oldest))
+    return ruling("waiting", f"{said}, but {oldest} is still supported.", (decision.text, oldest))

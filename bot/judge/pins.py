@@ -55,7 +55,8 @@ def rule(standings: Sequence[Standing], others: Sequence[Ticket], *, sure: bool)
     if not standings or any(t.state in ("open", "merged") or t.declined or t.migrated for t in others):
         return None
     if not sure or any(ticket.state == "unreadable" for ticket in others):
-        return Ruling("unknown", "The pin has a fix for it, but a file or a ticket that may ask for more was not read.")
+        reason = "The pin has a fix for it, but a file or a ticket that may ask for more was not read."
+        return Ruling("unknown", reason, source="pin")
     return _ruling("removable", standings)
 
 
@@ -93,4 +94,6 @@ def _ruling(verdict: Literal["removable", "waiting", "unknown"], standings: Sequ
         return text
 
     reason = " ".join(dict.fromkeys(map(sentence, standings)))
-    return Ruling(verdict, reason, tuple(dict.fromkeys(s.path for s in standings)), tuple(dict.fromkeys(refs)))
+    return Ruling(
+        verdict, reason, tuple(dict.fromkeys(s.path for s in standings)), tuple(dict.fromkeys(refs)), source="pin"
+    )

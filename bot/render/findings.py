@@ -17,7 +17,7 @@ TITLES: dict[Rule, str] = {
     "closing_keyword": "Closes the ticket of a marker",
     "closed_ticket": "New marker with a closed ticket",
     "untracked": "New marker with no ticket",
-    "freed": "Marker freed by the new pin",
+    "freed": "Marker freed",
     "added": "Marker added",
     "changed": "Marker changed",
     "removed": "Marker removed",
@@ -71,7 +71,11 @@ def message(finding: Finding, voice: Voice) -> str:
             f"Remove it, or write “See {issue}” so that the merge leaves the issue open."
         )
     if finding.ruling:
-        return f"Moves a pin, and so frees {subject}: it can be removed now. {_reason(finding.ruling, voice)}"
+        cause = "Moves a pin" if finding.ruling.source == "pin" else "Raises a minimum version"
+        effect = f"frees {subject}: it can be removed now"
+        if finding.ruling.verdict == "outlived":
+            effect = f"ends the wait of {subject}: check whether it is still needed"
+        return f"{cause}, and so {effect}. {_reason(finding.ruling, voice)}"
     if finding.rule == "closed_ticket":
         closed = "; ".join(_closed(ticket, voice) for ticket in finding.tickets[:3])
         return f"Adds {subject}, but {closed}. Cite a ticket that stays open until it can go."
@@ -87,7 +91,8 @@ def message(finding: Finding, voice: Voice) -> str:
         return f"Changes {subject}: {'; '.join(_aspect(aspect, change, voice) for aspect in change.aspects)}."
     subject = f"a comment that names {subject}" if marker.state == "mentioned" else subject
     tracked = f", tracked by {_tickets(marker, voice)}" if marker.tracking else ""
-    return f"{'Adds' if change.after else 'Removes'} {subject}{tracked}."
+    ends = "".join(f" {_reason(ruling, voice)}" for ruling in marker.rulings if ruling.source == "until")
+    return f"{'Adds' if change.after else 'Removes'} {subject}{tracked}.{ends}"
 
 
 def _subject(marker: Marker, voice: Voice) -> str:
@@ -101,6 +106,8 @@ def _subject(marker: Marker, voice: Voice) -> str:
 
 def _reason(ruling: Ruling, voice: Voice) -> str:
     safe = {text: voice.quote(text) for text in ruling.shown} | {ref: voice.ticket(ref) for ref in ruling.refs}
+    if not safe:
+        return ruling.reason
     pieces = "|".join(map(re.escape, sorted(safe, key=len, reverse=True)))
     return re.sub(rf"(?<![^\s(])(?:{pieces})(?!\w)", lambda match: safe[match[0]], ruling.reason)
 

@@ -128,9 +128,9 @@ def _proof(marker: Marker, cited: list[Supported], own: list[Usage]) -> Ruling:
     oldest = f" (from {listed(minimums)})" if minimums else ""
     caveat = ", though a build elsewhere could override the default" if marker.overridable else ""
     reason = f"{guard} it off on every supported version{oldest}, and nothing in the tree switches it on{caveat}."
-    return Ruling("removable", reason, (*shown, *minimums))
+    return Ruling("removable", reason, (*shown, *minimums), source="guard")
 
 
 def _unread(one: Supported) -> Ruling:
     reason = f"Its version guard cannot be evaluated, as the oldest supported {one.name} is not known: {one.fault}."
-    return Ruling("unknown", reason, (one.name, one.fault))
+    return Ruling("unknown", reason, (one.name, one.fault), source="guard")

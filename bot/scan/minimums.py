@@ -89,8 +89,10 @@ def _range(macro: str, value: str, parts: tuple[int, ...], release: tuple[tuple[
     if lowest is None or not 0 <= lowest <= LARGEST:
         raise _NoMinimum(f"the value of {macro} does not come to a number from 0 to 2^63")
     named = [index for index, pattern in enumerate(_PART_NAMES) if pattern.search(macro)]
-    if "major" in value or not named:
+    if "major" in value:
         return lowest, LARGEST
+    if not named:  # `MPI_SUBVERSION: 1` at 3.1 is a part too, though only its value shows that
+        return (0 if lowest in parts[1:] else lowest), LARGEST
     if len(named) == 1 and parts[named[0] : named[0] + 1] == (lowest,):
         return release[named[0]]
     return (lowest if named == [0] else 0), LARGEST

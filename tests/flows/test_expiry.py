@@ -120,3 +120,32 @@ def test_s5_watched_branches_show_what_they_still_carry_and_change_no_issue(code
     code.commit({"a.c": None})
     sweep()
     assert (issue.labels, f"| `{X}` | `release/5.0` |" in repo.dashboard.body) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("name", "end", "rule", "said"),
+    [
+        (X, "2031-01-01", "added", "It is meant to last until 2031-01-01."),
+        (X, "2029-01-01", "closed_ticket", ""),
+        ("WORKAROUND_B", "milestone Q3", "added", "which is not closed yet"),
+        ("WORKAROUND_B", "2029-01-01", "untracked", ""),
+        ("WORKAROUND_B", "milestone Q9", "untracked", "has no milestone of the name"),
+        ("WORKAROUND_B", "01/02/2031", "untracked", "can be read in more than one way"),
+    ],
+)
+def test_a_check_asks_no_open_ticket_of_a_marker_whose_end_is_to_come(code, repo, stopgap, name, end, rule, said):
+    code.commit({"README": "widget"})
+    code.commit({"a.c": macro(name, comment=f"until {end}")})
+    repo.issue(7).close()
+    repo.milestones["Q3"] = None
+    run = stopgap("check", code.path, "--base=HEAD^", "--repo=acme/widget", "--format=json")
+    assert ([finding["rule"] for finding in run.json["findings"]], said in run.out) == ([rule], True)
+
+
+def test_a_check_does_not_look_in_the_code_for_a_stopgap_in_data_files(code, repo, apply, stopgap):
+    code.commit({"tuning.db": "patched", "a.c": macro(X)})
+    repo.issue(7)
+    repo.issue(9).say("/stopgap until release 5.0")
+    assert apply().verdicts["stopgap-9"] == "waiting"
+    code.commit({"tuning.db": "tuned"}, message="Tune it. Fixes #9")
+    assert stopgap("check", code.path, "--base=HEAD^", "--repo=acme/widget", "--format=json").json["findings"] == []

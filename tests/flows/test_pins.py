@@ -129,6 +129,20 @@ def test_every_upstream_ticket_has_to_be_fixed(up, lib, hub, at):
     assert at(lib.fix)[0] == "waiting"
 
 
+def test_a_fix_in_a_pin_and_one_in_a_version_are_both_needed(up, lib, repo, apply, at):
+    def config(minimum):
+        return {".github/stopgap.yml": f"{CONFIG}\nversions: {{rocm: {{minimum: '{minimum}'}}}}"}
+
+    merge(up, 5, lib.fix)
+    issue = repo.issue(7)
+    at(lib.start, {"test/usm.cpp": xfail(5, "https://github.com/acme/widget/issues/7")} | config("6.0"))
+    issue.say("/stopgap fixed-in rocm 6.2")
+    apply()
+    sides = [(lib.fix, "6.0"), (lib.start, "6.2"), ("main", "6.2"), (lib.fix, "6.2")]
+    verdicts = [at(revision, config(minimum))[0] for revision, minimum in sides]
+    assert verdicts == ["waiting", "waiting", "unknown", "removable"]
+
+
 def test_an_issue_closed_by_migration_is_not_fixed(up, lib, at):
     merge(up, 5, lib.fix)
     up.issue(6).close().say("This repository is being migrated.")

@@ -153,3 +153,53 @@ def test_a_wrong_entry_is_an_error(code, stopgap, entry, message):
     code.configure(f"versions:\n  rocm: {entry}")
     run = stopgap("scan", code.path)
     assert (run.code, message in run.err, "stopgap.yml:2" in run.err) == (2, True, True)
+
+
+@pytest.mark.parametrize(("value", "verdict"), [("1", "unknown"), ("minor", "removable")])
+def test_a_part_of_the_version_is_not_taken_to_rise_whatever_its_name(code, sweep, value, verdict):
+    config = f"versions: {{mpi: {{minimum: 3.1, macros: {{MPI_VERSION: major, MPI_SUBVERSION: {value}}}}}}}"
+    files = {
+        "a.c": macro(X, "(MPI_VERSION == 3 && MPI_SUBVERSION < 1)"),
+        "b.c": macro("WORKAROUND_B", "(MPI_SUBVERSION < 1)"),
+    }
+    code.commit(files | {".github/stopgap.yml": config})
+    assert sweep("--offline").verdicts == {X: verdict, "WORKAROUND_B": "untracked"}  # 4.0 is supported too
+
+
+def test_an_end_at_a_version_is_unknown_while_the_minimum_is(code, repo, sweep):
+    code.commit({"a.c": macro(X, comment="until rocm 6.2"), "deps.cmake": "", ".github/stopgap.yml": FROM_FILE})
+    repo.issue(7).close()
+    assert sweep().verdicts == {X: "unknown"}
+
+
+@pytest.mark.parametrize(
+    "minimum",
+    [
+        lambda version: {".github/stopgap.yml": rocm(version)},
+        lambda version: {".github/stopgap.yml": f"areas: {{src: {{{rocm(version)}}}}}"},
+        lambda version: {".github/stopgap.yml": FROM_FILE, "deps.cmake": f"set(ROCM_MINIMUM {version})"},
+    ],
+)
+def test_a_check_names_the_markers_that_a_new_minimum_frees(code, repo, apply, stopgap, minimum):
+    def freed(version):
+        code.commit(minimum(version))
+        found = stopgap("check", code.path, "--base=HEAD^", "--repo=acme/widget", "--format=json").json["findings"]
+        assert {finding["rule"] for finding in found} <= {"freed"}
+        return {finding["path"]: finding["message"].partition(": ")[0] for finding in found}
+
+    files = {
+        "src/fixed.c": macro(X),
+        "src/guarded.c": macro("WORKAROUND_GUARDED", "(HIP < 602)"),
+        "src/old.c": macro("WORKAROUND_OLD", "(HIP < 500)"),
+        "src/until.c": macro("WORKAROUND_UNTIL", comment="until rocm 6.3"),
+    }
+    code.commit(files | minimum("6.0"))
+    repo.issue(7).say("/stopgap fixed-in rocm 6.2")
+    apply()
+    assert freed("6.1") == {}
+    assert freed("6.2") == {
+        "src/fixed.c": f"Raises a minimum version, and so frees {X}",
+        "src/guarded.c": "Raises a minimum version, and so frees WORKAROUND_GUARDED",
+    }
+    assert freed("6.3") == {"src/until.c": "Raises a minimum version, and so ends the wait of WORKAROUND_UNTIL"}
+    assert freed("6.0") == {}
