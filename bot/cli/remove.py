@@ -45,24 +45,29 @@ def remove(
             rewrite = run_remove(marker, path, options, common.settings(), keep=keep, write=write)
     except CannotRewrite as refusal:
         for obstacle in refusal.obstacles:
-            print(_line(obstacle), file=sys.stderr)
+            print(at_site(obstacle), file=sys.stderr)
         if output == Format.json:
             say_json(_as_json(Rewrite(), refusal.obstacles))
         sites = count(len(refusal.obstacles), "site")
         raise Refused(f"{marker} cannot be removed safely, so nothing was changed. See to {sites} by hand.") from None
     if output == Format.json:
         say_json(_as_json(rewrite, ()))
-    elif write:
-        say(f"Edited {printable(path)}" for path in rewrite.files)
     else:
+        say_rewrite(rewrite, output, written=write)
+    for obstacle in rewrite.manual:
+        warn(at_site(obstacle), "manual work")
+
+
+def say_rewrite(rewrite: Rewrite, output: Format, *, written: bool) -> None:
+    if written and rewrite.files:
+        say(f"Edited {printable(path)}" for path in rewrite.files)
+    elif rewrite.files:
         sys.stdout.flush()
         sys.stdout.buffer.write(_fenced(patch_of(rewrite)) if output == Format.markdown else patch_of(rewrite))
         sys.stdout.flush()
-    for obstacle in rewrite.manual:
-        warn(_line(obstacle), "manual work")
 
 
-def _line(obstacle: Obstacle) -> str:
+def at_site(obstacle: Obstacle) -> str:
     return printable(f"{obstacle.path}:{obstacle.line}: {obstacle.why}.")
 
 

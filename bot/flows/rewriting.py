@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from importlib import import_module
 
@@ -59,7 +59,7 @@ def removal(
     drafts = []
     for path, todo in sorted(steps.items()):
         try:
-            drafts.append(draft := _draft(target, path))
+            drafts.append(draft := draft_of(target, path))
             obstacles += [obstacle for step in todo for obstacle in step(draft)]
         except CannotRewrite as refusal:
             obstacles += refusal.obstacles
@@ -69,6 +69,10 @@ def removal(
             obstacles.append(Obstacle(path, 1, str(limit)))
     if obstacles:
         raise CannotRewrite(sorted(set(obstacles)))
+    return rewrite_of(target, drafts, manual)
+
+
+def rewrite_of(target: Target, drafts: Sequence[Draft], manual: Iterable[Obstacle]) -> Rewrite:
     changed = {draft.source.path: draft for draft in drafts if draft.data != draft.before}
     runnable = target.git.executables(target.commit, list(changed)) if target.git and target.commit else set()
     files = {
@@ -98,7 +102,7 @@ def _lift(draft: Draft, markers: list[Marker]) -> list[Obstacle]:
     return []
 
 
-def _draft(target: Target, path: str) -> Draft:
+def draft_of(target: Target, path: str) -> Draft:
     try:
         data = target.tree.read(path)
     except OSError as error:

@@ -61,7 +61,7 @@ def located(source: Source, markers: Sequence[Marker]) -> tuple[list[Lift], dict
     alike: dict[tuple[int, str, str], list[Marker]] = defaultdict(list)
     for marker in {marker.id: marker for marker in markers}.values():
         alike[marker.sites[0].line, marker.name, marker.sites[0].code].append(marker)
-    lifts, left = [], {}
+    lifts, left = list[Lift](), dict[str, Obstacle]()
     for (line, name, code), group in alike.items():
         named = [skip for skip in source.once(_by_line).get(line, ()) if skip.name == name]
         found = [skip for skip in named or _macros(source, line, name) if _code(source, skip) == code]
@@ -109,7 +109,7 @@ def before(source: Source, offset: int) -> int:
 
 def remaining(source: Source, start: int, end: int, cuts: Iterable[Cut]) -> str:
     """The code between two offsets, with what is cut blanked."""
-    pieces, done = [], start
+    pieces, done = list[str](), start
     for first, last in sorted((cut.start, min(cut.end, end)) for cut in cuts if cut.end > start and cut.start < end):
         if last > done:
             pieces += (source.code[done:first], " " * (last - max(first, done)))
@@ -139,5 +139,8 @@ def without_items(source: Source, every: Sequence[Range], gone: dict[Range, Lift
     kept = [item for item in every if item not in gone]
     if kept and every[-1] in gone and not source.code.startswith(",", after(source, every[-1][1])):
         comma = after(source, kept[-1][1])
-        cuts.append(Cut(comma, comma + 1, gone[every[-1]], "syntax"))
+        end, lift = every[-1][1], gone[every[-1]]
+        # A bracket that followed the last item follows the new last, unless a comment stands between.
+        hugs = source.code[end : end + 1] in ")]}" and not any(map(source.in_comment, range(comma, end)))
+        cuts.append(Cut(comma, end, lift, "piece") if hugs else Cut(comma, comma + 1, lift, "syntax"))
     return cuts

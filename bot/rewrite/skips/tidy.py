@@ -127,7 +127,9 @@ def _comment_above(source: Source, cut: Cut, emptied: frozenset[int]) -> list[in
     if cut.lift.is_lit:
         return []
     first, below = source.line_of(cut.start), source.line_of(cut.end - 1) + 1
-    lines = comments.above(source, first)
+    lines, lead = comments.above(source, first), cut.lift.skip.lead
+    if not lines and cut.shape == "piece" and lead is not None and lead < cut.start:
+        lines = comments.above(source, first := source.line_of(lead))
     while not lines and cut.shape == "piece" and re.match(r"\s*(?:@\w|#\[(?!cfg\())", source.code_on(first - 1)):
         first -= 1  # the comment may stand above the test's other decorators
         lines = comments.above(source, first)

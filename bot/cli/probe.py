@@ -1,0 +1,125 @@
+"""`stopgap probe`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli import options as common
+from bot.cli.options import ConfigFile, Format, NoCache, OutputFormat, Repo, Rev
+from bot.cli.output import say_json, warn, warn_about
+from bot.cli.progress import Meter
+from bot.cli.remove import at_site, say_rewrite
+from bot.errors import Refused, StopgapError
+from bot.flows.scan import run_scan
+from bot.flows.targets import Options, locate, target_of
+from bot.model import Marker
+from bot.render.words import count, printable
+from bot.rewrite.diff import patch_of
+from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
+from bot.scan.tree import DiskTree
+
+if TYPE_CHECKING:
+    from bot.flows.probing import Probe
+
+
+def probe(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[MARKER]... [PATH]",
+            help="Ids, names or PATH:LINE; with none, every skip that is debt. A folder at the end is the repository.",
+        ),
+    ] = None,
+    tests: Annotated[str, typer.Option(metavar="FILTER", help="The tests that reproduce a workaround's bug.")] = "",
+    write: Annotated[bool, typer.Option("--write", help="Edit the files, and print no patch.")] = False,
+    manifest: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Record what was probed, for `stopgap evidence add`.")
+    ] = None,
+    rev: Rev = None,
+    repo: Repo = None,
+    config: ConfigFile = None,
+    output: OutputFormat = Format.table,
+    no_history: Annotated[bool, typer.Option("--no-history", hidden=True)] = False,  # it never reads the history
+    no_cache: NoCache = False,
+) -> None:
+    """Print the patch that lifts skips or switches a workaround off, for a trial run.
+
+    The patch goes to standard output, and each runner's filter to standard error. Gates stay. A skip that cannot be
+    lifted safely is listed and left; if it was asked for by itself, nothing is changed and the exit code is 1.
+
+    Example: stopgap probe SKIP_IF_ASAN | git apply
+    """
+    from bot.flows import probing
+    from bot.flows.removing import write_files
+    from bot.results.manifest import Manifest, write_manifest
+
+    wanted, settings = list(words or ()), common.settings()
+    path = wanted.pop() if wanted and _is_a_path(wanted[-1]) else "."
+    with Meter() as meter:
+        options = Options(rev, repo, config, False, not no_cache, meter)
+        checkout = locate(path, options, settings)
+        target = target_of(checkout, options)
+        if write and not isinstance(target.tree, DiskTree):
+            raise StopgapError("--write edits a work tree, not a commit or a bare repository. Leave it out.")
+        scan = run_scan(target, options, settings)
+    warn_about(scan)
+    markers = probing.to_probe(wanted, scan)
+    try:
+        made = probing.probe(target, scan, markers, tests.strip())
+        asked = (found for word in wanted if len(found := probing.to_probe([word], scan)) == 1)
+        if refused := [made.left[marker.id] for (marker,) in asked if marker.id in made.left]:
+            raise CannotRewrite(refused)
+    except CannotRewrite as refusal:
+        for obstacle in refusal.obstacles:
+            print(at_site(obstacle), file=sys.stderr)
+        if output == Format.json:
+            say_json(_as_json(probing.Probe(Rewrite(), {}, {}, {}), refusal.obstacles))
+        sites = count(len(refusal.obstacles), "site")
+        raise Refused(f"That cannot be probed safely, so nothing was changed. See to {sites} by hand.") from None
+
+    if manifest:
+        manifest.parent.mkdir(parents=True, exist_ok=True)
+        manifest.write_bytes(write_manifest(Manifest(made.tests)))
+    if write:
+        write_files(checkout.root, made.rewrite)
+    if output == Format.json:
+        say_json(_as_json(made, ()))
+    else:
+        say_rewrite(made.rewrite, output, written=write)
+        _advise(made, markers, tests.strip())
+
+
+def _is_a_path(word: str) -> bool:
+    """A marker's name has a slash only before a colon, so a mistyped folder gets the error that it needs."""
+    return ("/" in word and ":" not in word) or (len(word) < 250 and Path(word).is_dir())
+
+
+def _advise(made: "Probe", markers: list[Marker], reproducer: str) -> None:
+    from bot.rewrite.skips.filters import command
+
+    for id, obstacle in made.left.items():
+        warn(f"{id} at {at_site(obstacle)}", "left")
+    macros = [marker for marker in markers if marker.is_macro]
+    lines = [f"Switched {marker.id} off." for marker in macros]
+    if macros:
+        lines.append(f"  reproducer: {reproducer}" if reproducer else "Name its reproducer with --tests FILTER.")
+    if lifted := len(made.tests) - len(macros):
+        left = f", and left {len(made.left):,}" if made.left else ""
+        lines.append(f"Lifted {count(lifted, 'skip')} in {count(len(made.rewrite.files), 'file')}{left}.")
+    lines += (f"  {runner}: {command(runner, filter)}" for runner, filter in made.filters.items())
+    for line in lines or ["No skip here is debt, so there is nothing to probe."]:
+        print(printable(line), file=sys.stderr)
+
+
+def _as_json(made: "Probe", refused: tuple[Obstacle, ...]) -> dict[str, object]:
+    return {
+        "schema": 1,
+        "files": list(made.rewrite.files),
+        "patch": patch_of(made.rewrite).decode(errors="surrogateescape"),
+        "markers": [{"id": id, "tests": list(tests)} for id, tests in made.tests.items()],
+        "filters": made.filters,
+        "left": [{"id": id, **obstacle._asdict()} for id, obstacle in made.left.items()],
+        "refused": [obstacle._asdict() for obstacle in refused],
+    }

@@ -1,0 +1,104 @@
+"""A probe: the rewrite that lets skipped tests run or switches a workaround off, and the tests to run with it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.errors import Refused, StopgapError
+from bot.flows.removing import chosen
+from bot.flows.rewriting import draft_of, rewrite_of
+from bot.languages.limits import PastLimit
+from bot.model import Marker, Scan
+from bot.rewrite.draft import Draft
+from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
+from bot.rewrite.skips import lifted_where_safe
+from bot.rewrite.skips.filters import Pattern, filters, patterns
+from bot.rewrite.skips.lifts import located
+from bot.rewrite.switching import switched_off
+from bot.scan import Target
+from bot.scan.vocabulary import rule
+
+
+@dataclass(frozen=True)
+class Probe:
+    rewrite: Rewrite
+    # By id, what was probed: a skip's test as the scan names it (none in a fixture), or a workaround's reproducer.
+    tests: dict[str, tuple[str, ...]]
+    filters: dict[str, str]  # by runner, for the skips
+    left: dict[str, Obstacle]  # by id, the skips that stay
+
+
+def to_probe(wanted: Sequence[str], scan: Scan) -> list[Marker]:
+    """With nothing wanted, every skip that is debt. A name stands for its calls that are."""
+    if not wanted:
+        return [marker for marker in scan.markers if marker.kind == "skip" and not marker.gate]
+    markers = []
+    for word in wanted:
+        found = chosen(word, scan)
+        if all(marker.gate for marker in found):
+            raise Refused(f"{word} is a gate, and gates stay. If it is debt, say so under `skips` in the config.")
+        markers += [marker for marker in found if not marker.gate]
+    return list({marker.id: marker for marker in markers}.values())
+
+
+def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = "") -> Probe:
+    """Goes on past a skip that needs a person. Raises CannotRewrite if that leaves nothing, or for a workaround."""
+    macros = [marker for marker in markers if marker.kind != "skip"]
+    if tests and not macros:
+        raise StopgapError("--tests names a workaround's reproducer. Name the workaround too, or leave it out.")
+    if obstacles := [obstacle for marker in macros for obstacle in _not_a_switch(marker, scan)]:
+        raise CannotRewrite(obstacles)
+    by_path: dict[str, list[Marker]] = defaultdict(list)
+    for marker in markers:
+        for path in dict.fromkeys(site.path for site in marker.sites if site.role != "mention" and not marker.gate):
+            by_path[path].append(marker)
+
+    drafts, found, left = [], list[Pattern](), dict[str, Obstacle]()
+    for path, here in sorted(by_path.items()):
+        try:
+            draft = draft_of(target, path)
+            found += _rewritten(draft, here, left)
+            drafts.append(draft)
+        except (CannotRewrite, UnicodeError, PastLimit) as error:
+            why = "its encoding is broken, so its other bytes could not be kept"
+            own = getattr(error, "obstacles", [Obstacle(path, 1, str(error) if isinstance(error, PastLimit) else why)])
+            obstacles += own if any(marker.is_macro for marker in here) else ()
+            left |= {marker.id: own[0] for marker in here}
+    probed = {m.id: _tests_of(m, tests) for m in markers if m.id not in left and not m.gate}
+    if obstacles or (left and not probed):
+        raise CannotRewrite(obstacles or sorted(left.values()))
+    return Probe(rewrite_of(target, drafts, left.values()), probed, filters(found), left)
+
+
+def _rewritten(draft: Draft, markers: Sequence[Marker], left: dict[str, Obstacle]) -> list[Pattern]:
+    source, skips = draft.source, [marker for marker in markers if marker.kind == "skip"]
+    found = []
+    if skips:  # first, since they are known by their lines
+        edits, staying = lifted_where_safe(source, skips)
+        left |= staying
+        draft.apply(edits)
+        lifts = (lift for lift in located(source, skips)[0] if lift.marker.id not in staying)
+        found = [pattern for lift in lifts for pattern in patterns(source, lift)]
+    for marker in markers:
+        if marker.is_macro:
+            draft.apply(switched_off(draft.source, marker.name))
+    return found
+
+
+def _tests_of(marker: Marker, reproducer: str) -> tuple[str, ...]:
+    test = marker.sites[0].test if marker.kind == "skip" else reproducer
+    return (test,) if test else ()
+
+
+def _not_a_switch(marker: Marker, scan: Scan) -> list[Obstacle]:
+    if not marker.is_macro or marker.state == "mentioned":
+        why = "only a comment marks this code, so there is nothing to switch off"
+    elif rule("workaround", "negated").fullmatch(marker.name):
+        why = "by its name, 0 may be what turns the workaround on"
+    elif marker.id in scan.excluded:
+        why = "it has another site that is excluded, silenced or outside PATH, and may stay on there"
+    elif not scan.complete:
+        why = "the scan is incomplete, and a file that it missed may switch the macro on"
+    else:
+        return []
+    return [Obstacle(marker.sites[0].path, marker.sites[0].line, why)]
