@@ -75,7 +75,14 @@ comments:
     | \b(?:todo|fixme)\ ?[(\[](?:20\d\d-\d\d-\d\d|[a-z>=≥\ ]{0,20}\d+\.\d[\w.-]*|(?:py|v)\d+)[)\]]
     | \b(?:todo|fixme):?\ (?:in|for|after)\ (?:release\ |version\ )?v?\d+\.\d
   # What follows these may be a condition that can be checked.
-  until: '(?i)\b(?:until|expires(?: on)?|(?:remove|delete|drop|re-?enable)(?: (?:this|it|me))? (?:after|on|by))\b[:=]? ?'
+  until: >-
+    (?ix) \b(?: until | till | expires(?:\ (?:on|in|after|with))?
+      | (?:(?:remove|delete|drop|re-?enable)(?:\ (?:this|it|me|the))?(?:\ (?:workaround|hack|skip|macro|test))?
+          | be\ (?:removed|deleted|dropped|re-?enabled))\ (?:after|on|by|in|once|when) )\b[:=]?\ ?
+  # After this, "until" tells how the fault began: "it worked until 2020-03-01".
+  bygone: >-
+    (?ix) \b(?: worked | passed | used\ to | (?:did|was|were|had)(?:\ not|n't) | (?:was|were)\ (?:fine|ok|working|passing) )\b
+    (?:(?!\b(?:so|keep|skip|disable)\b)[^.,;:]){0,60} $
   # In a site's own comment, this takes the site out of the results.
   silence: '(?i)\bstopgap: ?ignore\b'
 

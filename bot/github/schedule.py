@@ -24,8 +24,14 @@ class GitHubSchedule:
         if until.kind == "milestone":
             days = [_day(one.get("closed_at")) for one in listing if _key(one["title"]) == _key(until.value)]
         else:
-            public = (one for one in listing if not one.get("draft") and _key(one["tag_name"]) == _key(until.value))
-            days = [_day(one.get("published_at")) for one in public]
+            public = [one for one in listing if not one.get("draft")]
+            # Where every tag is like `rocm-6.2.0`, 6.2 can mean nothing else.
+            prefixes = {re.split(r"v?\d", one["tag_name"])[0] for one in public}
+            prefix = prefixes.pop() if len(prefixes) == 1 else ""
+            wanted = _key(until.value.removeprefix(prefix))
+            days = [
+                _day(one.get("published_at")) for one in public if _key(one["tag_name"].removeprefix(prefix)) == wanted
+            ]
         return Reached(bool(days), days[0] if days else None)
 
     def _list(self, what: str) -> list[Any] | None:

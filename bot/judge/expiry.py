@@ -29,7 +29,7 @@ def with_expiry(scan: Scan, schedule: Schedule, now: datetime) -> Scan:
 def _ruled(marker: Marker, scan: Scan, schedule: Schedule, now: datetime) -> Marker:
     try:
         until = read_until(marker.until, versions_for(scan, marker))
-    except Unclear as unclear:  # it has only digits and signs
+    except Unclear as unclear:  # it has only digits, signs and a month's name
         return replace(marker, remark=f"its date {unclear.text} {unclear}")
     if not until:
         return marker

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from bot import rulebook
 from bot.config import Config
@@ -127,8 +128,8 @@ def finish(draft: Draft, config: Config, repository: str | None, past: Past | No
     marker = Marker(
         draft.id, draft.kind, draft.name, "on", sites, links, introduced=past.introduced, area=draft.area.strip("/")
     )
-    if ending := next(filter(None, (rule("comments", "until").search(seen.comment) for seen in leading)), None):
-        marker = replace(marker, until=ending.string[ending.end() :][:100])
+    if until := _until([seen.comment for seen in leading], config, draft.area):
+        marker = replace(marker, until=until)
     if isinstance(first, SkipSighting):
         marker = _skip(marker, first, draft.context, config, home)
     elif isinstance(first, NoteSighting):
@@ -139,6 +140,22 @@ def finish(draft: Draft, config: Config, repository: str | None, past: Past | No
     return (
         replace(marker, links=merged(marker.links, related(past.message, "commit", home))) if past.message else marker
     )
+
+
+def _until(comments: Sequence[str], config: Config, area: str) -> str:
+    """In "until the driver is fixed; remove after 2031-03-31", the one that counts is the one that can be checked."""
+    found = (match for comment in comments for match in rule("comments", "until").finditer(comment))
+    texts = [
+        match.string[match.end() : match.end() + 100]
+        for match in islice(found, 10)
+        if not rule("comments", "bygone").search(match.string[max(0, match.start() - 80) : match.start()])
+    ]
+    if len(texts) < 2:
+        return "".join(texts)
+    from bot.judge.until import is_a_condition  # few scans need it
+
+    names = {name.lower() for name in (*config.versions, *config.settings_of(area).versions)}
+    return next((text for text in texts if is_a_condition(text, names)), "")
 
 
 def _home(draft: Draft, leading: list[Sighting], config: Config, repository: str | None, past: Past | None) -> Home:

@@ -20,6 +20,14 @@ X = "WORKAROUND_ISSUE_7"
         ('the milestone "6.2, final". Then', "milestone 6.2, final"),
         ("release v2.0.", "release v2.0"),
         ("the 2.0 release", "release 2.0"),
+        *((text, "2031-03-01") for text in ('"2031-03-01"', "2031-03-01T00:00Z", "1-Mar-2031", "03/2031")),
+        ("the end of February 2031", "2031-03-01"),
+        ("end of 2031.", "2032-01-01"),
+        *((text, "rocm 6.2") for text in ("ROCm version 6.2", "rocm-6.2", "we require ROCm 6.2. Then drop it")),
+        *(
+            (f"ROCm 6.2 {text}", "None")
+            for text in ("is dropped", "is no longer supported", "support ends", "inclusive")
+        ),
         ("ROCm >= 6.10 is the minimum", "rocm 6.10"),
         *((text, "None") for text in ("release 1.5 of zlib", "CUDA 12", "the fix lands", "#12 is fixed", "6.2.10", "")),
     ],
@@ -28,7 +36,7 @@ def test_conditions(text, condition):
     assert str(read_until(text, ["rocm"])) == condition
 
 
-@pytest.mark.parametrize("text", ["01/02/2031", "1.2.2031", "25/03/31", "2031-02-30"])
+@pytest.mark.parametrize("text", ["01/02/2031", "1.2.2031", "25/03/31", "2031-02-30", "March 1", "1st of March"])
 def test_an_ambiguous_date_is_not_guessed(text):
     with pytest.raises(Unclear, match="year-month-day"):
         read_until(text, [])
@@ -149,3 +157,30 @@ def test_a_check_does_not_look_in_the_code_for_a_stopgap_in_data_files(code, rep
     assert apply().verdicts["stopgap-9"] == "waiting"
     code.commit({"tuning.db": "tuned"}, message="Tune it. Fixes #9")
     assert stopgap("check", code.path, "--base=HEAD^", "--repo=acme/widget", "--format=json").json["findings"] == []
+
+
+def test_ways_to_write_an_end_in_a_comment(code, sweep):
+    wanted = {
+        "Needed until the driver is fixed. Remove after 2031-03-01.": "waiting",
+        "It worked until 2020-03-01. Keep this till 2031-03-01.": "waiting",
+        "It did not link so skip it until 2031-03-01.": "waiting",
+        "Expires in March 2031": "waiting",
+        "Can be removed after 2031-03-01": "waiting",
+        "Remove this workaround once ROCm 6.2 is the minimum": "waiting",
+        "This worked fine until 2020-03-01, when the driver changed": "untracked",
+        "The bug did not show until ROCm 5.2": "untracked",
+    }
+    files = {f"{at}.c": macro(f"WORKAROUND_N{at}", comment=comment) for at, comment in enumerate(wanted)}
+    code.commit(files | {".github/stopgap.yml": "versions: {ROCm: {minimum: 6.1}}"})
+    verdicts = sweep("--offline").verdicts
+    assert {comment: verdicts[f"WORKAROUND_N{at}"] for at, comment in enumerate(wanted)} == wanted
+
+
+@pytest.mark.parametrize(
+    ("end", "other", "verdict"),
+    [("6.2", "rocm-6.1.0", "outlived"), ("rocm-6.2", "rocm-6.1.0", "outlived"), ("6.2", "tools-1.0", "waiting")],
+)
+def test_a_release_is_known_without_the_prefix_that_all_tags_have(code, repo, hub, sweep, end, other, verdict):
+    code.commit({"a.c": macro("WORKAROUND_B", comment=f"until release {end}")})
+    repo.releases |= {other: hub.stamp(), "rocm-6.2.0": hub.stamp()}
+    assert sweep().verdicts == {"WORKAROUND_B": verdict}
