@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from importlib import import_module
 
 from bot.config import path_matcher
 from bot.languages import language_of
@@ -14,6 +13,7 @@ from bot.model import Marker, Scan
 from bot.rewrite.draft import Draft
 from bot.rewrite.edits import CannotRewrite, FileChange, Obstacle, Rewrite
 from bot.rewrite.macros import resolve
+from bot.rewrite.skips import lifted
 from bot.rewrite.switch import Switch
 from bot.scan import Target
 from bot.scan.cache import Cache
@@ -69,6 +69,8 @@ def removal(
             obstacles.append(Obstacle(path, 1, str(limit)))
     if obstacles:
         raise CannotRewrite(sorted(set(obstacles)))
+    if all(draft.data == draft.before for draft in drafts) and (left := [n for draft in drafts for n in draft.manual]):
+        raise CannotRewrite(sorted(set(left)))
     return rewrite_of(target, drafts, manual)
 
 
@@ -98,7 +100,7 @@ def _not_mechanical(marker: Marker, keep: bool) -> list[Obstacle]:
 
 
 def _lift(draft: Draft, markers: list[Marker]) -> list[Obstacle]:
-    draft.apply(import_module("bot.rewrite.skips").lifted(draft.source, markers))
+    draft.apply(lifted(draft.source, markers))
     return []
 
 
@@ -167,6 +169,7 @@ def _switch(marker: Marker, everywhere: list[MacroSighting], here: list[MacroSig
         read_by_compiler=any(
             not one.usage.sets and language_of(one.site.path) in ("c", "assembler") for one in everywhere
         ),
+        is_option=any(one.site.role == "definition" and language_of(one.site.path) == "cmake" for one in seen),
         stale=marker.state == "mentioned",
     )
 

@@ -22,7 +22,7 @@ _READERS = frozenset(["if", "elseif", "else", "endif", "while", "message", "unse
 
 
 def usage(source: Source, start: int, end: int) -> Usage:
-    command, opening, closing = _command_at(source, start)
+    command, opening, closing = command_at(source, start)
     if source.text.endswith("${", 0, start):
         return Usage()
     if command in _READERS:
@@ -43,7 +43,7 @@ def skips(source: Source) -> Iterator[Skip]:
     for start, end in source.words(["DISABLED"]):
         if source.text[start:end] != "DISABLED" or source.in_comment(start):
             continue
-        command, opening, closing = _command_at(source, start)
+        command, opening, closing = command_at(source, start)
         words = _arguments(source, opening, start)
         keyword = next((at for at, word in enumerate(words) if word in ("PROPERTIES", "PROPERTY")), None)
         value = _arguments(source, end + source.text.startswith('"', end), closing)[:1]
@@ -77,7 +77,7 @@ def _arguments(source: Source, start: int, end: int) -> list[str]:
     return [source.text[slice(*match.span())].strip('"\n') for match in islice(matches, 200)]
 
 
-def _command_at(source: Source, offset: int) -> tuple[str, int, int]:
+def command_at(source: Source, offset: int) -> tuple[str, int, int]:
     commands = source.once(all_commands)
     index = bisect_right(commands, offset, key=lambda command: command[1]) - 1
     return commands[index] if index >= 0 and offset < commands[index][2] else ("", offset, offset)

@@ -74,10 +74,13 @@ class Choice(_Node):
 Expression = Number | Name | Defined | Call | Group | Unary | Binary | Choice
 
 
-def parse(text: str) -> Expression | None:
-    """None if it is no expression, or too large a one. Comments and backslashes must have been blanked."""
+def parse(text: str, offset: int = 0) -> Expression | None:
+    """None if it is no expression, or too large a one. Comments and backslashes must have been blanked.
+
+    `offset` is where the text stands in its file.
+    """
     try:
-        parser = _Parser(text)
+        parser = _Parser(text, offset)
         tree = parser.choice(0)
         parser.take("")
     except _Unreadable:
@@ -112,14 +115,14 @@ class _Unreadable(Exception):
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self.text, self.at, self.end = text, 0, 0
+    def __init__(self, text: str, offset: int) -> None:
+        self.text, self.offset, self.at, self.end = text, offset, 0, 0
         self.tokens: list[tuple[str, int, int]] = []
         for match in _TOKEN.finditer(text):
-            self.tokens.append((_SPELT_OUT.get(match[0], match[0]), *match.span()))
+            self.tokens.append((_SPELT_OUT.get(match[0], match[0]), offset + match.start(), offset + match.end()))
             if len(self.tokens) > _MOST_TOKENS:
                 raise _Unreadable
-        self.tokens.append(("", len(text), len(text)))
+        self.tokens.append(("", offset + len(text), offset + len(text)))
 
     @property
     def next(self) -> str:
@@ -180,7 +183,7 @@ class _Parser:
         start, unclosed = self.end, 1
         while unclosed:
             unclosed += {"(": 1, ")": -1}.get(self.take(), 0)
-        return self.text[start : self.end - 1]
+        return self.text[start - self.offset : self.end - 1 - self.offset]
 
 
 def _number(token: str) -> tuple[int, bool]:

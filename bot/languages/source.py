@@ -222,7 +222,7 @@ class Source:
             open_after.append(stack[-1])
         return _Brackets(offsets, open_after, partner)
 
-    def _spans_in(self, start: int, end: int, reach: int = REACH) -> list[Span]:
+    def spans_in(self, start: int, end: int, reach: int = REACH) -> list[Span]:
         end = min(end, start + reach)
         spans = self.spans[max(bisect_right(self._span_starts, start) - 1, 0) : bisect_left(self._span_starts, end)]
         return [Span(max(s.start, start), min(s.end, end), s.is_comment) for s in spans if s.end > start]
@@ -234,7 +234,7 @@ class Source:
         """
         found: list[str] = []
         position = start
-        for span in self._spans_in(start, end):
+        for span in self.spans_in(start, end):
             is_compared = _COMPARES.search(self.before(span.start, 20)) or _COMPARED.match(self.code, span.end)
             if not span.is_comment and not is_compared:
                 joins = found and not self.code[position : span.start].strip(" \t\n+<f\\")
@@ -250,19 +250,19 @@ class Source:
 
     def without_comments(self, start: int, end: int) -> str:
         pieces = []
-        for span in self._spans_in(start, end, end - start):
+        for span in self.spans_in(start, end, end - start):
             if span.is_comment:
                 pieces.append(self.text[start : span.start])
                 start = span.end
         return " ".join([*pieces, self.text[start:end]])
 
     def has_comment(self, line: int) -> bool:
-        return line in self._comments or any(span.is_comment for span in self._spans_in(*self.bounds(line)))
+        return line in self._comments or any(span.is_comment for span in self.spans_in(*self.bounds(line)))
 
     def comment_on(self, line: int) -> str:
         """The words of the line's comments."""
         if line not in self._comments:
-            pieces = [self.text[s.start : s.end] for s in self._spans_in(*self.bounds(line)) if s.is_comment]
+            pieces = [self.text[s.start : s.end] for s in self.spans_in(*self.bounds(line)) if s.is_comment]
             if not pieces:
                 return ""
             self._comments[line] = " ".join(without_leader(piece) for piece in pieces)

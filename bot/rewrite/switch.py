@@ -26,6 +26,7 @@ class Switch:
     unchanged: bool = False  # it has this value today
     zero_in: frozenset[str] = frozenset()  # files that may define it as 0; "" for one that any file may see
     read_by_compiler: bool = True  # some source in the tree tests it
+    is_option: bool = False  # a CMake file of the tree defines it
     stale: bool = False  # it was deleted long ago, and only comments still name it
 
     @property

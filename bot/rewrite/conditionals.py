@@ -1,0 +1,161 @@
+"""Resolves one chain of `#if` or of CMake's `if()`."""
+
+import re
+from itertools import pairwise
+
+from bot.languages.expressions import Defined, Expression, Unary
+from bot.languages.source import Source
+from bot.rewrite.blocks import Block, Head, block_around
+from bot.rewrite.edits import Edit
+from bot.rewrite.folding import Folder, spaced
+from bot.rewrite.lines import dedented, deleted, line_end, whole_lines
+from bot.rewrite.logic import UNREADABLE, cmake_tree, cpp_tree, directive_tree, trimmed
+from bot.rewrite.switch import Switch, Unresolved
+
+_STOPS = re.compile(
+    r"(?m)^[ \t]*(?:#[ \t]*error\b|\.err(?:or)?\b|(?:static_assert|_Static_assert)\s*\(\s*(?:false|0)\s*[,)]"
+    r"|(?i:message)\s*\(\s*(?:FATAL|SEND)_ERROR\b)"
+)
+_PLAIN = ("if", "elif", "elseif")
+
+
+def resolved(source: Source, block: Block, switch: Switch) -> list[Edit]:
+    # What becomes of each branch that can still be reached: True, or its condition's new text, or None for no change.
+    live: dict[Head, bool | str | None] = {}
+    for head in block[:-1]:
+        outcome = True if head.keyword == "else" else _outcome(source, head, switch)
+        if outcome is not False:
+            live[head] = outcome
+        if outcome is True:
+            break
+    if not live:
+        return [vanished(source, block[0].start, block[-1].end, switch)]
+    _check_errors(source, block, live, switch)
+    first, edits = next(iter(live)), []
+    unwraps = live[first] is True
+    for head, following in pairwise(block):
+        if head not in live:
+            edits.append(Edit(_line_start(source, head), _line_start(source, following)))
+        elif unwraps:
+            if not source.text[line_end(source, head.end) : following.start].strip():
+                return [vanished(source, block[0].start, block[-1].end, switch)]
+            edits.append(_without_head(source, head, switch))
+            if source.language == "cmake":
+                indent = source.indent_of(source.line_of(head.start))
+                edits += dedented(source, line_end(source, head.end) + 1, following.start, indent)
+        else:
+            edits += _reworded(source, head, live[head], head is first) + _unlabelled(source, head, switch)
+    if unwraps:
+        return [*edits, whole_lines(source, block[-1].start, block[-1].end)]
+    return edits + _reworded(source, block[-1], None, False) + _unlabelled(source, block[-1], switch)
+
+
+def vanished(source: Source, start: int, end: int, switch: Switch, *, defines: bool = False) -> Edit:
+    """Deletes a statement, and the branch or the chain around it if that holds nothing else."""
+    edit = deleted(source, start, end, switch, defines=defines)
+    block = block_around(source, start, end)
+    if not block:
+        return edit
+
+    def is_empty(head: Head, following: Head) -> bool:
+        body = line_end(source, head.end), following.start
+        if body[0] <= start < body[1]:
+            return not (source.text[body[0] : edit.start] + source.text[edit.end : body[1]]).strip()
+        return not source.text[slice(*body)].strip()
+
+    if all(is_empty(*pair) for pair in pairwise(block)):
+        return vanished(source, block[0].start, block[-1].end, switch, defines=defines)
+    if block[-2].start < start and is_empty(*block[-2:]):
+        return Edit(_line_start(source, block[-2]), _line_start(source, block[-1]))
+    return edit
+
+
+def _outcome(source: Source, head: Head, switch: Switch) -> bool | str | None:
+    if not switch.is_in(source.without_comments(*head.test)):
+        return None
+    try:
+        node = _tree(source, head, switch)
+        outcome = Folder(source, switch, defined=switch.on).condition(node)
+        # "Off" may mean defined as 0, or not defined. Where both occur, only a test that cannot tell is safe.
+        may_be_zero = {"", source.path} & switch.zero_in and not switch.on
+        if may_be_zero and Folder(source, switch, defined=True).condition(node) != outcome:
+            raise Unresolved("this asks whether it is defined, which it is even when it is 0")
+    except Unresolved as unresolved:
+        raise Unresolved(unresolved.why, head.start) from None
+    return outcome
+
+
+def _tree(source: Source, head: Head, switch: Switch) -> Expression:
+    if source.language == "cmake":
+        return cmake_tree(source, *head.test, switch)
+    start, end = trimmed(source, *head.test)
+    if head.keyword.endswith("def") and source.code[start:end] == switch.name:
+        defined = Defined(switch.name, start=start, end=end)
+        return Unary("!", defined, start=start, end=end) if head.keyword.endswith(("ndef", "notdef")) else defined
+    if head.keyword in _PLAIN and source.text[head.start] == ".":  # an assembler's names may hold dots
+        return cpp_tree(source, start, end, switch)
+    if head.keyword not in _PLAIN or not (node := directive_tree(source, start, end)):
+        raise Unresolved(UNREADABLE)
+    return node
+
+
+def _check_errors(source: Source, block: Block, live: dict[Head, bool | str | None], switch: Switch) -> None:
+    """A branch that stops the build says that the other way was never written."""
+    for head, following in pairwise(block):
+        if head not in live:
+            continue
+        certain = live[head] is True and len(live) == 1
+        if not certain and (switch.unchanged or not _is_opened_by(source, block, head, switch)):
+            continue
+        for stop in _STOPS.finditer(source.code, head.end, following.start):
+            if block_around(source, stop.end(), stop.end()) == block:
+                raise Unresolved("this error would become live, and stop the build", stop.end() - 1)
+
+
+def _is_opened_by(source: Source, block: Block, head: Head, switch: Switch) -> bool:
+    """Whether some build reaches the branch that does not with the macro the other way."""
+    other = Switch(switch.name, not switch.on, int(not switch.on))
+    for earlier in block[: block.index(head) + 1]:
+        now, before = _outcome(source, earlier, switch), _outcome(source, earlier, other)
+        wider, narrower = (now, before) if earlier is head else (before, now)
+        if now != before and (
+            wider is True or narrower is False or isinstance(now, str) == isinstance(before, str) is True
+        ):
+            return True
+    return False
+
+
+def _line_start(source: Source, head: Head) -> int:
+    start = source.bounds(source.line_of(head.start))[0]
+    return head.start if source.text[start : head.start].strip() else start
+
+
+def _without_head(source: Source, head: Head, switch: Switch) -> Edit:
+    """A comment beside it explains the code that stays, unless it only repeats the condition."""
+    comment = source.text[head.end : line_end(source, head.end)]
+    if comment.strip() and not switch.is_in(comment):
+        return Edit(head.start, head.end + len(comment) - len(comment.lstrip()))
+    return whole_lines(source, head.start, head.end)
+
+
+def _reworded(source: Source, head: Head, outcome: bool | str | None, is_first: bool) -> list[Edit]:
+    is_cmake, written = source.language == "cmake", source.text[head.word : head.word + len(head.keyword)]
+    if head.keyword in ("else", "endif"):
+        return [Edit(*head.test)] if is_cmake and source.code[slice(*head.test)].strip() else []  # it must match `if`
+    if outcome is True:
+        word = "ELSE" if written.isupper() else "else"
+        return [Edit(head.word, head.end, f"{word}()" if is_cmake else word)]
+    edits = []
+    if is_first and not head.opens:
+        edits.append(Edit(head.word, head.word + head.keyword.index("if")))
+    if isinstance(outcome, str):
+        start, end = trimmed(source, *head.test)
+        edits.append(Edit(start, end, spaced(source.text[start - 1], outcome)[1:]))
+    return edits
+
+
+def _unlabelled(source: Source, head: Head, switch: Switch) -> list[Edit]:
+    """Takes off a comment such as the one in `#endif // NAME`."""
+    end = line_end(source, head.end)
+    is_label = head.keyword in ("else", "endif") and not source.code[head.end : end].strip()
+    return [Edit(head.end, end)] if is_label and switch.is_in(source.text[head.end : end]) else []

@@ -1,0 +1,173 @@
+"""Simplifies an expression in which one macro is known. What is left keeps its own spelling and layout."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.languages.evaluation import truth_of, value_of
+from bot.languages.expressions import Binary, Call, Choice, Defined, Expression, Group, Name, Unary, walk, yields_truth
+from bot.languages.source import Source
+from bot.rewrite.logic import is_operand
+from bot.rewrite.switch import Switch, Unresolved
+
+AS_VALUE = "it is used as a value here, not as a switch"
+_ACTS = re.compile(r"[\w>\])]\s*[({]|\+\+|--|<<|>>|(?<![=!<>])=(?!=)|\b(?:new|delete|throw|co_await)\b")
+_ONLY_ASKS = re.compile(r"\b(?:sizeof|alignof|std::is_\w+(?:<[^()]*>)?)\s*(?=[({])|\.(?:empty|size)\(\)")
+_NUMBER = re.compile(r"-?(?:0[xX][0-9a-fA-F]+|\d+)([.\w]*)")
+
+
+class Rest(NamedTuple):
+    """An expression that still depends on something else."""
+
+    text: str
+    like: Expression  # the part of the old tree whose outermost operator it has
+
+
+Folded = int | Rest
+
+
+@dataclass(frozen=True)
+class Folder:
+    source: Source
+    switch: Switch
+    defined: bool
+    runs: bool = False  # it is C++, where an operand may do something, and has a type
+
+    def condition(self, node: Expression, *, tested: bool = True) -> bool | str:
+        folded = self.fold(node, tested)
+        if isinstance(folded, int):
+            return bool(folded)
+        text = folded.text
+        if tested and isinstance(folded.like, Group) and folded.like is not node and "=" not in _assignments(text):
+            text = text[1:-1].strip(" ") if "\n" not in text[-2:] else text
+        comments = (
+            self.source.text[s.start : s.end]
+            for s in self.source.spans_in(node.start, node.end, node.end - node.start)
+            if s.is_comment
+        )
+        if any(comment not in text and not self.switch.is_in(comment) for comment in comments):
+            raise Unresolved("a comment inside this condition would be lost")
+        return text
+
+    def fold(self, node: Expression, tested: bool) -> Folded:
+        """`tested`: only its truth matters."""
+        if not self._has_macro(node):
+            return Rest(self._text(node.start, node.end), node)
+        match node:
+            case Defined():
+                return int(self.defined)
+            case Name(name) if name == self.switch.name:
+                if not tested and (self.switch.value is None or not (self.switch.is_flag or self.switch.on)):
+                    raise Unresolved(AS_VALUE)
+                return int(self.switch.on) if tested else self.switch.value or 0
+            case Group(inner):
+                return self._group(node, self.fold(inner, tested))
+            case Unary("!", operand):
+                folded = self.fold(operand, True)
+                return int(not folded) if isinstance(folded, int) else self._rebuilt(node, [(operand, folded)])
+            case Binary("&&" | "||"):
+                return self._logical(node, tested)
+            case Choice():
+                return self._choice(node, tested)
+            case Unary() | Binary():
+                return self._arithmetic(node, tested)
+        raise Unresolved("it is the argument of another macro, or takes arguments itself")
+
+    def _group(self, node: Group, inner: Folded) -> Folded:
+        if isinstance(inner, int):
+            return inner
+        like = inner.like
+        is_whole = isinstance(like, Name | Defined | Group) or (
+            isinstance(like, Call | Unary) and is_operand(self.source, like.start, like.end)
+        )
+        return inner if is_whole and like is not node.inner else self._rebuilt(node, [(node.inner, inner)])
+
+    def _logical(self, node: Binary, tested: bool) -> Folded:
+        deciding = node.operator == "||"
+        left = self.fold(node.left, True)
+        if isinstance(left, int) and bool(left) == deciding:
+            return int(deciding)
+        right = self.fold(node.right, True)
+        if isinstance(right, int) and bool(right) == deciding:
+            if isinstance(left, Rest) and self.runs and _ACTS.search(_ONLY_ASKS.sub(" ; ", left.text)):
+                raise Unresolved("what is evaluated before it may have an effect, which would be lost")
+            return int(deciding)
+        rests = [side for side in (left, right) if isinstance(side, Rest)]
+        if not rests:
+            return int(not deciding)
+        if len(rests) == 1 and (tested or self._is_truth(rests[0].like)):
+            return rests[0]
+        if len(rests) == 1 and self.runs:  # the operator turns the other operand into 0 or 1
+            like = rests[0].like
+            whole = is_operand(self.source, like.start, like.end)
+            return Rest(f"!!{rests[0].text}" if whole else f"!!({rests[0].text})", Unary("!", like))
+        return self._rebuilt(node, [(node.left, left), (node.right, right)])
+
+    def _choice(self, node: Choice, tested: bool) -> Folded:
+        condition = self.fold(node.condition, True)
+        if isinstance(condition, int):
+            taken, other = (node.then, node.otherwise) if condition else (node.otherwise, node.then)
+            if not tested and self._kind(other) not in ("", self._kind(taken)):
+                raise Unresolved("the other arm of this `?:` decides its type")
+            return self.fold(taken, tested)
+        arms = [(arm, self.fold(arm, tested)) for arm in (node.then, node.otherwise)]
+        if self.runs and not tested and any(isinstance(folded, int) for _, folded in arms):
+            raise Unresolved(AS_VALUE)
+        return self._rebuilt(node, [(node.condition, condition), *arms])
+
+    def _arithmetic(self, node: Unary | Binary, tested: bool) -> Folded:
+        name, value = self.switch.name, self.switch.value
+        operands = [node.operand] if isinstance(node, Unary) else [node.left, node.right]
+        if self.source.language == "assembler" and node.operator not in ("==", "!="):
+            raise Unresolved(AS_VALUE)  # there a comparison may yield -1, and operators bind otherwise
+        alone = all(part.name == name for part in walk(node) if isinstance(part, Name | Defined | Call))
+        if alone and (tested or yields_truth(node)) and (value is not None or yields_truth(node)):
+            ranges = {name: (1, 2**31) if value is None else (value, value)}
+            if (truth := truth_of(node, ranges, {name: self.defined})) is not None:
+                return int(truth)
+        if self.runs or self.source.language == "assembler":
+            raise Unresolved(AS_VALUE)
+        if alone and value is not None and value_of(node, {name: value}) is None and tested:
+            raise Unresolved(AS_VALUE)
+        return self._rebuilt(node, [(operand, self.fold(operand, False)) for operand in operands])
+
+    def _rebuilt(self, node: Expression, parts: list[tuple[Expression, Folded]]) -> Rest:
+        text, at = "", node.start
+        for part, folded in parts:
+            text = spaced(text + self._text(at, part.start), str(folded) if isinstance(folded, int) else folded.text)
+            at = part.end
+            text += " " if re.fullmatch(r"\S\w", self._text(at - 1, at + 1)) and at < node.end else ""
+        return Rest(text + self._text(at, node.end), node)
+
+    def _is_truth(self, node: Expression) -> bool:
+        if isinstance(node, Group):
+            return self._is_truth(node.inner)
+        if isinstance(node, Call) and not node.name:
+            return re.fullmatch(r"[^&|^]*\s(?:[=!<>]=|[<>])\s[^&|^]*", _outside_brackets(node.arguments)) is not None
+        return yields_truth(node)
+
+    def _kind(self, node: Expression) -> str:
+        """What a literal shows of its type, if that is more than `int`."""
+        number = _NUMBER.fullmatch(self._text(node.start, node.end))
+        return re.sub(r"\d", "", number[1]).lower() if number else ""
+
+    def _has_macro(self, node: Expression) -> bool:
+        return self.switch.is_in(self.source.without_comments(node.start, node.end))
+
+    def _text(self, start: int, end: int) -> str:
+        return self.source.text[start:end]
+
+
+def spaced(before: str, text: str) -> str:
+    """Keeps two words apart that a bracket used to."""
+    return f"{before} {text}" if re.match(r"\w", before[-1:]) and re.match(r'[\w$"]', text) else before + text
+
+
+def _assignments(text: str) -> str:
+    return re.sub(r"[=!<>]=", "", text)
+
+
+def _outside_brackets(code: str) -> str:
+    while (shorter := re.sub(r"[(\[{][^()\[\]{}]*[)\]}]", "", code)) != code:
+        code = shorter
+    return code

@@ -1,0 +1,17 @@
+"""One macro taken out of one text, with no repository around it."""
+
+from textwrap import dedent
+
+from bot.rewrite.draft import Draft
+from bot.rewrite.edits import CannotRewrite
+from bot.rewrite.macros import resolve
+from bot.rewrite.switch import Switch
+from bot.scan.files import source_of
+
+
+def without(text, path="a.cpp", *, keep=False, name="WA"):
+    data = dedent(text).encode()
+    draft = Draft(source_of(path, data), data)
+    if obstacles := resolve(draft, Switch(name, keep, int(keep))):
+        raise CannotRewrite(obstacles)
+    return draft.data.decode()
