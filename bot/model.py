@@ -12,6 +12,7 @@ SiteRole = Literal["definition", "use", "mention"]
 LinkRole = Literal["tracks", "related", "doubtful"]
 Verdict = Literal[
     "removable",
+    "narrowable",
     "outlived",
     "undecided",
     "overdue",
@@ -26,7 +27,7 @@ Progress = Callable[[str, int, int], None]  # told the stage of long work, how m
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # in the order in which reports list them
 # The verdicts that ask something of a person, the best-founded first.
-LAPSED: tuple[Verdict, ...] = ("removable", "outlived", "undecided", "overdue")
+LAPSED: tuple[Verdict, ...] = ("removable", "narrowable", "outlived", "undecided", "overdue")
 
 REPOSITORY = r"[A-Za-z0-9][A-Za-z0-9_-]*/(?!\.{1,2}(?![\w.-]))[A-Za-z0-9_.-]+"
 _ISSUE_REF = re.compile(rf"({REPOSITORY})?#([0-9]{{1,10}})")
@@ -125,12 +126,52 @@ class Decision:
 class Ruling:
     """What a strong signal says of a marker, whatever the state of its tickets."""
 
-    verdict: Literal["removable", "waiting", "outlived", "unknown"]  # `unknown`: its input could not be read just now
+    # `unknown`: its input could not be read just now
+    verdict: Literal["removable", "narrowable", "waiting", "outlived", "unknown"]
     reason: str  # a sentence in Stopgap's own words; other text only in `shown`
     shown: tuple[str, ...] = ()  # pieces of the reason that came from code, a config or a person
     refs: tuple[str, ...] = ()  # tickets that the reason cites
     topic: str = ""  # if it deserves a notice of its own, after an earlier one on the same issue
-    source: Literal["guard", "fixed-in", "pin", "until"] = field(kw_only=True)
+    source: Literal["guard", "fixed-in", "pin", "until", "tests"] = field(kw_only=True)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The recent runs of a marker's tests on one platform. The dashboard stores it, as it does `Trial`."""
+
+    platform: str
+    applies: bool
+    passes: int = 0  # of the test that has fewest
+    failures: int = 0
+    skipped: int = 0
+    missing: int = 0  # of the failures: a probed test that never reported
+    masked: int = 0  # of the failures: lit reported a pass, with the XFAIL not known to be lifted
+    node: str = ""  # that failed, if the others only passed
+    toolchains: tuple[str, ...] = ()
+    last: date | None = None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What test results say of a marker."""
+
+    tallies: tuple[Tally, ...]
+    needed: int  # passes on each platform
+    days: int  # that count as recent
+    placed: bool  # it is known where the marker applies
+    added_at: datetime  # when the last of the results was stored
+
+    @property
+    def proven(self) -> list[Tally]:
+        return [tally for tally in self.tallies if tally.applies and tally.passes >= self.needed and not tally.failures]
+
+    @property
+    def verdict(self) -> Literal["removable", "narrowable"] | None:
+        proven = self.proven
+        rest = [tally for tally in self.tallies if tally.applies and tally not in proven]
+        if proven and not rest:
+            return "removable"
+        return "narrowable" if proven and any(tally.failures for tally in rest) else None
 
 
 @dataclass(frozen=True)
@@ -157,6 +198,9 @@ class Marker:
     always_guarded: bool = False  # its version guard holds on every supported version
     fixed_in: tuple[Decision, ...] = field(default=(), hash=False)  # the last for each dependency
     rulings: tuple[Ruling, ...] = ()
+    trial: Trial | None = None
+    findings: tuple[str, ...] = ()  # the trial in words, then the pieces of those that are users' text
+    untried: bool = False  # this run has no test results at all, and none are remembered for it
 
     @property
     def in_code(self) -> bool:
@@ -236,3 +280,8 @@ class Judged:
     followed: tuple[tuple[str, str], ...] = ()  # each tracking link, and the ticket that it leads to
     quote: str = ""  # a person's words, with which the reason ends
     ruling: Ruling | None = None  # that the verdict comes from
+
+    @property
+    def tested(self) -> bool:
+        """Its verdict rests on test results."""
+        return bool(self.ruling and self.ruling.source == "tests")

@@ -160,6 +160,11 @@ class Settings:
         return url
 
     @property
+    def has_database(self) -> bool:
+        """A command that only reads must not make one."""
+        return bool(self._get("STOPGAP_DATABASE_URL")) or os.path.exists(self.data_dir / "stopgap.db")  # noqa: PTH110
+
+    @property
     def port(self) -> int:
         text = self._get("PORT") or "8080"
         if not re.fullmatch(r"[0-9]{1,5}", text) or int(text) > 65535:

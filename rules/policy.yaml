@@ -18,6 +18,7 @@ verdicts:
   undecided: {add: ["stopgap:undecided"], comment: true, follow_up: true}
   outlived: {add: ["stopgap:outlived"], comment: true, reopen: true, follow_up: true}
   removable: {add: ["stopgap:removable"], comment: true, reopen: true, follow_up: true}
+  narrowable: {add: ["stopgap:narrowable"], comment: true, reopen: true, follow_up: true}
 
 # The same keys for one kind of marker only, such as `skip: {outlived: {reopen: false}}`.
 kinds: {}

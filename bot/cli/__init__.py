@@ -32,7 +32,7 @@ def main(args: list[str] | None = None) -> None:
 def _with_typer(args: list[str] | None) -> None:
     import typer
 
-    from bot.cli import check, explain, probe, remove, scan, serve, sweep
+    from bot.cli import check, evidence, explain, probe, remove, scan, serve, sweep
 
     app = typer.Typer(
         help="Finds workarounds and skipped tests that have outlived their tickets.",
@@ -43,4 +43,5 @@ def _with_typer(args: list[str] | None) -> None:
     )
     for command in (scan.scan, sweep.sweep, explain.explain, check.check, probe.probe, remove.remove, serve.serve):
         app.command()(command)
+    app.add_typer(evidence.app, name="evidence")
     app(args, prog_name="stopgap")

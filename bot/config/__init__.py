@@ -11,10 +11,11 @@ from bot.errors import StopgapError
 from bot.model import Kind, is_repository
 
 PATHS = (".github/stopgap.yml", ".github/stopgap.yaml")
-RuledVerdict = Literal["tracked", "overdue", "outlived", "undecided", "removable"]
+RuledVerdict = Literal["tracked", "overdue", "outlived", "undecided", "removable", "narrowable"]
 Level = Literal["off", "note", "warn", "fail"]
 LEVELS: tuple[Level, ...] = get_args(Level)  # the mildest first
 VERSION_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.+-]{0,39}")
+MOST_EVIDENCE_DAYS = 365
 VERSION_PARTS = ("major", "minor", "patch")
 
 
@@ -92,6 +93,12 @@ def _check_version_names(versions: "dict[str, Version]", *keys: str) -> None:
             raise Invalid(f"has {min(shared)}, as another entry does; a macro follows one version", *keys, name)
         names.add(name.lower())
         macros.update(version.macros)
+
+
+def _check_platforms(platforms: Iterable[str], *keys: str) -> None:
+    for name in platforms:
+        if not 0 < len(name) <= 100 or name != name.strip() or not name.isprintable():
+            raise Invalid(f"has the platform {name!r}; use 1 to 100 characters, as in gfx90a+asan", *keys)
 
 
 def _check_labels(labels: Iterable[str] | None, *keys: str) -> None:
@@ -202,6 +209,26 @@ class Skips(_Strict):
 
 
 @dataclass(frozen=True)
+class Evidence(_Strict):
+    """What it takes for test results to prove that a marker can go."""
+
+    passes: int = 20
+    days: int = 30
+    platforms: tuple[str, ...] = ()  # all that the project tests on. Otherwise, those that have reported.
+    applies: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by a marker's id, test or name
+
+    def __post_init__(self) -> None:
+        for key, most in (("passes", 100_000), ("days", MOST_EVIDENCE_DAYS)):
+            if not 1 <= getattr(self, key) <= most:
+                raise Invalid(f"must be from 1 to {most}, not {getattr(self, key)}", key)
+        _check_platforms(self.platforms, "platforms")
+        for marker, platforms in self.applies.items():
+            if not platforms:
+                raise Invalid("needs at least one platform, such as [gfx90a+asan]", "applies", marker)
+            _check_platforms(platforms, "applies", marker)
+
+
+@dataclass(frozen=True)
 class RuleChange(_Strict):
     add: tuple[str, ...] | None = None
     remove: tuple[str, ...] | None = None
@@ -260,6 +287,7 @@ class Config(Area):
     markers: tuple[Pattern, ...] = ()
     skips: Skips = Skips()
     pins: tuple[Pin, ...] = ()
+    evidence: Evidence = field(default_factory=Evidence)
     policy: PolicyChange = field(default_factory=PolicyChange)
     check: CheckLevels = CheckLevels()
     areas: dict[str, Area] = field(default_factory=dict)

@@ -15,6 +15,7 @@ from bot.flows.scan import run_scan
 from bot.flows.sweep import no_ticket_read, open_to_read
 from bot.flows.targets import cache_of
 from bot.flows.trackers import trackers_for
+from bot.flows.trials import read_trials
 from bot.flows.twins import seek_twins
 from bot.flows.upstream import Upstreams
 from bot.github.client import GitHubError
@@ -40,14 +41,19 @@ def explain(wanted: str, request: Request, settings: Settings, now: datetime) ->
     marker = find_marker(wanted, whole)
     scan = replace(whole, markers=(marker,))
     undated = "" if marker.introduced else _undated(request, target, scan)
+    trials = read_trials(target, whole, settings, now, only=marker)
     if not session:
         place = Place(scan.repository, enterprise=settings.enterprise)
         warnings = no_ticket_read(request, why) if marker.tracking else ()
-        return Explanation(scan, judge_offline(scan, why, now)[0], place, undated, warnings)
+        return Explanation(
+            scan, judge_offline(trials.ruled(scan), why, now)[0], place, undated, (*warnings, *trials.warnings)
+        )
     policy, issues = resolve_policy(target.config.policy), issues_of(session, target)
-    unread: list[str] = []
+    unread, remembered = list(trials.warnings), ""
 
     def seek(observer: Observer) -> Twins:
+        nonlocal remembered
+        remembered = observer.observed.dashboard_record.trials
         asks = lacks_issue(marker) and issues.client.auth
         recent = recent_comments(issues, now - LOOK_BACK) if asks else {}
         sought = seek_twins(scan, target, issues, observer, recent, now)
@@ -58,7 +64,7 @@ def explain(wanted: str, request: Request, settings: Settings, now: datetime) ->
         scan = replace(scan, markers=tuple(m for m in as_decided(whole, issues, seek).markers if m.id == marker.id))
     except GitHubError as error:
         unread.append(f"Maintainers' decisions could not be read: {error}.")
-    scan = with_expiry(scan, GitHubSchedule(issues), now)
+    scan = with_expiry(trials.ruled(scan, remembered), GitHubSchedule(issues), now)
     tickets = look_up(scan.tracking, trackers_for(issues, target, request.options, settings))
     upstreams = Upstreams(session, settings, cache_of(request.options, settings))
     scan = upstreams.ruled(scan, read_pins(target), tickets)

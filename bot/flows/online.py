@@ -15,6 +15,7 @@ from bot.flows.scan import run_scan
 from bot.flows.scope import changed_at
 from bot.flows.targets import at_commit, cache_of
 from bot.flows.trackers import trackers_for
+from bot.flows.trials import read_trials
 from bot.flows.twins import Sought, seek_twins
 from bot.flows.upstream import Upstreams
 from bot.github.client import GitHubError, RateLimited
@@ -49,12 +50,13 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     commands = Commands(issues, observer, target, scan, place, now)
     sought: Sought | None = None
     pins, upstreams = read_pins(target), Upstreams(session, settings, cache_of(request.options, settings))
+    trials = read_trials(target, scan, settings, now)
 
     def verdicts(decisions: Sequence[Decision]) -> list[Judged]:
         """From what has been read already. Each write renews what it touched."""
         record = observer.observed.dashboard_record
         linked = with_twins(recall(scan, record.history), sought.twins if sought else record.twins)
-        known = with_decisions(linked, decisions)
+        known = trials.ruled(with_decisions(linked, decisions), record.trials)
         known = with_expiry(without_ended(known, observer.observed), schedule, now)
         tickets = look_up(known.tracking, trackers)
         return judge(upstreams.ruled(known, pins, tickets), tickets, policy.remind_after, now)
@@ -108,7 +110,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     judged = verdicts(first.decisions)
     warnings = [*_unread(judged, observer, session), *first.unanswered]
     warnings += sought.warnings if sought else ()
-    warnings += upstreams.warnings
+    warnings += [*upstreams.warnings, *trials.warnings]
     if unplanned:
         return Report(scan, judged, place, warnings=(*warnings, f"No plan was made: {unplanned}."))
     if not request.apply:

@@ -11,6 +11,7 @@ from bot.flows.online import nothing_written, sweep_online
 from bot.flows.report import Report, Request
 from bot.flows.scan import run_scan
 from bot.flows.targets import Checkout, locate, target_of
+from bot.flows.trials import read_trials
 from bot.github.client import GitHubError
 from bot.github.session import NotFound, Session, sign_in
 from bot.model import is_repository
@@ -25,8 +26,10 @@ def sweep(request: Request, settings: Settings, now: datetime) -> Report:
         if session:
             return sweep_online(request, target, session, settings, now)
         scan = run_scan(target, request.options, settings)
+        trials = read_trials(target, scan, settings, now)
         place = Place(scan.repository, enterprise=settings.enterprise)
-        return Report(scan, judge_offline(scan, why, now), place, warnings=no_ticket_read(request, why))
+        warnings = (*no_ticket_read(request, why), *trials.warnings)
+        return Report(scan, judge_offline(trials.ruled(scan), why, now), place, warnings=warnings)
 
     if request.offline:
         raise StopgapError("--apply writes to GitHub, and --offline forbids that. Leave one of them out.")

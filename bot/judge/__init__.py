@@ -37,7 +37,7 @@ def judge(scan: Scan, tickets: Mapping[str, Ticket], remind_after: timedelta, no
 
 
 def _strongest(rulings: Sequence[Ruling]) -> Ruling | None:
-    order = ("removable", "unknown", "waiting", "outlived")  # what could not be read might have been proof
+    order = ("removable", "narrowable", "unknown", "waiting", "outlived")  # the unread might have been proof
     fixes = [ruling for ruling in rulings if ruling.source in ("pin", "fixed-in")]
     if any(fix.verdict != "removable" for fix in fixes):  # it needs every fix that it waits for
         rulings = [ruling for ruling in rulings if ruling not in fixes or ruling.verdict != "removable"]

@@ -53,6 +53,7 @@ class Status:
     pins: dict[str, dict[str, int]] = field(default_factory=dict)  # commit: {site: line}, for steady permalinks
     dates: dict[str, str] = field(default_factory=dict)  # id: date introduced, for runs that have no history
     scopes: dict[str, Scope] = field(default_factory=dict)  # by id
+    tested: tuple[str, ...] = ()  # ids whose verdict rests on test results
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,7 @@ class Record:
     jira: bool = False  # verdicts rest on Jira, so a run that lacks it must not judge without it
     seen_open: tuple[str, ...] = ()  # Jira keys that come with no dates, so only this shows a closing to be new
     history: dict[str, Past] = field(default_factory=dict)  # by marker id
+    trials: str = ""  # what test results last showed, packed by `bot.plan.trials`
     twins: Twins = field(default_factory=Twins)
     decided: tuple[int, ...] = ()  # the threads whose replies hold decisions
     expired: tuple[str, ...] = ()  # the markers that a ruling had already made lapse at the first run

@@ -14,6 +14,7 @@ from bot.plan.issue import wanted_labels
 from bot.plan.memory import to_remember
 from bot.plan.observed import OWN_LABEL, Observed
 from bot.plan.pacing import WEEK, Turn, index_of, within
+from bot.plan.trials import to_keep
 from bot.render import dashboard
 from bot.render.markdown import Permalinks, fit
 
@@ -56,6 +57,7 @@ def plan_dashboard(
         expired=tuple(sorted(context.expired)[:_MOST_EXPIRED]),
         decisions=_copies(decisions),
         history=to_remember(context.scan, judged, before.history),
+        trials=to_keep(context.scan, judged, before.trials),
         twins=twins or before.twins,
     )
     overview = dashboard.Overview(

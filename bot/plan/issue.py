@@ -167,4 +167,7 @@ def _listing(subject: Subject, context: Context, rows: int) -> tuple[str, Status
     changes = {id: comments.scope_change(s.change, s.had, s.digests[0], s.commit, s.exact) for id, s in scopes.items()}
     text = comments.listing(markers, rows, links, dates, subject.excluded, elsewhere=elsewhere, changes=changes)
     verdicts: dict[str, str] = {item.marker.id: item.verdict for item in markers[: rows * _IDS_PER_ROW]}
-    return text, Status(verdicts | {id: before.markers[id] for id in subject.excluded}, links.used, dates, scopes)
+    tested = tuple(i.marker.id for i in markers[: rows * _IDS_PER_ROW] if i.tested)
+    return text, Status(
+        verdicts | {id: before.markers[id] for id in subject.excluded}, links.used, dates, scopes, tested
+    )

@@ -11,7 +11,7 @@ from bot.plan.observed import Thread
 from bot.plan.subjects import Subject, follow_up_key
 
 # One notice a topic: an issue that goes from completed to not planned has had its notice.
-_TOPICS = {"removable": "removable", "outlived": "closed", "undecided": "closed"}
+_TOPICS = {"removable": "removable", "narrowable": "narrowable", "outlived": "closed", "undecided": "closed"}
 
 
 @dataclass(frozen=True)

@@ -148,6 +148,10 @@ def _needs_history(item: Judged, said: str, missing: bool) -> bool:
     return missing and any(link.is_guess and link.role == "doubtful" for link in marker.links)
 
 
+def _needs_results(item: Judged) -> bool:
+    return item.marker.untried and item.verdict not in (*_HELD, "removable")
+
+
 def _in_doubt(subject: Subject, scan: Scan, by_id: dict[str, Judged]) -> bool:
     listed = subject.status.markers
     missing = listed.keys() - {item.marker.id for item in subject.markers}
@@ -157,6 +161,9 @@ def _in_doubt(subject: Subject, scan: Scan, by_id: dict[str, Judged]) -> bool:
     if any(ticket.state == "unreadable" for id in missing & by_id.keys() for ticket in by_id[id].tickets):
         return True
     if not scan.dated and any(_needs_history(by_id[id], listed[id], id in missing) for id in listed if id in by_id):
+        return True
+    # What the dashboard had no room to remember.
+    if any(_needs_results(by_id[id]) for id in subject.status.tested if id in by_id):
         return True
     if subject.markers:
         return all(item.verdict == "unknown" for item in subject.markers)

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.model import VERDICTS, Judged, Marker, Verdict
+from bot.render import trials
 from bot.render.markdown import Permalinks, code, label, note, reason, template
 from bot.render.names import inert, names
 from bot.render.words import capital, count, listed
 
 _SITES_SHOWN = 4  # of each role
+_CALLS_SHOWN = 20
 _VERBS = {"definition": "defined", "use": "used", "mention": "mentioned"}
 _STATES = {"on": "on", "off": "off", "conditional": "on in some builds", "mentioned": "named in comments only"}
 _SUMMARIES = {
     "removable": "Comment that {names} can be removed as {remains}.",
+    "narrowable": "Comment that {names} can be narrowed to fewer platforms.",
     "outlived": "Comment that the issue is closed, with {names} still in the code.",
     "expired": "Comment that the time is up for {names}.",
     "undecided": "Ask for a decision on {names}: it was closed as not planned.",
@@ -67,6 +70,7 @@ def listing(
             "verdict": item.verdict,
             "reason": reason(item, links.place),
             "sites": _sites(item.marker, links),
+            "trial": list(trials.as_markdown(item)),
         }
         for item in markers[:rows]
     ]
@@ -102,8 +106,9 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, oc
     if not verdicts:
         return template("status", listing=listing)
     proven = [item for item in lapsed if item.verdict == "removable"]
-    live = [item for item in lapsed if item.verdict != "removable"]
-    ruled = [item for item in proven if item.ruling]
+    live = [item for item in lapsed if item.verdict not in ("removable", "narrowable")]
+    ruled = [item for item in proven if item.ruling and not item.tested]
+    narrow = [item for item in in_order(lapsed) if item.verdict == "narrowable"]
     exists = occasion.idle_since is not None  # otherwise this post opens the issue, and must say why
     return template(
         "reminder" if list(verdicts) == ["overdue"] and exists else "notice",
@@ -112,6 +117,10 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, oc
         listing=listing,
         dead=_names([item for item in proven if not item.marker.deleted and not item.ruling], code),
         proven=_names(ruled, code),
+        passing=_names([item for item in proven if item.tested], code),
+        narrow=_names(narrow, code),
+        calls=[trials.to_narrow(item) for item in narrow[:_CALLS_SHOWN]],
+        more_calls=len(narrow[_CALLS_SHOWN:]),
         in_code=any(item.marker.in_code for item in live),
         expired=all(item.ruling for item in live),
         stale=_names([item for item in proven if item.marker.deleted], code),
@@ -140,6 +149,8 @@ def summary(verdicts: Sequence[Verdict], markers: Sequence[Judged]) -> str:
 
 def follow_up_title(lapsed: Sequence[Judged]) -> str:
     about = _names(lapsed, inert)
+    if all(item.verdict == "narrowable" for item in lapsed):
+        return f"Narrow {about}"
     if any(item.verdict != "removable" for item in lapsed):
         return f"Check whether we still need {about}"
     if all(item.marker.deleted for item in lapsed):

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -55,13 +55,7 @@ def reason(item: Judged, place: Place) -> str:
     if item.quote:
         return item.reason.removesuffix(item.quote) + code(item.quote, MAX_NOTE)
     if ruling := item.ruling:
-        safe = {text: code(text) for text in ruling.shown if text} | {ref: reference(ref, place) for ref in ruling.refs}
-        pieces = "|".join(map(re.escape, sorted(safe, key=len, reverse=True)))
-        return (
-            re.sub(rf"(?<![^\s(])(?:{pieces})(?!\w|\.\d)", lambda match: safe[match[0]], ruling.reason)
-            if safe
-            else ruling.reason
-        )
+        return with_shown(ruling.reason, ruling.shown, {ref: reference(ref, place) for ref in ruling.refs})
     # A link to a doubtful ticket would leave a mention in a stranger's timeline.
     shown = {link.ref: code(link.ref) for link in item.marker.links if link.role == "doubtful"}
     shown |= {ticket.ref: reference(ticket.ref, place) for ticket in item.tickets}
@@ -69,6 +63,13 @@ def reason(item: Judged, place: Place) -> str:
         return item.reason
     cited = rf"(?<!\S)(?:{'|'.join(map(re.escape, sorted(shown, key=len, reverse=True)))})(?= )"
     return re.sub(cited, lambda match: shown[match[0]], item.reason)
+
+
+def with_shown(text: str, shown: Iterable[str], links: Mapping[str, str]) -> str:
+    """Stopgap's own words, with the pieces that came from elsewhere made safe."""
+    safe = {piece: code(piece) for piece in shown if piece} | dict(links)
+    pieces = "|".join(map(re.escape, sorted(safe, key=len, reverse=True)))
+    return re.sub(rf"(?<![^\s(])(?:{pieces})(?!\w|\.\d)", lambda match: safe[match[0]], text) if safe else text
 
 
 def note(marker: Marker) -> str:

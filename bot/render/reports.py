@@ -55,6 +55,9 @@ def _marker(marker: Marker) -> dict[str, Any]:
         "introduced": _commit(marker.introduced) if marker.introduced else None,
     }
     data |= {"branches": list(marker.branches)} if marker.branches else {}
+    if trial := marker.trial:
+        platforms = [vars(tally) | {"last": tally.last and tally.last.isoformat()} for tally in trial.tallies]
+        data["evidence"] = {"summary": marker.findings[0], "platforms_known": trial.placed, "platforms": platforms}
     if made := marker.note:
         data["note"] = {"text": made.text, "by": made.by, "date": made.at.date().isoformat()}
     return data | {"deleted": _commit(marker.deleted)} if marker.deleted else data

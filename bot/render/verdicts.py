@@ -46,3 +46,5 @@ def _entry(item: Judged) -> Iterator[str]:
     # The heading says all that there is to say of a gate, or of a marker with no ticket.
     if any(link.doubt for link in marker.links) or not (marker.gate or item.verdict == "untracked"):
         yield wrapped(item.reason, 6)
+    if marker.trial and not item.tested:
+        yield wrapped(marker.findings[0], 6)

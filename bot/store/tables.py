@@ -1,6 +1,6 @@
 """The database's tables. A change here needs a migration under `migrations/versions/`. Times are Unix seconds."""
 
-from sqlalchemy import BigInteger, Column, Float, Index, Integer, MetaData, String, Table
+from sqlalchemy import BigInteger, Column, Float, Index, Integer, LargeBinary, MetaData, String, Table, Text
 
 metadata = MetaData()
 
@@ -24,4 +24,30 @@ inbox = Table(
     Column("attempts", Integer, nullable=False),
     Column("done_at", Float),
     Index("ix_stopgap_inbox_pending", "done_at", "due_at"),
+)
+
+# One row for each test report, or for a probe's run that wrote none.
+reports = Table(
+    "stopgap_reports",
+    metadata,
+    Column("repository", String, primary_key=True),  # in lower case
+    Column("key", String, primary_key=True),  # of its bytes, platform, node and run: the same again is a repeat
+    Column("commit", String, primary_key=True),
+    Column("run", String, nullable=False),
+    Column("platform", String, nullable=False),
+    Column("node", String, nullable=False),
+    Column("toolchain", String, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Column("added_at", BigInteger, nullable=False),
+    Column("results", String, nullable=False),
+    Column("probe", Text, nullable=False),  # JSON
+)
+
+# Most runs of a suite end alike, so their results are stored, and joined to markers, once.
+results = Table(
+    "stopgap_results",
+    metadata,
+    Column("repository", String, primary_key=True),
+    Column("digest", String, primary_key=True),
+    Column("data", LargeBinary, nullable=False),  # JSON, through zlib
 )

@@ -1,0 +1,125 @@
+"""`stopgap evidence`, which has a checkout to tell it more than an upload can."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from bot.errors import StopgapError
+from bot.finding import exact_matches, find_marker
+from bot.flows.evidence import Added, Run, add_reports
+from bot.flows.offline import judge_offline
+from bot.flows.scan import run_scan
+from bot.flows.targets import Options, at_commit, locate, target_of
+from bot.flows.trials import read_trials, store_name
+from bot.model import Judged, Marker, Scan
+from bot.render.words import count, listed
+from bot.results import manifest
+from bot.results.manifest import Manifest, read_manifest
+from bot.results.reading import MOST_BYTES
+from bot.scan import Target
+from bot.settings import Settings
+
+_LIKE_LIT = re.compile(rb'\bname="[^"]{1,200}\.\w{1,10}"')  # a test that is named like a file
+
+
+@dataclass(frozen=True)
+class Given:
+    reports: Sequence[Path]
+    manifest: Path | None
+    probed: Sequence[str]
+    tests: str
+
+
+@dataclass(frozen=True)
+class Shown:
+    scan: Scan
+    judged: list[Judged]
+    reports: dict[str, int]  # the recent ones, by platform
+    days: int
+
+
+def add_local(
+    given: Given, run: Run, path: str, options: Options, settings: Settings, now: datetime
+) -> tuple[Added, list[str]]:
+    """Also returns warnings."""
+    target = target_of(locate(path, options, settings), options)
+    commit = (target.git and run.commit and target.git.commit(run.commit)) or run.commit or target.commit or ""
+    # With a probe's patch applied or committed, the skips are only in the commits before it.
+    tested = at_commit(target, commit) if commit != (target.commit or "") else target
+    bases = [target.commit, target.git.commit("origin/HEAD"), target.git.commit(f"{commit}^")] if target.git else []
+    trees = [target, *filter(None, (at_commit(target, base) for base in dict.fromkeys(bases) if base))]
+
+    def scans() -> Iterator[Scan]:
+        return (run_scan(tree, options, settings) for tree in trees)
+
+    files = list(_files(given.reports))
+    lifted: set[str] = set()
+    if tested and any(_LIKE_LIT.search(data) or data.startswith(b"PK") for _, data in files):
+        left = run_scan(tested, options, settings)
+        xfails = {m.id for scan in scans() for m in scan.markers if m.name == "XFAIL"} if left.complete else set()
+        lifted = xfails - {marker.id for marker in left.markers} - left.excluded
+    probed = dict(_manifest(given.manifest, tested).markers)
+    for marker in (marker for wanted in given.probed for marker in _find(wanted, scans())):
+        if marker.kind != "skip" and not given.tests:
+            raise StopgapError(
+                f"{marker.id} is no skip, so it has no tests of its own. Name its reproducer with --tests."
+            )
+        probed[marker.id] = [given.tests] if given.tests else []
+    if given.tests and not given.probed:
+        raise StopgapError("--tests names the reproducer of a workaround. Say which with --probed MARKER.")
+    run = replace(run, repository=store_name(target), commit=commit, commit_assumed=not run.commit)
+    added = add_reports(files, replace(run, manifest=Manifest(probed), lifted=tuple(sorted(lifted))), settings, now)
+    return added, list(_warnings(added, run, target, now))
+
+
+def _manifest(given: Path | None, tested: Target | None) -> Manifest:
+    if given:
+        return read_manifest(_bytes(given), str(given))
+    data = tested.tree.read(manifest.PATH) if tested else None
+    return Manifest() if data is None else read_manifest(data)
+
+
+def _find(wanted: str, scans: Iterator[Scan]) -> list[Marker]:
+    every = list(scans)
+    found = {marker.id: marker for scan in every for marker in exact_matches(wanted, scan.markers)}
+    return list(found.values()) or [find_marker(wanted, max(every, key=lambda scan: len(scan.markers)))]
+
+
+def _files(paths: Sequence[Path]) -> Iterator[tuple[str, bytes]]:
+    for path in paths:
+        if path.is_dir():
+            found = (file for file in sorted(path.rglob("*")) if file.suffix in (".xml", ".json", ".zip"))
+            yield from ((str(file), _bytes(file)) for file in found if file.is_file())
+        else:
+            yield str(path), _bytes(path) if path.exists() else b""
+
+
+def _bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MOST_BYTES + 1)
+
+
+def _warnings(added: Added, run: Run, target: Target, now: datetime) -> Iterator[str]:
+    config = target.config.evidence
+    if added.ignored:
+        yield f"Left out, as no test reports: {listed(added.ignored[:3], len(added.ignored))}."
+    if old := [report for report in added.new if report.at and report.at < now - timedelta(config.days)]:
+        yield f"Too old to count: {count(len(old), 'report')} made over {config.days} days ago, such as {old[0].name}."
+    if config.platforms and run.platform.lower() not in map(str.lower, config.platforms):
+        yield f"{run.platform} is not among the config's evidence.platforms. Check its spelling."
+
+
+def show_local(wanted: str, path: str, options: Options, settings: Settings, now: datetime) -> Shown:
+    target = target_of(locate(path, options, settings), options)
+    scan = run_scan(target, options, settings)
+    trials = read_trials(target, scan, settings, now)
+    if trials.warnings:
+        raise StopgapError(trials.warnings[0])
+    ruled = trials.ruled(scan)
+    chosen = [m for m in ruled.markers if m.trial] if not wanted else _find(wanted, iter([ruled]))
+    scan = replace(scan, markers=tuple(chosen))
+    reports = dict(sorted(Counter(entry.platform for entry in trials.entries).items()))
+    return Shown(scan, judge_offline(scan, "offline", now), reports, target.config.evidence.days)

@@ -1,0 +1,97 @@
+"""A marker's test results by platform. The names of platforms, nodes and toolchains are users' text."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from bot.model import Judged, Marker, Tally, Trial
+from bot.render.markdown import code, with_shown
+from bot.render.terminal import padded, shortened, width, wrapped
+from bot.render.words import count, listed, printable
+
+_ROWS = 12
+_HEADS = ("Platform", "Passes", "Failures", "Skipped", "Last run")
+
+
+def as_markdown(item: Judged) -> Iterator[str]:
+    if not (trial := item.marker.trial):
+        return
+    if not item.tested:
+        yield from (with_shown(item.marker.findings[0], item.marker.findings[1:], {}), "")
+    yield from (f"| {' | '.join(_HEADS)} | Notes |", "|---|--:|--:|--:|---|---|")
+    for tally in trial.tallies[:_ROWS]:
+        yield f"| {' | '.join([code(tally.platform), *_figures(tally), _notes(tally, trial, code)])} |"
+    if more := len(trial.tallies[_ROWS:]):
+        yield f"| {more} more | | | | | `stopgap evidence show` lists them all. |"
+
+
+def as_text(item: Judged, indent: int) -> Iterator[str]:
+    if not (trial := item.marker.trial):
+        return
+    if not item.tested:
+        yield wrapped(item.marker.findings[0], indent)
+    names = [shortened(tally.platform, 34) for tally in trial.tallies]
+    room = max(map(width, [_HEADS[0], *names]))
+
+    def row(name: str, *figures: str) -> str:
+        return " " * indent + padded(name, room) + "".join(f"{text:>10}" for text in figures[:-1]) + f"  {figures[-1]}"
+
+    yield row(*_HEADS)
+    for name, tally in zip(names, trial.tallies, strict=True):
+        yield row(name, *_figures(tally))
+        if notes := _notes(tally, trial, str):
+            yield wrapped(notes, indent + 2)
+
+
+def overview(judged: Sequence[Judged], reports: Mapping[str, int], days: int, *, markdown: bool) -> Iterator[str]:
+    """All that `stopgap evidence show` prints. `reports` counts the recent ones by platform."""
+    shown: Callable[[str], str] = code if markdown else str
+    line: Callable[[str], str] = str if markdown else wrapped
+    if reports:
+        where = listed([f"{number:,} on {shown(platform)}" for platform, number in reports.items()])
+        yield line(f"Reports of the last {days} days: {where}.")
+    else:
+        yield line(f"No report of the last {days} days is stored. Add some with `stopgap evidence add`.")
+    if reports and not judged:
+        yield line("No skipped test ran in them. `stopgap probe` lifts the skips for a trial run.")
+    for item in judged:
+        marker = item.marker
+        verdict = marker.trial.verdict if marker.trial else None
+        place = _call(marker, shown)
+        yield from ("", f"{'### ' * markdown}{shown(printable(marker.id))}: {verdict or 'not proven'}")
+        # The words go with the table whenever no verdict's reason has them.
+        plain = replace(item, ruling=None)
+        if markdown:
+            yield from ("", place, "", *(list(as_markdown(plain)) or ["No recent results."]))
+        else:
+            yield from (wrapped(place, 2), *(list(as_text(plain, 2)) or ["  No recent results."]))
+
+
+def to_narrow(item: Judged) -> str:
+    trial = item.marker.trial
+    assert trial
+    kept = [tally for tally in trial.tallies if tally.applies and tally not in trial.proven]
+    keep, lift = (listed([code(t.platform) for t in group[:4]], len(group)) for group in (kept, trial.proven))
+    return f"{_call(item.marker, code)}: keep it on {keep}, lift it on {lift}."
+
+
+def _call(marker: Marker, shown: Callable[[str], str]) -> str:
+    site = marker.sites[0]
+    test = f" in {shown(site.test)}" if site.test and site.test != site.path else ""
+    return f"{shown(marker.name)}{test} at {shown(f'{site.path}:{site.line}')}"
+
+
+def _figures(tally: Tally) -> list[str]:
+    return [f"{tally.passes:,}", f"{tally.failures:,}", f"{tally.skipped:,}", str(tally.last or "never")]
+
+
+def _notes(tally: Tally, trial: Trial, shown: Callable[[str], str]) -> str:
+    notes = ["Not counted: it does not apply here."] if trial.placed and not tally.applies else []
+    notes += [f"Only the node {shown(tally.node)} failed."] if tally.node else []
+    notes += [f"{count(tally.missing, 'probe')} left no result for it."] if tally.missing else []
+    if tally.masked:
+        notes.append(
+            f"{count(tally.masked, 'expected failure')}, which lit reports as it does a pass. If the XFAIL was lifted, "
+            f"add those reports again with {shown('--probed')}."
+        )
+    notes += [f"Built with {listed([shown(name) for name in tally.toolchains])}."] if tally.toolchains else []
+    return " ".join(notes)

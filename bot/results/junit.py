@@ -1,0 +1,128 @@
+"""JUnit XML. It has no standard, and what looks like a pass or a failure is not always one."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from bot.results.records import BadReport, NotAReport, Outcome, Result, read_time
+
+_MOST_DEPTH, _MOST_ELEMENTS = 100, 1_500_000
+# Surefire and nextest report a test that passed only when it was tried again with the last four.
+_FAILURES = {"failure", "error", "flakyFailure", "flakyError", "rerunFailure", "rerunError"}
+_UNEXPECTED = re.compile(r"\[XPASS\(strict\)\]|(?:Failed: )?Unexpected success\s*$")
+_LIT_EXIT = re.compile(r"^Exit Code: (-?\d+)\n(Timeout)?", re.MULTILINE)
+_GTEST_LINE = re.compile(r"\[ +(RUN|OK|FAILED|SKIPPED) +\] ([\w/]{1,300})\.([\w/]{1,300})")
+_GTEST_OUTCOMES: dict[str, Outcome] = {"OK": "passed", "FAILED": "failed", "SKIPPED": "skipped"}
+
+
+def read_junit(data: bytes, name: str) -> tuple[list[Result], datetime | None, str]:
+    """The results, when they were made, and on which host."""
+    root = _parse(data, name)
+    suites = [root, *root.iter("testsuite")]
+    at = max(filter(None, (read_time(suite.get("timestamp")) for suite in suites)), default=None)
+    host = next(filter(None, (suite.get("hostname") for suite in suites)), "")
+    results: list[Result] = []
+    for suite in dict.fromkeys(suites):
+        for case in suite.findall("testcase"):
+            result = Result(case.get("classname", suite.get("name", "")), case.get("name", ""), _outcome(case))
+            if root.tag == "testsuite" and "status" in case.attrib and result.suite == result.name:
+                results += _of_ctest(case, result)
+            elif not _is_only_listed(root, case):
+                results.append(result._replace(file=case.get("file", "")))
+    return results, at, host
+
+
+def _is_only_listed(root: Element, case: Element) -> bool:
+    """By --gtest_list_tests, which runs nothing."""
+    return root.get("name") == "AllTests" and not ({"status", "time", "classname"} & case.attrib.keys() or len(case))
+
+
+def _parse(data: bytes, name: str) -> Element:
+    builder, parser = TreeBuilder(), expat.ParserCreate()
+    depth = elements = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal depth, elements
+        if not elements and tag not in ("testsuites", "testsuite"):
+            hint = "Run CTest with --output-junit." if tag == "Site" else "Give JUnit XML or gtest JSON."
+            raise NotAReport(f"{name} is not a JUnit report: its root element is <{tag[:40]}>. {hint}")
+        depth, elements = depth + 1, elements + 1
+        if depth > _MOST_DEPTH:
+            raise BadReport(f"{name} is nested over {_MOST_DEPTH} deep, as no report is. Give the runner's own file.")
+        if elements > _MOST_ELEMENTS:
+            raise BadReport(f"{name} is too large: it has over {_MOST_ELEMENTS:,} elements. Report fewer tests.")
+        builder.start(tag, attributes)
+
+    def end(tag: str) -> None:
+        nonlocal depth
+        depth -= 1
+        builder.end(tag)
+
+    def doctype(root: str, system: str | None, public: str | None, has_subset: bool) -> None:
+        kind = BadReport if has_subset or root.startswith("testsuite") else NotAReport
+        raise kind(f"{name} has a DOCTYPE, which can declare XML entities. No runner writes one: give its own file.")
+
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = builder.data, doctype
+    fault = "is not well-formed XML"
+    try:
+        parser.Parse(data, False)
+        fault = "is truncated"
+        parser.Parse(b"", True)
+    except (expat.ExpatError, LookupError, ValueError) as error:  # the last two for an encoding that expat lacks
+        raise BadReport(f"{name} {fault} ({error}). Give the whole file, as the runner wrote it.") from None
+    return builder.close()
+
+
+def _outcome(case: Element) -> Outcome:
+    if failures := [child for child in case if child.tag in _FAILURES]:
+        return "xpassed" if all(map(_is_unexpected_pass, failures)) else "failed"
+    status, skipped = case.get("status", "").lower(), case.find("skipped")
+    if status == "disabled" or case.get("result") == "suppressed":
+        return "disabled"
+    if skipped is not None:
+        message = skipped.get("message", "")
+        failed_as_expected = skipped.get("type") == "pytest.xfail" and "[NOTRUN]" not in message
+        return "failed" if failed_as_expected or message == "Unable to find executable" else "skipped"
+    if status in ("fail", "failed", "failure", "error", "timeout"):
+        return "failed"
+    ran = status in ("", "run", "pass", "passed", "success", "ok") and case.get("result") != "skipped"
+    return "passed" if ran else "skipped"
+
+
+def _is_unexpected_pass(failure: Element) -> bool:
+    """lit does not name it: all that shows is a failure whose commands succeeded."""
+    text = failure.text or ""
+    if failure.tag != "failure":
+        return False
+    if not failure.attrib and text.startswith(("Exit Code: ", "Script:\n")) and (exit := _LIT_EXIT.search(text)):
+        return exit[1] == "0" and not exit[2]
+    return bool(_UNEXPECTED.match(failure.get("message", "")) or _UNEXPECTED.match(text))
+
+
+def _of_ctest(case: Element, result: Result) -> Iterator[Result]:
+    """CTest calls a program that skipped all its tests passed. gtest's output, if that is there, tells more."""
+    output, failed = case.findtext("system-out") or "", result.outcome == "failed"
+    inner: list[Result] = []
+    running = None
+    for word, suite, name in _GTEST_LINE.findall(output):
+        if word == "RUN":
+            running = suite, name
+        elif running == (suite, name):  # the summary at the end names some again
+            inner.append(Result(suite, name, _GTEST_OUTCOMES[word], ctest=True))
+            running = None
+    if failed and running:  # it crashed or hung. Of a test that passed, CTest only cut the output short.
+        inner.append(Result(*running, "failed", ctest=True))
+    if failed and all(one.outcome != "failed" for one in inner):  # as when a sanitizer finds a leak at the exit
+        inner = [one._replace(outcome="failed") if one.outcome == "passed" else one for one in inner]
+    ran_nothing = inner and not running and all(one.outcome == "skipped" for one in inner)
+    if result.outcome == "passed" and (ran_nothing or "] Running 0 tests from " in output):
+        result = result._replace(outcome="skipped")
+    yield Result("", result.name, result.outcome, ctest=True)
+    # gtest_discover_tests names each CTest test after its one gtest test.
+    leaf = re.split("[/<]", result.name.partition(".")[2])[0]
+    if not (leaf and {one.name.partition("/")[0].removeprefix("DISABLED_") for one in inner} == {leaf}):
+        yield from inner

@@ -1,0 +1,126 @@
+"""One repository's test reports. Every statement names the repository, so none can reach another's."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Connection, Engine, delete, func, insert, select, update
+from sqlalchemy.exc import DBAPIError, IntegrityError
+
+from bot.errors import StopgapError
+from bot.results.records import Entry, Result
+from bot.store import open_database
+from bot.store.tables import reports, results
+
+_TRIES, _OLD_READ = 5, 50
+
+
+@dataclass(frozen=True)
+class Arrival:
+    key: str
+    entry: Entry  # the store fills in its `results`
+    results: Sequence[Result] | None  # None if the run wrote no report
+    any_commit: bool = False  # it is a repeat even of one that is stored for another commit
+
+
+@contextmanager
+def evidence_of(repository: str, url: str) -> Iterator["EvidenceStore"]:
+    engine = open_database(url)
+    try:
+        yield EvidenceStore(engine, repository)
+    except DBAPIError as error:
+        raise StopgapError(f"The database failed: {error.orig}. No evidence was changed; try again.") from None
+    finally:
+        engine.dispose()
+
+
+class EvidenceStore:
+    def __init__(self, engine: Engine, repository: str) -> None:
+        self._engine, self._name = engine, repository.lower()
+        self._reports, self._results = reports.c.repository == self._name, results.c.repository == self._name
+
+    def add(self, arrivals: Sequence[Arrival], forget_before: datetime) -> list[bool]:
+        """All or none. For each, whether it was new."""
+        for _ in range(_TRIES - 1):
+            try:
+                return self._add(arrivals, forget_before)
+            except IntegrityError:  # another process stored some of the same just now
+                continue
+        return self._add(arrivals, forget_before)
+
+    def _add(self, arrivals: Sequence[Arrival], forget_before: datetime) -> list[bool]:
+        with self._engine.begin() as connection:
+            old = delete(reports).where(self._reports, reports.c.added_at < int(forget_before.timestamp()))
+            if connection.execute(old).rowcount:
+                used = select(reports.c.results).where(self._reports)
+                connection.execute(delete(results).where(self._results, results.c.digest.not_in(used)))
+            # Reports that come with a known one are of its run, or a probed test would seem to be missing from theirs.
+            known = ((arrival, self._stored(connection, arrival)) for arrival in arrivals)
+            runs = {arrival.entry.run: row.run for arrival, row in known if row}
+            return [self._insert(connection, a, runs.get(a.entry.run, a.entry.run)) for a in arrivals]
+
+    def _stored(self, connection: Connection, arrival: Arrival) -> Any:
+        query = select(reports).where(self._reports, reports.c.key == arrival.key)
+        query = query if arrival.any_commit else query.where(reports.c.commit == arrival.entry.commit)
+        return connection.execute(query).first()
+
+    def _insert(self, connection: Connection, arrival: Arrival, run: str) -> bool:
+        entry = arrival.entry
+        if row := self._stored(connection, arrival):
+            if entry.probed:  # which may have been forgotten the first time
+                stored = _entry(row)
+                same = update(reports).where(self._reports, reports.c.key == row.key, reports.c.commit == row.commit)
+                connection.execute(same.values(probe=_probe(replace(stored, probed={**stored.probed, **entry.probed}))))
+            return False
+        digest = ""
+        if arrival.results is not None:
+            data = json.dumps(sorted(arrival.results)).encode()
+            digest = hashlib.sha256(data).hexdigest()
+            if not connection.scalar(select(results.c.digest).where(self._results, results.c.digest == digest)):
+                connection.execute(
+                    insert(results).values(repository=self._name, digest=digest, data=zlib.compress(data))
+                )
+        facts = {name: getattr(entry, name) for name in ("commit", "platform", "node", "toolchain")}
+        times = {"at": int(entry.at.timestamp()), "added_at": int(entry.added_at.timestamp())}
+        keys = {"repository": self._name, "key": arrival.key, "run": run, "results": digest}
+        connection.execute(insert(reports).values(**keys, **facts, **times, probe=_probe(entry)))
+        return True
+
+    def begun(self) -> datetime | None:
+        """When the first of its reports was stored."""
+        with self._engine.connect() as connection:
+            first = connection.scalar(select(func.min(reports.c.added_at)).where(self._reports))
+        return None if first is None else datetime.fromtimestamp(first, UTC)
+
+    def entries(self, since: datetime) -> list[Entry]:
+        query = select(reports).where(self._reports, reports.c.at >= int(since.timestamp()))
+        with self._engine.connect() as connection:
+            return [_entry(row) for row in connection.execute(query.order_by(reports.c.at, reports.c.key))]
+
+    def last_before(self, time: datetime) -> list[Entry]:
+        """The last few of each platform."""
+        rank = func.row_number().over(partition_by=reports.c.platform, order_by=(reports.c.at.desc(), reports.c.key))
+        old = select(reports, rank.label("place")).where(self._reports, reports.c.at < int(time.timestamp())).subquery()
+        with self._engine.connect() as connection:
+            return [_entry(row) for row in connection.execute(select(old).where(old.c.place <= _OLD_READ))]
+
+    def results(self, digest: str) -> list[Result]:
+        with self._engine.connect() as connection:
+            data = connection.scalar(select(results.c.data).where(self._results, results.c.digest == digest))
+        return [Result(*row) for row in json.loads(zlib.decompress(data))] if data else []
+
+
+def _probe(entry: Entry) -> str:
+    return json.dumps({"probed": entry.probed, "lifted": entry.lifted})
+
+
+def _entry(row: Any) -> Entry:
+    probe = json.loads(row.probe)
+    at, added_at = datetime.fromtimestamp(row.at, UTC), datetime.fromtimestamp(row.added_at, UTC)
+    facts = row.run, row.platform, row.node, row.commit, row.toolchain
+    return Entry(*facts, at, added_at, row.results, probe["probed"], tuple(probe["lifted"]))
