@@ -6,7 +6,7 @@ from bot.languages.source import Source
 from bot.model import Marker
 from bot.rewrite.edits import CannotRewrite, Edit, Obstacle
 from bot.rewrite.skips import annotations, braces, cmake, gtest, javascript, lit, python
-from bot.rewrite.skips.leftovers import with_leftovers
+from bot.rewrite.skips.leftovers import with_imports
 from bot.rewrite.skips.lifts import Cut, Lift, Unsafe, located
 from bot.rewrite.skips.tidy import edits_of
 
@@ -26,7 +26,7 @@ def lifted_where_safe(source: Source, markers: Sequence[Marker]) -> tuple[list[E
     lifts, left = located(source, markers)
     while True:  # skips share branches and variables, so what can go depends on what else does
         try:
-            return edits_of(source, with_leftovers(source, _cuts(source, lifts))), left
+            return edits_of(source, with_imports(source, _cuts(source, lifts))), left
         except Unsafe as unsafe:
             marker = unsafe.lift.marker
             left[marker.id] = Obstacle(source.path, marker.sites[0].line, unsafe.why)

@@ -1,13 +1,14 @@
 """Skips that are statements, in languages with braces."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.languages.braces import dotted_start, head_start
 from bot.languages.source import Source
 from bot.rewrite.skips.chains import Branch, Chain, with_branches
 from bot.rewrite.skips.directives import check_whole, is_directive, with_directives
 from bot.rewrite.skips.effects import check_arguments, check_condition
+from bot.rewrite.skips.leftovers import with_variables
 from bot.rewrite.skips.lifts import Cut, Lift, Unsafe, after, before, remaining
 
 _IF = re.compile(r"if\b(?:\s+constexpr\b)?")
@@ -23,26 +24,28 @@ def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
         raise Unsafe(lifts[0], "Stopgap cannot tell where a statement ends in this language")
     found = [_statement(source, lift) for lift in lifts]
     chains = source.once(_chains)
-    for _ in range(_DEEPEST):  # an emptied `#if` may empty an `if`, and the other way round
-        made = with_branches(source, [chain for chain in chains if not _is_done(chain, found)], found)
-        found = with_directives(source, made) if source.language == "c" else made
-        if len(found) == len(made):
+    for _ in range(_DEEPEST):  # an `if`, an `#if` or a variable that goes may free another
+        done = {cut.start for cut in found}
+        made = with_branches(source, [chain for chain in chains if done.isdisjoint(b.start for b in chain)], found)
+        made = with_variables(source, with_directives(source, made) if source.language == "c" else made)
+        if set(made) == set(found):
             break
-    whole = [cut for cut in found if cut.shape == "statement" and not _is_within_another(cut, found)]
+        found = list(dict.fromkeys(made))
+    whole = [cut for cut in _outermost(found) if cut.shape == "statement" and not cut.text]
     for cut in whole:
         _check_place(source, cut)
     for cut in found if source.language == "c" else ():
         check_whole(source, cut)
-    return found + [case for cut in whole for case in _case(source, cut, found)]
+    cases = [case for cut in whole for case in _case(source, cut, found)]
+    return with_variables(source, found + cases) if cases else found
 
 
-def _is_done(chain: Chain, found: Sequence[Cut]) -> bool:
-    starts = {branch.start for branch in chain}
-    return any(cut.start in starts for cut in found)
-
-
-def _is_within_another(cut: Cut, found: Sequence[Cut]) -> bool:
-    return any(other is not cut and other.start <= cut.start and cut.end <= other.end for other in found)
+def _outermost(found: Sequence[Cut]) -> Iterator[Cut]:
+    done = 0
+    for cut in sorted(found, key=lambda cut: (cut.start, -cut.end, not cut.text)):
+        if cut.end > done:
+            done = cut.end
+            yield cut
 
 
 def _statement(source: Source, lift: Lift) -> Cut:

@@ -10,7 +10,7 @@ from bot.rewrite.skips.lifts import Cut, Lift, Range, Unsafe, after, before, rem
 
 _LOG = re.compile(
     r"(?:std::)?c(?:out|err|log)\b|(?:\w+(?:\.|::))*(?:f?print(?:f|ln)?|puts|Print\w*|Logf?|\w*LOG(?:_\w+)?)\s*\("
-    r"|(?:console|log|logger|logging)\.\w+\("
+    r"|(?:console|log|logger|logging)\.\w+\(|(?:\w+ )*(?:reason|message|msg) ?:?=(?!=)"
 )
 _LEAVES = re.compile(r"\s*(?:return\b|\w*SKIP\w*|[\w.]*\b(?:[Ss]kip\w*|xfail)\(|raise\b|throw\b)")
 _DECLARES = re.compile(r":=|\b(?:auto|const|let|var|using)\b|[\w>*&] +[*&]?\w+\s*[=;({\[]")

@@ -32,7 +32,7 @@ def only_asks(source: Source, start: int, end: int) -> bool:
     for call in _CALL.finditer(code):
         words = [word.lower() for word in _WORDS.findall(call[1])]
         takes_nothing = code[call.end() :].lstrip().startswith(")")
-        asks_first = words[:1] in (["is"], ["has"], ["have"], ["can"], ["get"], ["should"], ["supports"])
+        asks_first = words and re.fullmatch(r"is|has|have|can|get(?:opt\w+|ini|[a-z]*id)?|should|supports", words[0])
         if not asks_first and (
             any(map(_ACTS.fullmatch, words)) or not (takes_nothing or any(map(_ASKS.fullmatch, words)))
         ):

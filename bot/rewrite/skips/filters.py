@@ -54,7 +54,7 @@ def patterns(source: Source, lift: Lift) -> list[Pattern]:
             # A class that pytest does not collect lends its tests to others.
             owner = (test or "").partition(".")[0]
             is_lent = re.search(rf"class \w+\([^)]*\b{re.escape(owner)}\b", source.code)
-            is_collected = test and re.match(r"(?i)test", test.rpartition(".")[2]) and not is_lent
+            is_collected = test and all(re.match(r"(?i)test", name) for name in test.split(".")) and not is_lent
             return [Pattern("pytest", "::".join([path, *test.split(".")]) if test and is_collected else whole)]
         case "go":
             is_method = test and re.search(rf"(?m)^func \([^)]*\) {test}\(", source.code)  # of a suite
@@ -117,7 +117,7 @@ def _of_gtest(macro: str, suite: str, name: str) -> list[Pattern]:
     if "#" in suite + name:  # put together by a macro
         return [Pattern("gtest", "*")]
     every = [form for group in forms.values() for form in group]
-    return [Pattern("gtest", form.format(suite, name).replace("*/*", "*")) for form in forms.get(macro, every)]
+    return [Pattern("gtest", form.format(suite, name)) for form in forms.get(macro, every)]
 
 
 def _escaped(text: str) -> str:

@@ -15,12 +15,15 @@ _DECLARATION = (
 )
 
 
-def with_leftovers(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
+def with_variables(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
     made = list(cuts)
     for cut in made if source.language in ("go", "c", "javascript") else ():  # it grows: one variable may need another
-        if not cut.lift.is_lit:
-            for name in dict.fromkeys(_NAME.findall(source.code, cut.start, cut.end)):
-                made += (_go_variable if source.language == "go" else _variable)(source, name, cut, made)
+        for name in dict.fromkeys(_NAME.findall(source.code, cut.start, cut.end)):
+            made += (_go_variable if source.language == "go" else _variable)(source, name, cut, made)
+    return made
+
+
+def with_imports(source: Source, made: list[Cut]) -> list[Cut]:
     imports = {"go": _go_imports, "jvm": _jvm_imports, "python": _python_imports, "javascript": _javascript_imports}
     if source.language not in imports:
         return made
@@ -67,7 +70,8 @@ def _go_variable(source: Source, name: str, cut: Cut, made: Sequence[Cut]) -> li
     if not own or _is_cut(own.start(), made):
         return []
     start, end = scopes[own]
-    shadows = [Cut(*scope, cut.lift) for match, scope in scopes.items() if match.start() > start and scope[1] < end]
+    inner = [match for match, scope in scopes.items() if match.start() > start and scope[1] < end]
+    shadows = [Cut(*hidden, cut.lift) for match in inner for hidden in (match.span(), scopes[match])]
     left = remaining(source, start, end, [*made, *shadows])
     if _uses(name, re.sub(r"(?m)(?:^|\bif |\bfor )[ \t]*\w+(?:, *\w+)* *:?=(?!=)", "", left)):
         return []

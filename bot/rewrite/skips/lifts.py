@@ -4,6 +4,7 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from bot import rulebook
@@ -20,7 +21,8 @@ _SPACE = re.compile(r"(?:\s|\\\n)*+")
 _ENDS_THE_TEST = re.compile(r"SKIP|(?:[\w.()]+\.)?(?:[Ss]kip(?:f|Now|Test)?|xfail|fixme)")
 
 
-class Lift(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Lift:
     marker: Marker
     skip: Skip
 

@@ -128,10 +128,19 @@ def _fillers(source: Source, made: list[Cut]) -> list[Cut]:
         if ending and line.keyword in ("except", "case"):
             raise Unsafe(ending[0].lift, f"without it, the `{line.keyword}` would let the test pass untried")
         if not remaining(source, line.colon, line.last, own).strip() and not any(cut.text for cut in own):
+            if ending and _overrides(source, line):
+                raise Unsafe(ending[0].lift, "it is all of a method that may override a test; delete the method")
             whole = max((cut for cut in own if cut.start == first), key=lambda cut: cut.end)
             made.remove(whole)
             fillers.append(whole._replace(text="pass"))
     return fillers
+
+
+def _overrides(source: Source, line: Line) -> bool:
+    """With `pass` in it, such a method would pass in place of the test."""
+    around = [head for head in source.once(_lines) if head.start < line.start < head.last]
+    bases = around and re.match(r"class \w+\(([^)]+)\)", source.code[around[-1].start : around[-1].end])
+    return line.keyword == "def" and bool(bases and not re.fullmatch(r"object|[\w.]*TestCase", bases[1]))
 
 
 def line_at(source: Source, offset: int) -> Line:

@@ -17,6 +17,8 @@ _OF_THE_TEST = re.compile(
     r"(?i)(?:this |the following )?(?:tests?|checks?|verif(?:y|ies)|ensures?|make sure|expects?|should|must|covers)\b"
     r"(?! (?:is|are|was|fail|hang|crash|time|does|case))"
 )
+_HEADING = re.compile(r"(?i)gh[ #-]*\d")  # many Python tests open with the issue that they check
+_LACKS = re.compile(r"(?i)(?:\bnot|n't) (?:\w+ )?(?:support|implement|work)")
 _NOT_OURS = re.compile(
     r"\s*(?:/\*\*|///|//!|#!|//go:)|.*(?i:copyright|licen[sc]e|spdx|clang-format|fmt: ?o|coding[:=])"
 )
@@ -48,7 +50,7 @@ def edits_of(source: Source, cuts: Sequence[Cut]) -> list[Edit]:
 def _joined(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
     """Those that overlap or share a line become one."""
     joined: list[Cut] = []
-    for cut in sorted(cuts, key=lambda cut: (cut.start, -cut.end)):
+    for cut in sorted(cuts, key=lambda cut: (cut.start, -cut.end, not cut.text)):
         last = joined[-1] if joined else None
         if last and cut.start < cut.end <= last.end:
             continue
@@ -90,14 +92,18 @@ def _within_lines(source: Source, cut: Cut) -> Iterator[Edit]:
 
 def is_about(comment: str, lift: Lift) -> bool:
     """Whether a comment near a skip says why it is skipped, and not what the test does."""
-    if _describes(comment, lift):
-        return False
+    return not _describes(comment, lift) and (_gives_a_reason(comment) or _cites(comment, lift, "tracks"))
+
+
+def _gives_a_reason(comment: str) -> bool:
     defect = re.search(rulebook.load("markers")["gates"]["defect_in_text"], comment)
-    return bool(_OF_SKIPPING.search(comment) or defect or _cites(comment, lift, "tracks"))
+    return bool(defect or _OF_SKIPPING.search(comment) or _LACKS.search(comment))
 
 
 def _describes(comment: str, lift: Lift) -> bool:
     tested = _OF_THE_TEST.match(comment) or re.search(rulebook.load("references")["what_is_tested"], comment)
+    if _HEADING.match(comment) and not lift.skip.decorates and not _gives_a_reason(comment):
+        return True
     return bool(tested or _cites(comment, lift, "related")) and not _OF_SKIPPING.search(comment)
 
 
@@ -116,10 +122,12 @@ def own_part(said: Sequence[str], lift: Lift, *, stands_alone: bool) -> int:
     thoughts = [(at, " ".join(said[at:end])) for at, end in zip(starts, [*starts[1:], len(said)], strict=False)]
     own = len(said)
     for at, thought in reversed(thoughts):
-        if _describes(thought, lift):
-            break
+        if _describes(thought, lift):  # and so may a bare reference below it
+            return own if _gives_a_reason(" ".join(said[own:])) else len(said)
         if stands_alone or is_about(thought, lift):
             own = at
+        if own == at and at and not said[at - 1] and not stands_alone:
+            break  # the paragraphs above are about something else
     return own
 
 
@@ -141,8 +149,8 @@ def _comment_above(source: Source, cut: Cut, emptied: frozenset[int]) -> list[in
         return []
     while below in emptied:
         below += 1
-    ends_here = not source.text_on(below).strip() or bool(_CLOSES.match(source.code_on(below)))
-    alone = cut.shape == "statement" and source.line_of(cut.start) in emptied and ends_here
+    ends_here = not source.code_on(below).strip() or bool(_CLOSES.match(source.code_on(below)))
+    alone = cut.shape == "statement" and (source.line_of(cut.start) in emptied or bool(cut.text)) and ends_here
     own = lines[own_part([source.comment_on(line) for line in lines], cut.lift, stands_alone=alone) :]
     splits_a_comment = own and source.in_comment(source.bounds(own[0])[0] - 1)
     return [] if splits_a_comment else own
