@@ -35,7 +35,7 @@ def add(
     probed: Annotated[
         list[str] | None, typer.Option(metavar="MARKER", help="A marker that was lifted for this run. Repeatable.")
     ] = None,
-    tests: Annotated[str, typer.Option(metavar="FILTER", help="The reproducer of a workaround in --probed.")] = "",
+    tests: Annotated[str, typer.Option(metavar="FILTER", help="The tests of a workaround or helper in --probed.")] = "",
     path: Annotated[str, typer.Option("--path", metavar="PATH", help="The project that was tested.")] = ".",
     repo: Repo = None,
     config: ConfigFile = None,

@@ -23,7 +23,7 @@ _SUITE_AND_TEST = re.compile(r"\b(?:TYPED_)?TEST(?:_[FP])?\s*\(\s*(\w+)\s*,\s*(\
 _DERIVED = re.compile(r"\b(?:class|struct)\s+(\w+)(?:\s+final)?\s*:([^{;]{0,300})|\busing\s+(\w+)\s*=([^;]{0,300})")
 
 
-class TestFinder:
+class Finder:
     """It reads a file once, and only when it must."""
 
     def __init__(self, target: Target, scan: Scan) -> None:
@@ -45,10 +45,10 @@ class TestFinder:
 
     def selectors(self, marker: Marker, probed: Sequence[str]) -> list[Selector]:
         """`probed` are the names that manifests gave for it. They tell what the code does not."""
-        found = self._from_code(marker) if marker.kind == "skip" else []
-        if marker.kind != "skip" or not found:
-            return [selector for text in probed for selector in joining.by_filter(text)]
-        return found
+        named = [selector for text in probed if text != marker.sites[0].test for selector in joining.by_filter(text)]
+        if marker.kind != "skip":
+            return named
+        return (self._from_code(marker) or named) if marker.sites[0].test else (named or self._from_code(marker))
 
     def _from_code(self, marker: Marker) -> list[Selector]:
         site = marker.sites[0]

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from bot.errors import StopgapError
-from bot.flows.tested import TestFinder
+from bot.flows.tested import Finder
 from bot.judge.evidence import Tested, trial_of, with_trial
 from bot.model import Marker, Scan, Trial
 from bot.plan.trials import kept
@@ -71,7 +71,7 @@ def _read(store: "EvidenceStore", target: Target, scan: Scan, markers: Sequence[
     for entry in sorted(entries, key=lambda entry: entry.added_at):
         runs[entry.run].append(entry)
         probed |= {id: tests or probed.get(id, ()) for id, tests in entry.probed.items()}
-    finder = TestFinder(target, scan)
+    finder = Finder(target, scan)
     markers = [m for m in markers if m.kind != "todo" and m.in_code and (m.id in probed or m.kind == "skip")]
     selectors = {marker.id: finder.selectors(marker, probed.get(marker.id, ())) for marker in markers}
     # A platform that has gone quiet has not shown that a skip is needless there.

@@ -76,6 +76,9 @@ def _arguments(text: str) -> list[str]:
 
 def _around(source: Source, offset: int) -> list[str] | None:
     floor, found = source.reader.scope(source, offset).body, list[str]()
+    earlier = source.code[floor : source.bounds(source.line_of(offset))[0]] if 0 <= floor < offset else ""
+    if re.search(r"\breturn\b", earlier):  # some runs never get this far
+        return None
     guard = source.reader.guard(source, offset, floor)
     while guard:
         condition = _condition(source, guard)

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from bot.model import Judged, Marker, Tally, Trial
 from bot.render.markdown import code, with_shown
+from bot.render.names import names
 from bot.render.terminal import padded, shortened, width, wrapped
 from bot.render.words import count, listed, printable
 
 _ROWS = 12
+_NAME_THEM = "If its tests ran, name them: `stopgap evidence add --probed MARKER --tests FILTER`."
 _HEADS = ("Platform", "Passes", "Failures", "Skipped", "Last run")
 
 
@@ -29,14 +31,14 @@ def as_text(item: Judged, indent: int) -> Iterator[str]:
         return
     if not item.tested:
         yield wrapped(item.marker.findings[0], indent)
-    names = [shortened(tally.platform, 34) for tally in trial.tallies]
-    room = max(map(width, [_HEADS[0], *names]))
+    platforms = [shortened(tally.platform, 34) for tally in trial.tallies]
+    room = max(map(width, [_HEADS[0], *platforms]))
 
     def row(name: str, *figures: str) -> str:
         return " " * indent + padded(name, room) + "".join(f"{text:>10}" for text in figures[:-1]) + f"  {figures[-1]}"
 
     yield row(*_HEADS)
-    for name, tally in zip(names, trial.tallies, strict=True):
+    for name, tally in zip(platforms, trial.tallies, strict=True):
         yield row(name, *_figures(tally))
         if notes := _notes(tally, trial, str):
             yield wrapped(notes, indent + 2)
@@ -60,10 +62,21 @@ def overview(judged: Sequence[Judged], reports: Mapping[str, int], days: int, *,
         yield from ("", f"{'### ' * markdown}{shown(printable(marker.id))}: {verdict or 'not proven'}")
         # The words go with the table whenever no verdict's reason has them.
         plain = replace(item, ruling=None)
+        none = "No recent results." + ("" if marker.sites[0].test else f" {_NAME_THEM}")
         if markdown:
-            yield from ("", place, "", *(list(as_markdown(plain)) or ["No recent results."]))
+            yield from ("", place, "", *(list(as_markdown(plain)) or [none]))
         else:
-            yield from (wrapped(place, 2), *(list(as_text(plain, 2)) or ["  No recent results."]))
+            yield from (wrapped(place, 2), *(list(as_text(plain, 2)) or [wrapped(none, 2)]))
+
+
+def named(judged: Sequence[Judged]) -> str:
+    """By test, since one file's skips often have different fates."""
+    tests = sorted({item.marker.sites[0].test or "" for item in judged})
+    if not judged:
+        return ""
+    if "" in tests:
+        return names((item.marker for item in judged), code)
+    return f"the skip{'s' * (len(judged) > 1)} in {listed([code(test) for test in tests[:3]], len(tests))}"
 
 
 def to_narrow(item: Judged) -> str:

@@ -90,14 +90,17 @@ def by_filter(text: str) -> list[Selector]:
     split = partial(re.split, r"(?<!:):(?!:)|\||\s+or\s+")
     excluded = [glob for glob in split(unwanted) if glob]
     globs = (glob.strip().strip("^$()").replace("\\", "") for glob in split(wanted))
-    return [Selector(glob, partial(_filtered, glob, excluded)) for glob in globs if glob]
+    return [Selector(glob, partial(_filtered, glob, excluded, wanted.endswith("$"))) for glob in globs if glob]
 
 
-def _filtered(glob: str, excluded: list[str], result: Result) -> Hit | None:
+def _filtered(glob: str, excluded: list[str], is_whole: bool, result: Result) -> Hit | None:
     name = ".".join(filter(None, [result.suite, result.name]))
-    dotted = re.sub(r"\.py\b", "", glob).replace("/", ".").replace("::", ".") if ".py" in glob else glob
-    found = dotted in name or any(_fits(name, f"{glob.replace('.*', star)}") for star in (".*", "*"))
-    found = found or _fits(result.name, glob) or f"{result.suite.partition('.')[2]}/{result.name}".endswith(glob)
+    found = any(_fits(text, glob.replace(".*", star)) for text in (name, result.name) for star in (".*", "*"))
+    if re.fullmatch(r"[\w -]+", glob):  # as pytest's -k and CTest's -R read it
+        found = found or (glob in name and not is_whole)
+    else:  # a path, a node id, or a gtest test with all its variants
+        ours = ".".join(re.findall(r"\w+", re.sub(r"\.py\b", "", glob)))
+        found = found or ("*" not in glob and f".{ours}." in re.sub(r"\W+", ".", f".{name}."))
     is_chosen = found and result.outcome != "disabled" and not any(_fits(name, other) for other in excluded)
     return Hit(name) if is_chosen else None
 

@@ -88,6 +88,7 @@ def test_s2_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skip
         "`SKIP_IF_ASAN` in `Conv.Hangs` at `conv_test.cpp:4`: keep it on `gfx90a+asan`, lift it on `gfx942+asan`."
         in notice
     )
+    assert notice.startswith("The skip in `Conv.Fixed` can go")
     assert notice.count("keep it on") == 1
     assert " @bad" not in notice
     assert {"stopgap:removable", "stopgap:narrowable"} <= set(issue.labels)

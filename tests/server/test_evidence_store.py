@@ -1,0 +1,60 @@
+"""The evidence tables. STOPGAP_TEST_POSTGRES, the URL of an empty database, runs the store's tests there too."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from sqlalchemy import create_engine, func, select
+
+from bot.results.records import Entry, Result
+from bot.store import open_database
+from bot.store.evidence import Arrival, EvidenceStore
+from bot.store.tables import metadata, reports, repositories, results
+
+NOW, NEVER = datetime(2030, 1, 7, tzinfo=UTC), datetime(2000, 1, 1, tzinfo=UTC)
+POSTGRES = os.environ.get("STOPGAP_TEST_POSTGRES")
+
+
+@pytest.fixture(params=["sqlite", *["postgres"] * bool(POSTGRES)])
+def engine(request, tmp_path):
+    engine = open_database(f"sqlite:///{tmp_path}/db") if request.param == "sqlite" else create_engine(POSTGRES)
+    metadata.create_all(engine)
+    yield engine
+    metadata.drop_all(engine)
+    engine.dispose()
+
+
+def arrival(key, at=NOW, name="B"):
+    return Arrival(key, Entry("run", "gfx90a", "", "abc1", "", at, at, ""), [Result("A", name, "passed")])
+
+
+def test_racing_uploads_store_a_report_once(engine):
+    store = EvidenceStore(engine, "acme/widget")
+    with ThreadPoolExecutor(4) as pool:
+        fresh = list(pool.map(lambda _: store.add([arrival("a"), arrival("b")], NEVER), range(8)))
+    assert sum(map(sum, fresh)) == len(store.entries(NOW)) == 2
+
+
+def test_a_repository_reads_and_forgets_only_its_own(engine):
+    ours, theirs, old = EvidenceStore(engine, "Acme/Widget"), EvidenceStore(engine, "acme/other"), NOW - timedelta(9)
+    assert ours.add([arrival("a", old)], NEVER) == theirs.add([arrival("a", old)], NEVER) == [True]
+    assert len(ours.last_before(NOW)) == 1
+    ours.add([arrival("b", name="Secret")], NOW)
+    (entry,) = ours.entries(NEVER)
+    assert (ours.results(entry.results), theirs.results(entry.results)) == ([Result("A", "Secret", "passed")], [])
+    assert (ours.begun(), theirs.begun()) == (NOW, old)
+    with engine.connect() as connection:
+        assert connection.scalar(select(func.count()).select_from(results)) == 2
+
+
+def test_a_database_of_revision_1_keeps_its_rows(tmp_path):
+    url = f"sqlite:///{tmp_path}/db"
+    with open_database(url).begin() as connection:
+        metadata.drop_all(connection, [reports, results])
+        connection.exec_driver_sql("UPDATE stopgap_version SET version_num = '1'")
+        connection.execute(repositories.insert().values(name="acme/widget", next_sweep_at=0))
+    engine = open_database(url)
+    assert EvidenceStore(engine, "acme/widget").add([arrival("a")], NEVER) == [True]
+    with engine.connect() as connection:
+        assert connection.scalar(select(repositories.c.name)) == "acme/widget"
