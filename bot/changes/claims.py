@@ -5,9 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 
 _WORKAROUND = re.compile(r"(?i)\bwork(?:s|ed|ing)?[ -]?arounds?(?:ed)?\b|\bw/a\b|(?-i:\bWA\b)")
 _DENIAL = re.compile(r"(?i)\b(?:remov|revert|drop|delet|replac|retir)\w*|\b(?:no|not|without|unlike|instead)\b|n't\b")
-_OTHER_CLAIM = re.compile(r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|until|because|see)\b")
+_OTHER_CLAIM = re.compile(
+    r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|until|because|see|cf|(?:un)?related|similar|(?:un)?like|same as"
+    r"|follow[ -]?up|unblock\w*|while (?:test|work|review|debug|investigat)ing|not for)\b"
+)
+_NO_CLAIM = re.compile(r"(?:[-*+] )?\[ \]|.*\?$")  # a box that is not ticked, or a question
 _BY_MEANS_OF = re.compile(r"(?i)\b(?:with|by|via|using)(?: \w+){0,3} $")
-_SENTENCE_END = re.compile(r"[.;!?]\s|(?<!:)\n\s*(?:\n|[-*+] |#+ |\d+\. )")
+_SENTENCE_END = re.compile(r"[.;!]\s|(?<=\?)\s|(?<!:)\n\s*(?:\n|[-*+] |#+ |\d+\. )")
 _HIDDEN = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<blockquote\b.*?(?:</blockquote>|\Z)")
 _COMMAND = re.compile(r"(?i)(?<![\w.])/stopgap(?![\w/-]|\.\w).*")
 _SIGNATURE = re.compile(r"<!-- /?stopgap:|Posted by Stopgap")
@@ -45,7 +49,7 @@ def worked_around(title: str, description: str, closes: Sequence[str], cited: Ca
 def _claims(sentence: str) -> Iterator[str]:
     sentence = " ".join(sentence.split())
     word = _WORKAROUND.search(sentence)
-    if word and not _DENIAL.search(before := sentence[: word.start()]):
+    if word and not _NO_CLAIM.match(sentence) and not _DENIAL.search(before := sentence[: word.start()]):
         yield _OTHER_CLAIM.split(sentence[word.start() :])[0]
         if _BY_MEANS_OF.search(before):
             yield before

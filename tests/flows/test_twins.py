@@ -204,6 +204,11 @@ def test_explain_finds_what_a_sweep_would(twin, code, stopgap):
         ("Tune", "Removes the workaround for #7.", {}),
         ("Tune", "<!-- Works around #7 -->\n\n> Works around #8", {}),
         ("Tune", "Works around #9 and #404", {}),
+        ("Tune", "Workaround for #7 (follow-up in #8)", {7: "tracks"}),
+        ("Tune", "- [ ] Workaround for #8\n- [x] Workaround for #7", {7: "tracks"}),
+        ("Tune", "Workaround for a hang, unrelated to #7. It is a workaround like the one for #8.", {}),
+        ("Tune", "The workaround is not for #7. Is it a workaround for #8?", {}),
+        ("Tune", "Workaround for a hang that was found while testing #7, similar to #8", {}),
     ],
 )
 def test_the_pull_request_that_added_it(title, body, expected, commit, repo, hub, sweep):
