@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.commands import arguments
 from bot.commands.call import Call, Command, Misuse, Result
@@ -18,6 +19,7 @@ _SAYS_MORE = re.compile(r"(?i)(?:\S+ ){0,2}v?\d|(?:rc|alpha|beta)\d*\b")
 
 
 def _fixed_in(call: Call) -> Result:
+    call = replace(call, rest=_plainly(call))
     first, after = arguments.first_word(call.rest)
     second, _ = arguments.first_word(after)
     if not second:
@@ -43,6 +45,14 @@ def _fixed_in(call: Call) -> Result:
     decision = call.decide("fixed-in", items, text=f"{name.lower()} {version}")
     after = replies.standing(call.after(decision), call.world.place)
     return Result(f"Recorded {replies.subject(items)} as fixed in {code(decision.text)}.\n\n{after}", (decision,))
+
+
+def _plainly(call: Call) -> str:
+    """`rocm >= 6.2`, `rocm-6.2`, `rocm version 6.2` and `rocm 6.2+` all say `rocm 6.2`."""
+    scan = call.world.scan
+    names = "|".join(map(re.escape, sorted(set(scan.versions).union(*scan.area_versions.values()))))
+    spelling = rf"(?i)(?<![\w-])({names})(?: version | release | ?(?:>=|≥) ?|[ -])(v?\d[\w.]*)(?:\+(?!\w))?"
+    return re.sub(spelling, r"\1 \2", call.rest, count=1) if names else call.rest
 
 
 def _check_name(name: str, items: Sequence[Judged], call: Call) -> None:

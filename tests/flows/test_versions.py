@@ -203,3 +203,10 @@ def test_a_check_names_the_markers_that_a_new_minimum_frees(code, repo, apply, s
     }
     assert freed("6.3") == {"src/until.c": "Raises a minimum version, and so ends the wait of WORKAROUND_UNTIL"}
     assert freed("6.0") == {}
+
+
+@pytest.mark.parametrize("typed", ["rocm >= 6.2", "rocm-6.2", "ROCm version 6.2", f"{X} rocm 6.2+"])
+def test_ways_to_write_a_fix(code, repo, apply, typed):
+    code.commit({"a.c": macro(X), ".github/stopgap.yml": rocm("6.0")})
+    repo.issue(7).say(f"/stopgap fixed-in {typed}")
+    assert "fixed in rocm 6.2, but" in apply().markers[X]["reason"]
