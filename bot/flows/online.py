@@ -57,7 +57,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
         record = observer.observed.dashboard_record
         linked = with_twins(recall(scan, record.history), sought.twins if sought else record.twins)
         known = trials.ruled(with_decisions(linked, decisions), record.trials)
-        known = with_expiry(without_ended(known, observer.observed), schedule, now)
+        known = with_expiry(without_ended(known, observer.observed, decisions), schedule, now)
         tickets = look_up(known.tracking, trackers)
         return judge(upstreams.ruled(known, pins, tickets), tickets, policy.remind_after, now)
 

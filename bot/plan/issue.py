@@ -107,6 +107,7 @@ def _new_post(turn: Turn, context: Context) -> str:
         ours=not thread or thread.is_follow_up,
         reopen_on=news.reopen_on,
         reopens_now=news.reopen,
+        would_reopen=news.would_reopen,
         idle_since=thread.touched_at(context.policy.all_labels) if thread else None,
     )
 

@@ -20,6 +20,7 @@ class News:
     verdicts: tuple[Verdict, ...] = ()  # that it announces
     reopen: bool = False
     reopen_on: datetime | None = None  # when a reopening is or will be due
+    would_reopen: bool = False  # the issue is open, and no second notice would come before a reopening
 
     def __bool__(self) -> bool:
         return bool(self.key or self.reopen)
@@ -42,7 +43,10 @@ def news_for(subject: Subject, lapsed: list[Judged], context: Context) -> News:
     reopen_on = _reopen_on(thread, context) if may_reopen else None
     reopen = reopen_on is not None and reopen_on <= context.now and bool(topics or thread.first_notice)
     if topics:
-        return News(blocks.NOTICE + "+".join(topics[:4]), verdicts, reopen, reopen_on)
+        reopens_later = may_reopen and policy.reopen_after is not None and not thread.open_by_stopgap
+        return News(
+            blocks.NOTICE + "+".join(topics[:4]), verdicts, reopen, reopen_on, reopens_later and thread.issue.open
+        )
     if not thread.issue.open:
         return News(reopen=reopen, reopen_on=reopen_on)
     if _reminder_is_due(thread, lapsed, context):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from bot.model import LAPSED, Judged, Marker, Scan, Ticket, local_number
+from bot.model import LAPSED, Decision, Judged, Marker, Scan, Ticket, local_number
 from bot.plan import blocks
 from bot.plan.blocks import Entry, Status
 from bot.plan.observed import Observed, Thread
@@ -48,7 +48,7 @@ class Subject:
         return (post.block.status if post and post.block else None) or Status()
 
 
-def without_ended(scan: Scan, observed: Observed) -> Scan:
+def without_ended(scan: Scan, observed: Observed, decisions: Sequence[Decision]) -> Scan:
     """A stopgap outside the code has no marker to delete. It ends when its issue is closed after the notice."""
 
     def has_ended(marker: Marker) -> bool:
@@ -56,9 +56,11 @@ def without_ended(scan: Scan, observed: Observed) -> Scan:
             observed.threads.get(local_number(marker.links[-1].ref, scan.repository) or 0) if marker.links else None
         )
         closed = thread.issue.closed_at if thread and not thread.issue.open else None
-        return bool(
-            thread and closed and any(r.topics and post.created_at <= closed for post, r in thread.records.items())
-        )
+        if not (thread and closed):
+            return False
+        # The notice of an end that has since been put off does not count.
+        since = min((d.at for d in decisions if marker.id in d.ids and d.text == marker.until), default=_NEVER)
+        return any(record.topics and since <= post.created_at <= closed for post, record in thread.records.items())
 
     return replace(scan, markers=tuple(marker for marker in scan.markers if marker.in_code or not has_ended(marker)))
 

@@ -35,6 +35,7 @@ class Occasion:
     reopens_now: bool
     idle_since: datetime | None
     migrated: bool = False
+    would_reopen: bool = False
 
 
 def in_order(judged: Iterable[Judged]) -> list[Judged]:

@@ -184,3 +184,31 @@ def test_a_release_is_known_without_the_prefix_that_all_tags_have(code, repo, hu
     code.commit({"a.c": macro("WORKAROUND_B", comment=f"until release {end}")})
     repo.releases |= {other: hub.stamp(), "rocm-6.2.0": hub.stamp()}
     assert sweep().verdicts == {"WORKAROUND_B": verdict}
+
+
+def test_a_stopgap_that_was_put_off_outlasts_the_closing_of_its_issue(code, repo, hub, apply):
+    code.commit({"tuning.db": "patched"})
+    issue = repo.issue(9)
+    issue.say("/stopgap until 2030-02-01")
+    apply()
+    hub.wait(days=40)
+    apply()
+    assert "set a new end: `/stopgap until WHEN`" in issue.comments[-1].body
+    hub.wait(days=1)
+    issue.say("/stopgap until 2030-04-01")
+    issue.close()
+    assert apply().verdicts == {"stopgap-9": "waiting"}
+
+
+@pytest.mark.parametrize("days", ["7", "never"])
+def test_a_notice_on_an_open_issue_warns_of_a_reopening_if_one_can_come(code, repo, hub, apply, days):
+    config = f"policy: {{reopen_after_days: {days}}}"
+    code.commit({"a.c": macro(X, comment="until 2030-02-01"), ".github/stopgap.yml": config})
+    issue = repo.issue(7)
+    apply()
+    hub.wait(days=40)
+    apply()
+    issue.close()
+    hub.wait(days=8)
+    apply()
+    assert ("I may reopen it" in issue.comments[-1].body) == issue.open == (days == "7")
