@@ -14,6 +14,7 @@ from bot.flows.offline import judge_offline
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, at_commit, locate, target_of
 from bot.flows.trials import read_trials, store_name
+from bot.judge.platforms import platform_key
 from bot.model import Judged, Marker, Scan
 from bot.render.words import count, listed
 from bot.results import manifest
@@ -108,7 +109,7 @@ def _warnings(added: Added, run: Run, target: Target, now: datetime) -> Iterator
         yield f"Left out, as no test reports: {listed(added.ignored[:3], len(added.ignored))}."
     if old := [report for report in added.new if report.at and report.at < now - timedelta(config.days)]:
         yield f"Too old to count: {count(len(old), 'report')} made over {config.days} days ago, such as {old[0].name}."
-    if config.platforms and run.platform.lower() not in map(str.lower, config.platforms):
+    if config.platforms and platform_key(run.platform) not in map(platform_key, config.platforms):
         yield f"{run.platform} is not among the config's evidence.platforms. Check its spelling."
 
 

@@ -33,7 +33,10 @@ class _Seen:
 
     @property
     def failed(self) -> bool:
-        return self.missing or any(outcome == "failed" for *_, outcome in self.outcomes)
+        return self.missing or self.has("failed")
+
+    def has(self, *wanted: Outcome) -> bool:
+        return any(outcome in wanted for *_, outcome in self.outcomes)
 
 
 def trial_of(
@@ -50,7 +53,7 @@ def trial_of(
         by_platform[platform_key(run[0].platform)] += _seen(tested, run, found)
     every = [seen for group in by_platform.values() for seen in group]
     # An ordinary run, with the skip in place, is no news.
-    if not any(seen.failed or any(o[-1] in ("passed", "xpassed") for o in seen.outcomes) for seen in every):
+    if not any(seen.failed or seen.has("passed", "xpassed") for seen in every):
         return None
     where = tested.where
     wanted = {platform_key(name): name for name in where.wanted(platforms)} if where else {}
@@ -89,19 +92,25 @@ def _seen(tested: Tested, run: Sequence[Entry], found: Mapping[str, Found]) -> l
 def _tally(platform: str, applies: bool, seen: Sequence[_Seen], tested: Tested) -> Tally:
     failed = [one for one in seen if one.failed]
     failing = {one.entry.node for one in failed}
-    passing = {one.entry.node for one in seen if any(o[-1] in ("passed", "xpassed") for o in one.outcomes)}
+    passing = {one.entry.node for one in seen if one.has("passed", "xpassed")}
     return Tally(
         platform,
         applies,
         passes=max(_passes(seen, tested.selectors, ctest) for ctest in (False, True)),
-        failures=len(failed),
-        skipped=sum(not one.failed and any(o[-1] in ("skipped", "disabled") for o in one.outcomes) for one in seen),
+        failures=_reports(failed),
+        skipped=_reports([one for one in seen if not one.failed and one.has("skipped", "disabled")]),
         missing=sum(one.missing for one in seen),
         masked=sum(one.masked for one in seen),
         node=min(failing) if len(failing) == 1 and passing - failing - {""} else "",
         toolchains=tuple(sorted({one.entry.toolchain for one in seen} - {""})[:3]),
         last=max((one.entry.at.date() for one in seen), default=None),
     )
+
+
+def _reports(seen: Sequence[_Seen]) -> int:
+    """How many there are, less those in which CTest repeats what a runner said in the same run."""
+    views = Counter((one.entry.run, any(ctest for _, _, ctest, _ in one.outcomes)) for one in seen)
+    return sum(max(views[run, False], views[run, True]) for run in {run for run, _ in views})
 
 
 def _passes(seen: Sequence[_Seen], selectors: Sequence[Selector], ctest: bool) -> int:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from bot.results.manifest import Manifest, write_manifest
-from tests.support.reports import case, gtest, junit
+from tests.support.reports import case, ctest, gtest, junit
 from tests.support.repos import macro
 
 A, B = "gfx90a+asan", "gfx942+asan"
@@ -174,6 +174,14 @@ def test_the_same_report_counts_once_and_runs_that_look_alike_each_count(project
     for facts in (("--node", "b"), ("--commit", "abc123"), ("--run", "2")) * 2:
         project.send("gfx942", project.file(text), *facts)
     assert project.counts() == {"gfx942": (4, 0)}
+
+
+def test_an_execution_that_ctest_reports_too_counts_once(project, code):
+    code.commit({"t.cpp": ONE})
+    for outcome, status in (("pass", "run"), ("fail", "fail")):
+        outer = ctest(case("Conv.Fixed", "Conv.Fixed", "", f'status="{status}"'))
+        project.send("gfx942", project.file(gtest({"Conv.Fixed": outcome})), project.file(outer))
+    assert project.counts() == {"gfx942": (1, 1)}
 
 
 def test_old_passes_do_not_outweigh_a_failure_and_a_quiet_platform_is_still_owed(project, code, hub):
