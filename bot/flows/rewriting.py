@@ -52,9 +52,7 @@ def removal(
         switch = _switch(marker, seen, _in_area(target, marker.area, seen), keep)
         for path in dict.fromkeys(site.path for site in marker.sites):
             steps[path].append(partial(resolve, switch=switch))
-        if keep and marker.state != "on":
-            why = "it is not always on today; the patch turns it on for every build"
-            manual.append(Obstacle(marker.sites[0].path, marker.sites[0].line, why))
+        manual += _newly_on(marker, seen) if keep else []
 
     drafts = []
     for path, todo in sorted(steps.items()):
@@ -97,6 +95,19 @@ def _not_mechanical(marker: Marker, keep: bool) -> list[Obstacle]:
     else:
         why = ""
     return [Obstacle(site.path, site.line, why) for site in sites if why]
+
+
+def _newly_on(marker: Marker, seen: list[MacroSighting]) -> list[Obstacle]:
+    """Where `keep` changes what is built."""
+    if marker.state in ("off", "conditional"):
+        first = marker.sites[0]
+        return [Obstacle(first.path, first.line, "it is not always on today; the patch turns it on for every build")]
+    setting = {one.site.path for one in seen if one.usage.sets}
+    if not all(path.endswith(_COMPILED_ALONE) for path in setting):
+        return []
+    apart = (site for site in marker.sites if site.path.endswith(_COMPILED_ALONE) and site.path not in setting)
+    why = "this file may see no definition today; the patch turns it on here too"
+    return [Obstacle(site.path, site.line, why) for site in apart if site.role == "use"]
 
 
 def _lift(draft: Draft, markers: list[Marker]) -> list[Obstacle]:

@@ -3,6 +3,7 @@
 import re
 
 from bot.languages.cmake import command_at
+from bot.languages.findings import truth
 from bot.languages.source import Source
 from bot.rewrite.blocks import Block, block_around, blocks_of, command_start, directive_end
 from bot.rewrite.conditionals import vanished
@@ -82,9 +83,11 @@ def without_flag(source: Source, start: int, end: int, switch: Switch) -> Edit |
     value = _SHELL_VALUE.match(source.text, end)
     if source.language not in ("script", "jvm") or not has_letter or not value or source.path.endswith(".json"):
         return None
-    _check_is_ours(switch, is_option=switch.is_option)
+    _check_is_read(switch, value[0], is_option=switch.is_option)
     first, last = source.bounds(source.line_of(start))
     before, after = source.text[first : start - 2], source.text[value.end() : last]
+    if re.fullmatch(r"\w+\s*\+=\s*", before) and not after.strip() and not source.text.endswith("\\\n", 0, first):
+        return Edit(first, min(last + 1, len(source.text)))
     if not before.strip() and after.strip() == "\\" and source.text.endswith("\\\n", 0, first):
         return Edit(first, last + 1)
     if not before.strip() and not after.strip() and source.text.endswith(" \\\n", 0, first):
@@ -113,7 +116,7 @@ def _in_cmake(source: Source, start: int, end: int, switch: Switch) -> Edit | No
         return None
     if re.search(r"(?<!\S)-X\w+\s+$", source.text[opening:start]):
         return None  # the word before it would take the next flag
-    _check_is_ours(switch, is_option=False)
+    _check_is_read(switch, value[0], is_option=False)
     end = value.end()
     if (span := source.span_at(start)) and not source.text[span.start + 1 : start].strip() + source.text[
         end : span.end - 1
@@ -132,6 +135,8 @@ def _in_cmake(source: Source, start: int, end: int, switch: Switch) -> Edit | No
     return whole_lines(source, start, end)
 
 
-def _check_is_ours(switch: Switch, *, is_option: bool) -> None:
-    if not switch.read_by_compiler and not is_option and switch.on:
+def _check_is_read(switch: Switch, value: str, *, is_option: bool) -> None:
+    """With no reader in the tree, dropping a flag can only mean to stop turning it on."""
+    turns_on = not value or truth(value.partition("=")[2]) == "on"
+    if not switch.read_by_compiler and not is_option and (switch.on or not turns_on):
         raise Unresolved("no source here reads this flag, so it may be meant for code outside the tree")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.languages.evaluation import truth_of, value_of
+from bot.languages.evaluation import truth_of
 from bot.languages.expressions import Binary, Call, Choice, Defined, Expression, Group, Name, Unary, walk, yields_truth
 from bot.languages.source import Source
 from bot.rewrite.logic import is_operand
@@ -32,13 +32,15 @@ class Folder:
     switch: Switch
     defined: bool
     runs: bool = False  # it is C++, where an operand may do something, and has a type
+    in_macro: bool = False  # a name may be a parameter, and stand for any expression
 
     def condition(self, node: Expression, *, tested: bool = True) -> bool | str:
         folded = self.fold(node, tested)
         if isinstance(folded, int):
             return bool(folded)
         text = folded.text
-        if tested and isinstance(folded.like, Group) and folded.like is not node and "=" not in _assignments(text):
+        is_bracketed = isinstance(folded.like, Group) and folded.like is not node and text.startswith("(")
+        if tested and is_bracketed and not re.search(r"(?<![=!<>])=(?!=)", text):  # brackets show that `=` is meant
             text = text[1:-1].strip(" ") if "\n" not in text[-2:] else text
         comments = (
             self.source.text[s.start : s.end]
@@ -54,7 +56,7 @@ class Folder:
         if not self._has_macro(node):
             return Rest(self._text(node.start, node.end), node)
         match node:
-            case Defined():
+            case Defined(name) if name == self.switch.name:
                 return int(self.defined)
             case Name(name) if name == self.switch.name:
                 if not tested and (self.switch.value is None or not (self.switch.is_flag or self.switch.on)):
@@ -80,7 +82,11 @@ class Folder:
         is_whole = isinstance(like, Name | Defined | Group) or (
             isinstance(like, Call | Unary) and is_operand(self.source, like.start, like.end)
         )
-        return inner if is_whole and like is not node.inner else self._rebuilt(node, [(node.inner, inner)])
+        return (
+            inner
+            if is_whole and like is not node.inner and not self.in_macro
+            else self._rebuilt(node, [(node.inner, inner)])
+        )
 
     def _logical(self, node: Binary, tested: bool) -> Folded:
         deciding = node.operator == "||"
@@ -99,7 +105,7 @@ class Folder:
             return rests[0]
         if len(rests) == 1 and self.runs:  # the operator turns the other operand into 0 or 1
             like = rests[0].like
-            whole = is_operand(self.source, like.start, like.end)
+            whole = is_operand(self.source, like.start, like.end) and not self.in_macro
             return Rest(f"!!{rests[0].text}" if whole else f"!!({rests[0].text})", Unary("!", like))
         return self._rebuilt(node, [(node.left, left), (node.right, right)])
 
@@ -127,8 +133,6 @@ class Folder:
                 return int(truth)
         if self.runs or self.source.language == "assembler":
             raise Unresolved(AS_VALUE)
-        if alone and value is not None and value_of(node, {name: value}) is None and tested:
-            raise Unresolved(AS_VALUE)
         return self._rebuilt(node, [(operand, self.fold(operand, False)) for operand in operands])
 
     def _rebuilt(self, node: Expression, parts: list[tuple[Expression, Folded]]) -> Rest:
@@ -142,9 +146,13 @@ class Folder:
     def _is_truth(self, node: Expression) -> bool:
         if isinstance(node, Group):
             return self._is_truth(node.inner)
-        if isinstance(node, Call) and not node.name:
-            return re.fullmatch(r"[^&|^]*\s(?:[=!<>]=|[<>])\s[^&|^]*", _outside_brackets(node.arguments)) is not None
-        return yields_truth(node)
+        if not isinstance(node, Call) or node.name:
+            return yields_truth(node)
+        outline = _outside_brackets(node.arguments)
+        if name := re.fullmatch(r"\w+", outline):  # a variable or a function: every declaration in sight must agree
+            types = re.findall(rf"(\w+|\w[>*&]|\s[*&])\s*\b{name[0]}\s*[=;,:()\[{{]", self.source.code)
+            return set(types) - {"return", "else"} == {"bool"}
+        return re.fullmatch(r"[^&|^]*\s(?:[=!<>]=|[<>])\s[^&|^]*", outline) is not None
 
     def _kind(self, node: Expression) -> str:
         """What a literal shows of its type, if that is more than `int`."""
@@ -161,10 +169,6 @@ class Folder:
 def spaced(before: str, text: str) -> str:
     """Keeps two words apart that a bracket used to."""
     return f"{before} {text}" if re.match(r"\w", before[-1:]) and re.match(r'[\w$"]', text) else before + text
-
-
-def _assignments(text: str) -> str:
-    return re.sub(r"[=!<>]=", "", text)
 
 
 def _outside_brackets(code: str) -> str:

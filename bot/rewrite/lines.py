@@ -13,6 +13,9 @@ _FIXED = re.compile(
     r"|[@\\](?:file\b|[{}])|-\*-|^#!|^\W*[-=*#/]{8,}\W*$"
 )
 _NOTICE = re.compile(r"(?i)copyright|licen[cs]e|warrant")
+_OF_A_DEFECT = re.compile(
+    r"(?i)\b(?:work.?around|w/a|bug|issue|crash\w*|broken|miscompil\w+|fails?|until|todo|fixme)\b|#\d|https?://"
+)
 _MARKER = re.compile(r"\w*WORKAROUND_\w+")
 _CLOSES = re.compile(r"(?i)\s*(?:\}|[#.]\s*(?:el|endif)|(?:else|elseif|end\w+)\s*\()")
 _OPENS = re.compile(r"(?i).*\{\s*$|\s*(?:[#.]\s*(?:if|el)|(?:if|else|elseif|function|macro|foreach)\s*\()")
@@ -100,15 +103,12 @@ def _is_its_own(source: Source, above: list[int], below: int, switch: Switch, de
     following = source.code_on(below)
     if switch.is_in(following):
         return defines
-    numbers = re.findall(r"\d{3,}", switch.name)
-    if any(number in following for number in numbers):
+    numbers = set(re.findall(r"\d+", switch.name))
+    if numbers & set(re.findall(r"\d{3,}", following)):
         return False
-    says_so = re.search(r"(?i)\bwork.?around\b|\bW/A\b", text) and not _MARKER.search(following)
-    return bool(_cites(text, switch, numbers) or (defines and says_so))
-
-
-def _cites(text: str, switch: Switch, numbers: list[str]) -> bool:
-    return switch.is_in(text) or any(re.search(rf"(?<!\d){number}(?!\d)", text) for number in numbers)
+    if switch.is_in(text) or numbers & set(re.findall(r"(?i)(?:(?<=[#/-])|(?<=issue )|(?=\d{3}))\d+", text)):
+        return True
+    return defines and _OF_A_DEFECT.search(text) is not None and not _MARKER.search(following)
 
 
 def _is_past_the_end(source: Source, line: int) -> bool:

@@ -1,6 +1,7 @@
 """Takes one macro out of one file. Each round rewrites the outermost sites, until none is left or none will give."""
 
 import re
+from collections.abc import Iterator
 
 from bot.languages import comments
 from bot.languages.source import Source
@@ -9,10 +10,12 @@ from bot.rewrite.conditionals import resolved
 from bot.rewrite.definitions import definition_at, definitions_in, only_defines, without_definition, without_flag
 from bot.rewrite.draft import Draft
 from bot.rewrite.edits import Edit, Obstacle
-from bot.rewrite.lines import comment_above, ends_a_paragraph, is_blank, without_gap
+from bot.rewrite.lines import comment_above, ends_a_paragraph, is_blank, line_end, without_gap
 from bot.rewrite.statements import resolved_use
 from bot.rewrite.switch import Switch, Unresolved
 
+_LABELS = "this comment names the macro, and may label code that stays"
+_SHARED = "this comment stood above the definition, and may label the code after it too"
 _UNDOES = re.compile(r"#\s*undef|(?i:unset)")
 
 
@@ -20,6 +23,7 @@ def resolve(draft: Draft, switch: Switch) -> list[Obstacle]:
     """Rewrites the draft, and returns the sites that are still in its code."""
     try:
         _check_order(draft.source, switch)
+        above = {text: draft.obstacle(at, _SHARED) for at, text in _above_definitions(draft.source, switch)}
     except Unresolved as unresolved:
         return [draft.obstacle(unresolved.at or 0, unresolved.why)]
     while True:
@@ -28,8 +32,8 @@ def resolve(draft: Draft, switch: Switch) -> list[Obstacle]:
             break
         draft.apply(edits)
     source = draft.source
-    why = "this comment names the macro, and labels code that stays"
-    draft.manual += [draft.obstacle(start, why) for start, _ in switch.sites(source) if source.in_comment(start)]
+    draft.manual += [draft.obstacle(start, _LABELS) for start, _ in switch.sites(source) if source.in_comment(start)]
+    draft.manual += [note for text, note in above.items() if text in source.text and not switch.is_in(text)]
     return [draft.obstacle(at, why) for at, why in stuck]
 
 
@@ -82,6 +86,9 @@ def _branch(source: Source, block: Block, head: Head, switch: Switch) -> list[Ed
 def _lone_comment(source: Source, at: int, switch: Switch) -> list[Edit]:
     """A comment can go if no code stands beside it or below it, and it speaks of nothing else."""
     line = source.line_of(at)
+    if switch.stale and re.fullmatch(r"\s*#\s*(?:else|endif)\s*", code := source.code_on(line)):
+        start = source.bounds(line)[0] + len(code.rstrip())
+        return [Edit(start, line_end(source, start))]
     if not switch.stale or not comments.is_comment_line(source, line):
         return []
     below = comments.block(source, line, 1)[-1] + 1
@@ -91,6 +98,13 @@ def _lone_comment(source: Source, at: int, switch: Switch) -> list[Edit]:
         return []
     is_apart = lines[0] == 1 or is_blank(source, lines[0] - 1)
     return [without_gap(source, lines[0], lines[-1])] if is_apart and ends_a_paragraph(source, below) else []
+
+
+def _above_definitions(source: Source, switch: Switch) -> Iterator[tuple[int, str]]:
+    for start, _ in definitions_in(source, 0, len(source.text), switch):
+        if lines := comment_above(source, source.line_of(start)):
+            first, last = source.bounds(lines[0])[0], source.bounds(lines[-1])[1]
+            yield first, source.text[first : last + 1]
 
 
 def _check_order(source: Source, switch: Switch) -> None:

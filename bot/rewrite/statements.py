@@ -47,7 +47,7 @@ def resolved_use(source: Source, at: int, switch: Switch) -> list[Edit]:
 
 def _in_expression(source: Source, at: int, reach: tuple[int, int], switch: Switch, *, in_macro: bool) -> list[Edit]:
     (floor, ceiling), opening = reach, source.inside(at)
-    folder = Folder(source, switch, switch.on, runs=True)
+    folder = Folder(source, switch, switch.on, runs=True, in_macro=in_macro)
     if opening is not None and opening >= floor:
         floor, ceiling = opening + 1, min(ceiling, source.closing(opening) - 1)
         keyword = _KEYWORD.search(source.before(opening)) if source.code[opening] == "(" else None
@@ -60,27 +60,25 @@ def _in_expression(source: Source, at: int, reach: tuple[int, int], switch: Swit
             return _resolved_if(source, opening - len(keyword[0]), outcome, switch)
     start, end = _expression_around(source, at, floor, ceiling)
     node = _tree(source, start, end, switch)
-    tested = re.search(r"\bbool\s+\w+\s*=\s*$", source.before(node.start)) is not None
+    is_bool = re.search(r"\bbool\s+\w+\s*=\s*$", source.before(node.start)) is not None
     core = node
     while isinstance(core, Group):
         core = core.inner
-    if isinstance(core, Name) and not tested:
+    folded = folder.fold(node, is_bool)
+    if not isinstance(folded, int):
+        text = str(folder.condition(node, tested=False))  # not all that `&&` takes converts to bool unasked
+    elif not is_bool and isinstance(core, Name | Choice):
         raise Unresolved(AS_VALUE)
-    if re.search(r"(?i)assert\w*\s*$", source.before(floor - 1)) and folder.fold(node, True) == 0:
+    elif not folded and re.search(r"(?i)assert\w*\s*$", source.before(floor - 1)):
         raise Unresolved("this assertion would always fail")
-    if isinstance(folder.fold(node, tested), int):
-        if isinstance(core, Choice) and not tested:
-            raise Unresolved(AS_VALUE)
-        is_cpp = not in_macro and not source.path.endswith((".c", ".h", ".cl", ".m", ".inc"))
-        truth = bool(folder.fold(node, tested))
-        text = str(truth).lower() if is_cpp or tested else str(int(truth))
     else:
-        text = str(folder.condition(node, tested=tested))
+        is_cpp = not in_macro and not source.path.endswith((".c", ".h", ".cl", ".m", ".inc"))
+        text = str(bool(folded)).lower() if is_cpp or is_bool else str(folded)
     return [Edit(node.start, node.end, spaced(source.text[node.start - 1], text)[1:])]
 
 
 def _tree(source: Source, start: int, end: int, switch: Switch) -> Expression:
-    if re.search(r"#", source.code[start:end]):
+    if "#" in source.code[start:end]:
         raise Unresolved("a directive cuts across this expression")
     return cpp_tree(source, start, end, switch)
 
@@ -110,7 +108,7 @@ def _expression_around(source: Source, at: int, floor: int, ceiling: int) -> tup
             break
         start = start - 1 if opening is None else opening
     is_bounded = start == floor and source.code[floor - 1] != "{" and floor > 0
-    end = ceiling
+    statement, end = start, ceiling
     for token, first, last in cpp_tokens(source, start, ceiling):
         if token in ",;=" and first > at:
             if token == "=":
@@ -122,7 +120,9 @@ def _expression_around(source: Source, at: int, floor: int, ceiling: int) -> tup
     for keyword in re.compile(r"\b(?:co_)?return\b").finditer(source.code, start, at):
         if source.inside(keyword.start()) == source.inside(at):
             start, is_bounded = keyword.end(), True
-    if not is_bounded:
+    lead = source.code[statement:start]
+    in_template = lead.count("<") > lead.count(">") and re.search(r"(?<!-)>", source.code[start:end])
+    if not is_bounded or in_template:
         raise Unresolved(UNREADABLE)
     return start, end
 

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.languages.cmake import command_at
 from bot.languages.source import Source
 from bot.rewrite.edits import CannotRewrite, Edit, Obstacle
 from bot.rewrite.switch import Switch, Unresolved
@@ -9,6 +10,7 @@ from bot.rewrite.switch import Switch, Unresolved
 _LITERAL = re.compile(
     r"""(?::[A-Z]+)?\s*[:?]?[=:,]\s*["']?(\d+|(?i:true|false|on|off|yes|no))(?=["']?\s*(?:[;,)#/]|$)|["'\s])""", re.M
 )
+_CONSTANT = re.compile(r"\s*=\s*([^;]+);")
 _OFF = {"true": "false", "on": "off", "yes": "no"}
 _PRESENCE = re.compile(r"(?:(?P<directive>(?:el)?if)(?P<negated>n?)def\s+|\bdefined\s*(?P<bracket>\(\s*)?)$")
 
@@ -39,21 +41,28 @@ def _at(source: Source, start: int, end: int) -> list[Edit]:
             return [Edit(first + test.start(), end, f"{test['directive']} {int(bool(test['negated']))}")]
         return [Edit(first + test.start(), source.code.find(")", end) + 1 if test["bracket"] else end, "0")]
     if source.language == "cmake" and usage.role == "definition":
-        opening = source.inside(start) or 0
-        command = source.text[source.bounds(source.line_of(opening))[0] : opening].strip().lower()
+        command, _, closing = command_at(source, start)
         # A plain variable hides what an earlier build left in the cache.
-        closing, name = source.closing(opening), source.text[start:end]
+        closing, name = closing + 1, source.text[start:end]
         if command == "option" or "CACHE" in source.code[end:closing]:
             return [Edit(closing, closing, f"\nset({name} OFF)")]
         return [Edit(end, end + len(source.code[end : closing - 1].replace("PARENT_SCOPE", "").rstrip()), " OFF")]
     if usage.sets in (None, "off"):
         return []
+    if source.language == "c" and (constant := _CONSTANT.match(source.code, end)) and usage.role == "definition":
+        return [Edit(*constant.span(1), "false" if re.search(r"\bbool\b", before) or constant[1] == "true" else "0")]
     is_flag = source.text.endswith(("-D", "/D"), 0, start)
+    if source.language == "cmake" and command_at(source, start)[0].endswith("compile_definitions"):
+        if not source.text.startswith("=", end):
+            return [Edit(end, end, "=0")]
+        is_flag = True
     if usage.sets == "on" and (literal := _LITERAL.match(source.text, end)):
         return [Edit(*literal.span(1), _off(literal[1]))]
     if usage.sets == "on" and is_flag:
         return [Edit(end, end, "=0")]
-    if usage.role == "definition" or (is_flag and source.language != "c"):
+    if usage.role == "definition" or (
+        source.language != "c" if is_flag else source.language == "cmake" and not source.span_at(start)
+    ):
         raise Unresolved("its value here is worked out, so switch it off by hand")
     return []
 

@@ -75,6 +75,7 @@ def test_branches(text, off, kept):
         ("// Copyright A | // All of it. | #define WA 1 |  | b", "// Copyright A | // All of it. |  | b"),
         ("/* Copyright A */ | // Why. | #define WA 1 |  | b", "/* Copyright A */ |  | b"),
         ("// Switches | #define WA 1 | #define B 1", "// Switches | #define B 1"),
+        ("// Works around a crash. | #define WA 1 | int a;", "int a;"),
         ("// clang-format off | #define WA 1 |  | b", "// clang-format off |  | b"),
         ("#ifndef WA | #define WA 1 | #define B 1 | #endif", Refusal("shares the block")),
         ("#define WA(x) x", Refusal("a.cpp:1")),
@@ -117,7 +118,11 @@ def test_a_comment_goes_only_with_all_the_code_that_it_labels():
         ("n = WA ? 0.5 : 1;", Refusal("decides its type"), "n = 0.5;"),
         ("return WA && n > 2;", "return false;", "return n > 2;"),
         ("return WA && n;", "return false;", "return !!n;"),
-        ("const bool slow = WA && n;", "const bool slow = false;", "const bool slow = n;"),
+        ("const bool slow = WA && n;", "const bool slow = false;", "const bool slow = !!n;"),
+        ("bool b; | return WA && b;", "bool b; | return false;", "bool b; | return b;"),
+        ("bool b = WA;", "bool b = false;", "bool b = true;"),
+        ("#define M(p) (WA ? p : 2)", "#define M(p) (2)", "#define M(p) (p)"),
+        ("template <bool B = WA && C> struct S {};", Refusal("take apart"), SAME),
         ("int sizes[WA];", Refusal("as a value"), SAME),
         ("n = m + WA;", Refusal("as a value"), SAME),
         ("while(WA) a();", Refusal("by hand"), SAME),
@@ -170,6 +175,7 @@ def test_cmake(text, off, kept):
 
 def test_flags_in_scripts():
     check("cmake -DWA=ON .. | cmake \\ |   -DWA:BOOL=1 \\ |   ..", "cmake .. | cmake \\ |   ..", SAME, "build.sh")
+    check("CFLAGS += -DWA=1 | CFLAGS += -g -DWA", "CFLAGS += -g", SAME, "Makefile")
     check('if [ "$WA" ]; then a; fi', Refusal("build.sh:1"), SAME, "build.sh")
 
 
