@@ -105,10 +105,9 @@ def _check_errors(source: Source, block: Block, live: dict[Head, bool | str | No
         if head not in live:
             continue
         certain = live[head] is True and len(live) == 1
-        if not certain and (switch.unchanged or not _is_opened_by(source, block, head, switch)):
-            continue
         for stop in _STOPS.finditer(source.code, head.end, following.start):
-            if block_around(source, stop.end(), stop.end()) == block:
+            always = certain and block_around(source, stop.end(), stop.end()) == block
+            if always or (not switch.unchanged and _is_opened_by(source, block, head, switch)):
                 raise Unresolved("this error would become live, and stop the build", stop.end() - 1)
 
 
@@ -118,9 +117,7 @@ def _is_opened_by(source: Source, block: Block, head: Head, switch: Switch) -> b
     for earlier in block[: block.index(head) + 1]:
         now, before = _outcome(source, earlier, switch), _outcome(source, earlier, other)
         wider, narrower = (now, before) if earlier is head else (before, now)
-        if now != before and (
-            wider is True or narrower is False or isinstance(now, str) == isinstance(before, str) is True
-        ):
+        if now != before and wider is not False and narrower is not True:
             return True
     return False
 

@@ -126,12 +126,13 @@ def _in_cmake(source: Source, start: int, end: int, switch: Switch) -> Edit | No
     flags = [word for word in rest[_FLAG_LISTS[command] :] if word not in _SCOPES]
     if flags == [f"${{{rest[0]}}}"] if command == "set" else not flags:
         return vanished(source, *statement, switch)
-    if not flags and (span := source.span_at(start)) and span.start == start:
-        return Edit(start, end, '""')
+    if command == "set" and (not flags or flags[0] in ("CACHE", "PARENT_SCOPE")):
+        return Edit(start, end, "" if source.span_at(start - 1) else '""')  # with no value, it would be unset
     if source.span_at(start - 1) and not source.in_comment(start - 1):
         return Edit(start - 1, end) if source.text[start - 1] == " " else Edit(start, end + (source.text[end] == " "))
-    if source.text[end] == ")" and source.text[source.bounds(source.line_of(start))[0] : start].strip():
-        return Edit(opening + len(source.text[opening:start].rstrip(" \t")), end)
+    previous = opening + len(source.text[opening:start].rstrip())
+    if source.text[end] == ")" and not source.in_comment(previous - 1):
+        return Edit(previous, end)
     return whole_lines(source, start, end)
 
 

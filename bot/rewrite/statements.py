@@ -23,6 +23,7 @@ _DECLARES_NOTHING = re.compile(
     r"(?:if|for|while|switch|do|return|break|continue|throw|goto)\b|[{;]|\+\+|--"
     r"|(?![A-Z_0-9]+\b(?!\s*[.=]))[\w:]+(?:(?:\.|->)\w+|\[[^\]]*\])*\s*(?:[-+*/|&^]?=|\(|<<|\+\+|--)"
 )
+_HAS_A_VALUE = re.compile(r"return\b|[^(]*(?:=|<<)")  # so a bracket before a word is a cast
 _TANGLED = "the extent of this `if` is not certain, since macros or `#if` cut across it"
 
 
@@ -209,7 +210,7 @@ def _statement(source: Source, at: int) -> tuple[int, int]:
         if mark[0] == ";":
             return start, mark.end()
         at = source.closing(mark.start())
-        if re.compile(r"\s*[\w{]").match(code, at) and not re.search(r"[=(]\s*$", code[start : mark.start()]):
+        if re.compile(r"\s*[\w{]").match(code, at) and not _HAS_A_VALUE.match(code, start, mark.start()):
             break  # a macro with no semicolon, `do`, `try` or an attribute
     raise Unresolved(_TANGLED)
 

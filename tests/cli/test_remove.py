@@ -134,7 +134,6 @@ def test_a_stale_comment_goes_only_if_it_labels_nothing(code, remove, refused):
         ({"v/b.c": USE}, "src", "v/b.c:1: this site is outside PATH"),
         ({"b.c": f"// stopgap: ignore\n{USE}"}, "", "b.c:2: this site is silenced"),
         ({"a.cmake": "add_definitions(-DWORKAROUND_ISSUE_${n})\n"}, "", "a.cmake:1: a name is put together"),
-        ({"b.c": USE + "(" * 100_000}, "", "b.c:1: it was not scanned"),
         ({"b.c": codecs.BOM_UTF16_LE + USE.encode("utf-16-le") + b"\x00\xd8"}, "", "b.c:1: its encoding is broken"),
         ({"v/b.c": USE, ".github/stopgap.yml": "areas: {v: {}}"}, "", "v/b.c:1: this area uses the macro"),
     ],
@@ -142,6 +141,13 @@ def test_a_stale_comment_goes_only_if_it_labels_nothing(code, remove, refused):
 def test_a_use_that_is_out_of_reach_is_refused(code, refused, files, path, why):
     code.commit({"src/a.c": DEFINITION + USE, **files})
     assert why in refused(path=path)
+
+
+def test_an_incomplete_scan_is_refused(code, remove):
+    code.commit({"a.c": DEFINITION + USE, "b.c": "lost"})
+    code.lose("b.c")
+    status, out, err = remove("--rev", "HEAD")
+    assert (status, out) == (1, b"") and "b.c:1: it was not scanned" in err
 
 
 def test_each_area_has_its_own_macro(code, remove):

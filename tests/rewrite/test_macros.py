@@ -54,7 +54,8 @@ def lines(row):
         ("#if WA | a | #else | #error Not written | #endif", Refusal("a.cpp:4: this error"), "a"),
         ("#if !WA && A | #error Needs it | #endif", Refusal("a.cpp:2: this error"), ""),
         ("#if WA | a | #elif B | b | #else | #error None | #endif", Refusal("a.cpp:6: this error"), "a"),
-        ("#if !WA | #if A | #error A | #endif | #endif", "#if A | #error A | #endif", ""),
+        ("#if !WA | #if A | #error A | #endif | #endif", Refusal("a.cpp:3: this error"), ""),
+        ("#if WA || A | #error A | #endif", "#if A | #error A | #endif", Refusal("this error")),
     ],
 )
 def test_branches(text, off, kept):
@@ -123,6 +124,7 @@ def test_a_comment_goes_only_with_all_the_code_that_it_labels():
         ("bool b = WA;", "bool b = false;", "bool b = true;"),
         ("#define M(p) (WA ? p : 2)", "#define M(p) (2)", "#define M(p) (p)"),
         ("template <bool B = WA && C> struct S {};", Refusal("take apart"), SAME),
+        ("if(WA) return 2 * (int)a;", "", "return 2 * (int)a;"),
         ("int sizes[WA];", Refusal("as a value"), SAME),
         ("n = m + WA;", Refusal("as a value"), SAME),
         ("while(WA) a();", Refusal("by hand"), SAME),
@@ -166,6 +168,11 @@ def test_uses_in_code(text, off, kept):
         ),
         ('set(F "${F} -DWA=1") | string(APPEND F " -DWA -g")', 'string(APPEND F " -g")', SAME),
         ("ExternalProject_Add(p CMAKE_ARGS -DWA=ON)", Refusal("cannot resolve"), SAME),
+        (
+            'set(F -DWA CACHE STRING "") | add_definitions(-DA |   -DWA)',
+            'set(F "" CACHE STRING "") | add_definitions(-DA)',
+            SAME,
+        ),
         ("f(${WA})", Refusal("cannot resolve"), SAME),
     ],
 )
