@@ -48,6 +48,8 @@ def _parse(data: bytes, name: str) -> Element:
         if not elements and tag not in ("testsuites", "testsuite"):
             hint = "Run CTest with --output-junit." if tag == "Site" else "Give JUnit XML or gtest JSON."
             raise NotAReport(f"{name} is not a JUnit report: its root element is <{tag[:40]}>. {hint}")
+        if not elements and _is_cut_short(data, tag):
+            raise BadReport(f"{name} is truncated: it has no </{tag}>. Give the whole file, as the runner wrote it.")
         depth, elements = depth + 1, elements + 1
         if depth > _MOST_DEPTH:
             raise BadReport(f"{name} is nested over {_MOST_DEPTH} deep, as no report is. Give the runner's own file.")
@@ -75,6 +77,11 @@ def _parse(data: bytes, name: str) -> Element:
     except (expat.ExpatError, LookupError, ValueError) as error:  # the last two for an encoding that expat lacks
         raise BadReport(f"{name} {fault} ({error}). Give the whole file, as the runner wrote it.") from None
     return builder.close()
+
+
+def _is_cut_short(data: bytes, root: str) -> bool:
+    """A large file takes seconds to parse, and its end tells at once. The zeros are UTF-16's."""
+    return len(data) > 2**20 and f"</{root}".encode() not in data[-(2**16) :].replace(b"\0", b"")
 
 
 def _outcome(case: Element) -> Outcome:

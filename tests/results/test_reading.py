@@ -122,3 +122,10 @@ def test_bad_input_is_refused_with_its_cause(data, cause, monkeypatch):
     monkeypatch.setattr(reading, "MOST_UNPACKED", 50_000)
     with pytest.raises(BadReport, match=cause):
         read_files([("r", data if isinstance(data, bytes) else data.encode())])
+
+
+def test_a_large_report_that_is_cut_short_is_refused_by_its_end():
+    whole = junit(case("A", "B", f"<system-out>{'x' * 2**20}</system-out>"))
+    assert outcomes(whole) == {"A.B": "passed"}
+    with pytest.raises(BadReport, match="truncated: it has no </testsuites>"):
+        outcomes(whole[:-20])
