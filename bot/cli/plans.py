@@ -62,6 +62,8 @@ def _heading(report: Report) -> str:
 
 def _issue(step: Outcome) -> str:
     number = step.action.issue or step.opened
+    if step.action.proposal and not number:
+        return step.action.proposal.branch
     return f"#{number}" if number else "New issue"
 
 

@@ -87,5 +87,7 @@ def sweep(
         advice = f"Run it again{when}; nothing will be repeated."
         if not (report.retry or report.retry_at):
             advice = "Check that the credentials may write issues, then run it again."
+            if failures[0].action.proposal:
+                advice = "The reply to the command says what to do."
         warn(f"{count(len(failures), 'action')} failed: {failures[0].error}. {advice}", "error")
         raise typer.Exit(1)

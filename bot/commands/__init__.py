@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from bot.commands.arguments import MOST_MARKERS
-from bot.commands.call import Call, Misuse, Result, World
+from bot.commands.call import Call, Misuse, Result, Unready, World
 from bot.commands.catalogue import command_called
 from bot.commands.parser import Typed
 from bot.commands.queue import Pending
@@ -37,7 +37,11 @@ def answer(queue: Sequence[Pending], world: World) -> Answers:
             unanswered.append(_has_to_wait(waiting, why if thread else "the thread could not be read"))
             continue
         earlier = tuple(decision for decision in decisions if decision.comment < (comment.id or 0))
-        results = _run_all(waiting.typed, Call("", comment, thread, earlier, world), waiting.allowed)
+        try:
+            results = _run_all(waiting.typed, Call("", comment, thread, earlier, world), waiting.allowed)
+        except Unready as unready:
+            unanswered.append(_has_to_wait(waiting, str(unready)))
+            continue
         if (
             any(result.in_vain for result in results)
             and world.faltered()
@@ -60,6 +64,8 @@ def _run_all(typed: Sequence[Typed], first: Call, allowed: bool) -> list[Result]
         made = tuple(decision for result in results for decision in result.decisions)
         try:
             command = command_called(one.name)
+            if command.needs_write and not (allowed and first.world.can_write(first.comment.author.login)):
+                raise Misuse(f"`/stopgap {command.name}` needs write rights in this repository. Nothing was changed.")
             if command.needs_rights and not allowed:
                 raise Misuse(f"`/stopgap {command.name}` needs triage rights in this repository. Nothing was changed.")
             result = command.run(Call(one.rest, first.comment, first.thread, first.decisions + made, first.world))

@@ -4,17 +4,39 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from typing import Protocol
 
-from bot.model import Decision, Judged, Scan, local_number
+from bot.model import Decision, Judged, Marker, Scan, local_number
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.observed import Observed, Post, Thread
+from bot.plan.proposals import Change, Delivery, Removal
 from bot.render.markdown import Permalinks, Place
 from bot.render.names import file_name
 
 
 class Misuse(Exception):
     """The command cannot run as it was typed. The message is Markdown, and says what to type instead."""
+
+
+class Unready(Exception):
+    """A passing fault keeps the command from running now. The message is a clause that says which."""
+
+
+class Workshop(Protocol):
+    """What the commands that make a branch need of the code and of GitHub."""
+
+    @property
+    def login(self) -> str | None: ...
+
+    def probe(self, markers: Sequence[Marker], tests: str) -> Change: ...
+
+    def removal(self, markers: Sequence[Marker], keep: bool) -> Change: ...
+
+    def open_removals(self) -> Sequence[Removal]: ...
+
+    def delivered(self, key: str) -> Delivery | None:
+        """What came of the action with this key, if this sweep has carried it out."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +50,8 @@ class World:
     judge: Callable[[Sequence[Decision]], list[Judged]]  # every marker, with these decisions in force
     read_ref: Callable[[str], str | None]  # a ticket in any spelling that a comment in the code may use
     faltered: Callable[[], bool]  # whether some request has failed in a way that may pass
+    can_write: Callable[[str], bool]  # of someone who is known to have triage rights
+    workshop: Workshop
 
 
 @dataclass(frozen=True)
@@ -62,17 +86,20 @@ class Call:
     @cached_property
     def own(self) -> list[Judged]:
         """This issue's markers. Its TODOs count only if it has nothing else."""
-        post = self.thread.status_post if self.thread.is_follow_up else None
+        found = [item for item in self.markers_of(self.thread) if self.is_a_ticket and not item.marker.gate]
+        return [item for item in found if item.marker.kind != "todo"] or found
+
+    def markers_of(self, thread: Thread) -> list[Judged]:
+        post = thread.status_post if thread.is_follow_up else None
         listed = post.block.status.markers if post and post.block and post.block.status else {}
 
         def is_here(item: Judged) -> bool:
             refs = (*item.marker.tracking, *(ticket.ref for ticket in item.tickets))
             return item.marker.id in listed or any(
-                local_number(ref, self.world.place.repository) == self.number for ref in refs
+                local_number(ref, self.world.place.repository) == thread.issue.ref.number for ref in refs
             )
 
-        found = [item for item in self.judged if self.is_a_ticket and not item.marker.gate and is_here(item)]
-        return [item for item in found if item.marker.kind != "todo"] or found
+        return list(filter(is_here, self.judged))
 
     @property
     def permalinks(self) -> Permalinks:
@@ -108,6 +135,7 @@ class Command:
     effect: str  # its help
     run: Callable[[Call], Result]
     needs_rights: bool = True
+    needs_write: bool = False  # triage rights are not enough
     takes_text: bool = False  # the rest of its line is free text, whatever that holds
 
     @property

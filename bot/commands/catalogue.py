@@ -2,7 +2,7 @@
 
 import difflib
 
-from bot.commands import asking, deciding, expiring, fixing, linking
+from bot.commands import asking, deciding, expiring, fixing, linking, proposing
 from bot.commands.call import Call, Command, Misuse, Result
 from bot.render.markdown import code, template
 
@@ -25,6 +25,8 @@ COMMANDS = (
     deciding.NOTE,
     deciding.ADOPT,
     linking.TRACK,
+    proposing.PROBE,
+    proposing.REMOVE,
     deciding.RESET,
 )
 TAKING_TEXT = frozenset(command.name for command in COMMANDS if command.takes_text)

@@ -14,15 +14,23 @@ from bot.plan.actions import Action, Outcome
 _MAX_ROUNDS = 10
 
 
-def carry_out(plan: Callable[[], Plan], issues: Issues, observer: Observer, login: str) -> tuple[Plan, list[Outcome]]:
+def carry_out(
+    plan: Callable[[], Plan], issues: Issues, observer: Observer, login: str, deliver: Callable[[Action], Outcome]
+) -> tuple[Plan, list[Outcome]]:
     """No write is tried twice in a run, so a listing that lags behind cannot cause a repeat."""
     writer = Writer(issues, login)
     outcomes: list[Outcome] = []
-    for _ in range(_MAX_ROUNDS):
+    rounds = 0
+    while (rounds := rounds + 1) <= _MAX_ROUNDS:
         latest, observed = plan(), observer.observed
         tried = {outcome.action.identity for outcome in outcomes}
         failed = {outcome.action.issue for outcome in outcomes if outcome.error and outcome.action.issue}
         todo = [action for action in latest.actions if action.identity not in tried and action.issue not in failed]
+        if proposing := next((action for action in todo if action.proposal), None):
+            # One at a time, since the next may belong in the pull request that this one opens.
+            outcomes.append(deliver(proposing))
+            rounds -= 1
+            continue
         if any(outcome.error and outcome.action.type == "reply" for outcome in outcomes):
             todo = [action for action in todo if action.type != "close"]  # it may rest on what was not recorded
         if not observed.dashboard:  # without it, a later run could not tell the backlog from what is new

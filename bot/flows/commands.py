@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.commands import Answers, answer
-from bot.commands.call import World
+from bot.commands.call import Workshop, World
 from bot.commands.queue import LOOK_BACK, OUTSIDER_WINDOW, Pending, pending
 from bot.github.client import GitHubError, RateLimited
 from bot.github.issues import Issues
@@ -26,6 +26,7 @@ class Commands:
     scan: Scan
     place: Place
     now: datetime
+    workshop: Workshop
     recent: dict[int, list[Post]] = field(default_factory=dict)  # every comment that was listed, by thread
     _listed: dict[int, list[Post]] = field(default_factory=dict)
 
@@ -50,7 +51,17 @@ class Commands:
 
     def answers(self, judge: Callable[[Sequence[Decision]], list[Judged]]) -> Answers:
         client, observed = self.issues.client, self.observer.observed
-        world = World(observed, self.place, self.scan, self.now, judge, self._read_ref, lambda: client.faltered)
+        world = World(
+            observed,
+            self.place,
+            self.scan,
+            self.now,
+            judge,
+            self._read_ref,
+            lambda: client.faltered,
+            self.observer.rights.can_write,
+            self.workshop,
+        )
         return answer(self._pending() if client.auth else [], world)
 
     def _has_records(self, posts: Sequence[Post]) -> bool:

@@ -18,6 +18,7 @@ from bot.flows.trackers import trackers_for
 from bot.flows.trials import read_trials
 from bot.flows.twins import Sought, seek_twins
 from bot.flows.upstream import Upstreams
+from bot.flows.workshop import BranchWorkshop
 from bot.github.client import GitHubError, RateLimited
 from bot.github.issues import Issues
 from bot.github.observer import Observer
@@ -47,7 +48,8 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     tip = target.commit if request.apply else None
     trackers = trackers_for(issues, target, request.options, settings, default_tip=tip, observer=observer)
     schedule = GitHubSchedule(issues)
-    commands = Commands(issues, observer, target, scan, place, now)
+    workshop = BranchWorkshop(session, issues, target, scan)
+    commands = Commands(issues, observer, target, scan, place, now, workshop)
     sought: Sought | None = None
     pins, upstreams = read_pins(target), Upstreams(session, settings, cache_of(request.options, settings))
     trials = read_trials(target, scan, settings, now)
@@ -123,7 +125,7 @@ def sweep_online(request: Request, target: Target, session: Session, settings: S
     if client.stopped:
         raise nothing_written(client.stopped, settings)
     assert session.login
-    last, outcomes = carry_out(plan, issues, observer, session.login)
+    last, outcomes = carry_out(plan, issues, observer, session.login, workshop.deliver)
     if any(outcome.action.type == "open_tracking" for outcome in outcomes):
         judged = verdicts(commands.answers(verdicts).decisions)
     retry_at = client.stopped.until if isinstance(client.stopped, RateLimited) else None

@@ -151,11 +151,18 @@ class Client:
             self.stopped = RateLimited(until)
             raise self.stopped
         if status >= 300:  # a 307 too: nothing was done
-            detail = data.get("message") if isinstance(data, dict) else None
+            detail = _complaint(data) if isinstance(data, dict) else None
             raise GitHubError(f"GitHub answered {status}" + (f" ({detail})" if detail else ""), status)
         if text and not isinstance(data, dict | list):
             raise NotGitHub
         return data, headers
+
+
+def _complaint(data: dict[str, Any]) -> str:
+    """After "Validation Failed", only the list of errors gives the cause."""
+    errors = data["errors"][:3] if isinstance(data.get("errors"), list) else []
+    texts = (part.get("message") if isinstance(part, dict) else part for part in (data, *errors))
+    return ": ".join(" ".join(str(text).split()) for text in texts if text)
 
 
 def _limited_until(status: int, headers: dict[str, str], text: str) -> datetime | None:

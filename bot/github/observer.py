@@ -103,7 +103,7 @@ class Observer:
     def notice(self, issues: Iterable[Issue]) -> None:
         for issue in issues:
             author, number = issue.description.author, issue.ref.number
-            if not issue.key or not issue.ref.is_in(self._issues.repository.name):
+            if not issue.key or issue.is_pull or not issue.ref.is_in(self._issues.repository.name):
                 continue
             if author.login in self._issues.accounts:
                 self._opened[number] = issue

@@ -5,31 +5,35 @@ from urllib.parse import quote
 from bot.github.client import GitHubError
 from bot.github.issues import Issues
 
-_MAINTAINER_ROLES = ("admin", "maintain", "write", "triage")
+_WRITING = frozenset(("admin", "maintain", "write", "push"))
 
 
 class Rights:
     def __init__(self, issues: Issues) -> None:
         self._issues = issues
-        self._known: dict[str, bool | GitHubError] = {}
+        self._known: dict[str, frozenset[str] | GitHubError] = {}
 
     def can_triage(self, login: str) -> bool:
         """Raises GitHubError if GitHub will not say."""
+        return "triage" in self._roles(login) or self.can_write(login)
+
+    def can_write(self, login: str) -> bool:
+        return not _WRITING.isdisjoint(self._roles(login))
+
+    def _roles(self, login: str) -> frozenset[str]:
         if login not in self._known:
             try:
                 self._known[login] = self._ask(login)
             except GitHubError as error:
-                self._known[login] = False if error.status == 404 else error
+                self._known[login] = frozenset() if error.status == 404 else error
         known = self._known[login]
         if isinstance(known, GitHubError):
             raise known
         return known
 
-    def _ask(self, login: str) -> bool:
+    def _ask(self, login: str) -> frozenset[str]:
         path = f"/repos/{self._issues.repository.name}/collaborators/{quote(login, safe='')}/permission"
         rights = self._issues.client.get(path)
         # A custom role has a name of its own, and `permission` calls triage "read".
         flags = (rights.get("user") or {}).get("permissions") or {}
-        return bool(flags.get("triage")) or any(
-            rights.get(key) in _MAINTAINER_ROLES for key in ("role_name", "permission")
-        )
+        return frozenset((rights.get("role_name"), rights.get("permission"), *filter(flags.get, flags)))

@@ -1,13 +1,18 @@
 """One write to GitHub."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from bot.plan.proposals import Proposal
 
 ActionType = Literal[
     "open_dashboard",
     "update_dashboard",
     "open_follow_up",
     "open_tracking",
+    "push_branch",
+    "open_pull",
+    "update_pull",
     "reply",
     "comment",
     "edit",
@@ -29,6 +34,7 @@ class Action:
     title: str = ""
     body: str = ""
     labels: tuple[str, ...] = ()
+    proposal: Proposal | None = field(default=None, hash=False, repr=False)
 
     @property
     def identity(self) -> tuple[object, ...]:

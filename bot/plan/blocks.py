@@ -17,7 +17,7 @@ from bot.model import Decision
 VERSION = 1
 DASHBOARD, STATUS, RETIRED = "dashboard", "status", "retired"
 NOTICE, REMINDER, FOLLOW_UP = "notice:", "reminder:", "follow-up:"
-REPLY, TRACKING = "reply:", "tracking:"
+REPLY, TRACKING, REMOVAL = "reply:", "tracking:", "removal:"
 _MOST_UNPACKED = 200  # entries of the index that hold nothing but their number
 
 # Only at the start of a line: a quoted or indented copy is no block, and users' text never starts a line of ours.
@@ -119,9 +119,11 @@ class Record:
     twins: Twins = field(default_factory=Twins)
     decided: tuple[int, ...] = ()  # the threads whose replies hold decisions
     expired: tuple[str, ...] = ()  # the markers that a ruling had already made lapse at the first run
-    asked: datetime | None = None  # of a reply: when the command was given
+    asked: datetime | None = None  # of a reply or a pull request: when the command was given
     outsider: bool = False  # by someone with no triage rights
     decisions: tuple[Decision, ...] = ()  # that a reply made; in the dashboard, copies of the latest
+    removes: dict[str, str] = field(default_factory=dict)  # of a pull request: each marker's id, with its verdict
+    keep: bool = False  # it keeps their code
 
 
 _ADAPTER = TypeAdapter(Record)

@@ -81,7 +81,8 @@ class Thread:
 
     @cached_property
     def _own(self) -> list[tuple[Post, Record]]:
-        posts = [self.issue.description, *sorted(self.comments, key=lambda comment: comment.id or 0)]
+        posts = sorted(self.comments, key=lambda comment: comment.id or 0)
+        posts = posts if self.issue.is_pull else [self.issue.description, *posts]  # no plan covers a pull request's
         return [(post, post.block) for post in posts if post.block and post.author.login in self.accounts]
 
     @cached_property

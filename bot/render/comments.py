@@ -129,6 +129,7 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, oc
         live_count=len({item.marker.name if item.marker.is_macro else item.marker.id for item in live}),
         marker=live[0].marker.id if len(live) == 1 else "MARKER",
         example=lapsed[0].marker.id if len(lapsed) > 1 else "",
+        switchable=any(item.marker.is_macro and item.marker.state != "mentioned" for item in live),
         kinds={item.marker.kind for item in live},
     )
 

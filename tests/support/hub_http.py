@@ -11,7 +11,7 @@ from flask import Flask, Response, abort, g, jsonify, redirect, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from tests.support import hub_fixes, hub_pulls, hub_search
+from tests.support import hub_actions, hub_fixes, hub_git, hub_pulls, hub_search
 from tests.support.hub import APP_ID, APP_LOGIN, INSTALLATION, ROLES, Hub
 
 PAGE = 30  # smaller than GitHub's 100, so that paging is exercised
@@ -29,6 +29,8 @@ def serve(hub: Hub):
     for routes in (plumbing, accounts, reading, writing, cloning, hub_pulls.routes, hub_search.routes):
         routes(app, hub)
     hub_fixes.routes(app, hub)
+    hub_git.routes(app, hub)
+    hub_actions.routes(app, hub)
     server = make_server("127.0.0.1", 0, app, threaded=True, request_handler=Quiet)
     hub.url = f"http://127.0.0.1:{server.port}"
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()

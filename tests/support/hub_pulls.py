@@ -17,6 +17,8 @@ class Pull:
     branch: str = "topic"
     home: str = "acme/widget"
     open: bool = True
+    author: str = "bob"
+    draft: bool = False
 
 
 @dataclass
@@ -40,7 +42,8 @@ def routes(app, hub):
 
     @app.get(f"{BASE}/pulls")
     def open_pulls(owner, name):
-        return [pull_json(pull) for pull in pulls.values() if pull.open]
+        found = (pull for pull in pulls.values() if pull.open or request.args.get("state") == "all")
+        return [pull_json(pull) for pull in found if request.args.get("head") in (None, f"{owner}:{pull.branch}")]
 
     @app.get(f"{BASE}/pulls/<int:number>")
     def pull(owner, name, number):
@@ -79,6 +82,9 @@ def pull_json(pull):
     return {
         "number": pull.number,
         "state": "open" if pull.open else "closed",
+        "user": {"login": pull.author},
+        "created_at": "2030-01-01T00:00:00Z",
+        "updated_at": "2030-01-01T00:00:00Z",
         "title": pull.title,
         "body": pull.body or None,
         "base": {"ref": pull.base},

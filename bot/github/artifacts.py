@@ -1,0 +1,125 @@
+"""Reads a workflow run, its jobs and its artifacts."""
+
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from urllib.parse import urljoin, urlsplit
+
+import requests
+
+from bot.github.client import API_VERSION, GitHubError, NotGitHub
+from bot.github.session import Session
+
+_TIMEOUT, _LONGEST = 15, 300  # seconds: of silence, and for a whole download
+# These run in the repository's own name, and are the usual way to handle a fork's code or its artifacts.
+_ON_BEHALF = ("pull_request_target", "workflow_run", "issue_comment")
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    attempt: int
+    started: datetime  # of this attempt
+    ended: datetime | None
+    conclusion: str
+    commit: str
+    workflow: str  # its file
+    foreign: str  # why its results cannot be trusted, or ""
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    conclusion: str
+    runner: str  # "" if it never started
+
+
+@dataclass(frozen=True)
+class Artifact:
+    id: int
+    name: str
+    size: int
+    expired: bool
+    at: datetime
+
+
+def read_run(session: Session, id: int) -> Run:
+    data = session.client.get(f"{_base(session)}/runs/{id}")
+    try:
+        # A fork's run can carry the default branch's name, and a deleted fork has no name at all.
+        is_own = (data.get("head_repository") or {}).get("full_name", "").lower() == session.repository.name.lower()
+        foreign = f"a {data['event']} event may run a fork's code" if data.get("event") in _ON_BEHALF else ""
+        return Run(
+            id,
+            data.get("run_attempt") or 1,
+            datetime.fromisoformat(data.get("run_started_at") or data["created_at"]),
+            datetime.fromisoformat(data["updated_at"]) if data["status"] == "completed" else None,
+            data.get("conclusion") or "",
+            data["head_sha"],
+            data.get("path") or "",
+            foreign if is_own else "it ran a fork's code",
+        )
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise NotGitHub from None
+
+
+def jobs_of(session: Session, run: Run) -> list[Job]:
+    """Of its latest attempt."""
+    found = session.client.pages(f"{_base(session)}/runs/{run.id}/jobs", within="jobs")
+    return [Job(job["name"], job.get("conclusion") or "", job.get("runner_name") or "") for job in found]
+
+
+def artifacts_of(session: Session, run: Run) -> list[Artifact]:
+    found = session.client.pages(f"{_base(session)}/runs/{run.id}/artifacts", within="artifacts")
+    return [
+        Artifact(
+            one["id"],
+            one["name"],
+            one.get("size_in_bytes") or 0,
+            bool(one.get("expired")),
+            datetime.fromisoformat(one["created_at"]) if one.get("created_at") else run.started,
+        )
+        for one in found
+    ]
+
+
+def download(session: Session, artifact: Artifact, most: int) -> bytes:
+    """Its ZIP archive, which is cut short just past `most` bytes. The token goes to the API alone."""
+    url = f"{session.client.api_url}{_base(session)}/artifacts/{artifact.id}/zip"
+    headers = {"Authorization": f"token {session.token}", "X-GitHub-Api-Version": API_VERSION}
+    try:
+        with _get(url, headers) as answer:
+            if not answer.is_redirect:
+                limited = answer.headers.get("X-RateLimit-Remaining") == "0" or "Retry-After" in answer.headers
+                return _content(answer, most, None if limited or answer.status_code == 429 else answer.status_code)
+            signed = urljoin(url, answer.headers["Location"])
+        if urlsplit(signed).scheme not in ("https", urlsplit(url).scheme):
+            raise GitHubError("GitHub redirected to an address without TLS", 302)
+        with _get(signed, {}) as answer:
+            # The address lasts a minute, and the next try gets a new one.
+            return _content(answer, most, 410 if answer.status_code == 410 else None)
+    except requests.RequestException:  # its text has the signed address, which is as good as a token
+        raise GitHubError("the download of an artifact broke off") from None
+
+
+def _get(url: str, headers: dict[str, str]) -> requests.Response:
+    # With no `auth`, requests would add what ~/.netrc has for the host.
+    headers = headers | {"User-Agent": "stopgap"}
+    return requests.get(url, headers=headers, auth=lambda r: r, allow_redirects=False, stream=True, timeout=_TIMEOUT)
+
+
+def _content(answer: requests.Response, most: int, status_if_refused: int | None) -> bytes:
+    if answer.status_code != 200:
+        raise GitHubError(f"the download of an artifact was answered {answer.status_code}", status_if_refused)
+    data, end = bytearray(), time.monotonic() + _LONGEST
+    for chunk in answer.iter_content(2**16):
+        data += chunk
+        if len(data) > most:
+            break
+        if time.monotonic() > end:
+            raise GitHubError("the download of an artifact took too long")
+    return bytes(data)
+
+
+def _base(session: Session) -> str:
+    return f"/repos/{session.repository.name}/actions"

@@ -1,0 +1,68 @@
+"""A change that a command puts on a branch, and what came of it."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from bot.model import Marker
+from bot.plan.blocks import Record
+
+PROBES, REMOVALS = "stopgap/probe/", "stopgap/remove/"  # how the branches' names begin
+
+
+class File(NamedTuple):
+    before: bytes | None  # None for one that Stopgap adds
+    after: bytes
+    mode: str
+
+
+@dataclass(frozen=True)
+class Change:
+    files: Mapping[str, File] = field(default_factory=dict)
+    refused: Sequence[tuple[str, int, str]] = ()  # path, line and why. With any of these there are no files.
+    manual: Sequence[tuple[str, int, str]] = ()
+    filters: Mapping[str, str] = field(default_factory=dict)  # of a probe, by runner
+    left: frozenset[str] = frozenset()  # the ids of the skips that it could not lift
+
+
+@dataclass(frozen=True)
+class Removal:
+    """A pull request that Stopgap opened."""
+
+    number: int
+    open: bool
+    branch: str
+    body: str
+    record: Record
+
+
+@dataclass(frozen=True)
+class Proposal:
+    branch: str
+    base: str  # the commit that was scanned
+    message: str
+    change: Change
+    record: Record | None = None  # for its pull request, if it is to have one
+    section: str = ""  # the part of that one's description which is kept up to date
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """`taken`: a person has commits on the branch. `differs`: GitHub's files are not the ones that were scanned."""
+
+    branch: Literal["made", "moved", "current", "taken", "differs", "refused"]
+    pull: Removal | None = None
+    no_drafts: bool = False
+    rebased: bool = False  # GitHub lacks the scanned commit, so the branch starts from the default branch's tip
+    refusal: str = ""  # GitHub's answer, to the branch or else to the pull request
+
+
+def branch_name(prefix: str, markers: Sequence[Marker]) -> str:
+    """The same for the same markers, so that a command that runs twice finds its own branch."""
+    ids = sorted(marker.id for marker in markers)
+    word = ids[0] if len(ids) == 1 else min(marker.name for marker in markers)
+    plain = re.sub(r"[^A-Za-z0-9_-]+", "-", word).strip("-")[:60]
+    digest = hashlib.sha256(ascii(ids).encode()).hexdigest()[:8]
+    return prefix + (plain if [plain] == ids else f"{plain}-{digest}".lstrip("-"))

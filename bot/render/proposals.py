@@ -1,0 +1,65 @@
+"""The text of a removal's pull request, and the parts of the replies about branches."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from bot.model import Judged, Scan
+from bot.render.comments import in_order, listing
+from bot.render.markdown import MAX_BODY, Permalinks, Place, code, template
+from bot.render.names import inert, names, person
+from bot.render.replies import subject
+
+_SITES_SHOWN = 30
+# A reason may end in "the fix" just before a ticket, and GitHub would close that ticket on the merge.
+_KEYWORD = re.compile(r"(?i)\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?=:?\s+(?:#\d|\[`))")
+
+
+def title(verb: str, items: Sequence[Judged]) -> str:
+    return f"{verb} {names((item.marker for item in items), inert)}"
+
+
+def branch_link(branch: str, place: Place) -> str:
+    return f"[{code(branch)}]({place.url}/tree/{quote(branch)})"
+
+
+def sites(found: Sequence[tuple[str, int, str]], place: Place, commit: str | None) -> str:
+    """The cause may quote a name from the code, so it is shown as code too."""
+    lines = []
+    for path, line, why in found[:_SITES_SHOWN]:
+        url = f"{place.url}/blob/{commit}/{quote(path, errors='surrogateescape')}#L{line}"
+        lines.append(f"- [{code(f'{path}:{line}')}]({url}): {code(why, 300)}" if path else f"- {code(why, 300)}")
+    return "\n".join(lines + [f"- And {len(found) - _SITES_SHOWN:,} more."] * (len(found) > _SITES_SHOWN))
+
+
+def description(
+    items: Sequence[Judged],
+    manual: Sequence[tuple[str, int, str]],
+    closes: Sequence[int],
+    links: Permalinks,
+    scan: Scan,
+    *,
+    keep: bool,
+) -> str:
+    unproven = [item for item in items if item.verdict != "removable"]
+    dates = {item.marker.id: item.marker.introduced.date.isoformat() for item in items if item.marker.introduced}
+    for rows in (50, 20, 5, 1):
+        text = template(
+            "pull",
+            markers=subject(items),
+            keep=keep,
+            unproven=subject(unproven),
+            listing=_KEYWORD.sub(r"\1 in", listing(in_order(items), rows, links, dates, (), elsewhere=False)),
+            manual=sites(manual, links.place, scan.commit),
+            closes=closes,
+        )
+        if len(text.encode()) <= MAX_BODY // 2:  # the rest is for the hidden block, and for what people add
+            break
+    return text
+
+
+def footer(by: str, asked_in: int) -> str:
+    return (
+        f"<sub>Opened by Stopgap, as {person(by)} asked in #{asked_in}. The same command brings it up to date, "
+        "until someone else commits to its branch.</sub>"
+    )

@@ -1,0 +1,105 @@
+"""The git data API and the opening of pull requests, for the GitHub stand-in. A real repository holds the objects."""
+
+import base64
+import os
+import subprocess
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import abort, g, make_response, request
+
+from tests.support.hub_pulls import BASE, Pull, pull_json
+
+IDENTITY = ("-c", "user.name=Stopgap", "-c", "user.email=bot@example.invalid")
+
+
+@dataclass
+class Limits:
+    drafts: bool = True
+    workflows: bool = False  # the permission
+
+
+def routes(app, hub):
+    hub.limits = Limits()
+
+    def git(*args, stdin=b"", otherwise=(422, "Validation Failed"), **env):
+        folder = hub.repos["{owner}/{name}".format(**request.view_args)].git_dir
+        command = ["git", "-C", folder, *IDENTITY, *args]
+        done = subprocess.run(command, input=stdin, capture_output=True, env=os.environ | env)
+        return abort(*otherwise) if done.returncode else done.stdout.decode().strip()
+
+    find = partial(git, otherwise=(404, "Not Found"))
+
+    def blob(data):
+        return git("hash-object", "-w", "--stdin", stdin=data)
+
+    def invalid(message):
+        abort(make_response({"message": "Validation Failed", "errors": [{"message": message}]}, 422))
+
+    @app.get(f"{BASE}/git/ref/<path:ref>")
+    def read_ref(owner, name, ref):
+        return {"object": {"sha": find("rev-parse", "--verify", f"refs/{ref}")}}
+
+    @app.get(f"{BASE}/git/commits/<sha>")
+    def read_commit(owner, name, sha):
+        tree, parents, message = find("show", "--no-patch", "--format=%T%n%P%n%B", sha).split("\n", 2)
+        return {"sha": sha, "tree": {"sha": tree}, "parents": [{"sha": p} for p in parents.split()], "message": message}
+
+    @app.get(f"{BASE}/contents/<path:path>")
+    def read_file(owner, name, path):
+        return {"sha": find("rev-parse", "--verify", f"{request.args['ref']}:{path}")}
+
+    @app.post(f"{BASE}/git/blobs")
+    def make_blob(owner, name):
+        return {"sha": blob(base64.b64decode(request.json["content"]))}, 201
+
+    @app.post(f"{BASE}/git/trees")
+    def make_tree(owner, name):
+        with TemporaryDirectory() as folder:
+            staged = partial(git, GIT_INDEX_FILE=str(Path(folder, "index")))
+            staged("read-tree", request.json["base_tree"])
+            for entry in request.json["tree"]:
+                if entry["path"].startswith(".github/workflows/") and not hub.limits.workflows:
+                    abort(403, "Resource not accessible by integration")
+                sha = entry.get("sha") or blob(entry["content"].encode())
+                staged("update-index", "--add", "--cacheinfo", entry["mode"], sha, entry["path"])
+            return {"sha": staged("write-tree")}, 201
+
+    @app.post(f"{BASE}/git/commits")
+    def make_commit(owner, name):
+        parents = (part for parent in request.json["parents"] for part in ("-p", parent))
+        return {"sha": git("commit-tree", request.json["tree"], *parents, stdin=request.json["message"].encode())}, 201
+
+    @app.post(f"{BASE}/git/refs")
+    def make_ref(owner, name):
+        git("update-ref", request.json["ref"], request.json["sha"], "", otherwise=(422, "Reference already exists"))
+        return {}, 201
+
+    @app.patch(f"{BASE}/git/refs/<path:ref>")
+    def move_ref(owner, name, ref):
+        sha, behind = request.json["sha"], (422, "Update is not a fast forward")
+        if not request.json.get("force"):
+            git("merge-base", "--is-ancestor", f"refs/{ref}", sha, otherwise=behind)
+        git("update-ref", f"refs/{ref}", sha)
+        return {}
+
+    @app.post(f"{BASE}/pulls")
+    def open_pull(owner, name):
+        asked, repo = request.json, hub.repos[f"{owner}/{name}"]
+        if asked["draft"] and not hub.limits.drafts:
+            invalid("Draft pull requests are not supported in this repository.")
+        if any(pull.open and (pull.home, pull.branch) == (repo.name, asked["head"]) for pull in hub.pulls.values()):
+            invalid(f"A pull request already exists for {owner}:{asked['head']}.")
+        head = git("rev-parse", "--verify", f"refs/heads/{asked['head']}")
+        number = repo.issue(by=g.login, title=asked["title"], body=asked["body"], pull="unmerged").number
+        texts = asked["body"], asked["title"], asked["base"], asked["head"]
+        hub.pulls[number] = Pull(number, head, *texts, repo.name, author=g.login, draft=asked["draft"])
+        return pull_json(hub.pulls[number]), 201
+
+    @app.patch(f"{BASE}/pulls/<int:number>")
+    def edit_pull(owner, name, number):
+        pull = hub.pulls[number]
+        pull.title, pull.body = request.json.get("title", pull.title), request.json["body"]
+        return pull_json(pull)
