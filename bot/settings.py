@@ -133,6 +133,18 @@ class Settings:
             raise StopgapError("STOPGAP_WEBHOOK_SECRET is not set. Set it to the webhook secret of the App.")
         return self._get("STOPGAP_WEBHOOK_SECRET")
 
+    def upload_token(self, repository: str) -> str:
+        """It is derived, so it needs no storage and outlives the database."""
+        import hmac
+
+        secret = self._get("STOPGAP_UPLOAD_SECRET") or self._get("STOPGAP_WEBHOOK_SECRET")
+        if not secret:
+            raise StopgapError(
+                "Set STOPGAP_WEBHOOK_SECRET, or STOPGAP_UPLOAD_SECRET, to the value that the server has."
+            )
+        key = hmac.digest(secret.encode(), b"stopgap uploads", "sha256")  # so that no token is a webhook's signature
+        return "stopgap_" + hmac.digest(key, repository.lower().encode(), "sha256").hex()
+
     @property
     def data_dir(self) -> Path:
         if given := self._get("STOPGAP_DATA_DIR"):

@@ -1,4 +1,4 @@
-"""`stopgap evidence add` and `show`."""
+"""`stopgap evidence add`, `show` and `token`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,9 @@ from bot.cli import options as common
 from bot.cli import sweep
 from bot.cli.options import ConfigFile, Format, OutputFormat, Repo, Rev
 from bot.cli.output import say, say_json, warn, warn_about
+from bot.errors import StopgapError
 from bot.flows.targets import Options
+from bot.model import is_repository
 from bot.render.terminal import wrapped
 from bot.render.words import count, listed
 
@@ -98,3 +100,16 @@ def show(
         say_json(reports.as_json(found.scan, found.judged) | {"reports": found.reports})
     else:
         say(trials.overview(found.judged, found.reports, found.days, markdown=output == Format.markdown))
+
+
+@app.command()
+def token(repository: Annotated[str, typer.Argument(metavar="OWNER/NAME")]) -> None:
+    """Print the token with which CI uploads one repository's reports to the server.
+
+    Needs the server's STOPGAP_WEBHOOK_SECRET, or its STOPGAP_UPLOAD_SECRET if it has one.
+
+    Example: stopgap evidence token acme/widget
+    """
+    if not is_repository(repository):
+        raise StopgapError(f"{repository!r} is no repository's name. Give it as OWNER/NAME, such as acme/widget.")
+    say([common.settings().upload_token(repository)])

@@ -1,5 +1,6 @@
 """Reads a workflow run, its jobs and its artifacts."""
 
+import base64
 import time
 from dataclasses import dataclass
 from datetime import datetime
@@ -25,13 +26,19 @@ class Run:
     commit: str
     workflow: str  # its file
     foreign: str  # why its results cannot be trusted, or ""
+    latest: bool  # it has not been run again
+
+    def made(self, artifact: "Artifact") -> bool:
+        """A run's list has the artifacts of all its attempts."""
+        is_later = not self.latest and self.ended is not None and artifact.at > self.ended
+        return not is_later and (self.attempt == 1 or artifact.at >= self.started)
 
 
 @dataclass(frozen=True)
 class Job:
     name: str
     conclusion: str
-    runner: str  # "" if it never started
+    started: bool
 
 
 @dataclass(frozen=True)
@@ -43,9 +50,11 @@ class Artifact:
     at: datetime
 
 
-def read_run(session: Session, id: int) -> Run:
+def read_run(session: Session, id: int, attempt: int) -> Run:
     data = session.client.get(f"{_base(session)}/runs/{id}")
     try:
+        if not (latest := (data.get("run_attempt") or 1) <= attempt):  # a re-run must not hide the failure before it
+            data = session.client.get(f"{_base(session)}/runs/{id}/attempts/{attempt}")
         # A fork's run can carry the default branch's name, and a deleted fork has no name at all.
         is_own = (data.get("head_repository") or {}).get("full_name", "").lower() == session.repository.name.lower()
         foreign = f"a {data['event']} event may run a fork's code" if data.get("event") in _ON_BEHALF else ""
@@ -58,15 +67,26 @@ def read_run(session: Session, id: int) -> Run:
             data["head_sha"],
             data.get("path") or "",
             foreign if is_own else "it ran a fork's code",
+            latest,
         )
     except (AttributeError, KeyError, TypeError, ValueError):
         raise NotGitHub from None
 
 
 def jobs_of(session: Session, run: Run) -> list[Job]:
-    """Of its latest attempt."""
-    found = session.client.pages(f"{_base(session)}/runs/{run.id}/jobs", within="jobs")
-    return [Job(job["name"], job.get("conclusion") or "", job.get("runner_name") or "") for job in found]
+    attempt = "" if run.latest else f"/attempts/{run.attempt}"
+    found = session.client.pages(f"{_base(session)}/runs/{run.id}{attempt}/jobs", within="jobs")
+    return [Job(job["name"], job.get("conclusion") or "", bool(job.get("runner_name"))) for job in found]
+
+
+def file_at(session: Session, commit: str, path: str) -> bytes | None:
+    try:
+        data = session.client.get(f"/repos/{session.repository.name}/contents/{path}", ref=commit)
+    except GitHubError as error:
+        if error.status != 404:
+            raise
+        return None
+    return base64.b64decode(data.get("content") or "") if isinstance(data, dict) else None
 
 
 def artifacts_of(session: Session, run: Run) -> list[Artifact]:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from bot.errors import StopgapError
+from bot.flows.artifacts import collect
 from bot.flows.pulls import check_pulls
 from bot.flows.report import Report, Request
 from bot.flows.sweep import sweep
@@ -43,7 +44,21 @@ def drain_checks(name: str, inbox: Inbox, settings: Settings, clock: Callable[[]
             log.info("%s#%s: checked, %s. %s.", name, pull.number, pull.run.conclusion, pull.run.title)
         return any(pull.retry for pull in checked), None
 
+    def intake(event: Waiting) -> Retry:
+        run, attempt = map(int, event.place.split("."))
+        found = collect(name, run, attempt, settings, clock())
+        for warning in found.warnings:
+            log.warning("%s: workflow run %s: %s", name, run, printable(warning))
+        if found.reports or found.lost:
+            log.info("%s: workflow run %s: %s, and %s lost", name, run, count(found.reports, "report"), found.lost)
+            inbox.add([name], f"evidence:{event.key}", "evidence", None, clock())
+        return False, None
+
     for events in inbox.waiting_checks(name, clock()):
+        if events[0].event.startswith("workflow_run:"):
+            job = f"the intake of workflow run {events[0].place}"
+            _attempt(name, job, partial(intake, events[0]), events, inbox, clock)
+            continue
         number, commit = events[0].number, events[0].place
         job = f"the check of #{number}" if number else f"the check of {commit[:9]}"
         _attempt(name, job, partial(work, number or commit), events, inbox, clock)

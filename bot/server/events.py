@@ -22,7 +22,9 @@ class Pointer:
     forget: tuple[str, ...] = ()
     installation: int | None = None
     uninstalled: bool = False  # forget the whole installation
-    at: int | str | None = None  # and where in them: an issue, a pull request or a commit
+    at: int | str | None = (
+        None  # and where in them: an issue, a pull request, a commit, or a workflow run with its attempt
+    )
 
 
 def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
@@ -48,6 +50,8 @@ def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
     if event in ("check_run", "check_suite") and action == "rerequested":
         name, commit = _name(payload.get("repository")), _head(payload.get(event))
         return Pointer((name,), (), installation, at=commit) if payload[event].get("name", NAME) == NAME else None
+    if event == "workflow_run" and action == "completed":
+        return Pointer((_name(payload.get("repository")),), (), installation, at=_attempt(payload.get(event)))
     if event in ("installation", "installation_repositories") and installation is None:
         raise Malformed("an installation event needs `installation.id`")
     if event == "installation":
@@ -81,6 +85,13 @@ def _head(check: object) -> str:
     if not isinstance(commit, str) or not re.fullmatch("[0-9a-f]{40,64}", commit):
         raise Malformed("a check needs a `head_sha`")
     return commit
+
+
+def _attempt(run: object) -> str:
+    numbers = (run.get("id"), run.get("run_attempt", 1)) if isinstance(run, dict) else (None,)
+    if not all(type(number) is int and 0 < number < 2**63 for number in numbers):
+        raise Malformed("a workflow run needs an `id`, and a number as its `run_attempt`")
+    return ".".join(map(str, numbers))
 
 
 def _installation(payload: dict[str, Any]) -> int | None:

@@ -9,6 +9,7 @@ from gunicorn.app.base import BaseApplication
 from bot.errors import StopgapError
 from bot.github.client import GitHubError
 from bot.github.session import App
+from bot.server.uploads import add_upload_route
 from bot.server.web import create_app
 from bot.server.worker import Worker
 from bot.settings import AppKey, Settings
@@ -69,7 +70,9 @@ class _Server(BaseApplication):  # type: ignore[misc]
         inbox = Inbox(open_database(self._settings.database_url), self._settings.sweep_interval)
         self._worker = Worker(self._settings, inbox, self._key)
         self._worker.start()
-        return create_app(self._settings.webhook_secret, inbox, self._worker.wake)
+        app = create_app(self._settings.webhook_secret, inbox, self._worker.wake)
+        add_upload_route(app, self._settings, inbox, self._worker.wake)
+        return app
 
     def _stop(self, arbiter: object, process: object) -> None:
         if self._worker:

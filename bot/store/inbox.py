@@ -13,7 +13,9 @@ from bot.store.tables import inbox, repositories
 _KEPT = timedelta(days=4)  # GitHub redelivers for three
 _PENDING = inbox.c.done_at.is_(None)
 # Sweeps and checks wait apart, so that neither is held up when the other fails.
-_IS_CHECK = or_(*(inbox.c.event.startswith(f"{name}:") for name in ("pull_request", "check_run", "check_suite")))
+# A workflow run's artifacts are collected like a check: each alone, with its own retries.
+_CHECK_EVENTS = ("pull_request", "check_run", "check_suite", "workflow_run")
+_IS_CHECK = or_(*(inbox.c.event.startswith(f"{name}:") for name in _CHECK_EVENTS))
 
 
 @dataclass(frozen=True)

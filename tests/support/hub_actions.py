@@ -32,6 +32,7 @@ class WorkflowRun:
     event: str = "push"
     path: str = ".github/workflows/stopgap-probe.yml"
     attempt: int = 1
+    earlier: "WorkflowRun | None" = None
     jobs: list[dict] = field(default_factory=list)
     artifacts: list[Artifact] = field(default_factory=list)
 
@@ -46,12 +47,14 @@ def zipped(files):
 def routes(app, hub):
     hub.workflow_runs = {}
 
-    def find(id):
-        return hub.workflow_runs.get(id) or abort(404, "Not Found")
+    def find(id, attempt=None):
+        run = hub.workflow_runs.get(id) or abort(404, "Not Found")
+        return run.earlier if attempt and attempt < run.attempt else run
 
     @app.get(f"{ACTIONS}/runs/<int:id>")
-    def workflow_run(owner, name, id):
-        run = find(id)
+    @app.get(f"{ACTIONS}/runs/<int:id>/attempts/<int:attempt>")
+    def workflow_run(owner, name, id, attempt=None):
+        run = find(id, attempt)
         return {
             "status": "completed" if run.conclusion else "in_progress",
             "conclusion": run.conclusion,
@@ -66,8 +69,9 @@ def routes(app, hub):
         }
 
     @app.get(f"{ACTIONS}/runs/<int:id>/jobs")
-    def jobs(owner, name, id):
-        return {"jobs": find(id).jobs}
+    @app.get(f"{ACTIONS}/runs/<int:id>/attempts/<int:attempt>/jobs")
+    def jobs(owner, name, id, attempt=None):
+        return {"jobs": find(id, attempt).jobs}
 
     @app.get(f"{ACTIONS}/runs/<int:id>/artifacts")
     def artifacts(owner, name, id):

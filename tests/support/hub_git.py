@@ -49,7 +49,8 @@ def routes(app, hub):
 
     @app.get(f"{BASE}/contents/<path:path>")
     def read_file(owner, name, path):
-        return {"sha": find("rev-parse", "--verify", f"{request.args['ref']}:{path}")}
+        sha = find("rev-parse", "--verify", f"{request.args['ref']}:{path}")
+        return {"sha": sha, "content": base64.encodebytes(git("cat-file", "blob", sha).encode()).decode()}
 
     @app.post(f"{BASE}/git/blobs")
     def make_blob(owner, name):

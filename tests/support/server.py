@@ -4,6 +4,7 @@ import os
 from datetime import timedelta
 
 from bot.server.drain import drain, drain_checks
+from bot.server.uploads import add_upload_route
 from bot.server.web import create_app
 from bot.settings import Settings
 from bot.store import open_database
@@ -15,7 +16,9 @@ class Server:
     def __init__(self, hub, file):
         self.hub, self.settings = hub, Settings(os.environ)
         self.inbox = Inbox(open_database(f"sqlite:///{file}"), timedelta(days=1))
-        self.client = create_app(SECRET, self.inbox, lambda: None).test_client()
+        app = create_app(SECRET, self.inbox, lambda: None)
+        add_upload_route(app, self.settings, self.inbox, lambda: None)
+        self.client = app.test_client()
 
     def send(self, event, id, **details):
         return self.client.post("/webhook", **delivery(event, id, **details)).status_code

@@ -1,0 +1,130 @@
+"""Collects the test reports that a workflow run left as artifacts."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from bot.config import MOST_EVIDENCE_DAYS
+from bot.errors import StopgapError
+from bot.flows import evidence
+from bot.github import artifacts
+from bot.github.artifacts import Artifact, Run
+from bot.github.client import GitHubError
+from bot.github.session import Session, sign_in
+from bot.results import manifest
+from bot.results.reading import MOST_BYTES
+from bot.results.records import BadReport
+from bot.settings import Settings
+from bot.store.evidence import evidence_of
+
+# Of an artifact or a job: stopgap-PLATFORM@NODE@TOOLCHAIN@ANYTHING. GitHub puts a matrix's values after a job's name.
+_NAME = re.compile(r"(?i)(?:.* / )?stopgap-([^@\s]+)(?:@([^@]*?))?(?:@([^@]*?))?(?:@.*?)?(?: \(.*)?")
+_MOST_ARTIFACTS = 256  # as many as a matrix has jobs
+_ENDED_BADLY = ("failure", "timed_out", "cancelled")  # a job that runs out of time is shown as cancelled
+
+
+@dataclass
+class Collected:
+    reports: int = 0  # those that were already stored too, since their sweep may not have been queued
+    lost: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def collect(name: str, run_id: int, attempt: int, settings: Settings, now: datetime) -> Collected:
+    """Safe to repeat. Raises GitHubError after a fault that may pass, and nothing counts as lost until it has."""
+    session = sign_in(settings, name)
+    try:
+        run = artifacts.read_run(session, run_id, attempt)
+        if run.foreign or not run.ended:
+            return Collected(warnings=[f"it is ignored, as {run.foreign or 'it has not ended'}"])
+        return _Collector(session, run, settings, now).collect()
+    except GitHubError as error:
+        if error.status == 403:
+            error.args = (f"{error}. Grant the App read access to Actions.",)
+        raise
+
+
+class _Collector:
+    def __init__(self, session: Session, run: Run, settings: Settings, now: datetime) -> None:
+        self._session, self._run, self._settings, self._now = session, run, settings, now
+        self._done = Collected()
+        self._probed: manifest.Manifest | None = None
+
+    def collect(self) -> Collected:
+        run = self._run
+        if (data := artifacts.file_at(self._session, run.commit, manifest.PATH)) is not None:
+            try:
+                self._probed = manifest.read_manifest(data)
+            except StopgapError as error:
+                return Collected(warnings=[f"it is ignored: {error}"])
+        listed = [one for one in artifacts.artifacts_of(self._session, run) if _NAME.fullmatch(one.name)]
+        own = list(filter(run.made, listed))
+        if len(own) > _MOST_ARTIFACTS:  # a part of them could leave out just the failures
+            return Collected(warnings=[f"it is ignored, as it has over {_MOST_ARTIFACTS} artifacts for Stopgap"])
+        unreadable = [one.name for one in own if not self._take(one)]
+        if self._probed and self._probed.markers and run.conclusion in ("success", *_ENDED_BADLY):
+            for name in self._silent(own, listed, unreadable):
+                try:
+                    self._add(name, [])
+                except BadReport as error:
+                    self._done.warnings.append(f"{name} left no report, and its name is refused: {error}")
+        return self._done
+
+    def _take(self, artifact: Artifact) -> bool:
+        """False if its reports are refused."""
+        try:
+            if artifact.size > MOST_BYTES:
+                raise BadReport(f"It is too large: over {MOST_BYTES >> 20} MB. Upload only the reports.")
+            if artifact.expired:
+                raise GitHubError("it has expired", 410)
+            self._add(artifact.name, [(artifact.name, artifacts.download(self._session, artifact, MOST_BYTES))])
+        except BadReport as error:
+            self._done.warnings.append(f"the artifact {artifact.name} is refused: {error}")
+            return False
+        except GitHubError as error:
+            if error.status not in (404, 410):
+                raise
+            self._done.warnings.append(f"the artifact {artifact.name} has expired or was deleted")
+        return True
+
+    def _silent(self, own: list[Artifact], listed: list[Artifact], unreadable: list[str]) -> list[str]:
+        """Where a probe started and left nothing to read, by the name that its artifact would have had."""
+        jobs = [job for job in artifacts.jobs_of(self._session, self._run) if job.started]
+        named = [job for job in jobs if _NAME.fullmatch(job.name)]
+        # A crash can cut a report short.
+        found = list(unreadable) if self._run.conclusion in _ENDED_BADLY else []
+        for job in named:
+            # A re-run lists the jobs that had passed before, and their artifacts are those of the earlier attempt.
+            candidates = own if job.conclusion in _ENDED_BADLY else listed
+            if not any(_is_of(artifact.name, job.name) for artifact in candidates):
+                found.append(job.name)
+        # Other workflows run on a probe's branch too, and owe no report.
+        if jobs and not (named or own) and re.search(r"(?i)probe", self._run.workflow):
+            found += [f"stopgap-{platform}" for platform in self._likely_platforms()]
+        return found
+
+    def _likely_platforms(self) -> list[str]:
+        """Those on which the same markers were probed before; failing that, all that have reported."""
+        with evidence_of(self._session.repository.name, self._settings.database_url) as store:
+            entries = store.entries(self._now - timedelta(MOST_EVIDENCE_DAYS))
+        alike = [entry for entry in entries if self._probed and entry.probed.keys() & self._probed.markers.keys()]
+        return sorted({entry.platform for entry in alike or entries}) or ["unknown"]
+
+    def _add(self, name: str, files: list[tuple[str, bytes]]) -> None:
+        run, id = self._run, f"actions:{self._run.id}:{self._run.attempt}"
+        platform, node, toolchain = _facts(name)
+        facts = evidence.Run(self._session.repository.name, platform, node, run.commit, toolchain, id, self._probed)
+        added = evidence.add_reports(files, facts, self._settings, self._now)
+        self._done.reports += len(added.new) + len(added.repeats)
+        self._done.lost += added.lost or not (added.new or added.repeats)
+
+
+def _facts(name: str) -> tuple[str, ...]:
+    match = _NAME.fullmatch(name)
+    return match.groups("") if match else (name.removeprefix("stopgap-"), "", "")
+
+
+def _is_of(artifact: str, job: str) -> bool:
+    return all(
+        not wanted or wanted.lower() == part.lower() for part, wanted in zip(_facts(artifact), _facts(job), strict=True)
+    )
