@@ -53,7 +53,8 @@ def add_reports(files: Iterable[tuple[str, bytes]], run: Run, settings: Settings
     if not probed and (reading.empty or not reading.reports):
         fault = f"{reading.empty[0]} is empty or missing" if reading.empty else "No JUnit XML or gtest JSON was given"
         raise BadReport(
-            f"{fault}. If a probe crashed before it reported, say what it probed with --probed or --manifest."
+            f"{fault}. If a probe crashed before it reported, say what it probed: give its manifest too "
+            "(on the command line, --probed or --manifest)."
         )
     lost = reading.empty or ([] if reading.reports else [""])
     batch = run.id or _digest(sorted(report.digest for report in reading.reports) or now.isoformat())
