@@ -1,7 +1,7 @@
 """Skips that are statements, in languages with braces."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from bot.languages.braces import dotted_start, head_start
 from bot.languages.source import Source
@@ -9,7 +9,7 @@ from bot.rewrite.skips.chains import Branch, Chain, with_branches
 from bot.rewrite.skips.directives import check_whole, is_directive, with_directives
 from bot.rewrite.skips.effects import check_arguments, check_condition
 from bot.rewrite.skips.leftovers import with_variables
-from bot.rewrite.skips.lifts import Cut, Lift, Unsafe, after, before, remaining
+from bot.rewrite.skips.lifts import Cut, Lift, Unsafe, after, before, outermost, remaining
 
 _IF = re.compile(r"if\b(?:\s+constexpr\b)?")
 _ELSE = re.compile(r"else\b")
@@ -31,21 +31,13 @@ def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
         if set(made) == set(found):
             break
         found = list(dict.fromkeys(made))
-    whole = [cut for cut in _outermost(found) if cut.shape == "statement" and not cut.text]
+    whole = [cut for cut in outermost(found) if cut.shape == "statement" and not cut.text]
     for cut in whole:
         _check_place(source, cut)
     for cut in found if source.language == "c" else ():
         check_whole(source, cut)
     cases = [case for cut in whole for case in _case(source, cut, found)]
     return with_variables(source, found + cases) if cases else found
-
-
-def _outermost(found: Sequence[Cut]) -> Iterator[Cut]:
-    done = 0
-    for cut in sorted(found, key=lambda cut: (cut.start, -cut.end, not cut.text)):
-        if cut.end > done:
-            done = cut.end
-            yield cut
 
 
 def _statement(source: Source, lift: Lift) -> Cut:

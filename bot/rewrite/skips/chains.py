@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.languages.source import Source
 from bot.rewrite.skips.effects import check_condition
-from bot.rewrite.skips.lifts import Cut, Lift, Range, Unsafe, after, before, remaining
+from bot.rewrite.skips.lifts import Cut, Lift, Range, Unsafe, after, before, outermost, remaining
 
 _LOG = re.compile(
     r"(?:std::)?c(?:out|err|log)\b|(?:\w+(?:\.|::))*(?:f?print(?:f|ln)?|puts|Print\w*|Logf?|\w*LOG(?:_\w+)?)\s*\("
@@ -62,7 +62,8 @@ def _of_chain(source: Source, chain: Chain, cuts: list[Cut]) -> list[Cut]:
     made += [Cut(b.start, b.end, own, "statement" if b is not chain[0] else "piece") for b, own in gone.items()]
     if chain[-1].condition is None and chain[-1] in gone and emptied[chain[-1]].always:
         lift = gone[chain[-1]]
-        if len(kept) > 1 or kept[0] in emptied or _LEAVES.match(source.code, kept[0].body[0]):
+        is_only = len(kept) == 1 and kept[0] not in emptied and all(emptied[branch].always for branch in gone)
+        if not is_only or _LEAVES.match(source.code, kept[0].body[0]):
             raise Unsafe(lift, "it is the last `else`, and no one branch can run in its place")
         _check_head(source, kept[0], lift, whole=False)
         return made + _unwrapped(source, chain, kept[0], lift)
@@ -82,7 +83,7 @@ def _emptied(source: Source, branch: Branch, cuts: list[Cut]) -> Cut | None:
     start, end = branch.body
     own = [cut for cut in cuts if start <= cut.start < end and cut.shape == "statement" and not cut.text]
     left = remaining(source, start, end, own)
-    ending = [cut for cut in own if cut.always and not left[cut.end - start :].strip(" \t\n;\\")]
+    ending = [cut for cut in outermost(own) if cut.always and not left[cut.end - start :].strip(" \t\n;\\")]
     last = next((cut for cut in ending if _is_directly_in(source, branch, cut)), None)
     if not left.strip(" \t\n;\\"):
         return last or (own[0]._replace(always=False) if own else None)

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -107,6 +107,14 @@ def before(source: Source, offset: int) -> int:
     while offset and (source.code[offset - 1].isspace() or source.code.startswith("\\\n", offset - 1)):
         offset -= 1
     return offset
+
+
+def outermost(cuts: Iterable[Cut]) -> Iterator[Cut]:
+    done = 0
+    for cut in sorted(cuts, key=lambda cut: (cut.start, -cut.end, not cut.text)):
+        if cut.end > done:
+            done = cut.end
+            yield cut
 
 
 def remaining(source: Source, start: int, end: int, cuts: Iterable[Cut]) -> str:

@@ -9,7 +9,19 @@ from bot.languages.braces import dotted_start
 from bot.languages.source import Source
 from bot.rewrite.skips.chains import Branch, Chain, with_branches
 from bot.rewrite.skips.effects import check_arguments, check_condition
-from bot.rewrite.skips.lifts import Cut, Lift, Range, Unsafe, after, before, item_at, items, remaining, without_items
+from bot.rewrite.skips.lifts import (
+    Cut,
+    Lift,
+    Range,
+    Unsafe,
+    after,
+    before,
+    item_at,
+    items,
+    outermost,
+    remaining,
+    without_items,
+)
 
 _HEAD = re.compile(r"(?:async\s+)?(if|elif|else|for|while|try|except|finally|with|def|class|case(?=.*:$))\b")
 _APPLIES = r"[\w.]+\.(?:applymarker|add_marker|append)\("
@@ -124,7 +136,7 @@ def _fillers(source: Source, made: list[Cut]) -> list[Cut]:
             continue
         first = after(source, line.colon)
         depth = source.indent_of(source.line_of(first))
-        ending = [cut for cut in own if cut.always and source.indent_of(source.line_of(cut.start)) == depth]
+        ending = [cut for cut in outermost(own) if cut.always and source.indent_of(source.line_of(cut.start)) == depth]
         if ending and line.keyword in ("except", "case"):
             raise Unsafe(ending[0].lift, f"without it, the `{line.keyword}` would let the test pass untried")
         if not remaining(source, line.colon, line.last, own).strip() and not any(cut.text for cut in own):

@@ -43,8 +43,12 @@ def edits_of(source: Source, cuts: Sequence[Cut]) -> list[Edit]:
     lines.update(_spare_blanks(source, lines))
     edits += (Edit(start, min(end + 1, len(source.text))) for start, end in map(source.bounds, lines))
     deleted = [edit for edit in edits if not edit.text and edit.start < edit.end]
-    written = (e for e in edits if e.text and not any(d.start <= e.start and e.end <= d.end for d in deleted))
-    return sorted({*deleted, *written})
+    written = [edit for edit in edits if edit.text and not _is_within(edit, deleted)]
+    return sorted({*(edit for edit in deleted if not _is_within(edit, written)), *written})
+
+
+def _is_within(edit: Edit, others: Sequence[Edit]) -> bool:
+    return any(other.start <= edit.start and edit.end <= other.end for other in others)
 
 
 def _joined(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
