@@ -1,7 +1,7 @@
 """Simplifies an expression in which one macro is known. What is left keeps its own spelling and layout."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.languages.evaluation import truth_of
@@ -39,7 +39,7 @@ class Folder:
         if isinstance(folded, int):
             return bool(folded)
         text = folded.text
-        is_bracketed = isinstance(folded.like, Group) and folded.like is not node and text.startswith("(")
+        is_bracketed = isinstance(folded.like, Group) and folded.like.end - folded.like.start < node.end - node.start
         if tested and is_bracketed and not re.search(r"(?<![=!<>])=(?!=)", text):  # brackets show that `=` is meant
             text = text[1:-1].strip(" ") if "\n" not in text[-2:] else text
         comments = (
@@ -82,11 +82,9 @@ class Folder:
         is_whole = isinstance(like, Name | Defined | Group) or (
             isinstance(like, Call | Unary) and is_operand(self.source, like.start, like.end)
         )
-        return (
-            inner
-            if is_whole and like is not node.inner and not self.in_macro
-            else self._rebuilt(node, [(node.inner, inner)])
-        )
+        if is_whole and like is not node.inner and not self.in_macro:
+            return inner
+        return Rest(self._rebuilt(node, [(node.inner, inner)]).text, replace(node, inner=like))
 
     def _logical(self, node: Binary, tested: bool) -> Folded:
         deciding = node.operator == "||"

@@ -44,6 +44,7 @@ def lines(row):
         ("#if WA && (A || B) | a | #endif", "", "#if A || B | a | #endif"),
         ("#if !(WA && A < 3) | a | #endif", "a", "#if !(A < 3) | a | #endif"),
         ("#if (WA || A) == B | a | #endif", "#if (0 || A) == B | a | #endif", "#if 1 == B | a | #endif"),
+        ("#if ((WA || A) || WA) == B | a | #endif", "#if (A || 0) == B | a | #endif", "#if 1 == B | a | #endif"),
         ("#if A && \\ |     WA && \\ |     B | a | #endif", "", "#if A && \\ |     B | a | #endif"),
         ("#if WA /* one | two */ && A | a | #endif", "", Refusal("comment inside")),
         ("#if A | #if WA | a | #endif | #endif | z", "z", "#if A | a | #endif | z"),
