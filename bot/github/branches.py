@@ -25,6 +25,9 @@ def push(session: Session, proposal: Proposal) -> Delivery:
             return Delivery("taken")
         if tip and seal in tip["message"]:
             return done
+        if tip and branch.is_ahead(tip, base):
+            session.client.faltered = True  # so that the sweep is tried again
+            raise GitHubError("the default branch has moved on since the scan")
         if last:
             break
         done = Delivery("moved" if tip else "made", rebased=rebased)
@@ -80,6 +83,13 @@ class _Branch:
             or (isinstance(there, dict) and there["sha"] == _blob_id(file.before))
             for path, file in self._proposal.change.files.items()
         )
+
+    def is_ahead(self, tip: Any, base: Any) -> bool:
+        """Another run has built it on a later commit. An older tree on top of that would undo what came between."""
+        parents = [parent["sha"] for parent in tip["parents"]]
+        if base["sha"] in parents or not (latest := self.tip(self._default)):
+            return False
+        return bool(latest["sha"] in parents)
 
     def tip(self, branch: str) -> Any:
         ref = self._find(f"git/ref/heads/{quote(branch)}")

@@ -143,6 +143,26 @@ def test_nor_is_a_branch_that_someone_makes_just_before_stopgap(seven, code, hub
     assert (code.git("diff", "main", BRANCH), hub.pulls) == ("", {})
 
 
+def test_a_slow_run_does_not_take_the_branch_back_to_an_older_commit(seven, code, hub, ask, sweep, apply):
+    ask(seven, "/stopgap remove")
+    first = code.git("rev-parse", BRANCH)
+    older, newer = code.commit({"a.txt": "1"}), code.commit({"b.txt": "2"})
+    ask(seven, "/stopgap remove")
+    refreshed = code.git("rev-parse", BRANCH)
+    code.git("reset", "--hard", older)
+    code.git("branch", "--force", BRANCH, first)
+
+    def overtake():
+        code.git("reset", "--hard", newer)
+        code.git("branch", "--force", BRANCH, refreshed)
+
+    hub.fail("PATCH .*/git/refs/", first=overtake)
+    seven.say("/stopgap remove")
+    assert "has moved on since the scan. Run it again" in sweep("--apply", expect=1).err
+    apply()
+    assert code.git("rev-parse", BRANCH) == refreshed
+
+
 def test_commands_that_wait_together_share_a_pull_request(seven, code, hub, apply):
     code.commit({"pool.cpp": source(LIVE, 0)})
     for text in (f"/stopgap remove {DEAD}", "/stopgap remove", f"/stopgap remove {LIVE}"):
