@@ -1,6 +1,7 @@
 """`stopgap probe`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -64,7 +65,7 @@ def probe(
         if write and not isinstance(target.tree, DiskTree):
             raise StopgapError("--write edits a work tree, not a commit or a bare repository. Leave it out.")
         scan = run_scan(target, options, settings)
-    warn_about(scan)
+    warn_about(replace(scan, notes=()))  # those are about links and dates, which a probe does without
     markers = probing.to_probe(wanted, scan)
     try:
         made = probing.probe(target, scan, markers, tests.strip())

@@ -96,6 +96,7 @@ def test_with_no_debt_there_is_no_patch(probe, code):
             "struct A { void SetUp() { SKIP_IF_ASAN(); } };\nTEST_F(A, B) {}\nTEST(C, D) {}",
             {"gtest": "A.*:A.*/*:*/A.*/*:A/*.*:*/A/*.*"},
         ),
+        ("a.cpp", "#define CONV(n) TEST(A, n) { SKIP_IF_ASAN(); }", {"gtest": "*"}),
         ("a.h", "struct A { void SetUp() { SKIP_IF_ASAN(); } };", {"gtest": "*"}),
         ("a.cpp", 'TEST_CASE("pools, fast") { SKIP("flaky"); run(); }', {"catch2": r"pools\, fast"}),
         ("a.cmake", "set_tests_properties(a.b c_${n} PROPERTIES DISABLED ON)", {"ctest": r"^(a\.b|c_.*)$"}),

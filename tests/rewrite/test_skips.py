@@ -18,6 +18,7 @@ C = {
         -   else if(big) run(1);
         +   if(big) run(1);
             else run(2);
+        -   GTEST_SKIP() << "flaky" << [] { return "!"; }();
         -   if(slow) SKIP_IF_ASAN();
         +   if(slow) {}
             else run(3);
@@ -296,6 +297,8 @@ OTHERS = {
         it("d", function () {
         -   if (slow) return this.skip() // flaky
             run()
+        -   this.skip() // hangs
+            ;[1, 2].map(run)
         })
     """,
 }
@@ -304,6 +307,7 @@ UNSAFE = [
     ("a.cpp", "SKIP_IF((fd = get_fd()) < 0); // flaky", "its condition may do something"),
     ("a.cpp", 'if(slow) { free(p); GTEST_SKIP() << "flaky"; }', "does other things first"),
     ("a.cpp", 'if(a) run(1); else if(b) run(2); else GTEST_SKIP() << "flaky";', "the last `else`"),
+    ("a.cpp", "done: SKIP_IF_ASAN();", "after a label"),
     ("a.cpp", "for(auto n : sizes) SKIP_IF_ASAN();", "the whole body"),
     ("a.cpp", 'try { run(); } catch(...) { GTEST_SKIP() << "flaky"; }', "would hide the failure"),
     ("a.cpp", 'switch(n) { case 1: run(); break; default: GTEST_SKIP() << "flaky"; }', "a `case`"),

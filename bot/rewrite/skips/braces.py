@@ -44,12 +44,15 @@ def _statement(source: Source, lift: Lift) -> Cut:
     code, start, end = source.code, dotted_start(source, lift.skip.start), lift.skip.end
     if (opening := code.find("(", lift.skip.start, end)) >= 0:
         end = max(end, source.closing(opening))
+    if source.inside(end) != source.inside(start):  # a lambda in its message has semicolons of its own
+        end = before(source, _statement_end(source, start, 0) - 1)
     returns = re.search(r"\breturn[ \t]+$", source.before(start, 20))
     start -= len(returns[0]) if returns else 0
     previous, following = before(source, start), after(source, end)
     own_line = "\n" in code[previous:start] and not code.endswith(_GOES_ON, 0, previous)
     begins = not previous or own_line or code.endswith((";", "{", "}", ")", ":", "else"), 0, previous)
-    if code.startswith(";", following):
+    # In JavaScript, a semicolon that opens a line belongs to that line.
+    if code.startswith(";", following) and (following == end or source.language != "javascript"):
         end = following + 1
     elif source.language == "c" and is_directive(source, start):
         raise Unsafe(lift, "it is part of a macro's definition")
@@ -83,6 +86,9 @@ def _is_a_body(source: Source, start: int) -> bool:
 def _check_place(source: Source, cut: Cut) -> None:
     if _is_a_body(source, cut.start) and not _ELSE.match(source.code, cut.start):
         raise Unsafe(cut.lift, "it is the whole body of a statement that stays")
+    is_last = source.code.startswith("}", after(source, cut.end))
+    if is_last and re.search(r"[;{}]\s*(?!default)\w+:\s*$", source.before(cut.start)):
+        raise Unsafe(cut.lift, "it is the only statement after a label")
     brace = source.inside(cut.start)
     if cut.always and brace is not None and re.search(r"\bcatch\b", source.code[head_start(source, brace) : brace]):
         raise Unsafe(cut.lift, "without it, the `catch` would hide the failure")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bot.languages.source import Source
 from bot.rewrite.skips import gtest
+from bot.rewrite.skips.directives import is_directive
 from bot.rewrite.skips.lifts import Lift
 
 # How each runner takes its filter.
@@ -89,6 +90,8 @@ def _of_c(source: Source, lift: Lift) -> list[Pattern]:
     own = gtest.declaration_at(source, lift.skip.start)
     if not declared and re.search(r"\b(?:TEST_CASE|SCENARIO)\w*\(\s*[\w\s,]*\"", source.code):
         return [Pattern("catch2", re.sub(r"[][,\\*~]", r"\\\g<0>", test) if test else "*")]
+    if is_directive(source, lift.skip.start) and lift.skip.name != gtest.PREFIX:  # its names may be parameters
+        return [Pattern("gtest", "*")]
     if own and re.search("_(?:SUITE|CASE)", own.macro):
         return _of_gtest("", own.words["INSTANTIATE" in own.macro].removeprefix(gtest.PREFIX), "*")
     if test and "." in test:
