@@ -63,7 +63,7 @@ def _go_variable(source: Source, name: str, cut: Cut, made: Sequence[Cut]) -> li
     body = next(iter(source.enclosing(cut.start, "{")[-1:]), None)
     if body is None or name == "_":
         return []
-    found = _GO_DECLARATION.finditer(source.code, body, source.closing(body))
+    found = sorted(_go_declarations(source, body), key=lambda match: match.start())
     scopes = {m: _go_scope(source, m) for m in found if name in re.findall(r"\w+", m[1] or m[2])}
     visible = [match for match, (start, end) in scopes.items() if start <= cut.start < end]
     own = next((match for match in visible if scopes[match][1] == scopes[visible[-1]][1]), None)
@@ -80,6 +80,17 @@ def _go_variable(source: Source, name: str, cut: Cut, made: Sequence[Cut]) -> li
     if not is_alone or _uses(name, left) or not only_asks(source, value, start):
         raise Unsafe(cut.lift, "it would leave a variable unused, which Go does not compile")
     return [Cut(own.start(), before(source, start), cut.lift)]
+
+
+def _go_declarations(source: Source, body: int) -> Iterator[re.Match[str]]:
+    yield from _GO_DECLARATION.finditer(source.code, body, source.closing(body))
+    for group in re.compile(r"\bvar +\(").finditer(source.code, body, source.closing(body)):
+        opening = group.end() - 1
+        for start in (
+            line.end() for line in re.compile(r"\n\s*").finditer(source.code, opening, source.closing(opening))
+        ):
+            if source.inside(start) == opening and (names := _GO_NAMES.match(source.code, start)):
+                yield names
 
 
 def _go_scope(source: Source, declaration: re.Match[str]) -> Range:
