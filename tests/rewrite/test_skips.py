@@ -315,6 +315,7 @@ UNSAFE = [
     ("a.cpp", "}\nTEST(A, DISABLED_B) {", "already a test of that name"),
     ("a.cpp", "}\nTEST_F(DISABLED_Pool, B) {", "its fixture is defined in another file"),
     ("a_test.go", 'n, err := size()\nif err != nil {\nt.Skip("flaky")\n}\nuse(n)', "a variable unused"),
+    ("a_test.go", 'var (\nerr error\n)\nn, err = size()\nif err != nil {\nt.Skip("flaky")\n}', "a variable unused"),
     ("test_a.py", 'try:\n    run()\nexcept OSError:\n    pytest.skip("flaky")', "the `except`"),
     ("test_a.py", 'slow and pytest.skip("flaky")', "a value that other code uses"),
     ("test_a.py", 'class TestB(TestA):\n    def test_a(self):\n        pytest.skip("flaky")', "may override a test"),

@@ -10,6 +10,7 @@ from bot.rewrite.skips.lifts import Cut, Lift, Range, Unsafe, after, before, ite
 _NAME = re.compile(r"(?<![\w.])(?<!->)(?<!::)[A-Za-z_]\w*")
 _GO_IMPORT = re.compile(r'^(?:import\b)?[ \t]*((?:\w+[ \t]+)?)("+)', re.MULTILINE)
 _GO_DECLARATION = re.compile(r"(?<![\w.])(\w+(?:, *\w+)*) *:=|\bvar +(\w+(?:, *\w+)*)")
+_GO_NAMES = re.compile(r"(\w+(?:, *\w+)*)")
 _DECLARATION = (
     r"^[ \t]*((?:const |constexpr )*(?:auto|bool|int|size_t|std::string|const|let|var)(?: const)?[ &*]+{} *=)"
 )
@@ -100,7 +101,7 @@ def _go_scope(source: Source, declaration: re.Match[str]) -> Range:
     own = [at for at in (end.start() for end, _ in zip(ends, range(500), strict=False)) if source.inside(at) == around]
     start = next((at for at in own if in_head or code[at] != "{"), len(code))
     if not in_head:
-        return start, source.closing(around or 0)
+        return start, source.closing(source.enclosing(declaration.start(), "{")[0])
     end = source.closing(next((at for at in own if code[at] == "{"), start))
     while code.startswith("else", after(source, end)) and (brace := code.find(" {", end)) >= 0:
         end = source.closing(brace + 1)
