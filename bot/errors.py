@@ -11,3 +11,7 @@ class Refused(StopgapError):
     """The request was understood, and carrying it out would not be safe."""
 
     exit_code = 1
+
+
+class Passing(StopgapError):
+    """The same request may work later."""

@@ -180,6 +180,7 @@ class Repository:
         if not (folder / "objects" / "pack").is_dir():
             name = branch.removeprefix("refs/heads/")
             _output(folder.parent, "init", "--quiet", "--bare", "--template=", f"--initial-branch={name}", str(folder))
+        os.utime(folder)  # clones are pruned by when they were last asked for
         return cls(folder, bare=True)
 
     def fetch(self, remote: Remote, ref: str, into: str) -> None:

@@ -2,13 +2,23 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from bot.errors import StopgapError
+
+Fence = Callable[[], None]  # called before each write to GitHub; it raises if the job is no longer this worker's
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a worker holds while it acts on a repository."""
+
+    repository: str
+    fence: Fence
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,7 @@ class Settings:
     """Each value is checked when it is first needed, so that a stray variable cannot break an unrelated command."""
 
     env: Mapping[str, str] = field(repr=False)
+    job: Job | None = None  # only in a worker
 
     def _get(self, name: str) -> str:
         return self.env.get(name, "").strip()
@@ -167,9 +178,17 @@ class Settings:
     @property
     def database_url(self) -> str:
         url = self._get("STOPGAP_DATABASE_URL") or f"sqlite:///{self.folder() / 'stopgap.db'}"
-        if not re.match(r"sqlite:///(?!:memory:).", url):
-            raise StopgapError("STOPGAP_DATABASE_URL must be sqlite:///FILE; no other database is supported. Unset it.")
-        return url
+        if not re.match(r"sqlite:///(?!:memory:).|postgres(?:ql)?(?:\+\w+)?://", url):
+            raise StopgapError("STOPGAP_DATABASE_URL must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME.")
+        return re.sub(r"^postgres[^:]*", "postgresql", url)
+
+    @property
+    def secrets(self) -> set[str]:
+        """What must reach no log. One that is very short would be found in ordinary words."""
+        names = (name for name in self.env if re.fullmatch(r"(?:STOPGAP|GITHUB|GH)_\w*(?:TOKEN|SECRET|KEY)", name))
+        passwords = re.findall(r"(?:://[^:/]*:(?=.*@)|[?&]password=)([^@&]+)", self._get("STOPGAP_DATABASE_URL"))
+        found = {*map(self._get, names), *passwords, *map(unquote, passwords)}
+        return {secret for secret in found if len(secret) > 8}
 
     @property
     def has_database(self) -> bool:

@@ -41,7 +41,16 @@ def _with_typer(args: list[str] | None) -> None:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    for command in (scan.scan, sweep.sweep, explain.explain, check.check, probe.probe, remove.remove, serve.serve):
+    for command in (
+        scan.scan,
+        sweep.sweep,
+        explain.explain,
+        check.check,
+        probe.probe,
+        remove.remove,
+        serve.serve,
+        serve.worker,
+    ):
         app.command()(command)
     app.add_typer(evidence.app, name="evidence")
     app(args, prog_name="stopgap")

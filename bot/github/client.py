@@ -3,7 +3,9 @@
 import json
 import time
 from collections import deque
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from typing import Any
 
 import requests
@@ -11,6 +13,7 @@ from github import Github
 from github.Auth import Auth
 
 from bot.errors import StopgapError
+from bot.settings import Fence
 
 API_VERSION = "2022-11-28"
 _FIRST_TIMEOUT, _TIMEOUT = 5, 15  # seconds; a GitHub that never answers should not hold up a dry run
@@ -47,8 +50,8 @@ class RateLimited(GitHubError):
 class Client:
     """For one thread, and one sweep: once GitHub is down or its limit is reached, the client stops asking."""
 
-    def __init__(self, api_url: str, auth: Auth | None) -> None:
-        self.api_url, self.auth = api_url, auth
+    def __init__(self, api_url: str, auth: Auth | None, fence: Fence | None = None) -> None:
+        self.api_url, self.auth, self._fence = api_url, auth, fence
         self.stopped: GitHubError | None = None
         self.faltered = False  # some request failed in a way that may pass
         self._failures = 0
@@ -73,19 +76,20 @@ class Client:
 
     def pages(self, path: str, *, most: int | None = None, within: str = "", **query: str | int) -> list[Any]:
         """Every item of a listing, or of its first `most` pages. `within` is the field that holds the items."""
-        items: list[Any] = []
+        return [item for page in islice(self.each_page(path, within, query), most) for item in page]
+
+    def each_page(self, path: str, within: str, query: dict[str, str | int]) -> Iterator[list[Any]]:
         seen: set[str] = set()
         url, query = path, {"per_page": 100, **query}
-        while url and url not in seen and (most is None or len(seen) < most):
+        while url and url not in seen:
             seen.add(url)
             page, headers = self._read("GET", url, query)
             page = page.get(within) if within and isinstance(page, dict) else page
             if not isinstance(page, list):
                 raise NotGitHub
-            items += page
+            yield page
             links = requests.utils.parse_header_links(headers.get("link", ""))
             url, query = next((link["url"] for link in links if link.get("rel") == "next"), ""), {}
-        return items
 
     def query(self, graphql: str, **variables: str | int) -> Any:
         url = self._requesters[_TIMEOUT].graphql_url
@@ -100,6 +104,8 @@ class Client:
         if len(self._writes) == _WRITES_PER_MINUTE:
             pause(max(0.0, self._writes[0] + 60 - time.monotonic()))
         self._writes.append(time.monotonic())
+        if self._fence:
+            self._fence()
         try:
             return self._send(verb, path, {}, body)[0]
         except GitHubError as error:

@@ -14,6 +14,14 @@ class NotInstalled(StopgapError):
     pass
 
 
+class Renamed(StopgapError):
+    """A worker holds the old name, and another may hold the new one."""
+
+    def __init__(self, name: str, installation: int | None) -> None:
+        super().__init__(f"It is now {name}.")
+        self.name, self.installation = name, installation
+
+
 class NotFound(StopgapError):
     pass
 
@@ -38,11 +46,13 @@ class Session:
 
 def sign_in(settings: Settings, repository: str) -> Session:
     """Raises GitHubError if GitHub cannot answer now, and another StopgapError if it says no."""
-    login, token = None, settings.token if not settings.app else None
+    login, token, installation = None, settings.token if not settings.app else None, None
     if settings.app:
         app = App(settings.api_url, settings.app)
-        login, token = app.login(), app.token_for(repository)
-    client = Client(settings.api_url, Auth.Token(token) if token else None)
+        login, (token, installation) = app.login(), app.token_for(repository)
+    client = Client(
+        settings.api_url, Auth.Token(token) if token else None, settings.job.fence if settings.job else None
+    )
     if token and not login:
         login = _token_owner(client, settings)
     try:
@@ -62,6 +72,8 @@ def sign_in(settings: Settings, repository: str) -> Session:
             raise
         remedy = "that the token has access to it" if token else "set GITHUB_TOKEN if it is private"
         raise NotFound(f"{repository} could not be read: {error}. Check its name, and {remedy}.") from None
+    if settings.job and info.name.lower() != settings.job.repository:
+        raise Renamed(info.name, installation)
     return Session(client, login and login.lower(), token, info)
 
 
@@ -94,11 +106,11 @@ class App:
             raise StopgapError(
                 "The App's key is not an RSA private key in PEM form. Use the .pem from GitHub."
             ) from None
-        self._client = Client(api_url, auth)
+        self.client = Client(api_url, auth)
 
     def login(self) -> str:
         try:
-            return f"{self._client.get('/app')['slug']}[bot]"
+            return f"{self.client.get('/app')['slug']}[bot]"
         except (KeyError, TypeError):
             raise NotGitHub from None
         except GitHubError as error:
@@ -107,23 +119,24 @@ class App:
                 raise StopgapError(f"GitHub rejected the App's credentials ({error.status}). {advice}") from None
             raise
 
-    def token_for(self, repository: str) -> str:
+    def token_for(self, repository: str) -> tuple[str, int]:
+        """With its installation's id."""
         try:
-            installation = self._client.get(f"/repos/{repository}/installation")
+            installation = self.client.get(f"/repos/{repository}/installation")
         except GitHubError as error:
             if error.status == 404:
                 raise NotInstalled(f"The App is not installed on {repository}. Install it there.") from None
             raise
         if installation.get("suspended_at"):
             raise NotInstalled(f"The App's installation on {repository} is suspended. Lift that in its settings.")
-        return self._mint(installation["id"], installation["permissions"])
+        return self._mint(installation["id"], installation["permissions"]), installation["id"]
 
     def repositories(self) -> Iterator[tuple[str, int]]:
         """Each repository with its installation's id, as far as GitHub will list them."""
-        for installation in self._client.pages("/app/installations"):
+        for installation in self.client.pages("/app/installations"):
             try:
                 token = self._mint(installation["id"], {"metadata": "read"})
-                listing = Client(self._client.api_url, Auth.Token(token))
+                listing = Client(self.client.api_url, Auth.Token(token))
                 found = listing.pages("/installation/repositories", within="repositories")
             except GitHubError as error:
                 if error.status not in (403, 404):  # suspended, or a server without the route
@@ -133,4 +146,4 @@ class App:
 
     def _mint(self, installation: int, permissions: dict[str, str]) -> str:
         path = f"/app/installations/{installation}/access_tokens"
-        return str(self._client.repeatable_post(path, {"permissions": permissions})["token"])
+        return str(self.client.repeatable_post(path, {"permissions": permissions})["token"])

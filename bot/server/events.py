@@ -21,7 +21,8 @@ class Pointer:
     names: tuple[str, ...] = ()  # the repositories to look at
     forget: tuple[str, ...] = ()
     installation: int | None = None
-    uninstalled: bool = False  # forget the whole installation
+    standing: str = ""  # of the whole installation: deleted, suspend or unsuspend
+    former: str = ""  # the name that its one repository had
     at: int | str | None = (
         None  # and where in them: an issue, a pull request, a commit, or a workflow run with its attempt
     )
@@ -52,16 +53,29 @@ def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
         return Pointer((name,), (), installation, at=commit) if payload[event].get("name", NAME) == NAME else None
     if event == "workflow_run" and action == "completed":
         return Pointer((_name(payload.get("repository")),), (), installation, at=_attempt(payload.get(event)))
+    if event == "repository" and action in ("renamed", "transferred", "unarchived", "deleted"):
+        name = _name(payload.get("repository"))
+        if action == "deleted":
+            return Pointer((), (name,), installation)
+        return Pointer((name,), (), installation, former=_former(name, payload.get("changes")))
     if event in ("installation", "installation_repositories") and installation is None:
         raise Malformed("an installation event needs `installation.id`")
     if event == "installation":
         names = _names(payload, "repositories")
         if action in ("deleted", "suspend"):
-            return Pointer((), names, installation, uninstalled=True)
-        return Pointer(names, (), installation)
+            return Pointer((), names if action == "deleted" else (), installation, action)
+        return Pointer(names, (), installation, action if action == "unsuspend" else "")
     if event == "installation_repositories":
         return Pointer(_names(payload, "repositories_added"), _names(payload, "repositories_removed"), installation)
     return None
+
+
+def _former(name: str, changes: Any) -> str:
+    """If this misses it, the next job under the old name is redirected, and finds out."""
+    try:
+        return f"{name.partition('/')[0]}/{changes['repository']['name']['from']}"
+    except (KeyError, TypeError):
+        return ""
 
 
 def _may_be_command(comment: object) -> bool:

@@ -1,41 +1,58 @@
-"""Starts the server: gunicorn with one process, in which threads answer requests and run the jobs."""
+"""Starts `serve` and `worker`. The first is gunicorn with one process, in which threads answer requests."""
 
-import logging
 import socket
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from bot.errors import StopgapError
 from bot.github.client import GitHubError
 from bot.github.session import App
+from bot.server.child import ChildWorker
+from bot.server.health import add_health_routes
+from bot.server.logs import adopt, log, start_logging
 from bot.server.uploads import add_upload_route
 from bot.server.web import create_app
-from bot.server.worker import Worker
 from bot.settings import AppKey, Settings
-from bot.store import open_database
+from bot.store import open_database, shared_database
 from bot.store.inbox import Inbox
+from bot.store.totals import Totals
 
-log = logging.getLogger("stopgap")
 
-
-def run(settings: Settings, host: str) -> None:
-    """Whatever can be wrong with the settings is found here, where it can still be said in one line."""
-    key, port = settings.app, settings.port
-    if not key:
-        raise StopgapError("serve runs as a GitHub App. Set STOPGAP_APP_ID and STOPGAP_PRIVATE_KEY_FILE.")
-    _ = settings.webhook_secret, settings.sweep_interval, settings.jira
-    app = App(settings.api_url, key)
+def serve(settings: Settings, host: str, *, worker: bool) -> None:
+    key, port, _ = _app_key(settings), settings.port, settings.webhook_secret
     open_database(settings.database_url).dispose()
     listener = _listen(host, port)
-    logging.basicConfig(format="[%(asctime)s] [%(levelname)s] %(message)s", datefmt="%Y-%m-%d %H:%M:%S %z")
-    log.setLevel(logging.INFO)
-    logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)  # a tick that overlaps another is no news
+    _announce(settings, key)
+    _Server(settings, listener.detach(), worker).run()
+
+
+def work(settings: Settings, *, child: bool) -> None:
+    from bot.server import worker  # `serve` itself does without DBOS
+
+    key = _app_key(settings)
+    if child:
+        start_logging(settings.secrets)
+    else:
+        _announce(settings, key)
+    worker.work(settings, key, child=child)
+
+
+def _app_key(settings: Settings) -> AppKey:
+    """Whatever can be wrong with the settings is found here, where it can still be said in one line."""
+    if not (key := settings.app):
+        raise StopgapError("This runs as a GitHub App. Set STOPGAP_APP_ID and STOPGAP_PRIVATE_KEY_FILE.")
+    _ = settings.sweep_interval, settings.jira, App(settings.api_url, key)
+    return key
+
+
+def _announce(settings: Settings, key: AppKey) -> None:
+    start_logging(settings.secrets)
     try:
-        log.info("Running as %s, with its data in %s", app.login(), settings.data_dir)
+        log.info("Running as %s, with its data in %s", App(settings.api_url, key).login(), settings.data_dir)
     except GitHubError as error:
         log.warning("The App's credentials could not be checked: %s. Events are stored until it answers.", error)
-    _Server(settings, key, listener.detach()).run()
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -46,10 +63,16 @@ def _listen(host: str, port: int) -> socket.socket:
         raise StopgapError(f"Cannot listen on {host}:{port}: {cause}. Choose another PORT or --host.") from None
 
 
+class _Log(Logger):  # type: ignore[misc]
+    def setup(self, cfg: object) -> None:
+        super().setup(cfg)
+        adopt(self.error_log.name)
+
+
 class _Server(BaseApplication):  # type: ignore[misc]
-    def __init__(self, settings: Settings, key: AppKey, listener: int) -> None:
-        self._settings, self._key, self._listener = settings, key, listener
-        self._worker: Worker | None = None
+    def __init__(self, settings: Settings, listener: int, with_worker: bool) -> None:
+        self._settings, self._listener, self._with_worker = settings, listener, with_worker
+        self._worker: ChildWorker | None = None
         super().__init__()
 
     def load_config(self) -> None:
@@ -60,6 +83,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "threads": 8,
             "graceful_timeout": 20,
             "control_socket_disable": True,
+            "logger_class": _Log,
             "worker_exit": self._stop,
         }
         for name, value in options.items():
@@ -67,11 +91,13 @@ class _Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Flask:
         """Called after gunicorn has forked, as threads and database connections must be."""
-        inbox = Inbox(open_database(self._settings.database_url), self._settings.sweep_interval)
-        self._worker = Worker(self._settings, inbox, self._key)
-        self._worker.start()
-        app = create_app(self._settings.webhook_secret, inbox, self._worker.wake)
-        add_upload_route(app, self._settings, inbox, self._worker.wake)
+        engine = shared_database(self._settings.database_url)
+        inbox = Inbox(engine, self._settings.sweep_interval)
+        self._worker = ChildWorker() if self._with_worker else None
+        wake = self._worker.wake if self._worker else lambda: None
+        app = create_app(self._settings.webhook_secret, inbox, wake)
+        add_upload_route(app, self._settings, inbox, wake)
+        add_health_routes(app, inbox, Totals(engine))
         return app
 
     def _stop(self, arbiter: object, process: object) -> None:

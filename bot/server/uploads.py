@@ -1,7 +1,6 @@
 """The route by which CI other than Actions sends test reports."""
 
 import hmac
-import logging
 import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -17,10 +16,10 @@ from bot.model import is_repository
 from bot.render.words import listed, printable
 from bot.results.reading import MOST_BYTES
 from bot.results.records import BadReport
+from bot.server.logs import log
 from bot.settings import Settings
 from bot.store.inbox import Inbox
 
-log = logging.getLogger("stopgap")
 _FIELDS = ("platform", "node", "commit", "toolchain", "run")
 _AT_ONCE = 4  # of the server's eight threads. The others stay free for webhooks.
 

@@ -3,17 +3,18 @@
 import hashlib
 import hmac
 import json
-import logging
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 
 from flask import Flask, request
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import SQLAlchemyError
 
-from bot.server.events import Malformed, read_event
+from bot.server.events import Malformed, Pointer, read_event
+from bot.server.logs import about, log
+from bot.store import cause
 from bot.store.inbox import Inbox
 
-log = logging.getLogger("stopgap")
 Answer = tuple[dict[str, str], int]
 
 
@@ -24,6 +25,15 @@ def create_app(secret: str, inbox: Inbox, wake: Callable[[], None]) -> Flask:
 
     @app.post("/webhook")
     def webhook() -> Answer:
+        delivery = re.sub(r"[^\w-]", "", request.headers.get("X-GitHub-Delivery", "")[:64])
+        with about(delivery=delivery):
+            try:
+                return receive(delivery)
+            except SQLAlchemyError as error:
+                log.error("An event could not be stored: %s", cause(error))
+                return {"error": "The event could not be stored. Stopgap will ask for it again."}, 503
+
+    def receive(delivery: str) -> Answer:
         body = request.get_data()
         expected = "sha256=" + hmac.new(secret.encode(), body, hashlib.sha256).hexdigest()
         if not hmac.compare_digest(expected.encode(), request.headers.get("X-Hub-Signature-256", "").encode()):
@@ -37,25 +47,25 @@ def create_app(secret: str, inbox: Inbox, wake: Callable[[], None]) -> Flask:
             pointer = read_event(event, payload)
         except (ValueError, RecursionError) as error:
             detail = error if isinstance(error, Malformed) else "it is not JSON; use the content type application/json"
+            log.warning("Refused a malformed webhook: %s.", detail)
             return {"error": f"Malformed event: {detail}."}, 400
         if not pointer:
             return {"status": "ignored"}, 200
-        if pointer.forget or pointer.uninstalled:
-            inbox.forget(pointer.forget, pointer.installation if pointer.uninstalled else None)
         # With the body's digest, two events that a sender gave one delivery id are both kept.
-        key = f"{request.headers.get('X-GitHub-Delivery', '')[:64]}:{hashlib.sha256(body).hexdigest()[:12]}"
-        where = f"{event}:{pointer.at}" if pointer.at else event
-        inbox.add(pointer.names, key, where, pointer.installation, datetime.now(UTC))
+        _store(pointer, f"{delivery}:{hashlib.sha256(body).hexdigest()[:12]}", event, inbox)
+        log.info("%s: stored an event, %s", ", ".join(pointer.names[:3]) or "An installation", event)
         wake()
         return {"status": "accepted"}, 202
 
-    @app.get("/healthz")
-    def healthz() -> Answer:
-        return {"status": "ok"}, 200
-
-    @app.errorhandler(DBAPIError)
-    def database_failed(error: DBAPIError) -> Answer:
-        log.error("An event could not be stored: %s", error.orig)
-        return {"error": "The event could not be stored. Redeliver it, or wait for the next timed sweep."}, 503
-
     return app
+
+
+def _store(pointer: Pointer, key: str, event: str, inbox: Inbox) -> None:
+    now, installation = datetime.now(UTC), pointer.installation
+    if pointer.forget or pointer.standing == "deleted":
+        inbox.repositories.erase(pointer.forget, installation, whole=pointer.standing == "deleted")
+    elif pointer.standing and installation is not None:
+        inbox.repositories.set_suspended(installation, pointer.standing == "suspend")
+    elif pointer.former:
+        inbox.repositories.rename(pointer.former, pointer.names[0], installation, now)
+    inbox.add(pointer.names, key, f"{event}:{pointer.at}" if pointer.at else event, installation, now)

@@ -1,98 +1,114 @@
-"""Runs the jobs: DBOS keeps the queue, and APScheduler feeds it from the inbox."""
+"""`stopgap worker`: runs jobs until it is told to stop."""
 
 import logging
-from datetime import UTC, datetime, timedelta
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from datetime import UTC
+from typing import NoReturn
 
 from apscheduler.schedulers.background import BackgroundScheduler
-from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions
+from filelock import FileLock
+from sqlalchemy.exc import SQLAlchemyError
 
-from bot.errors import StopgapError
+from bot.flows.housekeeping import prune_clones
 from bot.github.session import App
-from bot.server.drain import drain, drain_checks
+from bot.server import chores
+from bot.server.identity import worker_name
+from bot.server.logs import log
+from bot.server.queues import Queues, now
 from bot.settings import AppKey, Settings
+from bot.store import cause, leases, shared_database
 from bot.store.inbox import Inbox
+from bot.store.totals import Totals
 
-log = logging.getLogger("stopgap")
-# Queued jobs are stored under these names. With others, an upgrade would strand the jobs in flight.
-_QUEUE, _WORKFLOW, _JOB_FORMAT = "sweeps", "stopgap.drain", "1"
-_CHECK_QUEUE, _CHECK_WORKFLOW = "checks", "stopgap.drain_checks"
 _TICK_SECONDS = 1
-_JOBS_KEPT = timedelta(days=1)
+_REST_SECONDS = 0.2  # between two looks at the inbox, however many webhooks come
+_GRACE_SECONDS = 7  # a container has ten to stop
 
 
-def _now() -> datetime:
-    return datetime.now(UTC)
+def work(settings: Settings, key: AppKey, *, child: bool) -> NoReturn:
+    worker = _Worker(settings, key)
+    for number in (signal.SIGTERM, signal.SIGINT):
+        # From a thread: the handler may have interrupted the holder of an event's lock.
+        signal.signal(number, lambda *_: threading.Thread(target=worker.stop).start())
+    if child:
+        os.nice(5)  # webhooks have a deadline, and jobs have none
+        threading.Thread(target=worker.follow_parent, daemon=True).start()
+    with worker_name(settings.folder("workers")) as name:
+        worker.run(name)
+        logging.shutdown()
+        os._exit(0)  # Python would wait for a job that is still running. It is safe to cut off.
 
 
-class Worker:
-    """One for each process, since DBOS is."""
-
-    def __init__(self, settings: Settings, inbox: Inbox, key: AppKey) -> None:
-        self._settings, self._inbox, self._key = settings, inbox, key
-        self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
-
-        @DBOS.workflow(name=_WORKFLOW)
-        def job(repository: str) -> None:
-            # No steps: a sweep is safe to repeat, so an interrupted one simply starts again.
-            drain(repository, inbox, settings, _now)
-
-        @DBOS.workflow(name=_CHECK_WORKFLOW)
-        def check_job(repository: str) -> None:
-            drain_checks(repository, inbox, settings, _now)
-
-        self._lanes = [(_QUEUE, job, inbox.due_repositories), (_CHECK_QUEUE, check_job, inbox.due_checks)]
-
-    def start(self) -> None:
-        DBOS(
-            config={
-                "name": "stopgap",
-                "system_database_url": self._settings.database_url,
-                "application_version": _JOB_FORMAT,
-                "serializer": DBOSPortableJSONSerializer(),
-                "enable_otlp": False,
-                "log_level": "WARNING",
-            }
-        )
-        DBOS.launch()
-        for queue, _, _ in self._lanes:
-            DBOS.register_queue(queue, worker_concurrency=4, partition_concurrency=1)
-        interval = min(self._settings.sweep_interval.total_seconds(), 3600)
-        self._scheduler.add_job(self._tick, "interval", seconds=_TICK_SECONDS, next_run_time=_now(), id="tick")
-        self._scheduler.add_job(self._discover, "interval", seconds=interval, next_run_time=_now())
-        self._scheduler.add_job(self._prune, "interval", hours=1, next_run_time=_now())
-        self._scheduler.start()
-
-    def wake(self) -> None:
-        self._scheduler.modify_job("tick", next_run_time=_now())
+class _Worker:
+    def __init__(self, settings: Settings, key: AppKey) -> None:
+        self._settings, self._key = settings, key
+        self._woken, self._stopping, self._stopped = threading.Event(), threading.Event(), threading.Event()
+        self._engine = shared_database(settings.database_url)
+        self._inbox, self._totals = Inbox(self._engine, settings.sweep_interval), Totals(self._engine)
 
     def stop(self) -> None:
-        if self._scheduler.running:
-            self._scheduler.shutdown(wait=False)
-        DBOS.destroy(workflow_completion_timeout_sec=10)
+        self._stopping.set()
+        self._woken.set()
+        if not self._stopped.wait(_GRACE_SECONDS + 2):  # DBOS waits for a database that is down, however long
+            log.warning("Stopped without finishing. Another worker, or the next start, takes up the jobs.")
+            os._exit(0)
 
-    def _tick(self) -> None:
-        """A repository has at most one job in each queue. Events that arrive during it are found by a later tick."""
-        self._inbox.add_timed_sweeps(_now())
-        for queue, job, find_due in self._lanes:
-            due = find_due(_now())
-            for name in due:
-                with SetEnqueueOptions(
-                    deduplication_id=name, queue_partition_key=name, duplication_policy="return-existing"
-                ):
-                    DBOS.enqueue_workflow(queue, job, name)
-            if due:
-                DBOS.wake_queue(queue)
+    def follow_parent(self) -> None:
+        while os.read(sys.stdin.fileno(), 4096):
+            self._woken.set()
+        self.stop()
 
-    def _discover(self) -> None:
-        """Finds the repositories whose installation event was missed, or lost with the database."""
-        try:
-            for name, installation in App(self._settings.api_url, self._key).repositories():
-                self._inbox.discover(name, installation, _now())
-        except StopgapError as error:
-            log.warning("The App's repositories could not be listed: %s. The known ones are still swept.", error)
+    def run(self, name: str) -> None:
+        held = leases.Leases(self._engine, name)
+        held.release_inherited()
+        queues = Queues(self._settings, self._inbox, held, self._totals, self._woken.set)
+        # On SQLite, two processes that start together would both create DBOS's tables.
+        with FileLock(f"{self._engine.url.database}.lock") if self._engine.name == "sqlite" else nullcontext():
+            queues.start(name)
+        self._schedule(held, queues)
+        log.info("Working as %s", name)
+        while not self._stopping.wait(_REST_SECONDS):
+            self._woken.clear()
+            try:
+                self._inbox.add_timed_sweeps(now())
+                queues.fill()
+            except SQLAlchemyError as error:
+                log.error("The database failed: %s", cause(error))
+            self._woken.wait(_TICK_SECONDS)
+        queues.stop(_GRACE_SECONDS)
+        self._stopped.set()
+        log.info("Stopped")
 
-    def _prune(self) -> None:
-        self._inbox.prune(_now())
-        before = (_now() - _JOBS_KEPT).isoformat()
-        while old := DBOS.list_workflows(completed_before=before, limit=500, load_input=False, load_output=False):
-            DBOS.delete_workflows([job.workflow_id for job in old])
+    def _schedule(self, held: leases.Leases, queues: Queues) -> None:
+        scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
+        interval = self._settings.sweep_interval
+
+        def every(seconds: float, task: Callable[[], None]) -> None:
+            scheduler.add_job(task, "interval", seconds=seconds, next_run_time=now())
+
+        def shared(name: str, seconds: float, chore: Callable[[], None]) -> None:
+            every(min(seconds, 30), lambda: chores.in_turn(name, seconds, chore, held))
+
+        def renew() -> None:
+            with suppress(SQLAlchemyError):  # the main loop reports it
+                held.renew()
+
+        def prune() -> None:
+            self._inbox.prune(now())
+            queues.prune()
+
+        def app() -> App:
+            return App(self._settings.api_url, self._key)
+
+        every(leases.SECONDS / 6, renew)
+        every(3600, lambda: prune_clones(self._settings, now()))
+        hourly = min(interval.total_seconds(), 3600)
+        shared("list the App's repositories", hourly, lambda: chores.discover(app(), self._inbox, now()))
+        shared("ask for missed webhooks", 120, lambda: chores.redeliver(app(), self._totals, now()))
+        shared("prune old events and jobs", 3600, prune)
+        scheduler.start()

@@ -1,35 +1,99 @@
-"""The server's database. Losing it loses no decision and repeats no write: those are recorded on GitHub."""
+"""The database. Losing it loses no decision and repeats no write: those are recorded on GitHub."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Engine, create_engine
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
-from bot.errors import StopgapError
+from bot.errors import Passing, StopgapError
 
+IDLE_SECONDS = 10  # after which Postgres ends a transaction, so that a paused worker keeps no row locked
+_WAIT_SECONDS = 8  # GitHub waits ten for a webhook's answer
 _MIGRATING = threading.Lock()  # Alembic keeps its context in a global
+_MIGRATION_LOCK = int.from_bytes(b"stopgap")
+_SHARED: dict[str, Engine] = {}
 
 
 def open_database(url: str) -> Engine:
     """Connects, and brings the schema up to date."""
-    engine = create_engine(url, connect_args={"timeout": 8})  # GitHub waits ten seconds for a webhook's answer
+    engine = _engine(url)
     config = Config(attributes={})
     config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
     try:
         with _MIGRATING, engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-            # SQLite's driver opens no transaction for DDL, and a migration must not be left half done.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            _begin_alone(connection)
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
             connection.commit()
     except DBAPIError as error:
         advice = "Check the path, or move the file away: Stopgap rebuilds all but the test results."
-        raise StopgapError(f"The database {engine.url.database} cannot be opened: {error.orig}. {advice}") from None
+        if engine.dialect.name != "sqlite":
+            advice = "Check STOPGAP_DATABASE_URL, and that the database exists and its user may create tables."
+        raise Passing(f"The database {engine.url.database} cannot be opened: {cause(error)}. {advice}") from None
     except CommandError:
         raise StopgapError(f"A newer Stopgap wrote the database {engine.url.database}. Upgrade this one.") from None
     return engine
+
+
+def shared_database(url: str) -> Engine:
+    """For a process that lives long. From now on, `connected` uses this pool too."""
+    _SHARED[url] = open_database(url)
+    return _SHARED[url]
+
+
+@contextmanager
+def connected(url: str) -> Iterator[Engine]:
+    engine = _SHARED.get(url) or open_database(url)
+    try:
+        yield engine
+    finally:
+        if url not in _SHARED:
+            engine.dispose()
+
+
+def insert(engine: Engine, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can say what happens on a conflict."""
+    return sqlite.insert(table) if engine.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def cause(error: SQLAlchemyError) -> str:
+    """One line, without the statement and its values."""
+    return str(error.orig if isinstance(error, DBAPIError) else error).strip().partition("\n")[0]
+
+
+def _engine(url: str) -> Engine:
+    if url.startswith("sqlite"):
+        return create_engine(url, connect_args={"timeout": _WAIT_SECONDS})
+    try:
+        address = make_url(url).set(drivername="postgresql+psycopg")
+        if "@" in (address.host or ""):  # the rest of a password, which an error would then quote
+            raise ValueError
+    except (ArgumentError, ValueError):
+        form = "postgresql://USER:PASSWORD@HOST/NAME, with the password percent-encoded"
+        raise StopgapError(f"STOPGAP_DATABASE_URL cannot be read. Write it as {form}.") from None
+    waits = {"connect_timeout": _WAIT_SECONDS // 2, "tcp_user_timeout": _WAIT_SECONDS * 1000}
+    engine = create_engine(address, connect_args=waits, pool_pre_ping=True, pool_timeout=_WAIT_SECONDS // 2)
+    event.listen(engine, "connect", _limit_idling)
+    return engine
+
+
+def _limit_idling(connection: DBAPIConnection, record: object) -> None:
+    connection.cursor().execute(f"SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'")
+    connection.commit()
+
+
+def _begin_alone(connection: Connection) -> None:
+    """Processes that start together migrate in turn, and none leaves a migration half done."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        connection.exec_driver_sql("BEGIN IMMEDIATE")  # its driver opens no transaction for DDL
+    else:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")

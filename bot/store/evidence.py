@@ -12,9 +12,9 @@ from typing import Any
 from sqlalchemy import Connection, Engine, delete, func, insert, select, update
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from bot.errors import StopgapError
+from bot.errors import Passing
 from bot.results.records import Entry, Result
-from bot.store import open_database
+from bot.store import cause, connected
 from bot.store.tables import reports, results
 
 _TRIES, _OLD_READ = 5, 50
@@ -30,13 +30,11 @@ class Arrival:
 
 @contextmanager
 def evidence_of(repository: str, url: str) -> Iterator["EvidenceStore"]:
-    engine = open_database(url)
     try:
-        yield EvidenceStore(engine, repository)
+        with connected(url) as engine:
+            yield EvidenceStore(engine, repository)
     except DBAPIError as error:
-        raise StopgapError(f"The database failed: {error.orig}. No evidence was changed; try again.") from None
-    finally:
-        engine.dispose()
+        raise Passing(f"The database failed: {cause(error)}. No evidence was changed; try again.") from None
 
 
 class EvidenceStore:

@@ -1,16 +1,22 @@
-"""The repositories that the server watches, and the events that wait for a sweep or a check."""
+"""The events that wait for a sweep or a check."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
-from sqlalchemy import Connection, Engine, delete, func, or_, select, update
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import ColumnElement, Connection, Engine, Select, case, delete, func, or_, select, update
 
+from bot.store import insert
+from bot.store.repositories import SUSPENDED, Repositories
 from bot.store.tables import inbox, repositories
 
 _KEPT = timedelta(days=4)  # GitHub redelivers for three
+_KEPT_WAITING = timedelta(days=30)  # as of a suspended installation
+_SETTLING = timedelta(seconds=2)  # a push waits for those that follow it
+_TIMER_YIELDS = 600  # seconds for which a timed sweep lets later events go first
+_MOST = 10_000  # events for one job
+_MOST_TIMED = 200  # in one transaction, which on SQLite keeps webhooks waiting
 _PENDING = inbox.c.done_at.is_(None)
 # Sweeps and checks wait apart, so that neither is held up when the other fails.
 # A workflow run's artifacts are collected like a check: each alone, with its own retries.
@@ -20,7 +26,7 @@ _IS_CHECK = or_(*(inbox.c.event.startswith(f"{name}:") for name in _CHECK_EVENTS
 
 @dataclass(frozen=True)
 class Waiting:
-    key: str
+    key: str  # a webhook's delivery id, a colon and its body's digest
     attempts: int
     event: str  # the webhook's name, and after a colon where it points: `push`, `issue_comment:7`
 
@@ -32,66 +38,50 @@ class Waiting:
     def place(self) -> str:
         return self.event.partition(":")[2]
 
+    @property
+    def delivery(self) -> str:
+        return self.key.partition(":")[0]
+
 
 class Inbox:
     def __init__(self, engine: Engine, interval: timedelta) -> None:
         self._engine, self._interval = engine, interval.total_seconds()
+        self.repositories = Repositories(engine, interval)
+        self._insert = insert(engine, inbox).on_conflict_do_nothing()
 
     def add(self, names: Sequence[str], key: str, event: str, installation: int | None, now: datetime) -> None:
         with self._engine.begin() as connection:
-            for name in map(str.lower, names):
-                self._remember(connection, name, installation, self._next_slot(name, now))
-                _add(connection, name, key, event, now)
-
-    def discover(self, name: str, installation: int, now: datetime) -> None:
-        """A repository that is new here is swept at the next tick."""
-        with self._engine.begin() as connection:
-            self._remember(connection, name.lower(), installation, now.timestamp())
-
-    def forget(self, names: Sequence[str], installation: int | None = None) -> None:
-        """The repositories named, and all of an installation's."""
-        gone = or_(
-            repositories.c.name.in_([name.lower() for name in names]),
-            repositories.c.installation.in_([] if installation is None else [installation]),
-        )
-        with self._engine.begin() as connection:
-            connection.execute(delete(inbox).where(inbox.c.repository.in_(select(repositories.c.name).where(gone))))
-            connection.execute(delete(repositories).where(gone))
+            for name in sorted(map(str.lower, names)):
+                self.repositories.remember(connection, name, installation, self.repositories.next_slot(name, now))
+                self._add(connection, name, key, event, now + _SETTLING if event == "push" else now)
 
     def add_timed_sweeps(self, now: datetime) -> None:
+        """Every worker calls this. A slot's key is the same for all, so it fires once."""
         next_at = repositories.c.next_sweep_at
         # A time more than one interval away was set under a longer interval.
         due = or_(next_at <= now.timestamp(), next_at > now.timestamp() + self._interval + 1)
+        query = select(repositories.c.name, next_at).where(due, repositories.c.paused_until < SUSPENDED)
         with self._engine.begin() as connection:
-            for name, slot in connection.execute(select(repositories.c.name, next_at).where(due)).all():
-                _add(connection, name, f"timer:{slot:.3f}", "timer", now)
+            for name, slot in sorted(connection.execute(query.limit(_MOST_TIMED))):
+                self._add(connection, name, f"timer:{slot:.3f}", "timer", now)
                 row = update(repositories).where(repositories.c.name == name)
-                connection.execute(row.values(next_sweep_at=self._next_slot(name, now)))
+                connection.execute(row.values(next_sweep_at=self.repositories.next_slot(name, now)))
 
-    def due_repositories(self, now: datetime) -> list[str]:
-        query = select(inbox.c.repository).where(_PENDING, ~_IS_CHECK).group_by(inbox.c.repository)
-        with self._engine.connect() as connection:
-            return list(connection.scalars(query.having(func.max(inbox.c.due_at) <= now.timestamp())))
+    def due_repositories(self, now: datetime, most: int | None = None) -> list[str]:
+        """Those that have waited longest come first. A new event ends the wait after a failure."""
+        return self._due(~_IS_CHECK, now, most)
+
+    def due_checks(self, now: datetime, most: int | None = None) -> list[str]:
+        """The repositories that have one."""
+        return self._due(_IS_CHECK, now, most)
 
     def waiting(self, name: str, now: datetime) -> list[Waiting]:
-        """Nothing while the repository is backing off, however many events have come since."""
-        query = select(inbox).where(_PENDING, ~_IS_CHECK, inbox.c.repository == name)
-        with self._engine.connect() as connection:
-            rows = connection.execute(query.order_by(inbox.c.due_at.desc()).limit(10_000)).all()
-        backing_off = any(row.attempts and row.due_at > now.timestamp() for row in rows)
-        return [] if backing_off else [Waiting(row.key, row.attempts, row.event) for row in rows]
-
-    def due_checks(self, now: datetime) -> list[str]:
-        """The repositories that have one."""
-        query = select(inbox.c.repository).where(_PENDING, _IS_CHECK, inbox.c.due_at <= now.timestamp()).distinct()
-        with self._engine.connect() as connection:
-            return list(connection.scalars(query))
+        """One sweep answers them all, due or not."""
+        return [Waiting(row.key, row.attempts, row.event) for row in self._rows(~_IS_CHECK, name, now)]
 
     def waiting_checks(self, name: str, now: datetime) -> list[list[Waiting]]:
         """The events of each check that is due. Each backs off alone, and a new push ends its wait."""
-        query = select(inbox).where(_PENDING, _IS_CHECK, inbox.c.repository == name).order_by(inbox.c.due_at)
-        with self._engine.connect() as connection:
-            rows = connection.execute(query.limit(10_000)).all()
+        rows = self._rows(_IS_CHECK, name, now)
         due: dict[str, list[Waiting]] = {row.event: [] for row in rows if row.due_at <= now.timestamp()}
         for row in rows:
             due.get(row.event, []).append(Waiting(row.key, row.attempts, row.event))
@@ -103,26 +93,42 @@ class Inbox:
     def postpone(self, name: str, events: Sequence[Waiting], until: datetime) -> None:
         self._update(name, events, due_at=until.timestamp(), attempts=inbox.c.attempts + 1)
 
+    def backlog(self, now: datetime) -> tuple[int, float]:
+        """How many events wait, and for how many seconds the oldest has been due."""
+        query = _pending(func.count(), func.min(inbox.c.due_at)).where(repositories.c.paused_until < SUSPENDED)
+        with self._engine.connect() as connection:
+            events, oldest = connection.execute(query).one()
+        return events, max(0, now.timestamp() - oldest) if events else 0
+
     def prune(self, now: datetime) -> None:
+        old = or_(inbox.c.done_at < (now - _KEPT).timestamp(), inbox.c.due_at < (now - _KEPT_WAITING).timestamp())
         with self._engine.begin() as connection:
-            connection.execute(delete(inbox).where(inbox.c.done_at < (now - _KEPT).timestamp()))
+            connection.execute(delete(inbox).where(old))
+
+    def _due(self, lane: ColumnElement[bool], now: datetime, most: int | None) -> list[str]:
+        turn = func.min(inbox.c.due_at + case((inbox.c.event == "timer", _TIMER_YIELDS), else_=0))
+        query = _pending(inbox.c.repository).where(lane, _unpaused(now), inbox.c.due_at <= now.timestamp())
+        with self._engine.connect() as connection:
+            return list(connection.scalars(query.group_by(inbox.c.repository).order_by(turn).limit(most)))
+
+    def _rows(self, lane: ColumnElement[bool], name: str, now: datetime) -> Sequence[Any]:
+        query = _pending(inbox).where(lane, _unpaused(now), inbox.c.repository == name).order_by(inbox.c.due_at)
+        with self._engine.connect() as connection:
+            return connection.execute(query.limit(_MOST)).all()
+
+    def _add(self, connection: Connection, name: str, key: str, event: str, due: datetime) -> None:
+        row = {"repository": name, "key": key, "event": event, "due_at": due.timestamp(), "attempts": 0}
+        connection.execute(self._insert, row)
 
     def _update(self, name: str, events: Sequence[Waiting], **values: object) -> None:
         rows = update(inbox).where(inbox.c.repository == name, inbox.c.key.in_([event.key for event in events]))
         with self._engine.begin() as connection:
             connection.execute(rows.values(**values))
 
-    def _remember(self, connection: Connection, name: str, installation: int | None, first_sweep_at: float) -> None:
-        row = insert(repositories).values(name=name, installation=installation, next_sweep_at=first_sweep_at)
-        known = func.coalesce(row.excluded.installation, repositories.c.installation)
-        connection.execute(row.on_conflict_do_update(index_elements=["name"], set_={"installation": known}))
 
-    def _next_slot(self, name: str, now: datetime) -> float:
-        """Each repository has its own moment in the interval, which spreads the sweeps evenly."""
-        offset = zlib.crc32(name.encode()) / 2**32 * self._interval
-        return offset + ((now.timestamp() - offset) // self._interval + 1) * self._interval
+def _pending(*columns: Any) -> Select[*tuple[Any, ...]]:
+    return select(*columns).join_from(inbox, repositories, inbox.c.repository == repositories.c.name).where(_PENDING)
 
 
-def _add(connection: Connection, name: str, key: str, event: str, now: datetime) -> None:
-    row = insert(inbox).values(repository=name, key=key, event=event, due_at=now.timestamp(), attempts=0)
-    connection.execute(row.on_conflict_do_nothing())
+def _unpaused(now: datetime) -> ColumnElement[bool]:
+    return repositories.c.paused_until <= now.timestamp()

@@ -11,6 +11,7 @@ repositories = Table(
     Column("name", String, primary_key=True),  # in lower case
     Column("installation", BigInteger, index=True),
     Column("next_sweep_at", Float, nullable=False, index=True),
+    Column("paused_until", Float, nullable=False, server_default="0"),  # by a rate limit, or by a suspension
 )
 
 # One row for each reason to look at a repository. An event says where to look, never what is true, so no payload.
@@ -50,4 +51,20 @@ results = Table(
     Column("repository", String, primary_key=True),
     Column("digest", String, primary_key=True),
     Column("data", LargeBinary, nullable=False),  # JSON, through zlib
+)
+
+leases = Table(
+    "stopgap_leases",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("holder", String, nullable=False),  # a worker
+    Column("token", String, nullable=False),  # new each time that it is taken
+    Column("expires_at", Float, nullable=False),
+)
+
+totals = Table(
+    "stopgap_totals",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("value", Float, nullable=False),
 )

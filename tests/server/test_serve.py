@@ -22,7 +22,7 @@ def serving(interval):
     command = [sys.executable, "-c", "import bot.cli; bot.cli.main()", "serve", "--host", "127.0.0.1"]
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         try:
-            url = next(found[0] for line in process.stderr if (found := re.findall(r"Listening at: (\S+)", line)))
+            url = next(found[0] for line in process.stderr if (found := re.findall(r"Listening at: (http\S+)", line)))
             threading.Thread(target=lambda: sys.stderr.writelines(process.stderr), daemon=True).start()
             assert requests.get(f"{url}/healthz", timeout=60).status_code == 200
             yield process, f"{url}/webhook"

@@ -138,6 +138,7 @@ class Hub:
         self.installed = True
         self.anonymous_budget = 60
         self.faults: list[Fault] = []
+        self.chaos: Callable[[str], Fault | None] = lambda line: None  # for a request that no fault matches
         self.requests: list[str] = []
         self.changed = threading.Condition()
 
@@ -163,7 +164,7 @@ class Hub:
                     fault.times -= 1
                     return fault
                 fault.skip -= 1
-        return None
+        return self.chaos(line)
 
     @property
     def writes(self):
