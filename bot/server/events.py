@@ -22,7 +22,6 @@ class Pointer:
     forget: tuple[str, ...] = ()
     installation: int | None = None
     standing: str = ""  # of the whole installation: deleted, suspend or unsuspend
-    former: str = ""  # the name that its one repository had
     at: int | str | None = (
         None  # and where in them: an issue, a pull request, a commit, or a workflow run with its attempt
     )
@@ -57,7 +56,7 @@ def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
         name = _name(payload.get("repository"))
         if action == "deleted":
             return Pointer((), (name,), installation)
-        return Pointer((name,), (), installation, former=_former(name, payload.get("changes")))
+        return Pointer((name, *_former(name, payload.get("changes"))), (), installation)
     if event in ("installation", "installation_repositories") and installation is None:
         raise Malformed("an installation event needs `installation.id`")
     if event == "installation":
@@ -70,12 +69,12 @@ def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
     return None
 
 
-def _former(name: str, changes: Any) -> str:
-    """If this misses it, the next job under the old name is redirected, and finds out."""
+def _former(name: str, changes: Any) -> tuple[str, ...]:
+    """The old name's job is redirected by GitHub, and then moves what is stored."""
     try:
-        return f"{name.partition('/')[0]}/{changes['repository']['name']['from']}"
+        return (_name({"full_name": f"{name.partition('/')[0]}/{changes['repository']['name']['from']}"}),)
     except (KeyError, TypeError):
-        return ""
+        return ()
 
 
 def _may_be_command(comment: object) -> bool:

@@ -66,6 +66,4 @@ def _store(pointer: Pointer, key: str, event: str, inbox: Inbox) -> None:
         inbox.repositories.erase(pointer.forget, installation, whole=pointer.standing == "deleted")
     elif pointer.standing and installation is not None:
         inbox.repositories.set_suspended(installation, pointer.standing == "suspend")
-    elif pointer.former:
-        inbox.repositories.rename(pointer.former, pointer.names[0], installation, now)
     inbox.add(pointer.names, key, f"{event}:{pointer.at}" if pointer.at else event, installation, now)

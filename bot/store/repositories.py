@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, Engine, and_, delete, exists, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Engine, Table, and_, delete, exists, func, or_, select, update
 
 from bot.store import insert
 from bot.store.tables import inbox, metadata, repositories
@@ -20,35 +20,33 @@ class Repositories:
         self._engine, self._interval = engine, interval.total_seconds()
 
     def remember(self, connection: Connection, name: str, installation: int | None, first_sweep_at: float) -> None:
-        known = connection.execute(select(repositories.c.installation).where(repositories.c.name == name)).first()
-        if known and installation in (None, known.installation):
-            return
-        if known and known.installation is not None:
-            # The name has passed to another installation, which must not read what the last one left.
-            _erase(connection, repositories.c.name == name)
-        row = insert(self._engine, repositories).values(
-            name=name, installation=installation, next_sweep_at=first_sweep_at
-        )
-        latest = func.coalesce(row.excluded.installation, repositories.c.installation)
-        connection.execute(row.on_conflict_do_update(index_elements=["name"], set_={"installation": latest}))
+        """Word from an installation ends a suspension. If that was stale, the next job finds out."""
+        its = repositories.c.name == name
+        known = connection.execute(select(repositories).where(its)).first()
+        if not known:
+            row = {"name": name, "installation": installation, "next_sweep_at": first_sweep_at}
+            connection.execute(insert(self._engine, repositories).on_conflict_do_nothing(), row)
+        elif installation and installation > (known.installation or 0):  # an account's later one has a higher id
+            if known.installation:  # what the last one left may be a stranger's: account names are reused
+                _erase(connection, its, [table for table in _OWNED if table is not inbox])
+            connection.execute(update(repositories).where(its).values(installation=installation, paused_until=0))
+        elif installation and known.paused_until == SUSPENDED:
+            connection.execute(update(repositories).where(its).values(paused_until=0))
 
     def discover(self, name: str, installation: int, now: datetime) -> None:
-        """A repository that is new here is swept at the next tick. One that GitHub lists is not suspended."""
-        suspended = and_(repositories.c.name == name.lower(), repositories.c.paused_until == SUSPENDED)
+        """A repository that is new here is swept at the next tick."""
         with self._engine.begin() as connection:
             self.remember(connection, name.lower(), installation, now.timestamp())
-            if connection.scalar(select(exists().where(suspended))):
-                connection.execute(update(repositories).where(suspended).values(paused_until=0))
 
     def erase(self, names: Sequence[str], installation: int | None, *, whole: bool) -> None:
         """All that is stored for these of an installation's repositories, or for the `whole` of it."""
         its = repositories.c.installation == installation
         named = and_(repositories.c.name.in_([*map(str.lower, names)]), or_(its, repositories.c.installation.is_(None)))
         with self._engine.begin() as connection:
-            _erase(connection, or_(named, its) if whole else named)
+            _forget(connection, or_(named, its) if whole else named)
 
     def suspend(self, name: str) -> None:
-        """Its evidence stays, and its events wait, until GitHub lists it again."""
+        """Its evidence stays, and its events wait, until it is heard of again."""
         self._set_pause(repositories.c.name == name, SUSPENDED)
 
     def set_suspended(self, installation: int, suspended: bool) -> None:
@@ -74,7 +72,7 @@ class Repositories:
                 same = (other.c[key.name] == key for key in table.primary_key if key.name != "repository")
                 taken = exists().where(other.c.repository == new, *same)
                 connection.execute(update(table).where(table.c.repository == old, ~taken).values(repository=new))
-            _erase(connection, repositories.c.name == old)
+            _forget(connection, repositories.c.name == old)
 
     def next_slot(self, name: str, now: datetime) -> float:
         """Each repository has its own moment in the interval, which spreads the sweeps evenly."""
@@ -92,7 +90,11 @@ class Repositories:
             connection.execute(update(repositories).where(repositories.c.name.in_(names)).values(paused_until=until))
 
 
-def _erase(connection: Connection, which: ColumnElement[bool]) -> None:
-    for table in _OWNED:
+def _erase(connection: Connection, which: ColumnElement[bool], tables: Sequence[Table]) -> None:
+    for table in tables:
         connection.execute(delete(table).where(table.c.repository.in_(select(repositories.c.name).where(which))))
+
+
+def _forget(connection: Connection, which: ColumnElement[bool]) -> None:
+    _erase(connection, which, _OWNED)
     connection.execute(delete(repositories).where(which))

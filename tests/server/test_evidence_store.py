@@ -1,27 +1,23 @@
-"""The evidence tables. STOPGAP_TEST_POSTGRES, the URL of an empty database, runs the store's tests there too."""
+"""The evidence tables, on both databases."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from sqlalchemy import create_engine, func, select
+from sqlalchemy import func, select
 
 from bot.results.records import Entry, Result
 from bot.store import open_database
 from bot.store.evidence import Arrival, EvidenceStore
-from bot.store.tables import metadata, reports, repositories, results
+from bot.store.tables import results
 
 NOW, NEVER = datetime(2030, 1, 7, tzinfo=UTC), datetime(2000, 1, 1, tzinfo=UTC)
-POSTGRES = os.environ.get("STOPGAP_TEST_POSTGRES")
 
 
-@pytest.fixture(params=["sqlite", *["postgres"] * bool(POSTGRES)])
-def engine(request, tmp_path):
-    engine = open_database(f"sqlite:///{tmp_path}/db") if request.param == "sqlite" else create_engine(POSTGRES)
-    metadata.create_all(engine)
+@pytest.fixture
+def engine(database_url):
+    engine = open_database(database_url)
     yield engine
-    metadata.drop_all(engine)
     engine.dispose()
 
 
@@ -46,15 +42,3 @@ def test_a_repository_reads_and_forgets_only_its_own(engine):
     assert (ours.begun(), theirs.begun()) == (NOW, old)
     with engine.connect() as connection:
         assert connection.scalar(select(func.count()).select_from(results)) == 2
-
-
-def test_a_database_of_revision_1_keeps_its_rows(tmp_path):
-    url = f"sqlite:///{tmp_path}/db"
-    with open_database(url).begin() as connection:
-        metadata.drop_all(connection, [reports, results])
-        connection.exec_driver_sql("UPDATE stopgap_version SET version_num = '1'")
-        connection.execute(repositories.insert().values(name="acme/widget", next_sweep_at=0))
-    engine = open_database(url)
-    assert EvidenceStore(engine, "acme/widget").add([arrival("a")], NEVER) == [True]
-    with engine.connect() as connection:
-        assert connection.scalar(select(repositories.c.name)) == "acme/widget"

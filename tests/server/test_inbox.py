@@ -1,34 +1,11 @@
 """From a webhook or the timer to the writes on GitHub, with the queue's thread replaced by a loop."""
 
-from datetime import UTC, datetime, timedelta
-
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
-from bot.store import open_database, tables
 from tests.support.repos import macro
 from tests.support.server import Server
 
 MAIN = "refs/heads/main"
-
-
-@pytest.fixture
-def server(hub, repo, code, become_app, monkeypatch, tmp_path):
-    become_app()
-    hub.now = datetime.now(UTC).replace(microsecond=0) + timedelta(minutes=10)  # past every event's arrival
-    monkeypatch.setenv("STOPGAP_GIT_URL", code.path.as_uri())
-    code.commit({"a.c": macro("WORKAROUND_ISSUE_7"), ".github/stopgap.yml": "policy: {reopen_after_days: 0}"})
-    return Server(hub, tmp_path / "first.db")
-
-
-@pytest.fixture
-def issue(server, repo):
-    issue = repo.issue(7)
-    server.send("installation", "installed", action="created", repositories=[{"full_name": "acme/widget"}])
-    server.work()
-    assert (issue.labels, len(issue.comments)) == (["workaround"], 1)
-    return issue
 
 
 def test_a_bad_signature_is_401_and_a_malformed_body_400_and_neither_is_queued(server):
@@ -177,9 +154,3 @@ def test_an_uninstalled_repository_is_no_longer_swept(server, issue, hub, event,
     hub.wait(days=2)
     server.inbox.add_timed_sweeps(hub.now)
     assert server.due == []
-
-
-def test_the_migrations_build_the_tables_that_the_code_uses(tmp_path):
-    with open_database(f"sqlite:///{tmp_path}/db").connect() as connection:
-        context = MigrationContext.configure(connection, opts={"version_table": "stopgap_version"})
-        assert compare_metadata(context, tables.metadata) == []

@@ -149,7 +149,7 @@ def test_other_workflows_and_other_commits_owe_no_report_and_start_no_sweep(serv
     caplog.clear()
     ended({}, conclusion="failure", jobs=[job("lint")], path=".github/workflows/lint.yml")
     ended({}, conclusion="failure", jobs=[job()], commit=code.git("rev-parse", "main"))
-    assert (stored(server), caplog.text) == ([], "")
+    assert (stored(server), [line for line in caplog.messages if "stored an event" not in line]) == ([], [])
 
 
 def test_a_rerun_neither_hides_the_failure_before_it_nor_counts_a_pass_again(server, hub, ended):

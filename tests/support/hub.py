@@ -139,6 +139,8 @@ class Hub:
         self.anonymous_budget = 60
         self.faults: list[Fault] = []
         self.chaos: Callable[[str], Fault | None] = lambda line: None  # for a request that no fault matches
+        self.deliveries: list[tuple[str, int, datetime]] = []  # of webhooks: the GUID, the answer's status, the time
+        self.redelivered: list[str] = []
         self.requests: list[str] = []
         self.changed = threading.Condition()
 
@@ -150,6 +152,9 @@ class Hub:
         """Every write takes a second, so that the order of events can be told from their times."""
         self.now += timedelta(seconds=1)
         return self.now
+
+    def delivered(self, guid, status):
+        self.deliveries.append((guid, status, self.stamp()))
 
     def wait(self, **span):
         self.now += timedelta(**span)

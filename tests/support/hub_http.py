@@ -119,6 +119,21 @@ def accounts(app, hub):
         hub.tokens[token] = APP_LOGIN
         return {"token": token, "expires_at": "2099-01-01T00:00:00Z"}, 201
 
+    @app.get("/app/hook/deliveries")
+    def deliveries():
+        require_app()
+        found = [
+            {"id": id, "guid": guid, "status_code": status, "delivered_at": time(at)}
+            for id, (guid, status, at) in enumerate(hub.deliveries)
+        ]
+        return page(hub, found[::-1])
+
+    @app.post("/app/hook/deliveries/<int:id>/attempts")
+    def deliver_again(id):
+        require_app()
+        hub.redelivered.append(hub.deliveries[id][0])
+        return {}, 202
+
     @app.get("/installation/repositories")
     def granted():
         found = [{"full_name": repo.name} for repo in hub.repos.values() if repo.name.startswith("acme/")]
