@@ -63,11 +63,11 @@ class Queues:
 
         return DBOS.workflow(name=lane.workflow)(job)
 
-    def start(self, worker: str) -> None:
+    def start(self, worker: str, database_url: str) -> None:
         DBOS(
             config={
                 "name": "stopgap",
-                "system_database_url": self._settings.database_url,
+                "system_database_url": database_url,
                 "application_version": _JOB_FORMAT,
                 "executor_id": worker,
                 "serializer": DBOSPortableJSONSerializer(),

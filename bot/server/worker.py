@@ -3,11 +3,13 @@
 import logging
 import os
 import signal
+import sqlite3
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import closing, suppress
 from datetime import UTC
+from pathlib import Path
 from typing import NoReturn
 
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -31,12 +33,12 @@ _GRACE_SECONDS = 7  # a container has ten to stop
 
 
 def work(settings: Settings, key: AppKey, *, child: bool) -> NoReturn:
+    sys.setswitchinterval(0.001)  # a thread that holds SQLite's lock must not wait long behind a scan
     worker = _Worker(settings, key)
     for number in (signal.SIGTERM, signal.SIGINT):
         # From a thread: the handler may have interrupted the holder of an event's lock.
         signal.signal(number, lambda *_: threading.Thread(target=worker.stop).start())
     if child:
-        os.nice(5)  # webhooks have a deadline, and jobs have none
         threading.Thread(target=worker.follow_parent, daemon=True).start()
     with worker_name(settings.folder("workers")) as name:
         worker.run(name)
@@ -67,9 +69,15 @@ class _Worker:
         held = leases.Leases(self._engine, name)
         held.release_inherited()
         queues = Queues(self._settings, self._inbox, held, self._totals, self._woken.set)
-        # On SQLite, two processes that start together would both create DBOS's tables.
-        with FileLock(f"{self._engine.url.database}.lock") if self._engine.name == "sqlite" else nullcontext():
-            queues.start(name)
+        if self._engine.name == "sqlite":
+            # A file of their own, since DBOS's many writes would keep webhooks waiting for the one lock.
+            file = Path(f"{self._engine.url.database}.jobs")
+            with FileLock(f"{file}.lock"):  # two processes that start together would both create its tables
+                with closing(sqlite3.connect(file)) as connection:
+                    connection.execute("PRAGMA journal_mode=WAL")
+                queues.start(name, f"sqlite:///{file}")
+        else:
+            queues.start(name, self._settings.database_url)
         self._schedule(held, queues)
         log.info("Working as %s", name)
         while not self._stopping.wait(_REST_SECONDS):

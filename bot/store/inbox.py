@@ -1,6 +1,8 @@
 """The events that wait for a sweep or a check."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -48,9 +50,11 @@ class Inbox:
         self._engine, self._interval = engine, interval.total_seconds()
         self.repositories = Repositories(engine, interval)
         self._insert = insert(engine, inbox).on_conflict_do_nothing()
+        # SQLite lets a second writer sleep and try again. Threads that queue here lose no time, and keep their order.
+        self._turn = threading.Semaphore(1 if engine.name == "sqlite" else 100)
 
     def add(self, names: Sequence[str], key: str, event: str, installation: int | None, now: datetime) -> None:
-        with self._engine.begin() as connection:
+        with self._in_turn(), self._engine.begin() as connection:
             for name in sorted(map(str.lower, names)):
                 self.repositories.remember(connection, name, installation, self.repositories.next_slot(name, now))
                 self._add(connection, name, key, event, now + _SETTLING if event == "push" else now)
@@ -104,6 +108,15 @@ class Inbox:
         old = or_(inbox.c.done_at < (now - _KEPT).timestamp(), inbox.c.due_at < (now - _KEPT_WAITING).timestamp())
         with self._engine.begin() as connection:
             connection.execute(delete(inbox).where(old))
+
+    @contextmanager
+    def _in_turn(self) -> Iterator[None]:
+        has_turn = self._turn.acquire(timeout=1)  # with the database locked, the waits must not add up
+        try:
+            yield
+        finally:
+            if has_turn:
+                self._turn.release()
 
     def _due(self, lane: ColumnElement[bool], now: datetime, most: int | None) -> list[str]:
         turn = func.min(inbox.c.due_at + case((inbox.c.event == "timer", _TIMER_YIELDS), else_=0))

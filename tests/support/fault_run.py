@@ -143,14 +143,14 @@ class FaultRun:
 
     def pause_one(self):
         machine, *job = self.strike(signal.SIGSTOP)
-        while not self.postgres and self.sqlite_is_locked():  # SQLite has one writer, and waits for it however long
+        while not self.postgres and any(map(self.is_locked, ("", ".jobs"))):  # SQLite would wait for it
             self.workers[machine].signal(signal.SIGCONT)
             machine, *job = self.strike(signal.SIGSTOP)
         self.taken_over(machine, *job)
         self.workers[machine].signal(signal.SIGCONT)
 
-    def sqlite_is_locked(self):
-        with closing(sqlite3.connect(self.fleet.engine.url.database, timeout=3)) as connection:
+    def is_locked(self, suffix):
+        with closing(sqlite3.connect(self.fleet.engine.url.database + suffix, timeout=3)) as connection:
             with suppress(sqlite3.OperationalError):
                 connection.execute("BEGIN IMMEDIATE")
             return not connection.in_transaction

@@ -65,6 +65,7 @@ class Fleet:
         hub.public_key, hub.now = key.public_key(), datetime.now(UTC).replace(microsecond=0)
         self.hub, self.folder, self.lease, self.started = hub, folder, lease, []
         self.engine, port = open_database(database_url), free_port()
+        self.inbox = Inbox(self.engine, timedelta(days=366))
         self.url = f"http://127.0.0.1:{port}"
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(("STOPGAP", "GIT", "GH_"))}
         self.env |= {
@@ -96,7 +97,7 @@ class Fleet:
 
     @property
     def waiting(self):
-        return Inbox(self.engine, timedelta(days=1)).backlog(datetime.now(UTC))[0]
+        return self.inbox.backlog(datetime.now(UTC))[0]
 
     def until(self, condition, seconds=120):
         """For what no request to the stand-in announces. It gives the time that it took."""
