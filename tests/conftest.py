@@ -9,6 +9,8 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from hypothesis import settings
 
 from bot.cli import main
+from tests.support.contract import descriptions
+from tests.support.contract.checker import Checker
 from tests.support.hub import APP_ID, Hub
 from tests.support.hub_http import serve
 from tests.support.repos import Code
@@ -30,6 +32,23 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("GITHUB_API_URL", "http://127.0.0.1:0")
     monkeypatch.setenv("STOPGAP_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setattr("bot.github.client.pause", lambda seconds: None)
+
+
+@pytest.fixture(autouse=True)
+def contract(monkeypatch):
+    """Whatever passes through a stand-in for GitHub must be as GitHub describes it."""
+    checker = Checker()
+    monkeypatch.setattr("tests.support.hub_http.checker", checker if descriptions.wanted() else None)
+    yield checker
+    checker.settle()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """So that a violation is the test's failure, and not an error of its teardown."""
+    result = yield
+    item.funcargs["contract"].settle()
+    return result
 
 
 @pytest.fixture

@@ -187,25 +187,24 @@ def test_a_cherry_pick_with_the_number_and_the_title_is_the_fix(up, lib, at):
 
 
 @pytest.mark.parametrize(
-    ("status", "messages", "total", "verdict"),
+    ("history", "verdict"),
     [
-        ("diverged", [], 0, "waiting"),
-        ("ahead", ["More"], 1, "removable"),
-        ("ahead", ['Revert "Report errors"'], 1, "waiting"),
-        ("ahead", ["More"], 5000, "unknown"),
+        ("before", "waiting"),
+        ("after", "removable"),
+        ("tagged", "removable"),
+        ("reverted", "waiting"),
+        ("long", "unknown"),
     ],
 )
-def test_where_nothing_can_be_cloned_the_api_is_asked(up, lib, hub, at, status, messages, total, verdict):
-    def commit(id, parent, message):
-        return {"sha": id, "parents": [{"sha": parent}], "commit": {"message": message}}
-
-    tip, up.git_dir = "e" * 40, None
+def test_where_nothing_can_be_cloned_the_api_is_asked(up, lib, hub, at, history, verdict):
+    hub.fail(r"lib\.git/", 404, times=99)
     merge(up, 5, lib.fix)
-    later = [commit(tip, lib.fix, message) for message in messages]
-    hub.fail(f"/commits/{tip}", 200, json={"sha": tip})
-    hub.fail(f"/commits/{lib.fix}", 200, json=commit(lib.fix, lib.start, "Report errors (#5)"))
-    hub.fail(f"/compare/{lib.fix}...{tip}", 200, json={"status": status, "commits": later, "total_commits": total})
-    assert at(tip)[0] == verdict
+    later = revert(lib, lib.fix) if history == "reverted" else lib.commit({"other.c": "more"})
+    lib.git("tag", "--annotate", "--message=Release", "v2")
+    if history == "long":
+        hub.fail("/compare/", 200, json={"status": "ahead", "commits": [], "total_commits": 5000})
+    assert at({"before": lib.start, "tagged": "v2"}.get(history, later))[0] == verdict
+    assert any("/compare/" in line for line in hub.requests)
 
 
 def test_a_second_run_asks_only_for_the_ticket_and_the_clone_has_no_files(up, lib, code, hub, stopgap, sweep, tmp_path):

@@ -136,6 +136,7 @@ class Hub:
         self.tokens = dict(TOKENS)
         self.public_key = None
         self.installed = True
+        self.owners = {"acme"}  # whose repositories the App is installed on
         self.anonymous_budget = 60
         self.faults: list[Fault] = []
         self.chaos: Callable[[str], Fault | None] = lambda line: None  # for a request that no fault matches

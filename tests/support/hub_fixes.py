@@ -33,7 +33,10 @@ def routes(app, hub):
             for pull in pulls
         )
         events = [{"event": "cross-referenced", "source": {"type": "issue", "issue": source}} for source in sources]
-        return [*events, {"event": "closed", "commit_id": found if isinstance(found, str) else None}]
+        commit, issue = found if isinstance(found, str) else None, repo.issues[number]
+        closing = {"event": "closed", "actor": {"login": "alice"}, "created_at": issue.updated_at.isoformat()}
+        url = commit and f"{hub.url}/repos/{repo.name}/commits/{commit}"
+        return [*events, closing | {"commit_id": commit, "commit_url": url}]
 
     @app.before_request
     def answer():

@@ -22,10 +22,12 @@ class Limits:
 
 
 def routes(app, hub):
+    from tests.support.hub_http import page
+
     hub.limits = Limits()
 
     def git(*args, stdin=b"", otherwise=(422, "Validation Failed"), **env):
-        folder = hub.repos["{owner}/{name}".format(**request.view_args)].git_dir
+        folder = hub.repos["{owner}/{name}".format(**request.view_args)].git_dir or abort(404, "Not Found")
         command = ["git", "-C", folder, *IDENTITY, *args]
         done = subprocess.run(command, input=stdin, capture_output=True, env=os.environ | env)
         return abort(*otherwise) if done.returncode else done.stdout.decode().strip()
@@ -35,12 +37,40 @@ def routes(app, hub):
     def blob(data):
         return git("hash-object", "-w", "--stdin", stdin=data)
 
+    def ref_json(ref):
+        sha = find("rev-parse", "--verify", ref)
+        return {"ref": ref, "object": {"type": git("cat-file", "-t", sha), "sha": sha}}
+
+    def log(*revisions, otherwise=(404, "Not Found")):
+        text = git("log", "-z", "--format=%H%n%P%n%B", *revisions, "--", otherwise=otherwise)
+        return [
+            {"sha": sha, "parents": [{"sha": p} for p in parents.split()], "commit": {"message": message.strip()}}
+            for sha, parents, message in (entry.split("\n", 2) for entry in text.split("\0") if entry)
+        ]
+
     def invalid(message):
         abort(make_response({"message": "Validation Failed", "errors": [{"message": message}]}, 422))
 
     @app.get(f"{BASE}/git/ref/<path:ref>")
     def read_ref(owner, name, ref):
-        return {"object": {"sha": find("rev-parse", "--verify", f"refs/{ref}")}}
+        return ref_json(f"refs/{ref}")
+
+    @app.get(f"{BASE}/git/tags/<sha>")
+    def read_tag(owner, name, sha):
+        header = dict(line.split(" ", 1) for line in find("cat-file", "tag", sha).partition("\n\n")[0].splitlines())
+        return {"sha": sha, "tag": header["tag"], "object": {"type": header["type"], "sha": header["object"]}}
+
+    @app.get(f"{BASE}/commits/<ref>")
+    def listed_commit(owner, name, ref):
+        return log("-1", ref, otherwise=(422, f"No commit found for SHA: {ref}"))[0]
+
+    @app.get(f"{BASE}/compare/<old>...<new>")
+    def compare(owner, name, old, new):
+        ahead, behind = log("--reverse", f"{old}..{new}"), log(f"{new}..{old}")
+        status = ("diverged" if behind else "ahead") if ahead else ("behind" if behind else "identical")
+        counts = {"ahead_by": len(ahead), "behind_by": len(behind), "total_commits": len(ahead)}
+        commits, _, headers = page(hub, ahead)
+        return {"status": status, "commits": commits, **counts}, headers
 
     @app.get(f"{BASE}/git/commits/<sha>")
     def read_commit(owner, name, sha):
@@ -50,7 +80,8 @@ def routes(app, hub):
     @app.get(f"{BASE}/contents/<path:path>")
     def read_file(owner, name, path):
         sha = find("rev-parse", "--verify", f"{request.args['ref']}:{path}")
-        return {"sha": sha, "content": base64.encodebytes(git("cat-file", "blob", sha).encode()).decode()}
+        content = base64.encodebytes(git("cat-file", "blob", sha).encode()).decode()
+        return {"type": "file", "path": path, "sha": sha, "encoding": "base64", "content": content}
 
     @app.post(f"{BASE}/git/blobs")
     def make_blob(owner, name):
@@ -76,7 +107,7 @@ def routes(app, hub):
     @app.post(f"{BASE}/git/refs")
     def make_ref(owner, name):
         git("update-ref", request.json["ref"], request.json["sha"], "", otherwise=(422, "Reference already exists"))
-        return {}, 201
+        return ref_json(request.json["ref"]), 201
 
     @app.patch(f"{BASE}/git/refs/<path:ref>")
     def move_ref(owner, name, ref):
@@ -84,7 +115,7 @@ def routes(app, hub):
         if not request.json.get("force"):
             git("merge-base", "--is-ancestor", f"refs/{ref}", sha, otherwise=behind)
         git("update-ref", f"refs/{ref}", sha)
-        return {}
+        return ref_json(f"refs/{ref}")
 
     @app.post(f"{BASE}/pulls")
     def open_pull(owner, name):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import jwt
-from flask import Flask, Response, abort, g, jsonify, redirect, request
+from flask import Flask, Response, abort, g, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import WSGIRequestHandler, make_server
 
@@ -16,6 +16,7 @@ from tests.support.hub import APP_ID, APP_LOGIN, INSTALLATION, ROLES, Hub
 
 PAGE = 30  # smaller than GitHub's 100, so that paging is exercised
 ISSUE = "/repos/<owner>/<name>/issues/<int:number>"
+checker = None  # sees each answer last; the tests set it, and the benchmarks do not
 
 
 class Quiet(WSGIRequestHandler):
@@ -26,6 +27,7 @@ class Quiet(WSGIRequestHandler):
 @contextmanager
 def serve(hub: Hub):
     app = Flask("hub")
+    app.after_request(lambda response: checker(response) if checker else response)
     for routes in (plumbing, accounts, reading, writing, cloning, hub_pulls.routes, hub_search.routes):
         routes(app, hub)
     hub_fixes.routes(app, hub)
@@ -110,7 +112,7 @@ def accounts(app, hub):
     @app.get("/repos/<owner>/<name>/installation")
     def installed_on(owner, name):
         require_app()
-        return installation if hub.installed and owner == "acme" else abort(404)
+        return installation if hub.installed and owner in hub.owners else abort(404)
 
     @app.post("/app/installations/<int:id>/access_tokens")
     def mint(id):
@@ -126,7 +128,7 @@ def accounts(app, hub):
             {"id": id, "guid": guid, "status_code": status, "delivered_at": time(at)}
             for id, (guid, status, at) in enumerate(hub.deliveries)
         ]
-        return page(hub, found[::-1])
+        return page(hub, found[::-1], "cursor")
 
     @app.post("/app/hook/deliveries/<int:id>/attempts")
     def deliver_again(id):
@@ -317,13 +319,14 @@ def find_repo(hub, owner, name):
 def find_issue(hub, owner, name, number):
     issue = find_repo(hub, owner, name).issues.get(number) or abort(404, "Not Found")
     if issue.moved_to:
-        abort(redirect("{}/repos/{}/issues/{}".format(hub.url, *issue.moved_to), 301))
+        url = "{}/repos/{}/issues/{}".format(hub.url, *issue.moved_to)
+        abort(make_response({"message": "Moved Permanently", "url": url}, 301, {"Location": url}))
     return abort(410, "This issue was deleted") if issue.deleted else issue
 
 
-def page(hub, items):
-    number = int(request.args.get("page", 1))
-    following = f'<{hub.url}{request.path}?{urlencode({**request.args, "page": number + 1})}>; rel="next"'
+def page(hub, items, by="page"):
+    number = int(request.args.get(by, 1))
+    following = f'<{hub.url}{request.path}?{urlencode({**request.args, by: number + 1})}>; rel="next"'
     return items[(number - 1) * PAGE : number * PAGE], 200, {"Link": following} if len(items) > number * PAGE else {}
 
 

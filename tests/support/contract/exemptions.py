@@ -1,0 +1,33 @@
+"""Everything that is not held to the descriptions, apart from the answers that a test injects with `hub.fail`."""
+
+import re
+
+# Paths that are not part of the API.
+NOT_API = re.compile(
+    r"\.git/(info/refs|git-upload-pack)$"  # git's own protocol
+)
+
+
+def amended(name, schema):
+    """Where the description is narrower than GitHub."""
+    match name:
+        case "issue-event-for-issue":  # it lacks `closed` and `reopened`, which the timeline's description has
+            return schema | {"anyOf": [{"$ref": "#/components/schemas/state-change-issue-event"}, *schema["anyOf"]]}
+        case "workflow-run":  # null once the fork is deleted: github/rest-api-description#1586
+            home = {"$ref": "#/components/schemas/nullable-minimal-repository"}
+            return schema | {"properties": schema["properties"] | {"head_repository": home}}
+    return schema
+
+
+def undescribed(request, response):
+    """Statuses that GitHub's guides give for the whole API, and that its description lists only here and there."""
+    match response.status_code:
+        case 304:  # "Best practices": conditional requests
+            return request.method == "GET" and "If-None-Match" in request.headers
+        case 401:  # "Authenticating": bad or missing credentials
+            return True
+        case 403 | 429:  # "Troubleshooting": a rate limit, or a permission that the token lacks
+            return True
+        case 404:  # "Troubleshooting": whatever the token may not see
+            return request.path.startswith("/repos/")
+    return False
