@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bot.changes.closings import Message
+from bot.changes.findings import Review
 from bot.flows import clones
 from bot.flows.check import named, review
 from bot.flows.online import place_of
@@ -31,7 +32,7 @@ def check_pulls(name: str, which: int | str, settings: Settings, now: datetime) 
     return [_check(pull, session, settings, now, rerun=isinstance(which, str)) for pull in pulls if pull.open]
 
 
-def _check(pull: Pull, session: Session, settings: Settings, now: datetime, *, rerun: bool) -> Checked:
+def review_pull(pull: Pull, session: Session, settings: Settings, now: datetime) -> Review:
     info = session.repository
     checkout, base, head = clones.pull_clone(info.name, pull, settings, session.token)
     options = Options(rev=head)
@@ -42,7 +43,11 @@ def _check(pull: Pull, session: Session, settings: Settings, now: datetime, *, r
     stale = [f"The mirror lacks commit {pull.head[:9]}, so the tip of its branch was read."] * (head != pull.head)
     sides = replace(named(sides, session), messages=tuple(messages), warnings=(*sides.warnings, *stale))
     sides = replace(sides, default_tip=base if pull.base_branch == info.default_branch else None)
-    run = check_run(review(sides, lambda: session, options, settings, now), place_of(session, settings))
+    return review(sides, lambda: session, options, settings, now)
+
+
+def _check(pull: Pull, session: Session, settings: Settings, now: datetime, *, rerun: bool) -> Checked:
+    run = check_run(review_pull(pull, session, settings, now), place_of(session, settings))
     retry = session.client.faltered
     try:
         checks.publish(session, pull.head, run, rerun=rerun)

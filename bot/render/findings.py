@@ -157,6 +157,10 @@ def as_workflow_commands(review: Review) -> Iterator[str]:
     yield f"{headline(review)}."
 
 
+def workflow_message(level: str, text: str) -> str:
+    return f"::{level}::{_escaped(printable(text), '%')}"
+
+
 def _escaped(text: str, special: str) -> str:
     return "".join(f"%{ord(char):02X}" if char in special else char for char in text)
 
