@@ -21,6 +21,7 @@ _KEPT = ("GIT_SSH", "GIT_SSL_", "GIT_ASKPASS", "GIT_EXEC_PATH", "GIT_CONFIG_", "
 # Nothing that a repository's own settings name is run, and they do not change the output that is parsed here.
 _SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false", "color.ui=never")
 _DIFF_TREE = ("diff-tree", "--stdin", "-r", "-m", "--root", "--no-renames", "--ignore-submodules")
+OLDEST_VERSION = (2, 31)  # the first to take settings from the environment, which is how it gets a token
 
 
 class GitError(StopgapError):
@@ -98,6 +99,10 @@ def _answer(folder: Path, *args: str) -> str | None:
 
 def _names(output: bytes) -> list[str]:
     return [os.fsdecode(name) for name in output.split(b"\0") if name]
+
+
+def version() -> tuple[int, ...]:
+    return tuple(map(int, re.findall(rb"\d+", _output(Path("/"), "version"))[:3]))
 
 
 def without_credentials(text: str) -> str:

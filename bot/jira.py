@@ -59,6 +59,14 @@ class JiraTracker:
                 self._failure = _NOT_JIRA
         return {ref: self._known.get(ref) or Ticket(ref, "unreadable", self._failure) for ref in refs}
 
+    def try_access(self) -> None:
+        """Raises JiraError. The key need not exist."""
+        keys = [f"{(*self._access.projects, 'STOPGAP')[0]}-1"]
+        try:
+            self._bulk_fetch(keys) if self._access.cloud else self._search(keys)
+        except (KeyError, TypeError, ValueError):
+            raise JiraError(_NOT_JIRA) from None
+
     def _resolve(self, keys: Sequence[str]) -> None:
         """A moved issue comes back under its new key, with no word of the old. Smaller batches show whose it is."""
         issues = self._bulk_fetch(keys) if self._access.cloud else self._search(keys)

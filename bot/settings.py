@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from bot.errors import StopgapError
 
+_APP_VARIABLES = ("STOPGAP_APP_ID", "STOPGAP_PRIVATE_KEY", "STOPGAP_PRIVATE_KEY_FILE")
 Fence = Callable[[], None]  # called before each write to GitHub; it raises if the job is no longer this worker's
 
 
@@ -73,7 +74,7 @@ class Settings:
     @property
     def web_url(self) -> str:
         parts = urlsplit(self.api_url)
-        return f"{parts.scheme}://{parts.netloc.removeprefix('api.')}"
+        return f"{parts.scheme}://{parts.netloc if parts.path else parts.netloc.removeprefix('api.')}"
 
     @property
     def enterprise(self) -> bool:
@@ -85,7 +86,7 @@ class Settings:
 
     @property
     def app(self) -> AppKey | None:
-        app_id, key, file = map(self._get, ("STOPGAP_APP_ID", "STOPGAP_PRIVATE_KEY", "STOPGAP_PRIVATE_KEY_FILE"))
+        app_id, key, file = map(self._get, _APP_VARIABLES)
         if not (app_id or key or file):
             return None
         if not app_id:
@@ -98,7 +99,12 @@ class Settings:
             raise StopgapError(
                 f"STOPGAP_PRIVATE_KEY_FILE cannot be read ({error.strerror}). Set it to the path of the .pem file."
             ) from None
-        return AppKey(app_id, key.replace("\\n", "\n"))  # many hosts take one-line values only
+        return AppKey(app_id, _pem(key))
+
+    @property
+    def names_app(self) -> bool:
+        """Even if only in part."""
+        return any(map(self._get, _APP_VARIABLES))
 
     @property
     def jira_is_off(self) -> bool:
@@ -212,6 +218,16 @@ class Settings:
                 f"STOPGAP_SWEEP_INTERVAL is {text!r}. Give from one second to a year, such as 3600, 30m, 6h or 1d."
             )
         return timedelta(seconds=seconds)
+
+
+def _pem(key: str) -> str:
+    """Many hosts take one-line values only, so it may have `\\n` for its line ends, or be in Base64."""
+    import base64
+
+    try:
+        return base64.b64decode("".join(key.split()), validate=True).decode()
+    except ValueError:
+        return key.replace("\\n", "\n")
 
 
 def _path(text: str) -> Path:

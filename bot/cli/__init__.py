@@ -32,7 +32,7 @@ def main(args: list[str] | None = None) -> None:
 def _with_typer(args: list[str] | None) -> None:
     import typer
 
-    from bot.cli import check, evidence, explain, probe, remove, scan, serve, sweep
+    from bot.cli import check, doctor, evidence, explain, probe, remove, scan, serve, setup, sweep
 
     app = typer.Typer(
         help="Finds workarounds and skipped tests that have outlived their tickets.",
@@ -48,6 +48,8 @@ def _with_typer(args: list[str] | None) -> None:
         check.check,
         probe.probe,
         remove.remove,
+        setup.setup,
+        doctor.doctor,
         serve.serve,
         serve.worker,
     ):

@@ -54,7 +54,7 @@ def sign_in(settings: Settings, repository: str) -> Session:
         settings.api_url, Auth.Token(token) if token else None, settings.job.fence if settings.job else None
     )
     if token and not login:
-        login = _token_owner(client, settings)
+        login = token_owner(client, settings)
     try:
         data = client.get(f"/repos/{repository}")
         info = RepositoryInfo(
@@ -77,7 +77,7 @@ def sign_in(settings: Settings, repository: str) -> Session:
     return Session(client, login and login.lower(), token, info)
 
 
-def _token_owner(client: Client, settings: Settings) -> str:
+def token_owner(client: Client, settings: Settings) -> str:
     try:
         return str(client.get("/user")["login"])
     except (KeyError, TypeError):

@@ -1,0 +1,38 @@
+"""The checks of `stopgap doctor`. None writes on GitHub, and none repeats a secret."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from bot.flows.doctor import app, host, repository
+from bot.flows.doctor.results import Result, results_of
+from bot.settings import Settings
+
+
+def examine(where: str | None, settings: Settings) -> Iterator[tuple[str, Result]]:
+    failed: set[str] = set()
+
+    def run(topic: str, check: Callable[[], Iterable[Result]], *needs: str) -> Iterator[tuple[str, Result]]:
+        if lacking := [need for need in needs if need in failed]:
+            yield topic, ("skip", f"Mend the {lacking[0]} first.")
+            return
+        for result in results_of(check):
+            if result[0] == "FAIL":
+                failed.add(topic)
+            yield topic, result
+
+    yield from run("git", host.git)
+    yield from run("data folder", partial(host.data_folder, settings))
+    yield from run("database", partial(host.database, settings))
+    yield from run("credentials", partial(app.credentials, settings))
+    if settings.names_app:
+        yield from run("server", partial(host.server, settings))
+        registered = app.Registered(settings)
+        yield from run("permissions", registered.permissions, "credentials")
+        yield from run("events", registered.events, "credentials")
+        yield from run("webhook", registered.webhook, "credentials")
+        yield from run("deliveries", registered.deliveries, "credentials")
+        yield from run("installations", registered.installations, "credentials")
+    yield from run("jira", partial(host.jira, settings))
+    subject = repository.Subject(where, settings)
+    yield from run("repository", subject.access, "git", "credentials")
+    yield from run("config", subject.config, "git", *("credentials", "repository") * subject.is_remote)

@@ -1,0 +1,80 @@
+"""Checks of this machine and its settings."""
+
+import shutil
+from collections.abc import Iterator
+from functools import partial
+from tempfile import TemporaryFile
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot.flows.doctor.results import Result, results_of
+from bot.git import OLDEST_VERSION, version
+from bot.jira import JiraError, JiraTracker
+from bot.settings import Settings
+from bot.store import cause, connected
+from bot.store.totals import Totals
+
+_GIB = 2**30
+
+
+def git() -> Iterator[Result]:
+    found, wanted = (".".join(map(str, numbers)) for numbers in (version(), OLDEST_VERSION))
+    if version() < OLDEST_VERSION:
+        yield "FAIL", f"Version {found} cannot be given a token safely. Install git {wanted} or later."
+    else:
+        yield "ok", f"Version {found}."
+
+
+def data_folder(settings: Settings) -> Iterator[Result]:
+    folder = settings.folder()
+    try:
+        # A run as root may have left folders that the server's own user cannot write to.
+        for place in (folder, *(one for one in folder.iterdir() if one.is_dir() and one.name != "lost+found")):
+            with TemporaryFile(dir=place, buffering=0) as file:
+                file.write(b".")
+    except OSError as error:
+        advice = "Give it, with all that it holds, to this user, or set STOPGAP_DATA_DIR to another."
+        yield "FAIL", f"Cannot write in {folder} ({error.strerror}). {advice}"
+        return
+    if (free := shutil.disk_usage(folder).free) < _GIB:
+        yield "warn", f"{folder} has only {free >> 20} MiB free for clones. Free some, or set STOPGAP_DATA_DIR."
+    else:
+        yield "ok", f"{folder}, with {free // _GIB} GiB free."
+
+
+def database(settings: Settings) -> Iterator[Result]:
+    if not settings.has_database:
+        yield "ok", "None yet. SQLite's is made in the data folder when it is needed."
+        return
+    with connected(settings.database_url) as engine:
+        try:
+            Totals(engine).add({"readyz": 1})
+        except SQLAlchemyError as error:
+            yield "FAIL", f"It takes no writes: {cause(error)}. Check its disk, and that it is not a replica."
+        else:
+            yield "ok", f"{engine.url.database} ({engine.name}) takes writes, and its schema is current."
+
+
+def server(settings: Settings) -> Iterator[Result]:
+    def read(name: str) -> list[Result]:
+        getattr(settings, name)
+        return []
+
+    names = ("webhook_secret", "port", "sweep_interval")
+    faults = [fault for name in names for fault in results_of(partial(read, name))]
+    yield from faults or [("ok", f"Port {settings.port}, with a webhook secret.")]
+
+
+def jira(settings: Settings) -> Iterator[Result]:
+    if not (access := settings.jira):
+        if not settings.jira_is_off and any(v for name, v in settings.env.items() if name.startswith("STOPGAP_JIRA_")):
+            yield "FAIL", "Some of its settings are given, but not STOPGAP_JIRA_URL. Set it, or set it to `off`."
+        else:
+            yield "skip", "Not set up."
+        return
+    try:
+        JiraTracker(access, None).try_access()
+    except JiraError as error:
+        yield "FAIL", f"It could not be read: {error}. Check the STOPGAP_JIRA_ settings and the network."
+    else:
+        yield "ok", f"{access.url} answers, for {', '.join(access.repositories)}."
