@@ -1,6 +1,8 @@
 """Starts `serve` and `worker`. The first is gunicorn with one process, in which threads answer requests."""
 
+import os
 import socket
+import threading
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -73,6 +75,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, listener: int, with_worker: bool) -> None:
         self._settings, self._listener, self._with_worker = settings, listener, with_worker
         self._worker: ChildWorker | None = None
+        self._lifeline = os.pipe()  # only the main process keeps its writing end
         super().__init__()
 
     def load_config(self) -> None:
@@ -91,6 +94,8 @@ class _Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Flask:
         """Called after gunicorn has forked, as threads and database connections must be."""
+        os.close(self._lifeline[1])
+        threading.Thread(target=self._end_with_parent, daemon=True).start()
         engine = shared_database(self._settings.database_url)
         inbox = Inbox(engine, self._settings.sweep_interval)
         self._worker = ChildWorker() if self._with_worker else None
@@ -99,6 +104,11 @@ class _Server(BaseApplication):  # type: ignore[misc]
         add_upload_route(app, self._settings, inbox, wake)
         add_health_routes(app, inbox, Totals(engine))
         return app
+
+    def _end_with_parent(self) -> None:
+        """After a kill -9 of the main process, gunicorn would keep the port from a restart for seconds."""
+        os.read(self._lifeline[0], 1)
+        os._exit(1)  # an event is stored before it is answered, so none that was accepted is lost
 
     def _stop(self, arbiter: object, process: object) -> None:
         if self._worker:

@@ -3,11 +3,13 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import threading
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from urllib.parse import urlsplit
 
 import pytest
 import requests
@@ -17,8 +19,8 @@ from tests.support.webhooks import SECRET, delivery
 
 
 @contextmanager
-def serving(interval):
-    env = os.environ | {"PORT": "0", "STOPGAP_WEBHOOK_SECRET": SECRET, "STOPGAP_SWEEP_INTERVAL": interval}
+def serving(interval, port=0):
+    env = os.environ | {"PORT": str(port), "STOPGAP_WEBHOOK_SECRET": SECRET, "STOPGAP_SWEEP_INTERVAL": interval}
     command = [sys.executable, "-c", "import bot.cli; bot.cli.main()", "serve", "--host", "127.0.0.1"]
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         try:
@@ -69,3 +71,16 @@ def test_a_job_that_is_killed_between_two_writes_is_finished_after_a_restart(iss
     with serving("365d"):
         hub.until(lambda: seven.open)
     assert len(seven.comments) == 2
+
+
+def test_a_kill_of_the_main_process_alone_frees_the_port_at_once(issues):
+    with serving("365d") as (process, url):
+        port = urlsplit(url).port
+        with socket.create_connection(("127.0.0.1", port), 10) as slow:  # gunicorn would wait for this request
+            slow.sendall(b"POST /webhook HTTP/1.1\r\nHost: stopgap\r\nContent-Length: 9\r\n\r\n")
+            assert requests.get(url.replace("webhook", "healthz"), timeout=10).ok
+            process.kill()
+            with suppress(ConnectionResetError):
+                assert slow.recv(1) == b""
+        with serving("365d", port) as (_, again):
+            assert again == url
