@@ -1,4 +1,4 @@
-"""The files that deploy Stopgap agree with the product and with each other. Building the image is left to a person."""
+"""The files that deploy Stopgap agree with the product and with each other. The image is not built here."""
 
 import json
 import re

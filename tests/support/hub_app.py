@@ -8,11 +8,12 @@ from urllib.parse import urlencode
 
 import jwt
 from cryptography.hazmat.primitives import serialization
-from flask import Blueprint, Flask, abort, redirect, request
+from flask import Blueprint, Flask, abort, g, redirect, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import make_server
 
-from tests.support.hub_http import Quiet
+from tests.support import hub_http
+from tests.support.hub import Fault
 
 AT = "2030-01-07T12:00:00Z"
 _LINKS = ("avatar", "events", "followers", "following", "gists", "html", "organizations", "received_events", "repos")
@@ -98,7 +99,7 @@ def serve(site: Site):
         site.codes.add(code := "a180b1a3d263c81bc6441d7b990bae27d4c10679")
         return redirect(f"{site.manifest['redirect_url']}?{urlencode({'code': code, 'state': request.args['state']})}")
 
-    server = make_server("127.0.0.1", 0, app, threaded=True, request_handler=Quiet)
+    server = make_server("127.0.0.1", 0, app, threaded=True, request_handler=hub_http.Quiet)
     site.url = f"http://127.0.0.1:{server.port}"
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     try:
@@ -110,6 +111,7 @@ def serve(site: Site):
 
 def _api(site):
     api = Blueprint("api", __name__)
+    api.after_request(lambda response: hub_http.checker(response) if hub_http.checker else response)
 
     @api.before_request
     def require_app():
@@ -124,6 +126,7 @@ def _api(site):
     def convert(code):
         if site.outages:
             site.outages -= 1
+            g.fault = Fault("conversions", 502)
             abort(502)
         site.codes.remove(code if code in site.codes else abort(404))
         secrets = {"client_id": "Iv1.1", "client_secret": "the-client-secret", "webhook_secret": site.secret}
