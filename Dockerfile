@@ -27,5 +27,5 @@ HEALTHCHECK --interval=30s --timeout=10s --start-period=30s \
     CMD ["python3", "-Ic", "import http.client as h, os; c = h.HTTPConnection('127.0.0.1', int(os.environ['PORT']), timeout=5); c.request('GET', '/healthz'); raise SystemExit(c.getresponse().status != 200)"]
 
 # tini passes signals on, and reaps the git processes that a killed worker leaves.
-ENTRYPOINT ["tini", "--", "stopgap"]
+ENTRYPOINT ["tini", "-s", "--", "stopgap"]
 CMD ["serve"]

@@ -139,7 +139,10 @@ def _api(site):
     @api.route("/app/hook/config", methods=["GET", "PATCH"])
     def hook():
         site.secret = request.json["secret"] if request.method == "PATCH" else site.secret
-        return (site.hook or abort(404)) | ({"secret": "********"} if site.secret else {})
+        if not site.hook:  # the description has no answer for an App with no webhook
+            g.fault = Fault("hook", 404)
+            abort(404)
+        return site.hook | ({"secret": "********"} if site.secret else {})
 
     @api.get("/app/hook/deliveries")
     def deliveries():
