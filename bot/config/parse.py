@@ -5,13 +5,11 @@ import difflib
 import typing
 from typing import Any
 
-import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from bot.config import Config, ConfigError, Invalid
+from bot.config.document import Keys, read_document
 
-Keys = tuple[str | int, ...]
-_MAX_VALUES = 20_000  # aliases let a few lines stand for billions
 _EXPECTED = {
     "tuple_type": "must be a list, such as [a, b]",
     "dict_type": "must be a mapping of keys to values",
@@ -26,47 +24,11 @@ _EXPECTED = {
 
 
 def parse_config(data: bytes, name: str) -> Config:
-    lines: dict[Keys, int] = {(): 1}
-    try:
-        node = yaml.compose(data, yaml.SafeLoader)
-        plain = _plain(node, (), lines, name) if node else None
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise ConfigError(name, line, f"not valid YAML ({error.problem}). Check quotes and indentation.") from None
-    except yaml.YAMLError:
-        raise ConfigError(name, None, "not readable as text. Save it as UTF-8.") from None
-    except (ValueError, OverflowError):
-        raise ConfigError(name, None, "a \\U escape names no character. Put the text in single quotes.") from None
-    except RecursionError:
-        raise ConfigError(name, None, "nested too deeply, or an alias refers to itself. Flatten it.") from None
+    plain, lines = read_document(data, name, _valid_keys)
     try:
         return TypeAdapter(Config).validate_python({} if plain is None else plain)
     except ValidationError as error:
         raise ConfigError(name, *_explain(error, lines)) from None
-
-
-def _plain(node: yaml.Node, keys: Keys, lines: dict[Keys, int], name: str) -> Any:
-    """Scalars stay text, so that the schema decides their type and `6.10` is never 6.1."""
-    lines.setdefault(keys, node.start_mark.line + 1)
-    if len(lines) > _MAX_VALUES:
-        raise ConfigError(name, None, f"more than {_MAX_VALUES} values once aliases are expanded. Shorten it.")
-    if isinstance(node, yaml.SequenceNode):
-        return [_plain(item, (*keys, index), lines, name) for index, item in enumerate(node.value)]
-    if not isinstance(node, yaml.MappingNode):
-        return None if node.tag.endswith(":null") else node.value
-    mapping = {}
-    for key_node, value_node in node.value:
-        key, line = key_node.value, key_node.start_mark.line + 1
-        if not isinstance(key, str):
-            raise ConfigError(name, line, "a key must be plain text. Put it in quotes.")
-        if (*keys, key) in lines:
-            raise ConfigError(name, line, f"`{key}` is already on line {lines[*keys, key]}. Merge the two.")
-        lines[*keys, key] = line
-        value = _plain(value_node, (*keys, key), lines, name)
-        # `exclude:` with its items commented out means the default. An unknown key must still reach the schema.
-        if value is not None or key not in _valid_keys(keys):
-            mapping[key] = value
-    return mapping
 
 
 def _explain(error: ValidationError, lines: dict[Keys, int]) -> tuple[int, str]:

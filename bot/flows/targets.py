@@ -67,18 +67,21 @@ def github_repository(url: str | None, settings: Settings) -> str | None:
     return name if "github" in host or (host and host == urlsplit(settings.web_url).hostname) else None
 
 
-def target_of(checkout: Checkout, options: Options) -> Target:
-    git, rev = checkout.git, options.rev
+def tree_of(checkout: Checkout, rev: str | None) -> tuple[Tree, str | None]:
+    """The files to read, and the commit that they are or stand on."""
+    git = checkout.git
     if rev is not None and not git:
         raise StopgapError(f"--rev needs a git repository, and {checkout.root} is not in one. Leave it out.")
-    tree: Tree
     if git and (git.bare or rev is not None):
-        tree = CommitTree(git, git.require_commit("HEAD" if rev is None else rev))
-        commit: str | None = tree.commit
-    else:
-        tree, commit = DiskTree(checkout.root, git), git.commit("HEAD") if git else None
-    project, found = read_config(tree, checkout.folder, options.config, checkout.cache)
-    return Target(tree, git, commit, found, checkout.repository, project=project, folder=checkout.folder)
+        commit = git.require_commit("HEAD" if rev is None else rev)
+        return CommitTree(git, commit), commit
+    return DiskTree(checkout.root, git), git.commit("HEAD") if git else None
+
+
+def target_of(checkout: Checkout, options: Options) -> Target:
+    git, (tree, commit) = checkout.git, tree_of(checkout, options.rev)
+    project, found, notes = _find_config(tree, checkout.folder, options.config, checkout.cache)
+    return Target(tree, git, commit, found, checkout.repository, project=project, folder=checkout.folder, notes=notes)
 
 
 def at_commit(target: Target, commit: str) -> Target | None:
@@ -90,17 +93,26 @@ def at_commit(target: Target, commit: str) -> Target | None:
 
 def read_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> tuple[str, Config]:
     """The folder that the config belongs to, and the config."""
+    return _find_config(tree, folder, given, cache)[:2]
+
+
+def _find_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> tuple[str, Config, tuple[str, ...]]:
     name = str(given)
     try:
         if given:
-            return "", _parse(given.read_bytes(), name, cache)
+            return "", _parse(given.read_bytes(), name, cache), ()
         for project in dict.fromkeys([folder, ""]):
+            found = {}
             for name in (project + path for path in config.PATHS):
                 if (data := tree.read(name)) is not None:
-                    return project, _parse(data, name, cache)
+                    found[name] = data
+            if found:
+                used, *ignored = found
+                notes = tuple(f"{other} is ignored, because {used} is there too. Merge the two." for other in ignored)
+                return project, _parse(found[used], used, cache), notes
     except OSError as error:
         raise StopgapError(f"The config {name} cannot be read: {error.strerror}. Check its path.") from None
-    return "", Config()
+    return "", Config(), ()
 
 
 def _parse(data: bytes, name: str, cache: Cache) -> Config:

@@ -23,6 +23,7 @@ class Target:
     parent: str | None = None  # of a fork: bare numbers mean its issues
     project: str = ""  # the folder that the config belongs to. Nothing outside it is read.
     folder: str = ""  # the folder to report on. The rest of the project is read too, as it may switch a macro on.
+    notes: tuple[str, ...] = ()  # about the config, and worth a warning
 
 
 def scan(target: Target, *, history: bool, cache: Cache, progress: Progress | None = None) -> Scan:
@@ -41,10 +42,10 @@ def scan(target: Target, *, history: bool, cache: Cache, progress: Progress | No
     is_shallow = bool(history and target.git and target.git.is_shallow())
     key = ("scan", version, target, history, is_shallow)
     result = cache.through(key, compute, lambda found: found.complete and not found.notes) if version else compute()
+    notes = (*result.notes, *target.notes)
     if target.config.renumbers and not result.dated:
-        note = "`renumbered` needs the history, so a bare number may be linked to the wrong repository."
-        return replace(result, notes=(*result.notes, note))
-    return result
+        notes += ("`renumbered` needs the history, so a bare number may be linked to the wrong repository.",)
+    return replace(result, notes=notes)
 
 
 def _list_files(tree: Tree) -> None:
