@@ -2,42 +2,53 @@
 
 import io
 import sys
+from typing import TYPE_CHECKING
 
 from bot.cli.output import warn
 from bot.cli.shortcut import plain_scan
 from bot.errors import StopgapError
 
+if TYPE_CHECKING:
+    import typer
+
 
 def main(args: list[str] | None = None) -> None:
+    try:
+        _run(args)
+    except BrokenPipeError:  # as in `stopgap scan 2>&1 | head`
+        sys.stdout = sys.stderr = io.StringIO()  # or the flush at exit would complain
+        sys.exit(1)
+
+
+def _run(args: list[str] | None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a path may hold what the terminal's encoding lacks
     try:
         if run := plain_scan(sys.argv[1:] if args is None else args):
             run()
             sys.exit(0)
-        _with_typer(args)
+        typer_app()(args, prog_name="stopgap")
     except StopgapError as error:
         warn(str(error), "error")
         sys.exit(error.exit_code)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:  # as in `stopgap scan | head`
-        sys.stdout = io.StringIO()  # or the flush at exit would complain
-        sys.exit(1)
+    except BrokenPipeError:
+        raise
     except OSError as error:  # a full disk, a folder that cannot be entered
         warn(f"{error.filename or 'The system'}: {error.strerror or error}. Mend that and run it again.", "error")
         sys.exit(StopgapError.exit_code)
 
 
-def _with_typer(args: list[str] | None) -> None:
+def typer_app() -> "typer.Typer":
     import typer
 
-    from bot.cli import check, doctor, evidence, explain, probe, remove, scan, serve, setup, sweep
+    from bot.cli import check, doctor, evidence, explain, init, probe, remove, root, scan, serve, setup, sweep
 
     app = typer.Typer(
-        help="Finds workarounds and skipped tests that have outlived their tickets.",
+        callback=root.root,
         no_args_is_help=True,
-        add_completion=False,
+        context_settings={"color": False},  # nothing is in colour, so NO_COLOR always holds
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
@@ -45,6 +56,7 @@ def _with_typer(args: list[str] | None) -> None:
         scan.scan,
         sweep.sweep,
         explain.explain,
+        init.init,
         check.check,
         probe.probe,
         remove.remove,
@@ -55,4 +67,4 @@ def _with_typer(args: list[str] | None) -> None:
     ):
         app.command()(command)
     app.add_typer(evidence.app, name="evidence")
-    app(args, prog_name="stopgap")
+    return app

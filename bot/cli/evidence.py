@@ -15,7 +15,11 @@ from bot.model import is_repository
 from bot.render.terminal import wrapped
 from bot.render.words import count, listed
 
-app = typer.Typer(help="Add test reports, and show what they prove.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    help="Add test reports, and show what they prove.\n\nExample: stopgap evidence add results.xml --platform linux",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
 
 
 @app.command()
@@ -103,7 +107,7 @@ def show(
 
 
 @app.command()
-def token(repository: Annotated[str, typer.Argument(metavar="OWNER/NAME")]) -> None:
+def token(repository: Annotated[str, typer.Argument(metavar="OWNER/NAME", help="Its name on GitHub.")]) -> None:
     """Print the token with which CI uploads one repository's reports to the server.
 
     Needs the server's STOPGAP_WEBHOOK_SECRET, or its STOPGAP_UPLOAD_SECRET if it has one.

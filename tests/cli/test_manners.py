@@ -1,0 +1,123 @@
+"""What every command owes a terminal: help, a version, completion, no colour, and silence on a closed pipe."""
+
+import os
+import pty
+import re
+import shlex
+import subprocess
+import sys
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+import typer.main
+
+from bot.cli import typer_app
+from tests.support.repos import macro
+
+ROOT = Path(__file__).parents[2]
+STOPGAP = [sys.executable, "-c", "import bot.cli; bot.cli.main()"]
+
+
+def walk(command, words=()):
+    yield words, command
+    for name, below in getattr(command, "commands", {}).items():
+        yield from walk(below, (*words, name))
+
+
+COMMANDS = dict(walk(typer.main.get_command(typer_app())))
+
+
+@pytest.mark.parametrize("words", COMMANDS, ids=" ".join)
+def test_each_help_has_an_example_that_the_command_accepts(stopgap, words):
+    run = stopgap(*words, "--help")
+    (example,) = re.findall(r"^  Example: (.*)\n\n", run.out, re.MULTILINE)  # on one line, so that it can be copied
+    typed = shlex.split(re.split(r" [|>] ", example)[0])
+    args = typed[typed.index("stopgap") + 1 :]
+    assert (run.code, tuple(args[: len(words)])) == (0, words)
+    meant = max((known for known in COMMANDS if tuple(args[: len(known)]) == known), key=len)
+    COMMANDS[meant].make_context("stopgap", args[len(meant) :])  # raises for a wrong or missing option
+    assert max(map(len, run.out.splitlines())) <= 80
+
+
+def test_the_version_is_the_project_s(stopgap):
+    run, project = stopgap("--version"), tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert (run.code, run.out, run.err) == (0, f"stopgap {project['version']}\n", "")
+
+
+@pytest.fixture
+def on_path(tmp_path, monkeypatch):
+    program = tmp_path / "bin/stopgap"
+    program.parent.mkdir()
+    program.write_text(f'#!/bin/bash\nexec {shlex.join(STOPGAP)} "$@"\n')
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{program.parent}:{os.environ['PATH']}")
+
+
+def test_bash_completes_commands_options_and_values(on_path):
+    script = """
+        eval "$(stopgap --show-completion; :)"
+        tab() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _stopgap_completion stopgap; echo "${COMPREPLY[*]}"; }
+        complete -p stopgap; tab stopgap sw; tab stopgap evidence sh; tab stopgap scan --no-h; tab stopgap scan --kind g
+    """
+    done = subprocess.run(["bash", "--norc", "-c", script], capture_output=True, text=True)
+    registered, *completed = done.stdout.splitlines()
+    assert "-o default" in registered  # so paths complete too
+    assert (completed, done.stderr) == (["sweep", "show", "--no-history", "gate"], "")
+
+
+def test_a_terminal_gets_no_colour(on_path, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    script = (
+        f"stopgap --install-completion; stopgap --help; stopgap swep; stopgap sweep {ROOT}/examples/widget --offline"
+    )
+    ours, theirs = pty.openpty()
+    shown = b""
+    with subprocess.Popen(["bash", "--norc", "-c", f"{script} --no-history; :"], stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        with suppress(OSError):  # how Linux says that the other end is closed
+            while more := os.read(ours, 4096):
+                shown += more
+    os.close(ours)
+    assert all(text in shown for text in (b"completion installed", b"Usage", b"No such command", b"REMOVABLE"))
+    assert b"\x1b" not in shown
+
+
+def into_a_closed_pipe(args, folder, *streams):
+    reading, writing = os.pipe()
+    os.close(reading)
+    env = os.environ | {"STOPGAP_WEBHOOK_SECRET": "secret"}
+    env.pop("PYTHONUNBUFFERED", None)
+    pipes = {"stderr": subprocess.PIPE} | dict.fromkeys(streams, writing)
+    done = subprocess.run([*STOPGAP, *args.split()], cwd=folder, env=env, **pipes)
+    os.close(writing)
+    return done.returncode, done.stderr or b""
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        "--help",
+        "--version",
+        "scan",
+        "init --print",
+        "scan --kind workaround --format json",
+        "sweep --offline",
+        "explain WORKAROUND_A --offline",
+        "check --base HEAD --offline",
+        "remove WORKAROUND_A",
+        "probe WORKAROUND_A",
+        "evidence show",
+        "evidence token acme/widget",
+    ],
+)
+def test_a_closed_pipe_ends_it_quietly(code, args):
+    code.commit({"a.c": macro("WORKAROUND_A")})
+    assert into_a_closed_pipe(args, code.path, "stdout") == (1, b"")
+
+
+@pytest.mark.parametrize("args", ["scan missing", "sweep missing --offline", "swep"])
+def test_so_does_one_that_takes_the_errors_too(tmp_path, args):
+    assert into_a_closed_pipe(args, tmp_path, "stdout", "stderr") == (1, b"")  # a failed flush at exit gives 120
