@@ -27,7 +27,8 @@ from bot.store.totals import Totals
 from tests.support.fleet import Fleet, Process, fleet_of
 from tests.support.hub import Hub, Issue
 from tests.support.hub_http import serve
-from tests.support.postgres import free_port, running_postgres
+from tests.support.ports import free_port
+from tests.support.postgres import running_postgres
 from tests.support.repos import Code, macro
 from tests.support.webhooks import delivery
 

@@ -17,7 +17,7 @@ from sqlalchemy import select
 from bot.store import open_database, tables
 from bot.store.inbox import Inbox
 from tests.support.hub import APP_ID
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.webhooks import SECRET
 
 
