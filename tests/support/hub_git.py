@@ -27,7 +27,7 @@ def routes(app, hub):
     hub.limits = Limits()
 
     def git(*args, stdin=b"", otherwise=(422, "Validation Failed"), **env):
-        folder = hub.repos["{owner}/{name}".format(**request.view_args)].git_dir or abort(404, "Not Found")
+        folder = hub.repos["{owner}/{name}".format(**request.view_args).lower()].git_dir or abort(404, "Not Found")
         command = ["git", "-C", folder, *IDENTITY, *args]
         done = subprocess.run(command, input=stdin, capture_output=True, env=os.environ | env)
         return abort(*otherwise) if done.returncode else done.stdout.decode().strip()
@@ -119,7 +119,7 @@ def routes(app, hub):
 
     @app.post(f"{BASE}/pulls")
     def open_pull(owner, name):
-        asked, repo = request.json, hub.repos[f"{owner}/{name}"]
+        asked, repo = request.json, hub.repos[f"{owner}/{name}".lower()]
         if asked["draft"] and not hub.limits.drafts:
             invalid("Draft pull requests are not supported in this repository.")
         if any(pull.open and (pull.home, pull.branch) == (repo.name, asked["head"]) for pull in hub.pulls.values()):

@@ -112,7 +112,7 @@ def accounts(app, hub):
     @app.get("/repos/<owner>/<name>/installation")
     def installed_on(owner, name):
         require_app()
-        return installation if hub.installed and owner in hub.owners else abort(404)
+        return installation if hub.installed and owner.lower() in hub.owners else abort(404)
 
     @app.post("/app/installations/<int:id>/access_tokens")
     def mint(id):

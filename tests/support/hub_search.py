@@ -23,7 +23,7 @@ def routes(app, hub):
         repo = find_repo(hub, *re.search(r"repo:(\S+)/(\S+)", query).groups())
         terms = [words(term) for term in re.findall(r'"([^"]+)"', query)]
         found = [
-            issue_json(hub, repo, issue)
+            hit(issue_json(hub, repo, issue))
             for issue in repo.issues.values()
             if not (issue.pull or issue.deleted or issue.moved_to)
             and (text := words(" ".join([issue.title, issue.body, *(comment.body for comment in issue.comments)])))
@@ -36,6 +36,11 @@ def routes(app, hub):
         pull = hub.merged.get(sha)
         merged_at = time(pull.closed_at) if pull and pull.pull == "merged" else None
         return [{"number": pull.number, "title": pull.title, "body": pull.body, "merged_at": merged_at}] if pull else []
+
+
+def hit(issue):
+    """It does not say who closed the issue."""
+    return {key: value for key, value in issue.items() if key != "closed_by"} | {"body": issue["body"] or ""}
 
 
 def words(text):
