@@ -12,6 +12,9 @@ from bot.plan.observed import Post
 LOOK_BACK = timedelta(days=7)
 OUTSIDER_WINDOW = timedelta(days=1)
 _OUTSIDER_REPLIES_PER_THREAD, _OUTSIDER_REPLIES = 3, 10  # in any window
+# A server with a finer clock than GitHub's may stamp a new comment twice, and under load as far apart as a quick edit.
+# So the wider margin is only for threads where a webhook saw a command in a new comment.
+_AT_ONCE, _AT_ONCE_IF_HINTED = timedelta(milliseconds=2), timedelta(milliseconds=999)
 
 
 class Pending(NamedTuple):
@@ -30,6 +33,7 @@ def pending(
     accounts: Collection[str],
     now: datetime,
     has_rights: Callable[[str], bool | None],
+    hinted: Collection[int],
 ) -> list[Pending]:
     """`comments` are by thread, and include Stopgap's replies. Oldest first."""
     posts = sorted(((number, post) for number in comments for post in comments[number]), key=lambda row: row[1].id or 0)
@@ -38,7 +42,8 @@ def pending(
     found = []
     for number, post in posts:
         # An edited comment does not run: someone else may have edited it.
-        is_new = now - post.created_at <= LOOK_BACK and not post.edited and f"{blocks.REPLY}{post.id}" not in replies
+        edited = post.updated_after > (_AT_ONCE_IF_HINTED if number in hinted else _AT_ONCE)
+        is_new = now - post.created_at <= LOOK_BACK and not edited and f"{blocks.REPLY}{post.id}" not in replies
         is_a_persons = not post.author.is_bot and not (post.block and post.author.login in accounts)
         if not (is_new and is_a_persons and (typed := find_commands(post.body, TAKING_TEXT))):
             continue

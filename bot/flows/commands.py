@@ -29,6 +29,7 @@ class Commands:
     workshop: Workshop
     recent: dict[int, list[Post]] = field(default_factory=dict)  # every comment that was listed, by thread
     _listed: dict[int, list[Post]] = field(default_factory=dict)
+    _hinted: tuple[int, ...] = ()
 
     def read(self, hinted: Iterable[int]) -> None:
         """Raises GitHubError after a passing fault: the command that it hid may be the snooze that stops a notice."""
@@ -41,7 +42,8 @@ class Commands:
             self.recent |= recent_comments(self.issues, None)
         naming = {n: [post for post in posts if "stopgap" in post.body.lower()] for n, posts in self.recent.items()}
         self._listed = {number: posts for number, posts in naming.items() if posts}
-        for number in hinted:  # the listing may lag behind a webhook
+        self._hinted = tuple(hinted)
+        for number in self._hinted:  # the listing may lag behind a webhook
             self.observer.read(number, with_comments=True)
         deciding = [number for number, posts in self._listed.items() if self._has_records(posts)]
         for number in dict.fromkeys([*deciding, *(waiting.number for waiting in self._pending(strict=True))]):
@@ -79,7 +81,7 @@ class Commands:
                 return None
 
         read = {number: thread.comments for number, thread in self.observer.observed.threads.items()}
-        return pending({**self._listed, **read}, self.issues.accounts, self.now, has_rights)
+        return pending({**self._listed, **read}, self.issues.accounts, self.now, has_rights, self._hinted)
 
     def _read_ref(self, text: str) -> str | None:
         """In a command, a bare number is this repository's as it is today."""

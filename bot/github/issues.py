@@ -9,8 +9,6 @@ from bot.github.session import Session
 from bot.model import IssueRef
 from bot.plan.observed import Account, Event, Issue, Post, Thread
 
-_AT_ONCE = timedelta(milliseconds=2)  # a server with a fine clock may stamp a new comment twice
-
 
 class Issues:
     def __init__(self, session: Session, accounts: frozenset[str]) -> None:
@@ -105,7 +103,7 @@ def parse_post(data: dict[str, Any], id: int | None) -> Post:
     created, updated = (
         datetime.fromisoformat(data.get(key) or data["created_at"]) for key in ("created_at", "updated_at")
     )
-    return Post(id, _account(data.get("user")), created, body, edited=id is not None and updated - created > _AT_ONCE)
+    return Post(id, _account(data.get("user")), created, body, timedelta() if id is None else updated - created)
 
 
 def _event(data: dict[str, Any]) -> Event:

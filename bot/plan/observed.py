@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from bot.model import Decision, IssueRef
@@ -27,7 +27,7 @@ class Post:
     author: Account
     created_at: datetime
     body: str
-    edited: bool = False
+    updated_after: timedelta = timedelta()  # how long after it was made, for a comment
 
     @cached_property
     def block(self) -> Record | None:

@@ -1,5 +1,7 @@
 """From a webhook or the timer to the writes on GitHub, with the queue's thread replaced by a loop."""
 
+from datetime import timedelta
+
 import pytest
 
 from tests.support.repos import macro
@@ -154,3 +156,17 @@ def test_an_uninstalled_repository_is_no_longer_swept(server, issue, hub, event,
     hub.wait(days=2)
     server.inbox.add_timed_sweeps(hub.now)
     assert server.due == []
+
+
+@pytest.mark.parametrize(
+    ("milliseconds", "announced", "runs"), [(30, True, True), (30, False, False), (1000, True, False)]
+)
+def test_a_new_comment_that_a_slow_server_stamps_twice_is_not_taken_for_edited(
+    server, issue, monkeypatch, milliseconds, announced, runs
+):
+    monkeypatch.setattr("tests.support.hub_http.time", lambda moment: moment and moment.isoformat()[:-6] + "Z")
+    comment = issue.say("/stopgap help")
+    comment.edited = comment.at + timedelta(milliseconds=milliseconds)
+    server.comment("1", 7, comment.body) if announced else server.send("issues", "1", action="opened")
+    server.work()
+    assert sum(" reply:" in one.body for one in issue.comments) == runs
