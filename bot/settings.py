@@ -74,7 +74,7 @@ class Settings:
     @property
     def web_url(self) -> str:
         parts = urlsplit(self.api_url)
-        return f"{parts.scheme}://{parts.netloc if parts.path else parts.netloc.removeprefix('api.')}"
+        return f"{parts.scheme}://{parts.netloc if parts.path == '/api/v3' else parts.netloc.removeprefix('api.')}"
 
     @property
     def enterprise(self) -> bool:

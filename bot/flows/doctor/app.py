@@ -63,8 +63,12 @@ class Registered:
             yield "warn", f"It does not need {listed(extra)}. Take that away at {where}"
 
     def events(self) -> Iterator[Result]:
-        if lacking := _titles(event for event in EVENTS if event not in (self._app.get("events") or ())):
-            yield "FAIL", f"The App does not get {listed(lacking)}. Subscribe it at {self._page}/permissions"
+        lacking = [event for event in EVENTS if event not in (self._app.get("events") or ())]
+        advice = f"Subscribe it at {self._page}/permissions"
+        if lacking == ["repository"]:
+            yield "warn", f"The App does not get Repository events, so it notices a rename late. {advice}"
+        elif lacking:
+            yield "FAIL", f"The App does not get {listed(_titles(lacking))}. {advice}"
         else:
             yield "ok", "It is subscribed to all that it needs."
 
