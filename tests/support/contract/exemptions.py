@@ -22,6 +22,8 @@ def amended(name, schema):
 def undescribed(request, response):
     """Statuses that GitHub's guides give for the whole API, and that its description lists only here and there."""
     match response.status_code:
+        case 301:  # "Best practices": any request may be redirected, as all under a transferred issue are
+            return request.path.startswith("/repos/") and "Location" in response.headers
         case 304:  # "Best practices": conditional requests
             return request.method == "GET" and "If-None-Match" in request.headers
         case 401:  # "Authenticating": bad or missing credentials
