@@ -188,6 +188,7 @@ class Marker:
     is_macro: bool = False  # known by its name, with any number of sites. Otherwise one skip or one comment.
     deleted: Introduced | None = None  # of a macro that only comments still name: when its last definition went
     why: str = ""  # of a skip: why it is a gate or debt, as a clause in Stopgap's own words
+    twin_id: str = ""  # of a skip: the id that it has while its file holds a twin of it
     area: str = ""  # of a monorepo
     hold: Decision | None = field(default=None, hash=False)  # the last `permanent` or `snooze`
     note: Decision | None = field(default=None, hash=False)
@@ -206,6 +207,11 @@ class Marker:
     def in_code(self) -> bool:
         """False for a stopgap that only `/stopgap until` on an issue stands for. Its one site has no path."""
         return bool(self.sites[0].path)
+
+    @property
+    def is_mechanical(self) -> bool:
+        """There is a switch or a skip for a patch to take out, and not only a comment."""
+        return self.kind == "skip" or (self.is_macro and self.state != "mentioned")
 
     @property
     def tracking(self) -> tuple[str, ...]:

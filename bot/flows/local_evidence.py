@@ -60,8 +60,10 @@ def add_local(
     lifted: set[str] = set()
     if tested and any(_LIKE_LIT.search(data) or data.startswith(b"PK") for _, data in files):
         left = run_scan(tested, options, settings)
-        xfails = {m.id for scan in scans() for m in scan.markers if m.name == "XFAIL"} if left.complete else set()
-        lifted = xfails - {marker.id for marker in left.markers} - left.excluded
+        # Not by id, which changes when a twin in another file is lifted.
+        standing = {_directive(marker) for marker in left.markers}
+        xfails = [m for scan in scans() for m in scan.markers if m.name == "XFAIL"] if left.complete else []
+        lifted = {marker.id for marker in xfails if _directive(marker) not in standing} - left.excluded
     probed = dict(_manifest(given.manifest, tested).markers)
     for marker in (marker for wanted in given.probed for marker in _find(wanted, scans())):
         if marker.kind != "skip" and not given.tests:
@@ -74,6 +76,10 @@ def add_local(
     run = replace(run, repository=store_name(target), commit=commit, commit_assumed=not run.commit)
     added = add_reports(files, replace(run, manifest=Manifest(probed), lifted=tuple(sorted(lifted))), settings, now)
     return added, list(_warnings(added, run, target, now))
+
+
+def _directive(marker: Marker) -> tuple[str, str]:
+    return marker.sites[0].path, "".join(marker.sites[0].code.split())
 
 
 def _manifest(given: Path | None, tested: Target | None) -> Manifest:

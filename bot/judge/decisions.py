@@ -14,7 +14,8 @@ def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> Scan:
     scanned = {marker.id: marker for marker in scan.markers}
     by_file = defaultdict(list)
     for marker in scan.markers:
-        by_file[_stem(marker.id), marker.sites[0].path.rpartition("/")[2]].append(marker.id)
+        for stem in {_stem(marker.id), marker.twin_id}:
+            by_file[stem, marker.sites[0].path.rpartition("/")[2]].append(marker.id)
     decided = dict(scanned)
     for decision in decisions:
         if decision.ref.startswith("#"):
@@ -37,7 +38,8 @@ def _renamed(decision: Decision, scan: Scan) -> list[str]:
     """The markers that have come since with the same tickets."""
     if not (decision.tickets and scan.complete) or scan.excluded.intersection(decision.markers):
         return []
-    return [m.id for m in scan.markers if m.tracking == decision.tickets and m.id not in decision.siblings]
+    alike = (marker for marker in scan.markers if marker.tracking == decision.tickets)
+    return [marker.id for marker in alike if {marker.id, marker.twin_id}.isdisjoint(decision.siblings)]
 
 
 def _stem(id: str) -> str:

@@ -20,7 +20,7 @@ def offset_of(source: Source, line: int, name: str) -> int:
 def conditions_of(source: Source, line: int, name: str, code: str) -> list[str] | None:
     """All must hold. None if one cannot be told. `code` is the skip's statement."""
     if name in ("XFAIL", "UNSUPPORTED"):
-        return [re.sub(r"\*[/)]\s*$|\s#.*", "", source.text_on(line).partition(f"{name}:")[2])]
+        return [code.partition(":")[2]]
     offset = offset_of(source, line, name)
     own, around = _own(name.lstrip("@").rpartition(".")[2], code), _around(source, offset)
     return None if own is None or around is None else [*own, *around]

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from bot.languages.source import Source
 from bot.model import SiteRole
 
 Value = Literal["on", "off", "unknown"]
@@ -67,6 +68,13 @@ class Skip:
     comment: range | None = None  # its own comment's lines, if the form has rules of its own for that
     sure: bool = True  # False if it is a skip only should its definition turn out to hold one
     defines: str = ""  # the name that it is assigned to, for use elsewhere
+
+    def code(self, source: Source) -> str:
+        """Its statement on one line."""
+        if self.comment is not None:  # a directive, which stands in a comment
+            return re.sub(r"\s*\*[/)]$|\s#.*", "", source.folded(self.start, self.end))
+        is_attribute = source.language == "rust" and self.lead is not None  # its token is in the middle
+        return source.folded(self.lead or 0 if is_attribute else self.start, self.end, comments=False)
 
 
 def truth(text: str) -> Value:

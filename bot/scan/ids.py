@@ -11,11 +11,22 @@ def fingerprint(seen: Single) -> str:
     return _digest(f"{seen.scope} {seen.identity}", 7)
 
 
+def twin_id(seen: Single, area: str) -> str:
+    """Its id while its file has a twin of it, less any suffix."""
+    return f"{seen.kind}-{_digest(area + fingerprint(seen) + seen.detail, 7)}" if seen.detail else _plain(seen, area)
+
+
+def _plain(seen: Single, area: str) -> str:
+    return f"{seen.kind}-{_digest(area + fingerprint(seen), 7) if area else fingerprint(seen)}"
+
+
 def assign_ids(singles: Sequence[Single], areas: Sequence[str]) -> list[str]:
-    """Twins in several files each get a suffix from their file's name, so that none can ever take over another's id."""
+    """Twins go by their details, and in several files by their file's name, so that none takes over another's id."""
+    plain = [_plain(seen, area) for seen, area in zip(singles, areas, strict=True)]
+    alike = Counter((id, seen.site.path) for id, seen in zip(plain, singles, strict=True))
     plain = [
-        f"{seen.kind}-{_digest(area + fingerprint(seen), 7) if area else fingerprint(seen)}"
-        for seen, area in zip(singles, areas, strict=True)
+        twin_id(seen, area) if alike[id, seen.site.path] > 1 else id
+        for id, seen, area in zip(plain, singles, areas, strict=True)
     ]
     homes: dict[str, set[str]] = defaultdict(set)
     for id, seen in zip(plain, singles, strict=True):

@@ -10,7 +10,7 @@ from bot.config import Config
 from bot.languages.findings import Usage
 from bot.model import Introduced, Kind, Marker, State
 from bot.scan import gates
-from bot.scan.ids import assign_ids
+from bot.scan.ids import assign_ids, twin_id
 from bot.scan.links import Home, cites, link, merged, related
 from bot.scan.sightings import MacroSighting, NoteSighting, Sighting, Single, SkipSighting
 from bot.scan.vocabulary import rule
@@ -131,7 +131,7 @@ def finish(draft: Draft, config: Config, repository: str | None, past: Past | No
     if until := _until([seen.comment for seen in leading], config, draft.area):
         marker = replace(marker, until=until)
     if isinstance(first, SkipSighting):
-        marker = _skip(marker, first, draft.context, config, home)
+        marker = _skip(replace(marker, twin_id=twin_id(first, draft.area)), first, draft.context, config, home)
     elif isinstance(first, NoteSighting):
         marker = replace(marker, sites=(*sites, *first.more))
     else:

@@ -29,6 +29,7 @@ class Single(Sighting):
 
     scope: str = ""
     identity: str = ""  # with the scope, what its id is made from
+    detail: str = ""  # what else tells it from a twin in its file
 
 
 @dataclass(frozen=True)

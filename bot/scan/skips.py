@@ -19,6 +19,7 @@ from bot.scan.vocabulary import Vocabulary, rule
 _DECORATOR = re.compile(r"\s*(?:@\w|#\[(?!cfg\())")
 _DOCUMENTATION = re.compile(r"\s*(?:/\*\*|///)")
 _BLOCK_END = re.compile(r"\s*(?:\}|#\s*e(?:ndif|lse)|endif\b)")
+_LAYOUT = re.compile(r"""[\s"'`,;(){}\[\]\\]""")  # all that a formatter may change
 _OF_SKIPPING = re.compile(
     r"(?i)\b(?:skip|disabled?\b|ignored?\b|xfail|(?:re-?)?enable\b|todo|fixme|flak|blocked|stopgap:)"
 )
@@ -63,11 +64,8 @@ def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> It
     gate, why = gates.classify(
         skip, source.code[skip.start : skip.end][:400], text, reason, guarded=near.guard is not None
     )
-    line, code = source.line_of(skip.start), source.folded(skip.start, skip.end, comments=False)
-    if source.language == "rust" and skip.lead is not None:  # its token is in the middle of the attribute
-        code = source.folded(skip.lead, skip.end, comments=False)
-    # With no reason of its own, only its condition tells it from the next skip in its test.
-    condition = source.folded(*near.guard, comments=False) if near.guard and not reason else ""
+    line, code = source.line_of(skip.start), skip.code(source)
+    condition = source.folded(*near.guard, comments=False) if near.guard else ""
     test = source.path if skip.comment is not None else skip.scope.name if skip.scope.is_test else None
     seen = SkipSighting(
         "skip",
@@ -77,8 +75,9 @@ def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> It
         " ".join(source.text_on(line).split()),
         silenced=rule("comments", "silence").search(" ".join(lines)) is not None,
         scope=skip.scope.name,
-        # No formatter changes this: it has no white space, quotes, commas or brackets.
-        identity=re.sub(r"""[\s"'`,;(){}\[\]\\]""", "", code + condition),
+        # With no reason of its own, only its condition tells it from the next skip in its test.
+        identity=_LAYOUT.sub("", code if reason else code + condition),
+        detail=_LAYOUT.sub("", condition + _setting(source, skip) + text),
         background=comments.joined(source.comment_on(line) for line in near.background),
         gate=gate,
         why=why,
@@ -89,6 +88,17 @@ def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> It
     yield seen
     if skip.defines:
         yield replace(seen, name=skip.defines, site=replace(seen.site, role="definition"), defines="")
+
+
+def _setting(source: Source, skip: Skip) -> str:
+    """The parameter that a mark is on, or the head of the subtest or section that a call is in."""
+    if skip.lead is not None and skip.lead < skip.start:
+        return source.folded(skip.lead, skip.start, comments=False)
+    opening = None if skip.decorates or skip.comment is not None else source.inside(skip.start)
+    if opening is None or opening < skip.scope.body:
+        return ""
+    line = source.line_of(opening)
+    return source.folded(source.bounds(line - (source.code_on(line).strip() == "{"))[0], opening, comments=False)
 
 
 def _comments(source: Source, skip: Skip, reason: str, previous: int) -> _Comments:

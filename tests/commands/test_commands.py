@@ -150,6 +150,16 @@ def test_a_decision_on_a_skip_survives_a_twin_in_another_file(seven, code, sweep
     ]
 
 
+def test_a_decision_stays_with_its_own_skip_when_a_twin_in_its_file_goes(seven, code, sweep, ask):
+    skips = [f'if({name}) GTEST_SKIP() << "Fails, see #7";\n' for name in "ab"]
+    code.commit({"t.cpp": "TEST(A, B) {\n" + "".join(skips) + "}"})
+    first = next(id for id, marker in sweep().markers.items() if marker["kind"] == "skip")
+    ask(seven, f"/stopgap snooze {first} 30d")
+    for skip, verdict in zip(skips, ["snoozed", "tracked"], strict=True):
+        code.commit({"t.cpp": f"TEST(A, B) {{\n{skip}}}"})
+        assert [m["verdict"] for m in sweep().markers.values() if m["kind"] == "skip"] == [verdict]
+
+
 def test_adopt_takes_one_or_all_out_of_the_backlog(code, repo, apply, ask):
     code.commit({f"{n}.cpp": macro(f"WORKAROUND_ISSUE_{n}") for n in (1, 2, 3)})
     issues = [repo.issue(n).close() for n in (1, 2, 3)]

@@ -1,5 +1,7 @@
 """Ids survive edits, moves and renames, and never pass from one marker to another."""
 
+import pytest
+
 from tests.support.repos import macro
 
 
@@ -47,3 +49,29 @@ def test_a_bare_skip_under_another_condition_takes_no_ones_id(scan):
     source = "TEST(A, B) {{\n{}if(a) GTEST_SKIP();\n}}"
     (before,) = scan({"t.cpp": source.format("")})
     assert scan({"t.cpp": source.format("if(b) GTEST_SKIP();\n")})[before]["sites"][0]["line"] == 3
+
+
+@pytest.mark.parametrize(
+    ("path", "around", "first", "second"),
+    [
+        ("t.cpp", "// RUN: true\n{}", "// XFAIL: cuda\n", "// XFAIL: hip\n"),
+        ("t.ll", "; RUN: true\n{}", "; XFAIL: cuda\n", "; XFAIL: hip\n"),
+        ("t.cpp", "TEST(A, B) {{\n{}}}", 'if(a) GTEST_SKIP() << "x";\n', 'if(b) GTEST_SKIP() << "x";\n'),
+        (
+            "test_a.py",
+            '@pytest.mark.parametrize("n", [\n{}])\ndef test_a(n): run(n)\n',
+            "pytest.param(1, marks=pytest.mark.xfail),\n",
+            "pytest.param(2, marks=pytest.mark.xfail),\n",
+        ),
+        (
+            "a_test.go",
+            "func TestA(t *testing.T) {{\n{}}}",
+            't.Run("a", func(t *testing.T) {\n\tt.Skip("x")\n\t})\n',
+            't.Run("b", func(t *testing.T) {\n\tt.Skip("x")\n\t})\n',
+        ),
+    ],
+)
+def test_a_skip_that_goes_leaves_its_id_to_no_other_in_its_file(scan, path, around, first, second):
+    gone, _ = scan({path: around.format(first + second)})
+    (left,) = scan({path: around.format(second)})
+    assert left != gone

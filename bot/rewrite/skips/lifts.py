@@ -66,7 +66,7 @@ def located(source: Source, markers: Sequence[Marker]) -> tuple[list[Lift], dict
     lifts, left = list[Lift](), dict[str, Obstacle]()
     for (line, name, code), group in alike.items():
         named = [skip for skip in source.once(_by_line).get(line, ()) if skip.name == name]
-        found = [skip for skip in named or _macros(source, line, name) if _code(source, skip) == code]
+        found = [skip for skip in named or _macros(source, line, name) if skip.code(source) == code]
         if len(found) == len(group):
             lifts += map(Lift, group, found)
         else:
@@ -89,11 +89,6 @@ def _macros(source: Source, line: int, name: str) -> Iterable[Skip]:
             end = max(source.code.find(";", end), end)
         decorates = re.fullmatch(r"\s*@[\w.]*", source.around(*match.span())[0]) is not None
         yield Skip(name, start, end, source.reader.scope(source, start), decorates=decorates)
-
-
-def _code(source: Source, skip: Skip) -> str:
-    start = skip.lead if source.language == "rust" and skip.lead is not None else skip.start
-    return source.folded(start, skip.end, comments=False)
 
 
 def after(source: Source, offset: int) -> int:
