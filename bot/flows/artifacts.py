@@ -1,14 +1,15 @@
 """Collects the test reports that a workflow run left as artifacts."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from bot.config import MOST_EVIDENCE_DAYS
 from bot.errors import StopgapError
 from bot.flows import evidence
 from bot.github import artifacts
-from bot.github.artifacts import Artifact, Run
+from bot.github.artifacts import Artifact, Job, Run
 from bot.github.client import GitHubError
 from bot.github.session import Session, sign_in
 from bot.results import manifest
@@ -20,7 +21,7 @@ from bot.store.evidence import evidence_of
 # Of an artifact or a job: stopgap-PLATFORM@NODE@TOOLCHAIN@ANYTHING. GitHub puts a matrix's values after a job's name.
 _NAME = re.compile(r"(?i)(?:.* / )?stopgap-([^@\s]+)(?:@([^@]*?))?(?:@([^@]*?))?(?:@.*?)?(?: \(.*)?")
 _MOST_ARTIFACTS = 256  # as many as a matrix has jobs
-_ENDED_BADLY = ("failure", "timed_out", "cancelled")  # a job that runs out of time is shown as cancelled
+_ENDED_BADLY = ("failure", "timed_out", "cancelled")  # a run whose job ran out of time is shown as cancelled
 
 
 @dataclass
@@ -61,7 +62,7 @@ class _Collector:
         own = list(filter(run.made, listed))
         if len(own) > _MOST_ARTIFACTS:  # a part of them could leave out just the failures
             return Collected(warnings=[f"it is ignored, as it has over {_MOST_ARTIFACTS} artifacts for Stopgap"])
-        unreadable = [one.name for one in own if not self._take(one)]
+        unreadable = [one.name for one in own if not self._take(one) and not self._was_cancelled(one.name)]
         if self._probed and self._probed.markers and run.conclusion in ("success", *_ENDED_BADLY):
             for name in self._silent(own, listed, unreadable):
                 try:
@@ -69,6 +70,18 @@ class _Collector:
                 except BadReport as error:
                     self._done.warnings.append(f"{name} left no report, and its name is refused: {error}")
         return self._done
+
+    @cached_property
+    def _jobs(self) -> list[Job]:
+        return [job for job in artifacts.jobs_of(self._session, self._run) if job.started]
+
+    def _was_cancelled(self, artifact: str) -> bool:
+        """By a person, a newer run or `fail-fast`. If no job has the artifact's name, the run as a whole decides."""
+        if self._run.conclusion not in _ENDED_BADLY:
+            return False
+        own = [job for job in self._jobs if _NAME.fullmatch(job.name) and _is_of(artifact, job.name)]
+        ends = {job.conclusion for job in own or self._jobs} | (set() if own else {self._run.conclusion})
+        return "cancelled" in ends and ends.isdisjoint(("failure", "timed_out"))
 
     def _take(self, artifact: Artifact) -> bool:
         """False if its reports are refused."""
@@ -89,17 +102,17 @@ class _Collector:
 
     def _silent(self, own: list[Artifact], listed: list[Artifact], unreadable: list[str]) -> list[str]:
         """Where a probe started and left nothing to read, by the name that its artifact would have had."""
-        jobs = [job for job in artifacts.jobs_of(self._session, self._run) if job.started]
-        named = [job for job in jobs if _NAME.fullmatch(job.name)]
+        named = [job for job in self._jobs if _NAME.fullmatch(job.name)]
         # A crash can cut a report short.
         found = list(unreadable) if self._run.conclusion in _ENDED_BADLY else []
         for job in named:
             # A re-run lists the jobs that had passed before, and their artifacts are those of the earlier attempt.
             candidates = own if job.conclusion in _ENDED_BADLY else listed
-            if not any(_is_of(artifact.name, job.name) for artifact in candidates):
+            if job.conclusion != "cancelled" and not any(_is_of(artifact.name, job.name) for artifact in candidates):
                 found.append(job.name)
         # Other workflows run on a probe's branch too, and owe no report.
-        if jobs and not (named or own) and re.search(r"(?i)probe", self._run.workflow):
+        is_owed = self._jobs and not (named or own) and re.search(r"(?i)probe", self._run.workflow)
+        if is_owed and not self._was_cancelled(""):
             found += [f"stopgap-{platform}" for platform in self._likely_platforms()]
         return found
 
@@ -114,9 +127,10 @@ class _Collector:
         run, id = self._run, f"actions:{self._run.id}:{self._run.attempt}"
         platform, node, toolchain = _facts(name)
         facts = evidence.Run(self._session.repository.name, platform, node, run.commit, toolchain, id, self._probed)
-        added = evidence.add_reports(files, facts, self._settings, self._now)
+        cancelled = bool(files) and self._was_cancelled(name)
+        added = evidence.add_reports(files, replace(facts, cancelled=cancelled), self._settings, self._now)
         self._done.reports += len(added.new) + len(added.repeats)
-        self._done.lost += added.lost or not (added.new or added.repeats)
+        self._done.lost += added.lost or not (added.new or added.repeats or cancelled)
 
 
 def _facts(name: str) -> tuple[str, ...]:

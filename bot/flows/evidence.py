@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from bot.config import MOST_EVIDENCE_DAYS
 from bot.judge.platforms import platform_key
 from bot.results.manifest import Manifest
-from bot.results.reading import read_files
+from bot.results.reading import Reading, read_files
 from bot.results.records import BadReport, Entry, Report
 from bot.settings import Settings
 from bot.store.evidence import Arrival, evidence_of
@@ -31,6 +31,7 @@ class Run:
     manifest: Manifest | None = None  # besides any among the files
     lifted: tuple[str, ...] = ()  # ids of the XFAILs that the tested tree lacked
     commit_assumed: bool = False  # it is only what is checked out now
+    cancelled: bool = False  # so only its failures count, and no test is owed
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ def add_reports(files: Iterable[tuple[str, bytes]], run: Run, settings: Settings
     _check(run)
     reading = read_files(files)
     probed = {**reading.probed, **(run.manifest.markers if run.manifest else {})}
+    if run.cancelled:
+        reading, probed = Reading([failed for report in reading.reports if (failed := _failures(report)).results]), {}
+        if not reading.reports:
+            return Added()
     if not probed and (reading.empty or not reading.reports):
         fault = f"{reading.empty[0]} is empty or missing" if reading.empty else "No JUnit XML or gtest JSON was given"
         raise BadReport(
@@ -83,6 +88,10 @@ def add_reports(files: Iterable[tuple[str, bytes]], run: Run, settings: Settings
         fresh = store.add(arrivals, now - timedelta(MOST_EVIDENCE_DAYS + 1))
     new, repeats = _chosen(reading.reports, fresh, True), _chosen(reading.reports, fresh, False)
     return Added(new, repeats, sum(fresh[len(reading.reports) :]), tuple(reading.ignored), tuple(probed))
+
+
+def _failures(report: Report) -> Report:
+    return replace(report, results=tuple(result for result in report.results if result.outcome == "failed"))
 
 
 def _check(run: Run) -> None:

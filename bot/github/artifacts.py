@@ -4,6 +4,7 @@ import base64
 import time
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import requests
@@ -37,7 +38,7 @@ class Run:
 @dataclass(frozen=True)
 class Job:
     name: str
-    conclusion: str
+    conclusion: str  # `cancelled` only if it did not run out of time
     started: bool
 
 
@@ -76,7 +77,21 @@ def read_run(session: Session, id: int, attempt: int) -> Run:
 def jobs_of(session: Session, run: Run) -> list[Job]:
     attempt = "" if run.latest else f"/attempts/{run.attempt}"
     found = session.client.pages(f"{_base(session)}/runs/{run.id}{attempt}/jobs", within="jobs")
-    return [Job(job["name"], job.get("conclusion") or "", bool(job.get("runner_name"))) for job in found]
+    return [Job(job["name"], _conclusion(session, job), bool(job.get("runner_name"))) for job in found]
+
+
+def _conclusion(session: Session, job: dict[str, Any]) -> str:
+    """A job that runs out of time is shown as cancelled. Only a note on its check run tells the two apart."""
+    if job.get("conclusion") != "cancelled" or not job.get("runner_name"):
+        return job.get("conclusion") or ""
+    try:
+        notes = session.client.pages(f"/repos/{session.repository.name}/check-runs/{job.get('id')}/annotations")
+    except GitHubError as error:
+        if error.status not in (403, 404):
+            raise
+        return "timed_out"  # in doubt, a skip stays
+    is_late = any("exceeded the maximum execution time" in (note.get("message") or "") for note in notes)
+    return "timed_out" if is_late else "cancelled"
 
 
 def file_at(session: Session, commit: str, path: str) -> bytes | None:

@@ -73,6 +73,10 @@ def routes(app, hub):
     def jobs(owner, name, id, attempt=None):
         return {"jobs": find(id, attempt).jobs}
 
+    @app.get("/repos/<owner>/<name>/check-runs/<int:id>/annotations")
+    def annotations(owner, name, id):
+        return next(job["notes"] for run in hub.workflow_runs.values() for job in run.jobs if job.get("id") == id)
+
     @app.get(f"{ACTIONS}/runs/<int:id>/artifacts")
     def artifacts(owner, name, id):
         return {
