@@ -58,6 +58,8 @@ def _remove(call: Call) -> Result:
     else:
         named, asked = _chosen(call, rest, REMOVE)
         items = asked if named else [item for item in asked if item.verdict == "removable"]
+        if not named:  # one that is manual work must not hold up the rest
+            items = [item for item in items if item.marker.is_mechanical or item.marker.deleted] or items
     if not items:
         raise Misuse(
             "Nothing here is `removable`. Name a marker to have its pull request all the same, or gather proof with "

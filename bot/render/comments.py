@@ -118,6 +118,7 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, oc
         listing=listing,
         dead=_names([item for item in proven if not item.marker.deleted and not item.ruling], code),
         proven=_names(ruled, code),
+        patchable=any(item.marker.is_mechanical for item in proven),
         passing=trials.named([item for item in proven if item.tested]),
         narrow=trials.named(narrow),
         calls=[trials.to_narrow(item) for item in narrow[:_CALLS_SHOWN]],

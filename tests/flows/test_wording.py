@@ -46,6 +46,7 @@ def test_what_can_go_is_given_its_own_proof_and_no_other(seven, code, apply, tex
     code.commit({"a.cpp": text})
     apply()
     assert claims(seven.comments[-1]) == {claim, "remove"}
+    assert ("/stopgap remove" in seven.comments[-1].body) == (claim == "dead")
 
 
 def test_a_reminder_asks_for_no_removal(seven, hub, apply):
