@@ -15,10 +15,16 @@ from bot.languages.source import Source, decode
 from bot.model import Marker, Scan
 from bot.results import joining
 from bot.results.joining import Selector
+from bot.rewrite.skips.lifts import located
+from bot.rewrite.skips.placeholders import is_placeholder
 from bot.scan import Target
 
 _LIT = ("XFAIL", "UNSUPPORTED")
 _LIT_CONFIGS = ("lit.cfg", "lit.cfg.py", "lit.site.cfg.py.in", "lit.site.cfg.in")
+_UNITS = {
+    ".go": ("go.mod", r'(?m)^module\s+"?([^\s"]+)'),
+    ".rs": ("Cargo.toml", r"""(?m)^\[package\].*\n(?:(?!\[).*\n)*?name\s*=\s*["']([\w-]+)"""),
+}
 _SUITE_AND_TEST = re.compile(r"\b(?:TYPED_)?TEST(?:_[FP])?\s*\(\s*(\w+)\s*,\s*(\w+)")
 _DERIVED = re.compile(r"\b(?:class|struct)\s+(\w+)(?:\s+final)?\s*:([^{;]{0,300})|\busing\s+(\w+)\s*=([^;]{0,300})")
 
@@ -61,12 +67,23 @@ class Finder:
             return [joining.lit_test(site.path, next(map(str, roots), None))]
         if site.test:
             is_group = language == "javascript" and re.search("describe|suite|context", marker.name)
-            return joining.selectors(language, site.path, site.test, is_test=not is_group)
+            return joining.selectors(language, site.path, site.test, is_test=not is_group, unit=self._unit(site.path))
         if not (source := self._source(site.path)):
             return []
         scope = source.reader.scope(source, offset_of(source, site.line, marker.name)).name
         found = joining.selectors(language, site.path, scope, is_test=False)
         return list(_with_users(found[0], source)) if found and language == "c" else found
+
+    def _unit(self, path: str) -> str:
+        """The Go package or the crate that a file is in."""
+        file = PurePosixPath(path)
+        name, declared = _UNITS.get(file.suffix, ("", ""))
+        for folder in file.parents if name else ():
+            if (data := self._read(str(folder / name))) is not None:
+                found = re.search(declared, decode(data))
+                below = file.parent.parts[len(folder.parts) :] if file.suffix == ".go" else ()
+                return "/".join([found[1], *below]) if found else ""
+        return ""
 
     def where(self, marker: Marker) -> Where | None:
         config, site = self._target.config.evidence, marker.sites[0]
@@ -77,6 +94,10 @@ class Finder:
         source = self._source(site.path)
         conditions = conditions_of(source, site.line, marker.name, site.code) if source else None
         return None if conditions is None else where_of(conditions, config.platforms, features=marker.name in _LIT)
+
+    def is_placeholder(self, marker: Marker) -> bool:
+        source = self._source(marker.sites[0].path) if marker.kind == "skip" else None
+        return bool(source and any(is_placeholder(source, lift) for lift in located(source, [marker])[0]))
 
     def xfails(self, marker: Marker) -> dict[str, Where | None]:
         return {other.id: self.where(other) for other in self._xfails.get(marker.sites[0].path, ())}

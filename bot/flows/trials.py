@@ -82,7 +82,8 @@ def _read(store: "EvidenceStore", target: Target, scan: Scan, markers: Sequence[
         tested = Tested(marker, selectors[marker.id], finder.where(marker), finder.xfails(marker))
         own = found.get(marker.id, {})
         known = {*config.platforms, *(e.platform for e in seen if e.results in own or marker.id in e.probed)}
-        if trial := trial_of(tested, list(runs.values()), own, sorted(known), config.passes, config.days):
+        trial = trial_of(tested, list(runs.values()), own, sorted(known), config.passes, config.days)
+        if trial and not finder.is_placeholder(marker):
             trials[marker.id] = trial
     return Trials(trials, store.begun(), entries)
 

@@ -75,7 +75,7 @@ def _seen(tested: Tested, run: Sequence[Entry], found: Mapping[str, Found]) -> l
             if id not in entry.lifted and not any(id in other.probed for other in run)
             if not where or where.holds_on(entry.platform)
         }
-        if own := found.get(entry.results):
+        if own := _without_namesakes(found.get(entry.results, ())):
             masked = marker.id in standing and any(result.outcome == "passed" for *_, result in own)
             hidden: Outcome = "failed" if marker.id in standing else "skipped" if standing else "passed"
             outcomes = [(s, hit, r.ctest, hidden if r.outcome == "passed" else r.outcome) for s, hit, r in own]
@@ -87,6 +87,12 @@ def _seen(tested: Tested, run: Sequence[Entry], found: Mapping[str, Found]) -> l
     # A report that was never written may have been any test's.
     lost = [entry for entry in run if not entry.results] or (run[-1:] if absent else [])
     return [*seen, *(_Seen(entry, (), missing=True) for entry in lost)]
+
+
+def _without_namesakes(own: Found) -> Found:
+    """If one report has a test both as skipped and as passed, those are two tests that it names alike."""
+    skipped = {(hit, result.ctest) for _, hit, result in own if result.outcome in ("skipped", "disabled")}
+    return [(s, hit, r) for s, hit, r in own if r.outcome != "passed" or (hit, r.ctest) not in skipped]
 
 
 def _tally(platform: str, applies: bool, seen: Sequence[_Seen], tested: Tested) -> Tally:

@@ -102,7 +102,7 @@ def guard(source: Source, offset: int, floor: int) -> Guard | None:
     """The nearest branch around a statement that begins after `floor`."""
     start = head_start(source, offset)
     first_line = source.bounds(source.line_of(offset))[0]
-    for branch in reversed(list(_BRANCH.finditer(source.code, max(start, floor), offset))):
+    for branch in reversed(_branches(source, max(start, floor), offset)):
         # Without braces, a branch is one statement; but a case goes on.
         ends_there = source.before(first_line).rstrip()[-1:] in (")", ":") or branch[0] == "else"
         if branch.start() >= first_line or ends_there:
@@ -112,9 +112,15 @@ def guard(source: Source, offset: int, floor: int) -> Guard | None:
             break
         # Go's `if x := f(); x {` has a semicolon in its head.
         head = min(head_start(source, brace), max(source.bounds(source.line_of(brace))[0], brace - _HEAD_REACH))
-        if branches := list(_BRANCH.finditer(source.code, max(head, floor), brace)):
+        if branches := _branches(source, max(head, floor), brace):
             return Guard(branches[-1].start(), brace + 1)
     return None
+
+
+def _branches(source: Source, start: int, end: int) -> list[re.Match[str]]:
+    """Less those in brackets that close before `end`, as in an earlier statement with no semicolon."""
+    found = _BRANCH.finditer(source.code, start, end)
+    return [one for one in found if (around := source.inside(one.start())) is None or source.closing(around) > end]
 
 
 def call_end(source: Source, end: int) -> int:

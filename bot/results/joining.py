@@ -29,8 +29,8 @@ class Selector:
     required: bool = True  # it has at least one test
 
 
-def selectors(language: str, path: str, scope: str, *, is_test: bool) -> list[Selector]:
-    """For a scope as the scan names it. Empty if its name does not tell which tests reach it."""
+def selectors(language: str, path: str, scope: str, *, is_test: bool, unit: str = "") -> list[Selector]:
+    """For a scope as the scan names it, in a Go package or a crate. Empty if its tests cannot be told."""
     file = PurePosixPath(path)
     if language == "cmake":
         return [_selector(name, partial(_ctest, name)) for name in scope.split(", ") if _is_telling(name)]
@@ -54,7 +54,7 @@ def selectors(language: str, path: str, scope: str, *, is_test: bool) -> list[Se
     if language == "javascript" and _is_telling(scope):
         return [_selector(scope, partial(_jest, file, scope, not is_test))]
     match = {"go": _go, "rust": _nextest}.get(language)
-    return [_selector(scope, partial(match, file, scope))] if match and is_test else []
+    return [_selector(scope, partial(match, file, unit, scope))] if match and is_test else []
 
 
 def fixture(name: str, *, required: bool) -> Selector:
@@ -164,14 +164,18 @@ def _pytest(file: PurePosixPath, covered: list[str], result: Result) -> Hit | No
     return None
 
 
-def _go(file: PurePosixPath, scope: str, result: Result) -> Hit | None:
+def _go(file: PurePosixPath, unit: str, scope: str, result: Result) -> Hit | None:
     test, _, subtest = result.name.partition("/")
     folder, package = file.parent.name, re.sub(r"/v\d+$", "", result.suite).rpartition("/")[2]
     is_here = not folder or folder in (package, result.suite.rpartition("/")[2])
+    if unit:  # a reporter may be set to shorten the import path
+        is_here = result.suite in ("", ".") or f"/{unit}".endswith(f"/{result.suite}")
     return Hit(test, subtest) if test == scope and is_here else None
 
 
-def _nextest(file: PurePosixPath, scope: str, result: Result) -> Hit | None:
+def _nextest(file: PurePosixPath, unit: str, scope: str, result: Result) -> Hit | None:
+    if unit and result.suite.partition("::")[0].replace("-", "_") != unit.replace("-", "_"):
+        return None
     before, found, after = f"::{result.name}::".partition(f"::{scope}::")
     module = file.parent.name if file.stem == "mod" else file.stem
     is_here = not before if module in ("lib", "main") else module in f"{result.suite}{before}".split("::")

@@ -24,9 +24,15 @@ def read_junit(data: bytes, name: str) -> tuple[list[Result], datetime | None, s
     at = max(filter(None, (read_time(suite.get("timestamp")) for suite in suites)), default=None)
     host = next(filter(None, (suite.get("hostname") for suite in suites)), "")
     results: list[Result] = []
+    # Node's own runner nests a suite for each `describe`, and gives every test the class "test".
+    is_nodes = b"<!-- duration_ms " in data[-500:]
+    titles = {root: "" if root.tag == "testsuites" else root.get("name", "")}
     for suite in dict.fromkeys(suites):
+        titles |= {inner: f"{titles.get(suite, '')} {inner.get('name', '')}" for inner in suite.findall("testsuite")}
         for case in suite.findall("testcase"):
             result = Result(case.get("classname", suite.get("name", "")), case.get("name", ""), _outcome(case))
+            if result.suite == "test" and is_nodes:
+                result = result._replace(suite=titles.get(suite, "").strip())
             if root.tag == "testsuite" and "status" in case.attrib and result.suite == result.name:
                 results += _of_ctest(case, result)
             elif not _is_only_listed(root, case):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Literal, NamedTuple
 
 from bot.errors import StopgapError
@@ -57,5 +58,8 @@ def read_time(text: object) -> datetime | None:
     try:
         time = datetime.fromisoformat(str(text))
     except ValueError:
-        return None
+        try:
+            time = parsedate_to_datetime(str(text))  # Mocha's
+        except (ValueError, OverflowError):
+            return None
     return time.replace(tzinfo=time.tzinfo or UTC) if 2000 < time.year < 9000 else None

@@ -108,9 +108,9 @@ def test_with_no_debt_there_is_no_patch(probe, code):
         ),
         ("test_a.py", "class Base:\n  @pytest.mark.xfail\n  def test_b(): ...", {"pytest": "test_a.py"}),
         ("t/conftest.py", 'def pool():\n  run()\n  pytest.skip("flaky")', {"pytest": "t"}),
-        ("a_test.go", 'func TestA(t *testing.T) {\n  t.Skip("flaky")\n}', {"go": "^(TestA)$"}),
+        ("a_test.go", 'func TestA(t *testing.T) {\n  t.Skip("flaky")\n  run()\n}', {"go": "^(TestA)$"}),
         ("a.rs", "mod tests { #[test] #[ignore] fn a() {} }", {"cargo": "tests::a"}),
-        ("A.java", "class A { @Test @Disabled void b() {} }", {"maven": "*A#b", "gradle": "--tests '*A.b'"}),
+        ("A.java", "class A { @Test @Disabled void b() {} }", {"maven": "*A#b*", "gradle": "--tests '*A.b*'"}),
         ("a.js", 'it.skip.each([1])("adds (%d)", () => {});', {"javascript": r"adds \(.*\)"}),
     ],
 )

@@ -275,3 +275,23 @@ def test_one_bad_report_stores_none(project, code):
         assert cause in project.send("gfx942", project.file(good), project.file(bad), expect=2).err
     assert "one line" in project.send("gfx942", project.file(good), "--node", "a\nb", expect=2).err
     assert project.counts() == {"gfx942": (1, 0)}
+
+
+def test_lifting_an_xfail_does_not_lift_its_twin_in_another_folder(project, code):
+    code.commit({"lit.cfg.py": ""} | dict.fromkeys(["a/t.ll", "b/t.ll"], "; RUN: true\n; XFAIL: *\n"))
+    code.write({"a/t.ll": "; RUN: true\n"})
+    project.add("linux", junit(case("s.a", "t.ll"), case("s.b", "t.ll")))
+    code.git("checkout", ".")
+    assert [test for test, marker in project.markers().items() if marker["verdict"] == "removable"] == ["a/t.ll"]
+
+
+def test_a_namesake_that_passes_says_nothing_of_a_test_that_was_skipped(project, code):
+    code.commit({"a.test.js": 'it.skip("adds", () => { add(); }); // flaky\n'})
+    project.add("linux", junit(case(" adds", " adds", "<skipped/>"), case(" adds", " adds")))
+    assert "evidence" not in project.only()
+
+
+def test_a_test_that_is_only_a_skip_proves_nothing_by_passing(project, code):
+    code.commit({"t.cpp": 'TEST(Conv, Fixed) { GTEST_SKIP() << "Fails, see #7"; }\n'})
+    project.add("linux", gtest({"Conv.Fixed": "pass"}))
+    assert project.only()["verdict"] != "removable"

@@ -161,6 +161,46 @@ def test_which_results_are_a_skips(find, file, own, others):
     assert chosen(finder.selectors(marker, ()), own + others) == own
 
 
+def test_a_namesake_in_another_package_or_crate_is_another_test(find, tmp_path):
+    (tmp_path / "go.mod").write_text("module x.org/m\n")
+    finder, marker = find("b/util/a_test.go", 'func TestA(t *testing.T) { t.Skip("x") }')
+    own = ["x.org/m/b/util|TestA", "b/util|TestA"]
+    assert chosen(finder.selectors(marker, ()), [*own, "x.org/m/c/util|TestA", "x.org/m|TestA"]) == own
+    (tmp_path / "b/util/a_test.go").unlink()
+    (tmp_path / "Cargo.toml").write_text('[package]\nedition = "2021"\nname = "my-c"\n')
+    finder, marker = find("src/lib.rs", "#[test]\n#[ignore]\nfn a() {}")
+    assert chosen(finder.selectors(marker, ()), ["my-c|a", "other|a"]) == ["my-c|a"]
+
+
+def test_an_if_in_an_earlier_subtest_is_no_condition_of_a_skip(find):
+    subtests = (f'\tt.Run("s", func(t *testing.T) {{\n\t\t{body}\n\t}})\n' for body in ("if a { b() }", 't.Skip("x")'))
+    finder, marker = find("a_test.go", "func TestA(t *testing.T) {\n" + "".join(subtests) + "}\n")
+    assert finder.where(marker).wanted(["linux"]) == ["linux"]
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        (cpp('GTEST_SKIP() << "later";'), True),
+        (cpp("GTEST_SKIP();\nrun();"), False),
+        (cpp("SKIP_IF_ASAN();"), False),
+        (("t.cc", f"void Fix::SetUp() {{ {SKIP} }}"), False),
+        (py(body='"""Adds."""\n    pytest.skip("later")'), True),
+        (py(body='pytest.skip("later")\n    assert run()'), False),
+        (py('@pytest.mark.skip(reason="TODO")'), True),
+        (py('@pytest.mark.skip(reason="TODO")', "run()"), False),
+        (py('@pytest.mark.skip(reason="the fixture hangs")'), False),
+        (("a_test.go", 'func TestA(t *testing.T) {\n\tt.Run("a", func(t *testing.T) { t.Skip("x") })\n}'), True),
+        (("a.rs", '#[test]\n#[ignore = "not implemented"]\nfn a() {}'), True),
+        (("a.test.js", 'it.skip("adds", () => {\n  // TODO\n});'), True),
+        (("a.test.js", 'it.skip("adds a todo", () => add({}));'), False),
+    ],
+)
+def test_which_tests_have_yet_to_be_written(find, file, expected):
+    finder, marker = find(*file)
+    assert finder.is_placeholder(marker) == expected
+
+
 @pytest.mark.parametrize(
     ("text", "own", "others"),
     [

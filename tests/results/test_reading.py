@@ -129,3 +129,14 @@ def test_a_large_report_that_is_cut_short_is_refused_by_its_end():
     assert outcomes(whole) == {"A.B": "passed"}
     with pytest.raises(BadReport, match="truncated: it has no </testsuites>"):
         outcomes(whole[:-20])
+
+
+def test_nodes_own_runner_names_a_test_by_its_nested_suites():
+    group = f'<testsuite name="math"><testsuite name="big">{case("test", "adds")}</testsuite></testsuite>'
+    report = f"<testsuites>{group}{case('test', 'top')}<!-- duration_ms 2.1 --></testsuites>"
+    assert outcomes(report) == {"math big.adds": "passed", "top": "passed"}
+
+
+def test_mochas_timestamp_dates_its_report():
+    (report,) = read_files([("r", junit(stamp='timestamp="Fri, 25 Dec 2020 14:58:51 GMT"').encode())]).reports
+    assert report.at.isoformat() == "2020-12-25T14:58:51+00:00"

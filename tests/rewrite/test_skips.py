@@ -318,7 +318,8 @@ UNSAFE = [
     ("a_test.go", 'var (\nerr error\n)\nn, err = size()\nif err != nil {\nt.Skip("flaky")\n}', "a variable unused"),
     ("test_a.py", 'try:\n    run()\nexcept OSError:\n    pytest.skip("flaky")', "the `except`"),
     ("test_a.py", 'slow and pytest.skip("flaky")', "a value that other code uses"),
-    ("test_a.py", 'class TestB(TestA):\n    def test_a(self):\n        pytest.skip("flaky")', "may override a test"),
+    ("test_a.py", 'class TestB(TestA):\n    def test_a(self):\n        pytest.skip("flaky")', "nothing else in it"),
+    ("test_a.py", 'class TestB(TestA):\n    def check(self):\n        pytest.skip("flaky")', "may override a test"),
     ("a.test.js", 'it.skip("later");', "has no body"),
 ]
 FRAMES = {"a.cpp": "TEST(A, B) {{\n{}\n}}\n", "a_test.go": "func TestA(t *testing.T) {{\n{}\n}}\n"}
@@ -393,9 +394,10 @@ def test_every_form_that_the_scan_knows_is_lifted_and_gates_stay(stopgap, code, 
     before = scan(samples.FILES)
     staying = gates(before)
     result = stopgap("probe", code.path, "--write", "--format", "json").json
-    assert {marker["id"] for marker in result["markers"]} == skips(before, gate=False)
+    assert {marker["id"] for marker in result["markers"] + result["left"]} == skips(before, gate=False)
+    assert all("nothing else in it" in left["why"] for left in result["left"])
     after = scan({})
     assert gates(after) == staying
     # A decorator's definition counts as a skip once nothing uses it.
-    assert [after[id]["sites"][0]["line"] for id in skips(after, gate=False)] == [7]
+    assert [after[id]["sites"][0]["line"] for id in skips(after, gate=False) - before.keys()] == [7]
     ast.parse((code.path / "test_conv.py").read_text())

@@ -8,6 +8,7 @@ from bot.rewrite.edits import CannotRewrite, Edit, Obstacle
 from bot.rewrite.skips import annotations, braces, cmake, gtest, javascript, lit, python
 from bot.rewrite.skips.leftovers import with_imports
 from bot.rewrite.skips.lifts import Cut, Lift, Unsafe, located
+from bot.rewrite.skips.placeholders import is_placeholder
 from bot.rewrite.skips.tidy import edits_of
 
 Family = Callable[[Source, Sequence[Lift]], list[Cut]]
@@ -24,6 +25,10 @@ def lifted(source: Source, markers: Sequence[Marker]) -> list[Edit]:
 def lifted_where_safe(source: Source, markers: Sequence[Marker]) -> tuple[list[Edit], dict[str, Obstacle]]:
     """The edits, and by id the markers that stay."""
     lifts, left = located(source, markers)
+    for lift in (lift for lift in lifts if is_placeholder(source, lift)):
+        why = "the test has nothing else in it, and would pass untried; write it, or delete it"
+        left[lift.marker.id] = Obstacle(source.path, lift.marker.sites[0].line, why)
+    lifts = [lift for lift in lifts if lift.marker.id not in left]
     while True:  # skips share branches and variables, so what can go depends on what else does
         try:
             return edits_of(source, with_imports(source, _cuts(source, lifts))), left

@@ -78,9 +78,10 @@ def _of_jvm(source: Source, test: str | None) -> list[Pattern]:
         owner, method = method, ""  # a nested class
     if re.search(rf"\b(?:abstract class|interface) {re.escape(owner)}\b", source.code):
         owner = ""  # its tests run under the names of other classes
+    # The last star takes in a class's nested classes, and a method's parameters.
     return [
-        Pattern("maven", f"*{owner}" + (f"#{method}" if method else "")),
-        Pattern("gradle", f"*{owner}" + (f".{method}" if method else "")),
+        Pattern("maven", f"*{owner}" + (f"#{method}*" if method else "*" * bool(owner))),
+        Pattern("gradle", f"*{owner}" + (f".{method}*" if method else "*" * bool(owner))),
     ]
 
 
