@@ -7,7 +7,7 @@ import typer
 
 from bot.cli import options as common
 from bot.cli import sweep
-from bot.cli.options import ConfigFile, Format, OutputFormat, Repo, Rev
+from bot.cli.options import AlwaysOffline, ConfigFile, Format, OutputFormat, Repo, Rev
 from bot.cli.output import say, say_json, warn, warn_about
 from bot.errors import StopgapError
 from bot.flows.targets import Options
@@ -46,6 +46,7 @@ def add(
     repo: Repo = None,
     config: ConfigFile = None,
     output: OutputFormat = Format.table,
+    offline: AlwaysOffline = False,
 ) -> None:
     """Store the reports of one run. The same report counts once.
 
@@ -88,6 +89,7 @@ def show(
     repo: Repo = None,
     config: ConfigFile = None,
     output: OutputFormat = Format.table,
+    offline: AlwaysOffline = False,
 ) -> None:
     """Show the recent results of each marker's tests, by platform. Never uses the network.
 

@@ -35,6 +35,8 @@ OutputFormat = Annotated[Format, typer.Option("--format", help="How to print the
 NoHistory = Annotated[bool, typer.Option("--no-history", help="Do not date the markers. Much faster.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached scans.")]
 Offline = Annotated[bool, typer.Option("--offline", help="Judge from the code alone.")]
+AlwaysOffline = Annotated[bool, typer.Option("--offline", hidden=True)]  # so that scripts can pass it to every command
+PatchFile = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the patch to this file.")]
 Kinds = Annotated[
     list[KindChoice] | None, typer.Option("--kind", help="Show only this kind; `skip` includes gates. Repeatable.")
 ]

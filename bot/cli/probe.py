@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli import options as common
-from bot.cli.options import ConfigFile, Format, NoCache, OutputFormat, Repo, Rev
+from bot.cli.options import AlwaysOffline, ConfigFile, Format, NoCache, OutputFormat, PatchFile, Repo, Rev
 from bot.cli.output import say_json, warn, warn_about
 from bot.cli.progress import Meter
 from bot.cli.remove import at_site, say_rewrite
@@ -38,10 +38,12 @@ def probe(
     manifest: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Record what was probed, for `stopgap evidence add`.")
     ] = None,
+    file: PatchFile = None,
     rev: Rev = None,
     repo: Repo = None,
     config: ConfigFile = None,
     output: OutputFormat = Format.table,
+    offline: AlwaysOffline = False,
     no_history: Annotated[bool, typer.Option("--no-history", hidden=True)] = False,  # it never reads the history
     no_cache: NoCache = False,
 ) -> None:
@@ -83,12 +85,14 @@ def probe(
     if manifest:
         manifest.parent.mkdir(parents=True, exist_ok=True)
         manifest.write_bytes(write_manifest(Manifest(made.tests)))
+    if file:
+        file.write_bytes(patch_of(made.rewrite))
     if write:
         write_files(checkout.root, made.rewrite)
     if output == Format.json:
         say_json(_as_json(made, ()))
     else:
-        say_rewrite(made.rewrite, output, written=write)
+        say_rewrite(made.rewrite, output, written=write, file=file)
         _advise(made, markers, tests.strip())
 
 

@@ -1,12 +1,13 @@
 """`stopgap remove`."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot.cli import options as common
-from bot.cli.options import ConfigFile, Format, NoCache, NoHistory, OutputFormat, Repo, Rev
+from bot.cli.options import AlwaysOffline, ConfigFile, Format, NoCache, NoHistory, OutputFormat, PatchFile, Repo, Rev
 from bot.cli.output import say, say_json, warn
 from bot.cli.progress import Meter
 from bot.errors import Refused
@@ -23,10 +24,12 @@ def remove(
     path: Annotated[str, typer.Argument(metavar="PATH", help="A work tree, a bare repository or any folder.")] = ".",
     keep: Annotated[bool, typer.Option("--keep", help="Keep the workaround's code, and drop only its switch.")] = False,
     write: Annotated[bool, typer.Option("--write", help="Edit the files, and print no patch.")] = False,
+    file: PatchFile = None,
     rev: Rev = None,
     repo: Repo = None,
     config: ConfigFile = None,
     output: OutputFormat = Format.table,
+    offline: AlwaysOffline = False,
     no_history: NoHistory = False,
     no_cache: NoCache = False,
 ) -> None:
@@ -50,18 +53,20 @@ def remove(
             say_json(_as_json(Rewrite(), refusal.obstacles))
         sites = count(len(refusal.obstacles), "site")
         raise Refused(f"{marker} cannot be removed safely, so nothing was changed. See to {sites} by hand.") from None
+    if file:
+        file.write_bytes(patch_of(rewrite))
     if output == Format.json:
         say_json(_as_json(rewrite, ()))
     else:
-        say_rewrite(rewrite, output, written=write)
+        say_rewrite(rewrite, output, written=write, file=file)
     for obstacle in rewrite.manual:
         warn(at_site(obstacle), "manual work")
 
 
-def say_rewrite(rewrite: Rewrite, output: Format, *, written: bool) -> None:
+def say_rewrite(rewrite: Rewrite, output: Format, *, written: bool, file: Path | None) -> None:
     if written and rewrite.files:
         say(f"Edited {printable(path)}" for path in rewrite.files)
-    elif rewrite.files:
+    elif rewrite.files and not file:
         sys.stdout.flush()
         sys.stdout.buffer.write(_fenced(patch_of(rewrite)) if output == Format.markdown else patch_of(rewrite))
         sys.stdout.flush()

@@ -1,6 +1,8 @@
 """`stopgap evidence`, which has a checkout to tell it more than an upload can."""
 
+import glob
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -75,7 +77,8 @@ def add_local(
         raise StopgapError("--tests names the reproducer of a workaround. Say which with --probed MARKER.")
     run = replace(run, repository=store_name(target), commit=commit, commit_assumed=not run.commit)
     added = add_reports(files, replace(run, manifest=Manifest(probed), lifted=tuple(sorted(lifted))), settings, now)
-    return added, list(_warnings(added, run, target, now))
+    absent = [f"{name} is missing or empty." for name, data in files if not data]
+    return added, [*absent[:3], *_warnings(added, run, target, now)]
 
 
 def _directive(marker: Marker) -> tuple[str, str]:
@@ -100,6 +103,10 @@ def _files(paths: Sequence[Path]) -> Iterator[tuple[str, bytes]]:
         if path.is_dir():
             found = (file for file in sorted(path.rglob("*")) if file.suffix in (".xml", ".json", ".zip"))
             yield from ((str(file), _bytes(file)) for file in found if file.is_file())
+        elif str(path) == "-":
+            yield "standard input", sys.stdin.buffer.read(MOST_BYTES + 1)
+        elif not path.exists() and (matches := sorted(glob.glob(str(path), recursive=True))):  # noqa: PTH207
+            yield from _files([Path(match) for match in matches if Path(match).exists()])  # no shell expanded it
         else:
             yield str(path), _bytes(path) if path.exists() else b""
 
@@ -125,6 +132,13 @@ def show_local(wanted: str, path: str, options: Options, settings: Settings, now
     trials = read_trials(target, scan, settings, now)
     if trials.warnings:
         raise StopgapError(trials.warnings[0])
+    # While a probe's patch is applied, its skips are only in the commit.
+    lifted = {id for entry in trials.entries for id in entry.probed} - {marker.id for marker in scan.markers}
+    if lifted and target.commit and not options.rev and (committed := at_commit(target, target.commit)):
+        before = run_scan(committed, options, settings)
+        if any(marker.id in lifted for marker in before.markers):
+            scan = replace(before, notes=(*before.notes, "Probed skips are lifted in the files, so this is of HEAD."))
+            trials = read_trials(committed, scan, settings, now)
     ruled = trials.ruled(scan)
     chosen = [m for m in ruled.markers if m.trial] if not wanted else _find(wanted, iter([ruled]))
     scan = replace(scan, markers=tuple(chosen))

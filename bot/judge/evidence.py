@@ -153,10 +153,11 @@ def _summary(marker: Marker, trial: Trial) -> tuple[str, tuple[str, ...]]:
         line = f'evidence: {{applies: {{"{marker.id}": [PLATFORM, ...]}}}}'
         text = "It is not known which platforms it applies to, so its test results prove nothing yet."
         return f"{text} Declare them in .github/stopgap.yml: {line}", (line,)
-    clauses = [f"passed {trial.needed} times or more with no failure on {_names(proven)}"] if proven else []
+    clauses = [f"passed {_times(trial.needed)} or more with no failure on {_names(proven)}"] if proven else []
     clauses += [f"failed on {_names(failing)}"] if failing else []
     if short:
-        clauses.append(f"had fewer than the {trial.needed} passes needed on {_names(short)}")
+        lack = "no pass" if trial.needed == 1 else f"fewer than the {trial.needed} passes needed"
+        clauses.append(f"had {lack} on {_names(short)}")
     text = f"In the last {trial.days} days, {tests} {', and '.join(clauses)}."
     text += " It applies on no other known platform." if trial.verdict == "removable" else ""
     for tally in [tally for tally in failing if tally.node][:_NAMED]:
@@ -164,6 +165,10 @@ def _summary(marker: Marker, trial: Trial) -> tuple[str, tuple[str, ...]]:
     if not proven and (others := [tally for tally in trial.tallies if tally.passes and not tally.applies]):
         text += f" Passes on {_names(others)} count for nothing, as it does not apply there."
     return text, tuple(filter(None, shown))
+
+
+def _times(number: int) -> str:
+    return "once" if number == 1 else f"{number} times"
 
 
 def _names(tallies: Sequence[Tally]) -> str:

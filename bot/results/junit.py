@@ -86,8 +86,8 @@ def _parse(data: bytes, name: str) -> Element:
 
 
 def _is_cut_short(data: bytes, root: str) -> bool:
-    """A large file takes seconds to parse, and its end tells at once. The zeros are UTF-16's."""
-    return len(data) > 2**20 and f"</{root}".encode() not in data[-(2**16) :].replace(b"\0", b"")
+    """A large file takes seconds to parse, and its end tells at once."""
+    return len(data) > 2**20 and f"</{root}".encode() not in data[-(2**16) :]
 
 
 def _outcome(case: Element) -> Outcome:

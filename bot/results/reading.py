@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -49,7 +50,8 @@ def _check_size(name: str, size: int) -> None:
 
 
 def _read(name: str, data: bytes, reading: Reading) -> None:
-    first = data.removeprefix(codecs.BOM_UTF8).lstrip()[:1]
+    data = _as_written(data)
+    first = data[:1]
     if not first:
         reading.empty.append(name)
     elif is_manifest(data):
@@ -57,11 +59,18 @@ def _read(name: str, data: bytes, reading: Reading) -> None:
             reading.probed.update({id: tuple(tests) for id, tests in read_manifest(data, name).markers.items()})
         except StopgapError as error:
             raise BadReport(str(error)) from None
-    elif first in b"<{" or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    elif first in b"<{":
         results, at, host = (read_gtest_json if first == b"{" else read_junit)(data, name)
         reading.reports.append(Report(name, hashlib.sha256(data).hexdigest(), tuple(results), at, host))
     else:
         raise NotAReport(f"{name} is in an unknown format. Give JUnit XML, gtest JSON or a zip archive of those.")
+
+
+def _as_written(data: bytes) -> bytes:
+    """PowerShell saves what a runner printed as UTF-16, whatever encoding the text declares."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return re.sub(r"\A\s*<\?xml[^>]{0,200}>", "", data.decode("utf-16", errors="replace")).strip().encode()
+    return data.removeprefix(codecs.BOM_UTF8).lstrip()
 
 
 def _members(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:

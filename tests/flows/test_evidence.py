@@ -295,3 +295,15 @@ def test_a_test_that_is_only_a_skip_proves_nothing_by_passing(project, code):
     code.commit({"t.cpp": 'TEST(Conv, Fixed) { GTEST_SKIP() << "Fails, see #7"; }\n'})
     project.add("linux", gtest({"Conv.Fixed": "pass"}))
     assert project.only()["verdict"] != "removable"
+
+
+def test_a_glob_is_no_crash_and_show_sees_through_an_applied_probe(project, code, stopgap, tmp_path):
+    code.commit({"t.cpp": ONE})
+    patch, manifest = tmp_path / "probe.patch", tmp_path / "probe.json"
+    assert stopgap("probe", code.path, "-o", patch, "--manifest", manifest, "--offline").out == ""
+    code.git("apply", str(patch))
+    project.file(gtest({"Conv.Fixed": "pass"}))
+    assert "1 passed" in project.send("gfx942", tmp_path / "report*.xml", "--manifest", manifest).out
+    assert "typo.xml is missing" in project.send("gfx90a", "typo.xml", "--manifest", manifest).err
+    shown = stopgap("evidence", "show", code.path, "--repo", "acme/widget", "--offline")
+    assert ("Conv.Fixed" in shown.out, "HEAD" in shown.err) == (True, True)

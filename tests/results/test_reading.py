@@ -140,3 +140,15 @@ def test_nodes_own_runner_names_a_test_by_its_nested_suites():
 def test_mochas_timestamp_dates_its_report():
     (report,) = read_files([("r", junit(stamp='timestamp="Fri, 25 Dec 2020 14:58:51 GMT"').encode())]).reports
     assert report.at.isoformat() == "2020-12-25T14:58:51+00:00"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_that_a_shell_saved_again_is_read(encoding):
+    texts = [
+        f'\r\n<?xml version="1.0" encoding="UTF-8"?>\r\n{GOOD}',
+        json.dumps({"testsuites": [{"name": "A", "testsuite": [{"name": "B", "status": "RUN"}]}]}),
+        write_manifest(Manifest({"skip-1": ["A.B"]})).decode(),
+    ]
+    read = read_files(("r", text.encode(encoding)) for text in texts)
+    assert [report.results[0][:3] for report in read.reports] == [("A", "B", "passed")] * 2
+    assert read.probed == {"skip-1": ("A.B",)}

@@ -146,19 +146,16 @@ def test_l27_a_probe_that_ends_with_no_report_is_a_failure(server, repo, ended, 
 
 
 @pytest.mark.parametrize("name", [NAME, "test"])
-@pytest.mark.parametrize(
-    ("note", "artifacts", "expected"),
-    [
-        ("The job has exceeded the maximum execution time of 1h0m0s", {}, ["lost"]),
-        ("The run was canceled by @alice.", {}, []),
-        ("The run was canceled by @alice.", {NAME: zipped({"a.xml": REPORT.replace(b"Large", b"Other")})}, []),
-        ("The run was canceled by @alice.", {NAME: zipped({"a.xml": REPORT[:40]})}, []),
-        ("The run was canceled by @alice.", {NAME: zipped({"a.xml": REPORT.replace(b"run", b"fail")})}, ["report"]),
-    ],
-)
-def test_a_time_out_is_a_failure_and_a_cancellation_is_none(server, ended, name, note, artifacts, expected):
-    ended(artifacts, conclusion="cancelled", jobs=[job(name, "cancelled") | {"id": 5, "notes": [{"message": note}]}])
-    assert [kind for *_, kind in stored(server)] == expected
+def test_a_time_out_is_a_failure_and_a_cancellation_is_none(server, hub, ended, name):
+    def after(note, report=None):
+        stopped = job(name, "cancelled") | {"id": next(hub.ids), "notes": [{"message": note}]}
+        ended({NAME: zipped({"a.xml": report})} if report else {}, conclusion="cancelled", jobs=[stopped])
+        return [kind for *_, kind in stored(server)]
+
+    by_hand = "The run was canceled by @alice."
+    assert after(by_hand) == after(by_hand, REPORT.replace(b"Large", b"Other")) == after(by_hand, REPORT[:40]) == []
+    assert after(by_hand, REPORT.replace(b"run", b"fail")) == ["report"]
+    assert after("The job has exceeded the maximum execution time of 1h0m0s") == ["lost", "report"]
 
 
 def test_other_workflows_and_other_commits_owe_no_report_and_start_no_sweep(server, code, ended, caplog):
