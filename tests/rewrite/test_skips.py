@@ -399,5 +399,7 @@ def test_every_form_that_the_scan_knows_is_lifted_and_gates_stay(stopgap, code, 
     after = scan({})
     assert gates(after) == staying
     # A decorator's definition counts as a skip once nothing uses it.
-    assert [after[id]["sites"][0]["line"] for id in skips(after, gate=False) - before.keys()] == [7]
+    left = {left["path"] for left in result["left"]}
+    sites = (after[id]["sites"][0] for id in skips(after, gate=False))
+    assert [site["line"] for site in sites if site["path"] not in left] == [7]
     ast.parse((code.path / "test_conv.py").read_text())

@@ -133,7 +133,7 @@ def test_a_failed_download_is_tried_again_and_is_no_failure_of_the_test(server, 
     [
         ({NAME: zipped({"log.txt": "AddressSanitizer: SEGV"})}, [job("test")]),
         ({NAME: zipped({"conv.xml": REPORT[:40]})}, [job()]),
-        ({}, [job(f"probe / {NAME} (3)", "cancelled"), job("stopgap-queued", "cancelled", None), job("lint")]),
+        ({}, [job(f"probe / {NAME} (3)", "timed_out"), job("stopgap-queued", "cancelled", None), job("lint")]),
         ({}, [job("test")]),
     ],
 )
@@ -148,8 +148,13 @@ def test_l27_a_probe_that_ends_with_no_report_is_a_failure(server, repo, ended, 
 @pytest.mark.parametrize("name", [NAME, "test"])
 def test_a_time_out_is_a_failure_and_a_cancellation_is_none(server, hub, ended, name):
     def after(note, report=None):
-        stopped = job(name, "cancelled") | {"id": next(hub.ids), "notes": [{"message": note}]}
-        ended({NAME: zipped({"a.xml": report})} if report else {}, conclusion="cancelled", jobs=[stopped])
+        stopped = job(name, "cancelled") | {"id": (id := next(hub.ids))}
+        ended(
+            {NAME: zipped({"a.xml": report})} if report else {},
+            conclusion="cancelled",
+            jobs=[stopped],
+            notes={id: note},
+        )
         return [kind for *_, kind in stored(server)]
 
     by_hand = "The run was canceled by @alice."

@@ -34,6 +34,7 @@ class WorkflowRun:
     attempt: int = 1
     earlier: "WorkflowRun | None" = None
     jobs: list[dict] = field(default_factory=list)
+    notes: dict[int, str] = field(default_factory=dict)  # by job, the annotation on its check run
     artifacts: list[Artifact] = field(default_factory=list)
 
 
@@ -75,7 +76,7 @@ def routes(app, hub):
 
     @app.get("/repos/<owner>/<name>/check-runs/<int:id>/annotations")
     def annotations(owner, name, id):
-        return next(job["notes"] for run in hub.workflow_runs.values() for job in run.jobs if job.get("id") == id)
+        return [{"message": run.notes[id]} for run in hub.workflow_runs.values() if id in run.notes]
 
     @app.get(f"{ACTIONS}/runs/<int:id>/artifacts")
     def artifacts(owner, name, id):
