@@ -32,6 +32,7 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("GITHUB_API_URL", "http://127.0.0.1:0")
     monkeypatch.setenv("STOPGAP_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setattr("bot.github.client.pause", lambda seconds: None)
+    monkeypatch.setattr("bot.github.tokens._minted", {})
 
 
 @pytest.fixture(autouse=True)

@@ -10,6 +10,7 @@ from bot.flows.apply import carry_out
 from bot.flows.branches import with_branches
 from bot.flows.commands import Commands
 from bot.flows.pinned import read_pins
+from bot.flows.remembering import remembering
 from bot.flows.report import Report, Request
 from bot.flows.scan import run_scan
 from bot.flows.scope import changed_at
@@ -41,8 +42,13 @@ from bot.tickets import look_up
 
 
 def sweep_online(request: Request, target: Target, session: Session, settings: Settings, now: datetime) -> Report:
-    scan, policy = _scan(request, target, settings), resolve_policy(target.config.policy)
-    scan = with_branches(scan, target, request.options, settings)
+    scan = with_branches(_scan(request, target, settings), target, request.options, settings)
+    with remembering(request, session, settings, now):
+        return _sweep(request, target, scan, session, settings, now)
+
+
+def _sweep(request: Request, target: Target, scan: Scan, session: Session, settings: Settings, now: datetime) -> Report:
+    policy = resolve_policy(target.config.policy)
     place, issues = place_of(session, settings), issues_of(session, target)
     observer, client = Observer(issues), session.client
     tip = target.commit if request.apply else None

@@ -2,8 +2,8 @@
 
 import json
 import time
-from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import Any
@@ -13,14 +13,18 @@ from github import Github
 from github.Auth import Auth
 
 from bot.errors import StopgapError
+from bot.github.answers import Answer, Answers, Page, key_of, slim
+from bot.github.tokens import InstallationToken
 from bot.settings import Fence
 
 API_VERSION = "2022-11-28"
 _FIRST_TIMEOUT, _TIMEOUT = 5, 15  # seconds; a GitHub that never answers should not hold up a dry run
 _READ_PAUSES = (0.2, 1.0)
-_WRITES_PER_MINUTE = 70  # GitHub allows 80
+_WRITES = {3600: 480, 60: 70}  # in so many seconds; GitHub allows 500 and 80
+_FULL_PAGES = (30, 100)  # a server may ignore `per_page`
 _MAX_FAILURES = 3  # requests in a row with no good answer, after which the rest fail at once
-pause = time.sleep
+_UNCHANGED = object()
+pause, clock = time.sleep, time.time
 
 
 class GitHubError(StopgapError):
@@ -48,7 +52,10 @@ class RateLimited(GitHubError):
 
 
 class Client:
-    """For one thread, and one sweep: once GitHub is down or its limit is reached, the client stops asking."""
+    """For one thread, and one sweep: once GitHub is down or its limit is reached, the client stops asking.
+
+    Only a worker has a `fence`, and a worker never waits for a limit.
+    """
 
     def __init__(self, api_url: str, auth: Auth | None, fence: Fence | None = None) -> None:
         self.api_url, self.auth, self._fence = api_url, auth, fence
@@ -56,7 +63,9 @@ class Client:
         self.faltered = False  # some request failed in a way that may pass
         self._failures = 0
         self._answered = False
-        self._writes: deque[float] = deque(maxlen=_WRITES_PER_MINUTE)
+        self.answers = Answers()
+        self.wrote = 0
+        self._afresh = False
         self._requesters = {
             timeout: Github(
                 auth=auth,
@@ -71,29 +80,39 @@ class Client:
             for timeout in (_FIRST_TIMEOUT, _TIMEOUT)
         }
 
+    def aside(self) -> "Client":
+        """For an API with a limit of its own. Its failures do not stop this client."""
+        return Client(self.api_url, self.auth)
+
+    @contextmanager
+    def afresh(self, fresh: bool = True) -> Iterator[None]:
+        """Every read inside goes to GitHub."""
+        before, self._afresh = self._afresh, self._afresh or fresh
+        try:
+            yield
+        finally:
+            self._afresh = before
+
     def get(self, path: str, **query: str | int) -> Any:
-        return self._read("GET", path, query)[0]
+        return next(self._pages(path, query, query)).data
 
     def pages(self, path: str, *, most: int | None = None, within: str = "", **query: str | int) -> list[Any]:
         """Every item of a listing, or of its first `most` pages. `within` is the field that holds the items."""
         return [item for page in islice(self.each_page(path, within, query), most) for item in page]
 
     def each_page(self, path: str, within: str, query: dict[str, str | int]) -> Iterator[list[Any]]:
-        seen: set[str] = set()
-        url, query = path, {"per_page": 100, **query}
-        while url and url not in seen:
-            seen.add(url)
-            page, headers = self._read("GET", url, query)
-            page = page.get(within) if within and isinstance(page, dict) else page
-            if not isinstance(page, list):
+        for page in self._pages(path, query, {"per_page": 100, **query}):
+            items = page.data.get(within) if within and isinstance(page.data, dict) else page.data
+            if not isinstance(items, list):
                 raise NotGitHub
-            yield page
-            links = requests.utils.parse_header_links(headers.get("link", ""))
-            url, query = next((link["url"] for link in links if link.get("rel") == "next"), ""), {}
+            yield items
 
     def query(self, graphql: str, **variables: str | int) -> Any:
-        url = self._requesters[_TIMEOUT].graphql_url
-        return self.repeatable_post(url, {"query": graphql, "variables": variables}).get("data") or {}
+        return self.graphql(graphql, **variables).get("data") or {}
+
+    def graphql(self, graphql: str, **variables: str | int) -> Any:
+        """With its errors."""
+        return self.repeatable_post(self._requesters[_TIMEOUT].graphql_url, {"query": graphql, "variables": variables})
 
     def repeatable_post(self, path: str, body: object) -> Any:
         """A POST that no one sees the effect of, so it is retried like a read."""
@@ -101,27 +120,82 @@ class Client:
 
     def write(self, verb: str, path: str, body: object = None) -> Any:
         """Sent once. Whether it is safe to send again is for the caller to find out."""
-        if len(self._writes) == _WRITES_PER_MINUTE:
-            pause(max(0.0, self._writes[0] + 60 - time.monotonic()))
-        self._writes.append(time.monotonic())
-        if self._fence:
-            self._fence()
+        self._pace()
+        self.wrote += 1
+        self.answers.doubt()
         try:
-            return self._send(verb, path, {}, body)[0]
+            return self._send(verb, path, {}, body, fence=self._fence)[0]
         except GitHubError as error:
             self.faltered |= error.passing
             raise
 
-    def _read(self, verb: str, url: str, query: dict[str, Any], body: object = None) -> tuple[Any, dict[str, str]]:
+    def _pace(self) -> None:
+        if self.stopped:
+            raise self.stopped
+        now = clock()
+        writes = self.answers.writes = [at for at in self.answers.writes if 0 <= now - at < max(_WRITES)]
+        for seconds, most in _WRITES.items():
+            if len(writes) < most or writes[-most] + seconds <= now:
+                continue
+            if self._fence or seconds > 60:
+                # Until half of them are free again, or each later sweep would make one write.
+                self.stopped = RateLimited(datetime.fromtimestamp(writes[-most // 2] + seconds + 1, UTC))
+                raise self.stopped
+            pause(writes[-most] + seconds - now)
+        writes.append(clock())
+
+    def _pages(self, path: str, query: dict[str, Any], sent: dict[str, Any]) -> Iterator[Page]:
+        """The stored pages while they are confirmed, and conditional requests for the others."""
+        answers, key = self.answers, key_of(path, query)
+        old = answers.stored.get(key)
+        stored = old.pages if old and old.status == 200 else []
+        holds = key in answers.confirmed and not self._afresh
+        tail_holds = key in answers.confirmed_tails and not self._afresh
+        answers.use(key)
+        if old and holds and old.status != 200:
+            raise GitHubError(old.pages[0].data, old.status)
+        url, pages, seen = path, list[Page](), set[str]()
+        while url and url not in seen:
+            seen.add(url)
+            before = stored[len(pages)] if len(pages) < len(stored) else None
+            try:
+                page = before if before and holds else self._page(path, url, {} if pages else sent, before)
+            except GitHubError as error:
+                if error.status in (404, 410) and not pages:
+                    answers.put(Answer(path, query, [Page(str(error))], error.status))
+                raise
+            pages.append(page)
+            if tail_holds and len(pages) == 1 and before and page.data == before.data and page.next:
+                holds, stored[0] = True, page
+            elif not (before and holds):
+                answers.put(Answer(path, query, pages.copy()))
+            answers.use(key, len(pages))
+            yield page
+            url = page.next
+
+    def _page(self, path: str, url: str, query: dict[str, Any], before: Page | None) -> Page:
+        # An ETag covers the items and not the links, so a last page that is full may have gained a next one unseen.
+        may_grow = before and not before.next and isinstance(before.data, list) and len(before.data) in _FULL_PAGES
+        etag = before.etag if before and not may_grow else ""
+        data, headers = self._read("GET", url, query, etag=etag)
+        if before and data is _UNCHANGED:
+            return before
+        links = requests.utils.parse_header_links(headers.get("link", ""))
+        following = next((link["url"] for link in links if link.get("rel") == "next"), "")
+        return Page(slim(path, data), headers.get("etag", ""), following)
+
+    def _read(
+        self, verb: str, url: str, query: dict[str, Any], body: object = None, etag: str = ""
+    ) -> tuple[Any, dict[str, str]]:
         for seconds in _READ_PAUSES:
             try:
-                return self._send(verb, url, query, body)
+                return self._send(verb, url, query, body, etag)
             except GitHubError as error:
                 if self.stopped or not error.passing:
                     raise
                 pause(seconds)
         try:
-            return self._send(verb, url, query, body)
+            return self._send(verb, url, query, body, etag)
         except GitHubError as error:
             self.faltered |= error.passing
             self._failures += error.passing
@@ -129,12 +203,37 @@ class Client:
                 self.stopped = error
             raise
 
-    def _send(self, verb: str, url: str, query: dict[str, Any], body: object) -> tuple[Any, dict[str, str]]:
-        if self.stopped:
-            raise self.stopped
+    def _send(
+        self, verb: str, url: str, query: dict[str, Any], body: object, etag: str = "", fence: Fence | None = None
+    ) -> tuple[Any, dict[str, str]]:
+        """After a 401 nothing was done, so even a write can be sent again with a new token."""
+        renewed = False
+        while True:
+            if self.stopped:
+                raise self.stopped
+            try:
+                if isinstance(self.auth, InstallationToken):
+                    _ = self.auth.token  # any renewal comes before the fence
+                if fence:
+                    fence()
+                return self._exchange(verb, url, query, body, etag)
+            except RateLimited as limit:
+                self.stopped = limit
+                raise
+            except GitHubError as error:
+                if error.status != 401 or renewed or not isinstance(self.auth, InstallationToken):
+                    raise
+                self.auth.discard()
+                renewed = True
+
+    def _exchange(
+        self, verb: str, url: str, query: dict[str, Any], body: object, etag: str
+    ) -> tuple[Any, dict[str, str]]:
         requester = self._requesters[_TIMEOUT if self._answered else _FIRST_TIMEOUT]
         try:
-            status, headers, text = requester.requestJson(verb, url, query, None, body)
+            status, headers, text = requester.requestJson(
+                verb, url, query, {"If-None-Match": etag} if etag else None, body
+            )
         except requests.RequestException as cause:
             late = isinstance(cause, requests.Timeout) or "timed out" in str(cause)
             error = GitHubError("GitHub did not answer in time" if late else "GitHub is unreachable")
@@ -154,8 +253,9 @@ class Client:
         except ValueError:
             data = None
         if until := _limited_until(status, headers, text):
-            self.stopped = RateLimited(until)
-            raise self.stopped
+            raise RateLimited(until)
+        if status == 304 and etag:
+            return _UNCHANGED, headers
         if status >= 300:  # a 307 too: nothing was done
             detail = _complaint(data) if isinstance(data, dict) else None
             raise GitHubError(f"GitHub answered {status}" + (f" ({detail})" if detail else ""), status)

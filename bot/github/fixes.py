@@ -50,6 +50,9 @@ def _commit(id: str | None) -> str:
 def _closer(client: Client, issue: IssueRef, closed_at: datetime | None, host: str) -> int | str | None:
     """A pull request's number, or a commit."""
     owner, _, name = issue.repository.partition("/")
+    known = client.answers.nodes.get((issue.repository.lower(), issue.number), {})
+    if any(not closing["closer"] for closing in known.get("closing", {}).get("nodes", ())):
+        return None  # closed by hand
     try:
         data = client.query(_CLOSER, owner=owner, name=name, number=issue.number) if client.auth else {}
         closer = data["repository"]["issue"]["timelineItems"]["nodes"][-1]["closer"]

@@ -23,7 +23,8 @@ class Issues:
         key = str(ref).lower()
         if fresh or key not in self._issues:
             try:
-                self._issues[key] = issue = self._fetch(ref)
+                with self.client.afresh(fresh):
+                    self._issues[key] = issue = self._fetch(ref)
                 self._issues[str(issue.ref).lower()] = issue
             except GitHubError as error:
                 self._issues[key] = error
@@ -36,7 +37,8 @@ class Issues:
         """One of this repository's issues or pull requests, in full."""
         if fresh or (number not in self.threads and number not in self._failed):
             try:
-                self.threads[number] = self._read_thread(number, fresh)
+                with self.client.afresh(fresh):
+                    self.threads[number] = self._read_thread(number, fresh)
             except GitHubError as error:
                 self._failed[number] = error
                 raise
@@ -67,6 +69,11 @@ class Issues:
     def listing(self, *, most: int | None = None, **query: str) -> list[Issue]:
         found = self.client.pages(f"/repos/{self.repository.name}/issues", most=most, state="all", within="", **query)
         return [parse_issue(data) for data in found if not data.get("pull_request")]
+
+    def newest_by(self, login: str) -> list[Issue]:
+        """As they are this moment."""
+        with self.client.afresh():
+            return self.listing(most=1, creator=login)
 
     def _fetch(self, ref: IssueRef) -> Issue:
         try:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from bot.github.client import GitHubError
@@ -17,8 +18,7 @@ def recent_comments(issues: Issues, since: datetime | None) -> dict[int, list[Po
     base = f"/repos/{issues.repository.name}"
     query = {"since": f"{since:%Y-%m-%dT%H:%M:%SZ}"} if since else {}
     try:
-        most, order = None if since else _MOST_PAGES, {"sort": "created", "direction": "desc"}
-        listing = issues.client.pages(f"{base}/issues/comments", most=most, within="", **order, **query)
+        listing = _latest(issues, f"{base}/issues/comments", query.get("since", ""))
         comments = [(int(comment["issue_url"].rpartition("/")[2]), comment) for comment in listing]
     except GitHubError as error:
         if error.status != 404:
@@ -31,6 +31,18 @@ def recent_comments(issues: Issues, since: datetime | None) -> dict[int, list[Po
     for number, comment in comments:
         found[number].append(parse_post(comment, comment["id"]))
     return found
+
+
+def _latest(issues: Issues, path: str, since: str) -> list[Any]:
+    """By their last change, so that the first page shows any edit. `since` would change the URL every time."""
+    found: dict[int, Any] = {}
+    pages = issues.client.each_page(path, "", {"sort": "updated", "direction": "desc"})
+    for page in islice(pages, None if since else _MOST_PAGES):
+        times = [comment.get("updated_at") or comment["created_at"] for comment in page]
+        found |= {comment["id"]: comment for comment, time in zip(page, times, strict=True) if time >= since}
+        if times and times[-1] < since and times == sorted(times, reverse=True):
+            break
+    return [found[id] for id in sorted(found, reverse=True)]
 
 
 def _recent_threads(issues: Issues, base: str, query: dict[str, str]) -> list[int]:

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable
+from datetime import datetime
 
 from bot.errors import Refused
 from bot.github.client import GitHubError
@@ -53,8 +54,7 @@ class Observer:
         """Reads the issues that Stopgap has written to and no marker led to. Call it after the tickets are read."""
         if self._issues.client.auth and (dashboard := self.observed.dashboard):
             # A run may have ended between labelling an issue and adding it to the index.
-            since = f"{dashboard.updated_at:%Y-%m-%dT%H:%M:%SZ}"
-            self._read_labelled((label for labels in policy.labels.values() for label in labels), since=since)
+            self._read_labelled((label for labels in policy.labels.values() for label in labels), dashboard.updated_at)
         elif self._issues.client.auth:
             self._search_harder(policy.owned_labels)
         observed = self.observed
@@ -97,7 +97,7 @@ class Observer:
         self.notice([issue])
         self.read(issue.ref.number, fresh=True)  # a marker may have cited the number before it existed
         with contextlib.suppress(GitHubError):  # the next sweep looks again
-            recent = self._issues.listing(most=1, creator=issue.description.author.login)
+            recent = self._issues.newest_by(issue.description.author.login)
             self.notice(other for other in recent if other.ref.number not in self._opened)
 
     def notice(self, issues: Iterable[Issue]) -> None:
@@ -127,10 +127,11 @@ class Observer:
                 if error.status not in (403, 404, 410):
                     raise
 
-    def _read_labelled(self, labels: Iterable[str], **query: str) -> None:
+    def _read_labelled(self, labels: Iterable[str], since: datetime | None = None) -> None:
+        """`since` stays out of the URL, so that the stored listing serves."""
         for label in sorted(labels):
-            for issue in self._issues.listing(most=1, labels=label, sort="updated", **query):
-                if issue.comment_count:
+            for issue in self._issues.listing(most=1, labels=label, sort="updated"):
+                if issue.comment_count and not (since and issue.updated_at < since):
                     self.read(issue.ref.number)
 
     def _is_bot_or_maintainer(self, account: Account) -> bool:

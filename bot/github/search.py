@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.github.client import Client, GitHubError, NotGitHub
+from bot.github.client import GitHubError, NotGitHub
 from bot.github.issues import Issues, parse_issue
 from bot.plan.observed import Issue
 
@@ -20,7 +20,7 @@ class Hits:
 class Search:
     def __init__(self, issues: Issues) -> None:
         # Search has a limit of its own, and to reach it must not stop the rest of the sweep.
-        self._client = Client(issues.client.api_url, issues.client.auth)
+        self._client = issues.client.aside()
         self._repository = issues.repository.name
 
     def can_find(self, term: str) -> bool:

@@ -1,13 +1,20 @@
 """Signs in for one repository: as the App, with a token, or not at all."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from typing import Any
 
 from github import Auth
 
 from bot.errors import StopgapError
 from bot.github.client import Client, GitHubError, NotGitHub, RateLimited
+from bot.github.tokens import InstallationToken
 from bot.settings import AppKey, Settings
+
+# The most that a job's token gets, whatever else the App was granted. A patch may touch a workflow.
+_WRITTEN, _READ = ("issues", "pull_requests", "checks", "contents", "workflows"), ("actions", "metadata")
 
 
 class NotInstalled(StopgapError):
@@ -40,23 +47,27 @@ class RepositoryInfo:
 class Session:
     client: Client
     login: str | None  # None with no credentials
-    token: str | None = field(repr=False)
     repository: RepositoryInfo
+    credential: str  # whose view of GitHub this is; it outlasts any one token
+
+    @property
+    def token(self) -> str | None:
+        """An installation's is renewed when it is about to expire."""
+        return self.client.auth.token if self.client.auth else None
 
 
 def sign_in(settings: Settings, repository: str) -> Session:
     """Raises GitHubError if GitHub cannot answer now, and another StopgapError if it says no."""
-    login, token, installation = None, settings.token if not settings.app else None, None
+    auth: Auth.Auth | None
     if settings.app:
-        app = App(settings.api_url, settings.app)
-        login, (token, installation) = app.login(), app.token_for(repository)
-    client = Client(
-        settings.api_url, Auth.Token(token) if token else None, settings.job.fence if settings.job else None
-    )
-    if token and not login:
+        login, auth, installation = App(settings.api_url, settings.app).access_to(repository)
+    else:
+        login, auth, installation = None, Auth.Token(settings.token) if settings.token else None, None
+    client = Client(settings.api_url, auth, settings.job.fence if settings.job else None)
+    if auth and not login:
         login = token_owner(client, settings)
     try:
-        data = client.get(f"/repos/{repository}")
+        data = _repository(client, repository)
         info = RepositoryInfo(
             data["full_name"],
             data.get("html_url") or f"{settings.web_url}/{data['full_name']}",
@@ -70,11 +81,22 @@ def sign_in(settings: Settings, repository: str) -> Session:
     except GitHubError as error:
         if error.passing or isinstance(error, RateLimited):
             raise
-        remedy = "that the token has access to it" if token else "set GITHUB_TOKEN if it is private"
+        remedy = "that the token has access to it" if auth else "set GITHUB_TOKEN if it is private"
         raise NotFound(f"{repository} could not be read: {error}. Check its name, and {remedy}.") from None
     if settings.job and info.name.lower() != settings.job.repository:
         raise Renamed(info.name, installation)
-    return Session(client, login and login.lower(), token, info)
+    login = login and login.lower()
+    return Session(client, login, info, f"{settings.api_url} {login or ''} {installation or ''}")
+
+
+def _repository(client: Client, name: str) -> Any:
+    try:
+        return client.get(f"/repos/{name}")
+    except GitHubError as error:
+        if not (error.status in (403, 404) and isinstance(client.auth, InstallationToken) and client.auth.is_reused):
+            raise
+        client.auth.discard()  # it may be older than the App's access to this repository
+    return client.get(f"/repos/{name}")
 
 
 def token_owner(client: Client, settings: Settings) -> str:
@@ -106,7 +128,7 @@ class App:
             raise StopgapError(
                 "The App's key is not an RSA private key in PEM form. Use the .pem from GitHub."
             ) from None
-        self.client = Client(api_url, auth)
+        self.client, self._id = Client(api_url, auth), key.app_id
 
     def login(self) -> str:
         try:
@@ -119,24 +141,35 @@ class App:
                 raise StopgapError(f"GitHub rejected the App's credentials ({error.status}). {advice}") from None
             raise
 
-    def token_for(self, repository: str) -> tuple[str, int]:
-        """With its installation's id."""
+    def access_to(self, repository: str) -> tuple[str, InstallationToken, int]:
+        """The App's login, a token, and its installation's id.
+
+        The token is not narrowed to the repository: tickets and pinned dependencies may be in its neighbours.
+        """
         try:
             installation = self.client.get(f"/repos/{repository}/installation")
         except GitHubError as error:
+            if error.status in (401, 404):
+                self.login()  # it raises if the fault is in the credentials
             if error.status == 404:
                 raise NotInstalled(f"The App is not installed on {repository}. Install it there.") from None
             raise
+        if not isinstance(installation, dict) or not installation.keys() >= {"id", "permissions"}:
+            raise NotGitHub
         if installation.get("suspended_at"):
             raise NotInstalled(f"The App's installation on {repository} is suspended. Lift that in its settings.")
-        return self._mint(installation["id"], installation["permissions"]), installation["id"]
+        login = f"{slug}[bot]" if (slug := installation.get("app_slug")) else self.login()
+        granted = installation["permissions"]
+        needed = {name: granted[name] for name in _WRITTEN if name in granted}
+        token = self._token(installation["id"], needed | {name: "read" for name in _READ if name in granted})
+        _ = token.token  # a refusal to mint one is not the repository's fault
+        return login, token, installation["id"]
 
     def repositories(self) -> Iterator[tuple[str, int]]:
         """Each repository with its installation's id, as far as GitHub will list them."""
         for installation in self.client.pages("/app/installations"):
             try:
-                token = self._mint(installation["id"], {"metadata": "read"})
-                listing = Client(self.client.api_url, Auth.Token(token))
+                listing = Client(self.client.api_url, self._token(installation["id"], {"metadata": "read"}))
                 found = listing.pages("/installation/repositories", within="repositories")
             except GitHubError as error:
                 if error.status not in (403, 404):  # suspended, or a server without the route
@@ -144,6 +177,14 @@ class App:
                 continue
             yield from ((repository["full_name"], installation["id"]) for repository in found)
 
-    def _mint(self, installation: int, permissions: dict[str, str]) -> str:
+    def _token(self, installation: int, permissions: dict[str, str]) -> InstallationToken:
+        scope = self.client.api_url, self._id, installation, frozenset(permissions.items())
+        return InstallationToken(scope, partial(self._mint, installation, permissions))
+
+    def _mint(self, installation: int, permissions: dict[str, str]) -> tuple[str, float]:
         path = f"/app/installations/{installation}/access_tokens"
-        return str(self.client.repeatable_post(path, {"permissions": permissions})["token"])
+        minted = self.client.repeatable_post(path, {"permissions": permissions})
+        try:
+            return str(minted["token"]), datetime.fromisoformat(minted["expires_at"]).timestamp()
+        except (KeyError, TypeError, ValueError):
+            raise NotGitHub from None

@@ -116,9 +116,12 @@ class GitHubTracker:
     def _ask_original(self, duplicate: IssueRef) -> str | None:
         """Only GraphQL names it."""
         owner, _, name = duplicate.repository.partition("/")
+        client = self._issues.client
         try:
-            data = self._issues.client.query(_ORIGINAL, owner=owner, name=name, number=duplicate.number)
-            original = data["repository"]["issue"]["duplicateOf"]
+            node = client.answers.nodes.get((duplicate.repository.lower(), duplicate.number), {})
+            if "duplicateOf" not in node:
+                node = client.query(_ORIGINAL, owner=owner, name=name, number=duplicate.number)["repository"]["issue"]
+            original = node["duplicateOf"]
             return f"{original['repository']['nameWithOwner']}#{original['number']}"
         except (GitHubError, KeyError, TypeError):
             return None

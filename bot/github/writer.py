@@ -20,7 +20,7 @@ class Writer:
 
     def open_issue(self, action: Action) -> Issue:
         def existing() -> Issue | None:
-            recent = self._issues.listing(most=1, creator=self._login)
+            recent = self._issues.newest_by(self._login)
             return next((issue for issue in reversed(recent) if issue.key == action.key), None)
 
         def send() -> Issue:

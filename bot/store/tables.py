@@ -53,6 +53,16 @@ results = Table(
     Column("data", LargeBinary, nullable=False),  # JSON, through zlib
 )
 
+# A cache: see `bot.github.answers`.
+answers = Table(
+    "stopgap_answers",
+    metadata,
+    Column("repository", String, primary_key=True),  # in lower case
+    Column("credential", String, primary_key=True),  # the server and the account or installation; never a token
+    Column("used_at", Float, nullable=False, index=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
 leases = Table(
     "stopgap_leases",
     metadata,

@@ -23,7 +23,7 @@ def engine(database_url):
     engine.dispose()
 
 
-@pytest.mark.parametrize("revision", ["1", "2"])
+@pytest.mark.parametrize("revision", ["1", "2", "3"])
 def test_an_older_database_becomes_the_one_that_the_code_uses_and_keeps_its_events(database_url, revision, monkeypatch):
     with monkeypatch.context() as older:
         older.setattr(command, "upgrade", lambda config, _, upgrade=command.upgrade: upgrade(config, revision))

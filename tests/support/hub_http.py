@@ -11,7 +11,7 @@ from flask import Flask, Response, abort, g, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from tests.support import hub_actions, hub_fixes, hub_git, hub_pulls, hub_search
+from tests.support import hub_actions, hub_fixes, hub_git, hub_limits, hub_pulls, hub_search, hub_views
 from tests.support.hub import APP_ID, APP_LOGIN, INSTALLATION, ROLES, Hub
 
 PAGE = 30  # smaller than GitHub's 100, so that paging is exercised
@@ -30,6 +30,8 @@ def serve(hub: Hub):
     app.after_request(lambda response: checker(response) if checker else response)
     for routes in (plumbing, accounts, reading, writing, cloning, hub_pulls.routes, hub_search.routes):
         routes(app, hub)
+    hub_limits.routes(app, hub)
+    hub_views.routes(app, hub)
     hub_fixes.routes(app, hub)
     hub_git.routes(app, hub)
     hub_actions.routes(app, hub)
@@ -87,7 +89,11 @@ def plumbing(app, hub):
 
 
 def accounts(app, hub):
-    installation = {"id": INSTALLATION, "permissions": {"issues": "write", "contents": "read", "metadata": "read"}}
+    installation = {
+        "id": INSTALLATION,
+        "app_slug": "stopgap",
+        "permissions": {"issues": "write", "contents": "read", "metadata": "read"},
+    }
 
     def require_app():
         try:
@@ -198,7 +204,8 @@ def reading(app, hub):
             if not (issue.deleted or issue.moved_to)
             and request.args.get("since", "") <= time(comment.edited or comment.at)
         ]
-        return page(hub, sorted(found, key=lambda comment: -comment["id"]))
+        order = "updated_at" if request.args.get("sort") == "updated" else "id"
+        return page(hub, sorted(found, key=lambda comment: comment[order], reverse=True))
 
     @app.get("/repos/<owner>/<name>/milestones")
     def milestones(owner, name):
@@ -340,7 +347,13 @@ def user(login):
 
 def comment_json(comment):
     times = {"created_at": time(comment.at), "updated_at": time(comment.edited or comment.at)}
-    return {"id": comment.id, "user": user(comment.author), "body": comment.body, **times}
+    return {
+        "id": comment.id,
+        "node_id": f"IC_{comment.id}",
+        "user": user(comment.author),
+        "body": comment.body,
+        **times,
+    }
 
 
 def issue_json(hub, repo, issue):
