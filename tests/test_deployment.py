@@ -4,12 +4,15 @@ import json
 import re
 import subprocess
 import sys
+import threading
 import tomllib
 from pathlib import Path
 
 import pytest
 import yaml
+from flask import Flask
 from pathspec import GitIgnoreSpec
+from werkzeug.serving import make_server
 
 from bot.server.events import read_event
 from tests.support.server import Server
@@ -46,11 +49,14 @@ def test_the_image_is_not_root_and_its_data_is_a_volume():
 
 
 @pytest.mark.parametrize("status", [200, 503])
-def test_the_health_check_follows_the_route(hub, monkeypatch, status):
+def test_the_health_check_follows_the_route(monkeypatch, status):
     command = json.loads(instructions("HEALTHCHECK")[0].partition("CMD")[2])
-    monkeypatch.setenv("PORT", hub.url.rpartition(":")[2])
-    hub.fail("GET /healthz", status)
-    assert subprocess.run([sys.executable, *command[1:]]).returncode == (status != 200)
+    app = Flask("server")
+    app.get("/healthz")(lambda: ("", status))
+    with make_server("127.0.0.1", 0, app) as server:
+        monkeypatch.setenv("PORT", str(server.port))
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        assert subprocess.run([sys.executable, *command[1:]]).returncode == (status != 200)
 
 
 def test_app_engine_checks_routes_that_exist(hub, tmp_path):
