@@ -1,5 +1,3 @@
-import re
-from pathlib import Path
 
 import pytest
 
@@ -55,10 +53,3 @@ def test_an_empty_config_is_the_default(text):
 def test_values_keep_their_spelling(encoding):
     config = parse_config("versions: {sdk: {minimum: 6.10}}\r\naccounts: [no]\r\n".encode(encoding), "c.yml")
     assert (config.versions["sdk"].minimum, config.accounts) == ("6.10", ("no",))
-
-
-def test_the_examples_in_the_docs_load():
-    docs = (Path(__file__).parents[1] / "docs").glob("*.md")
-    examples = [block for page in docs for block in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL)]
-    assert examples
-    assert all(parse_config(example.encode(), "docs") != Config() for example in examples)

@@ -8,7 +8,7 @@ import jsonschema_rs
 import pytest
 import yaml
 
-from bot.config import ConfigError, schema
+from bot.config import Config, ConfigError, schema
 from bot.config.parse import parse_config
 
 ROOT = Path(__file__).parents[1]
@@ -45,6 +45,7 @@ def test_the_shipped_schema_is_current():
 def test_both_accept_the_examples_in_the_docs():
     assert len(EXAMPLES) > 4
     assert [example for example in EXAMPLES if accepted(example) != (True, True)] == []
+    assert all(parse_config(example.encode(), "docs") != Config() for example in EXAMPLES)
 
 
 @pytest.mark.parametrize(

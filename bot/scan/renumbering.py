@@ -39,7 +39,7 @@ def find_restart(git: Repository, tip: str, scan: Scan) -> Restart | None:
 
     def came_up(at: int) -> bool:
         """Not so the end of a run that was brought in from a larger one."""
-        return median_low(numbers[max(at - 6 * _RUN, 0) : at]) > median_low(numbers[at : at + _RUN])
+        return median_low(numbers[:at]) > median_low(numbers[at : at + _RUN])
 
     at = next((at for at in range(_RUN, len(numbers) - _RUN + 1) if falls(at) and stays_down(at) and came_up(at)), None)
     if at is None:

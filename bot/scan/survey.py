@@ -17,7 +17,9 @@ from bot.scan.vocabulary import Vocabulary, rule
 
 _VERSION_MACRO = re.compile(r"(?i)VERSION|(?<![A-Z])(?:VER|MAJOR|MINOR|PATCH|PATCHLEVEL)(?![A-Z])|^__GNUC__$")
 _MANIFESTS = ("CMakeLists.txt", "Cargo.toml", "go.mod", "package.json", "pyproject.toml", "setup.py", "pom.xml")
-_NO_PROJECT = re.compile(r"(?i)tests?|examples?|samples?|docs?|bench\w*|fixtures?|testdata|playground|\..*")
+_NO_PROJECT = re.compile(
+    r"(?i)(?:tests?|examples?|samples?|docs?|fixtures?)(?:[-_].*)?|bench\w*|testdata|playground|\..*"
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def survey(target: Target, scan: Scan, cache: Cache) -> Survey:
         Counter(macro for draft in drafts for macro in _version_macros(draft)),
         _skip_macros(markers, drafts),
         _areas(target, paths),
-        restart,
+        restart if restart and restart.older else None,
     )
 
 
