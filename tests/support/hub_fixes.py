@@ -6,6 +6,7 @@ from flask import g, request
 def merge(repo, number, commit, commits=1, title="", body="", closes=None):
     pull = repo.issue(number, pull="merged", body=body).close()
     repo.hub.merges[repo.name, number] = {"merge_commit_sha": commit, "commits": commits, "title": title}
+    repo.hub.merges[repo.name, number]["base"] = {"repo": {"full_name": repo.name}}
     if closes:
         repo.hub.closers[repo.name, closes.close().number] = number
     return pull

@@ -87,7 +87,7 @@ def pull_json(pull):
         "updated_at": "2030-01-01T00:00:00Z",
         "title": pull.title,
         "body": pull.body or None,
-        "base": {"ref": pull.base},
+        "base": {"ref": pull.base, "repo": {"full_name": "{owner}/{name}".format(**request.view_args)}},
         "head": {"sha": pull.head, "ref": pull.branch, "repo": {"full_name": pull.home}},
     }
 

@@ -35,7 +35,8 @@ def routes(app, hub):
     def pulls_of(owner, name, sha):
         pull = hub.merged.get(sha)
         merged_at = time(pull.closed_at) if pull and pull.pull == "merged" else None
-        return [{"number": pull.number, "title": pull.title, "body": pull.body, "merged_at": merged_at}] if pull else []
+        facts = {"merged_at": merged_at, "base": {"repo": {"full_name": f"{owner}/{name}"}}}
+        return [{"number": pull.number, "title": pull.title, "body": pull.body, **facts}] if pull else []
 
 
 def hit(issue):
