@@ -82,7 +82,9 @@ class Client:
 
     def aside(self) -> "Client":
         """For an API with a limit of its own. Its failures do not stop this client."""
-        return Client(self.api_url, self.auth)
+        other = Client(self.api_url, self.auth)
+        other._answered = self._answered  # a large query may outlast the time that a first request gets
+        return other
 
     @contextmanager
     def afresh(self, fresh: bool = True) -> Iterator[None]:
