@@ -126,7 +126,7 @@ def test_a_rate_limit_is_waited_out_whatever_arrives_meanwhile(server, issue, hu
 
 def test_an_outage_is_retried_and_a_bad_config_is_logged_once(server, issue, code, hub, caplog):
     issue.close()
-    hub.fail("GET /app$", 503, times=3)
+    hub.fail("GET .*/installation$", 503, times=3)
     server.send("issues", "1", action="closed")
     server.work()
     assert not issue.open
