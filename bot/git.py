@@ -305,6 +305,17 @@ class Repository:
             for sha, day in re.findall(r"(\w+) (\d{4}-\d\d-\d\d)", log.decode())
         ]
 
+    def main_line(self, tip: str) -> list[tuple[Introduced, list[str]]]:
+        """The branch's own commits, oldest first, each with the paths in which it differs from the one before."""
+        options = ("--first-parent", "-m", "--root", "--reverse", "--no-renames", "--name-only", "--no-relative", "-z")
+        line: list[tuple[Introduced, list[str]]] = []
+        for field in _names(_output(self.root, "log", *options, "--format=/%H %cs", tip, "--")):
+            if header := re.fullmatch(r"/(\w+) (\d{4}-\d\d-\d\d)", field):  # no path begins with a slash
+                line.append((Introduced(header[1], date.fromisoformat(header[2])), []))
+            elif line:
+                line[-1][1].append(field if line[-1][1] else field.removeprefix("\n"))
+        return line
+
     def log(self, *revisions: str) -> list[tuple[str, tuple[str, ...], str]]:
         """Each commit's id, parents and message; parents first."""
         options = ("--reverse", "--topo-order", "-z", "--encoding=UTF-8", "--no-notes", "--format=%H %P%n%B")

@@ -247,6 +247,23 @@ class Scan:
         return {ref for marker in self.markers for ref in marker.tracking}
 
 
+@dataclass(frozen=True)
+class Turn:
+    """What one commit of the branch did to the number of markers. Gates are not counted."""
+
+    at: Introduced
+    added: int
+    removed: int
+    retired: tuple[str, ...] = ()  # the macros among the removed
+
+
+@dataclass(frozen=True)
+class Timeline:
+    turns: tuple[Turn, ...] = ()  # oldest first
+    end: date | None = None  # of the last commit
+    note: str = ""  # why there is none, or what it lacks
+
+
 class Filing(NamedTuple):
     """How a ticket began, which shows whether a marker can have meant it."""
 

@@ -21,13 +21,20 @@ def list_markers(path: str, options: Options, selection: Selection, format: str)
     gc.set_threshold(100_000)  # a scan makes many objects, and little garbage that counting does not free
     with Meter() as meter:
         options = replace(options, progress=meter)
-        scan = run_scan(target_of(locate(path, options, settings), options), options, settings)
+        target = target_of(locate(path, options, settings), options)
+        scan = run_scan(target, options, settings)
     output.warn_about(replace(scan, notes=(*scan.notes, *unclear_dates(scan))))
     shown, total = _selected(scan, selection) if selection else scan, len(scan.markers)
     if format == "json":
         from bot.render.reports import as_json
 
         output.say_json(as_json(shown))
+    elif format == "html":
+        from bot.flows.page import html_of_scan
+
+        with Meter() as meter:
+            page = html_of_scan(target, scan, shown, replace(options, progress=meter), settings)
+        output.say([page])
     elif format == "markdown":
         from bot.render.document import as_markdown
         from bot.render.markdown import Place

@@ -17,6 +17,13 @@ class Format(StrEnum):
     markdown = "markdown"
 
 
+class ReportFormat(StrEnum):
+    table = "table"
+    json = "json"
+    markdown = "markdown"
+    html = "html"
+
+
 class KindChoice(StrEnum):
     workaround = "workaround"
     skip = "skip"
@@ -32,6 +39,9 @@ Repo = Annotated[
 ]
 ConfigFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Use this file, not .github/stopgap.yml.")]
 OutputFormat = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+ReportOutput = Annotated[
+    ReportFormat, typer.Option("--format", help="How to print the result. `html` is a report to open in a browser.")
+]
 NoHistory = Annotated[bool, typer.Option("--no-history", help="Do not date the markers. Much faster.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached scans.")]
 Offline = Annotated[bool, typer.Option("--offline", help="Judge from the code alone.")]

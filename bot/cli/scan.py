@@ -5,7 +5,18 @@ from typing import Annotated
 import typer
 
 from bot.cli.listing import list_markers
-from bot.cli.options import ConfigFile, Format, Kinds, NoCache, NoHistory, OutputFormat, Paths, Repo, Rev, Verdicts
+from bot.cli.options import (
+    ConfigFile,
+    Kinds,
+    NoCache,
+    NoHistory,
+    Paths,
+    Repo,
+    ReportFormat,
+    ReportOutput,
+    Rev,
+    Verdicts,
+)
 from bot.flows.selection import Selection
 from bot.flows.targets import Options
 
@@ -18,7 +29,7 @@ def scan(
     rev: Rev = None,
     repo: Repo = None,
     config: ConfigFile = None,
-    output: OutputFormat = Format.table,
+    output: ReportOutput = ReportFormat.table,
     no_history: NoHistory = False,
     no_cache: NoCache = False,
 ) -> None:

@@ -9,14 +9,14 @@ import typer
 from bot.cli import options as common
 from bot.cli.options import (
     ConfigFile,
-    Format,
     Kinds,
     NoCache,
     NoHistory,
     Offline,
-    OutputFormat,
     Paths,
     Repo,
+    ReportFormat,
+    ReportOutput,
     Rev,
     Verdicts,
 )
@@ -47,7 +47,7 @@ def sweep(
     rev: Rev = None,
     repo: Repo = None,
     config: ConfigFile = None,
-    output: OutputFormat = Format.table,
+    output: ReportOutput = ReportFormat.table,
     no_history: NoHistory = False,
     no_cache: NoCache = False,
 ) -> None:
@@ -75,9 +75,16 @@ def sweep(
     judged, total = list(filter(selection.has, report.judged)), len(report.judged)
     shown = replace(report.scan, markers=tuple(item.marker for item in judged))
     whole = ["", "The filters do not narrow the plan, which covers every marker."] if selection and report.steps else []
-    if output == Format.json:
+    if output == ReportFormat.json:
         say_json(reports.as_json(shown, judged) | plans.as_json(report))
-    elif output == Format.markdown:
+    elif output == ReportFormat.html:
+        from bot.flows.page import html_report
+
+        plan = [*whole, *plans.as_text(report)] if report.plan else []
+        with Meter() as meter:
+            page = html_report(report, judged, replace(options, progress=meter), common.settings(), now(), plan)
+        say([page])
+    elif output == ReportFormat.markdown:
         say([*document.as_markdown(shown, report.place, total, judged), *whole, *plans.as_markdown(report)])
     else:
         say([*as_text(shown, judged, total, selection.in_full), *whole, *plans.as_text(report)])

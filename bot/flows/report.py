@@ -8,6 +8,7 @@ from bot.model import Judged, Scan
 from bot.plan import Plan
 from bot.plan.actions import Outcome
 from bot.render.markdown import Place
+from bot.scan import Target
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Report:
     warnings: tuple[str, ...] = ()
     retry: bool = False  # a passing fault left work undone
     retry_at: datetime | None = None  # when GitHub's rate limit ends
+    target: Target | None = None  # what was scanned
 
     @property
     def steps(self) -> list[Outcome]:

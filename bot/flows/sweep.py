@@ -24,12 +24,12 @@ def sweep(request: Request, settings: Settings, now: datetime) -> Report:
     if not request.apply:
         target, session, why = open_to_read(request, settings)
         if session:
-            return sweep_online(request, target, session, settings, now)
+            return replace(sweep_online(request, target, session, settings, now), target=target)
         scan = run_scan(target, request.options, settings)
         trials = read_trials(target, scan, settings, now)
         place = Place(scan.repository, enterprise=settings.enterprise)
         warnings = (*no_ticket_read(request, why), *trials.warnings)
-        return Report(scan, judge_offline(trials.ruled(scan), why, now), place, warnings=warnings)
+        return Report(scan, judge_offline(trials.ruled(scan), why, now), place, warnings=warnings, target=target)
 
     if request.offline:
         raise StopgapError("--apply writes to GitHub, and --offline forbids that. Leave one of them out.")
@@ -40,7 +40,8 @@ def sweep(request: Request, settings: Settings, now: datetime) -> Report:
     if session.repository.read_only:
         raise Refused(f"Nothing can be written to {name}: {session.repository.read_only}. Sweep it without --apply.")
     with clones.exclusive(session.repository.name, "apply", settings):
-        return sweep_online(request, _target(request, checkout, session, settings), session, settings, now)
+        target = _target(request, checkout, session, settings)
+        return replace(sweep_online(request, target, session, settings, now), target=target)
 
 
 def open_to_read(request: Request, settings: Settings) -> tuple[Target, Session | None, str]:

@@ -45,7 +45,7 @@ def as_json(found: Explanation) -> dict[str, Any]:
 
 def as_text(found: Explanation) -> Iterator[str]:
     item, marker = found.item, found.item.marker
-    yield from (whole(marker.id, 0), wrapped(_nature(marker, str), 2))
+    yield from (whole(marker.id, 0), wrapped(nature(marker, str), 2))
     yield from ("", f"VERDICT: {item.verdict}", wrapped(item.reason, 2))
     if made := marker.note:
         yield wrapped(f"Note by {made.by} on {made.at:%Y-%m-%d}: {made.text}", 2)
@@ -56,14 +56,14 @@ def as_text(found: Explanation) -> Iterator[str]:
         if site.code:
             yield wrapped(shortened(site.code, 5 * WIDTH), 6)
     yield from ("", f"LINKS ({len(marker.links):,})")
-    yield from [wrapped(f"{link.ref}: {_standing(link)}", 2) for link in marker.links] or ["  None."]
+    yield from [wrapped(f"{link.ref}: {standing(link)}", 2) for link in marker.links] or ["  None."]
     yield from ("", "HISTORY", *(wrapped(line, 2) for line in _history(found)))
 
 
 def as_markdown(found: Explanation) -> Iterator[str]:
     item, marker, place = found.item, found.item.marker, found.place
     permalinks = Permalinks(place, found.scan.commit, {})
-    yield from (f"## {code(marker.id)}", "", _nature(marker, code), "", f"**{item.verdict}**. {reason(item, place)}")
+    yield from (f"## {code(marker.id)}", "", nature(marker, code), "", f"**{item.verdict}**. {reason(item, place)}")
     yield from ("", note(marker)) if marker.note else ()
     yield from ("", "### Test results", "", *trials.as_markdown(item)) if marker.trial else ()
     yield from ("", "### Sites", "")
@@ -71,12 +71,12 @@ def as_markdown(found: Explanation) -> Iterator[str]:
         yield f"- {permalinks.link(marker, site)} {_role(site, code)}" + (f": {code(site.code)}" if site.code else "")
     yield from ("", "### Links", "")
     for link in marker.links:
-        yield f"- {code(link.ref) if link.role == 'doubtful' else reference(link.ref, place)}: {_standing(link)}"
+        yield f"- {code(link.ref) if link.role == 'doubtful' else reference(link.ref, place)}: {standing(link)}"
     yield from () if marker.links else ["None."]
     yield from ("", "### History", "", *(f"- {line}" for line in _history(found, code)))
 
 
-def _nature(marker: Marker, shown: Callable[[str], str]) -> str:
+def nature(marker: Marker, shown: Callable[[str], str]) -> str:
     if marker.is_macro:
         return f"A workaround macro {_STATES[marker.state]}."
     if marker.kind == "skip":
@@ -91,7 +91,7 @@ def _role(site: Site, shown: Callable[[str], str]) -> str:
     return f"({site.role}, in {shown(site.test)})" if site.test else f"({site.role})"
 
 
-def _standing(link: Link) -> str:
+def standing(link: Link) -> str:
     text = f"{link.role}, from {_SOURCES.get(link.source, link.source)}."
     if link.doubt:
         return f"{text} The doubt: {link.doubt}."

@@ -44,6 +44,12 @@ def as_text(item: Judged, indent: int) -> Iterator[str]:
             yield wrapped(notes, indent + 2)
 
 
+def as_rows(trial: Trial) -> list[list[str]]:
+    """The cells of a table, with the headings first."""
+    rows = ([tally.platform, *_figures(tally), _notes(tally, trial, str)] for tally in trial.tallies)
+    return [[*_HEADS, "Notes"], *rows]
+
+
 def overview(judged: Sequence[Judged], reports: Mapping[str, int], days: int, *, markdown: bool) -> Iterator[str]:
     """All that `stopgap evidence show` prints. `reports` counts the recent ones by platform."""
     shown: Callable[[str], str] = code if markdown else str

@@ -59,20 +59,25 @@ def read_history(
     return known
 
 
-def _read(repository: Repository, search: Search, commits: Sequence[str]) -> dict[str, tuple[Change, ...]]:
-    found: dict[str, list[Change]] = {commit: [] for commit in commits}
+def patches_at_hand(
+    repository: Repository, commits: Sequence[str], needles: Sequence[str], pathspecs: Sequence[str]
+) -> tuple[list[FilePatch], list[str]]:
+    """And the paths that had to be left out, because this copy lacks a version of them."""
     try:
-        patches = repository.patches(commits, search.needles, search.pathspecs)
+        return repository.patches(commits, needles, pathspecs), []
     except GitError:  # git stops at a blob that it lacks, so go round those files
         lost = []
         with contextlib.suppress(GitError):  # in a partial clone, it will not even say which
-            lost = sorted(repository.lacking(commits, search.pathspecs))
+            lost = sorted(repository.lacking(commits, pathspecs))
         if not 0 < len(lost) <= 100:
             raise GitError("this copy of the repository lacks old files, which a full clone has") from None
         without = [f":(exclude,literal){path}" for path in lost]
-        patches = repository.patches(commits, search.needles, [*search.pathspecs, *without])
-        found = {commit: [Change(path, lost=True) for path in lost] for commit in commits}
+        return repository.patches(commits, needles, [*pathspecs, *without]), lost
 
+
+def _read(repository: Repository, search: Search, commits: Sequence[str]) -> dict[str, tuple[Change, ...]]:
+    patches, lost = patches_at_hand(repository, commits, search.needles, search.pathspecs)
+    found = {commit: [Change(path, lost=True) for path in lost] for commit in commits}
     with_skips = [
         patch
         for patch in patches

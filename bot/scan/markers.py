@@ -90,7 +90,7 @@ def _singles(sightings: list[Single], config: Config, shown: Callable[[Sighting]
                 definitions[seen.name, place].append(seen)
             wrappers |= {seen.name} if isinstance(seen, SkipSighting) and seen.sure else set()
         else:
-            called.add(_last_name(seen))
+            called.add(last_name(seen))
 
     def is_marker(seen: Single) -> bool:
         if isinstance(seen, SkipSighting):
@@ -100,7 +100,7 @@ def _singles(sightings: list[Single], config: Config, shown: Callable[[Sighting]
     singles = sorted(filter(is_marker, sightings), key=lambda seen: seen.kind != "skip")
     areas = [config.area_of(seen.site.path) for seen in singles]
     for seen, area, id in zip(singles, areas, assign_ids(singles, areas), strict=True):
-        name = _last_name(seen)
+        name = last_name(seen)
         defined = definitions.get((name, seen.site.path), [])
         if not defined and not rule("skip", "of_frameworks").fullmatch(name):
             defined = definitions.get((name, area + "/"), [])
@@ -108,7 +108,7 @@ def _singles(sightings: list[Single], config: Config, shown: Callable[[Sighting]
         yield Draft(id, seen.kind, seen.name, area, own, hidden, tuple(defined[:5]))
 
 
-def _last_name(seen: Single) -> str:
+def last_name(seen: Single) -> str:
     """A decorator may be used by way of its module."""
     return seen.name if seen.name.startswith(("pytest.", "unittest.")) else seen.name.rpartition(".")[2]
 

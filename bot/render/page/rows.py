@@ -1,0 +1,98 @@
+"""The report's table as plain data. Its script builds only the rows that are on show, and only from text."""
+
+import re
+from typing import Any
+
+from bot.model import IssueRef, Judged, Link, Ticket
+from bot.render import trials
+from bot.render.explanation import nature, standing
+from bot.render.page.facts import Facts
+from bot.render.words import printable
+
+_LONGEST_LINE = 240
+
+
+def row(item: Judged, facts: Facts) -> dict[str, Any]:
+    marker, born, made = item.marker, item.marker.introduced, item.marker.note
+    tickets = {ticket.ref: ticket for ticket in item.tickets}
+    followed = {ref: tickets.get(home) for ref, home in item.followed}
+    links = [link for link in marker.links if link.role == "tracks" or link.ref not in marker.tracking]
+    notes = [nature(marker, str)] if marker.in_code else []
+    notes += [f"Note by {made.by} on {made.at:%Y-%m-%d}: {made.text}"] if made else []
+    notes += [f"Watched branches that have it too: {', '.join(marker.branches)}."] if marker.branches else []
+    notes += [marker.findings[0]] if marker.trial and not item.tested else []
+    data = {
+        "id": marker.id,
+        "label": _label(item),
+        "kind": "gate" if marker.gate else marker.kind,
+        "verdict": item.verdict,
+        "reason": item.reason,
+        "notes": notes,
+        "added": born and born.date.isoformat(),
+        "commit": born and born.commit[:9],
+        "commitUrl": born and facts.url("commit", born.commit),
+        "sites": [[site.path, site.line, site.role, site.test] for site in marker.sites if site.path],
+        "links": [_link(link, followed.get(link.ref), facts) for link in links],
+        "evidence": marker.trial and trials.as_rows(marker.trial),
+        "commands": commands(item, facts),
+    }
+    return {key: _printable(value) for key, value in data.items()}
+
+
+def files(facts: Facts) -> list[list[Any]]:
+    """Each one's path, its permalink, and its lines by number."""
+    commit, found = facts.scan.commit, []
+    for path, lines in facts.code.items():
+        url = facts.url("blob", commit, path) if commit and path not in facts.edited else None
+        found.append([printable(path), url, {number: _line(text) for number, text in lines.items()}])
+    return found
+
+
+def commands(item: Judged, facts: Facts) -> list[tuple[str, str]]:
+    """What each does, and the command; the likeliest first. None of them edits a file or writes to GitHub."""
+    marker, command = item.marker, facts.invocation.command
+    if not marker.in_code:
+        return [("Judge it again", command("sweep"))]
+    explain = ("See all that is known", command("explain", marker.id))
+    if item.verdict == "removable" and (marker.is_macro or marker.kind == "skip"):
+        return [("Print the patch that removes it", command("remove", marker.id)), explain]
+    if marker.kind == "skip" and item.verdict in ("outlived", "overdue", "unknown", "untracked"):
+        return [("Print the patch that lifts it for a trial run", command("probe", marker.id)), explain]
+    return [explain]
+
+
+def _label(item: Judged) -> str:
+    marker, site = item.marker, item.marker.sites[0]
+    if not marker.in_code:
+        return "A stopgap outside the code"
+    if marker.kind == "skip":
+        return " in ".join(filter(None, [marker.name, site.test]))
+    return "" if marker.is_macro else _line(site.code)
+
+
+def _link(link: Link, ticket: Ticket | None, facts: Facts) -> dict[str, str | None]:
+    """Of a ticket it shows what a comment on GitHub would: the trackers have already left out what is private."""
+    issue, url = IssueRef.parse(link.ref), None
+    if issue and issue.repository:
+        url = f"{facts.web_url}/{issue.repository}/issues/{issue.number}"
+    elif re.fullmatch(r"https?://[\w.-]+(?::\d+)?/[!-~]*", link.ref, re.ASCII):
+        url = link.ref
+    state: str | None = ticket.state if ticket and ticket.known else None
+    if ticket and state and ticket.ref.lower() != link.ref.lower():
+        state = f"now {ticket.ref}, {state}"
+    short = f"#{issue.number}" if issue and issue.is_in(facts.scan.repository) else link.ref
+    return {"ref": link.ref, "short": short, "role": link.role, "url": url, "state": state, "text": standing(link)}
+
+
+def _line(text: str) -> str:
+    text = text[: 4 * _LONGEST_LINE].expandtabs(4).rstrip()
+    return printable(text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "\N{HORIZONTAL ELLIPSIS}")
+
+
+def _printable(value: Any) -> Any:
+    """A character that reverses or hides text must not change how a row reads, nor reach a shell by the clipboard."""
+    if isinstance(value, str):
+        return printable(value)
+    if isinstance(value, dict):
+        return {key: _printable(one) for key, one in value.items()}
+    return list(map(_printable, value)) if isinstance(value, list | tuple) else value

@@ -1,0 +1,189 @@
+"""How many markers each commit added and removed, those that no longer exist included.
+
+It follows the branch's first parents, so a merged branch counts once, on the day of its merge. One pass over those
+commits finds the files in which a line with a needle changed, and each such version is read as a scan would read it.
+"""
+
+import contextlib
+import string
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+
+from bot import languages, rulebook
+from bot.config import path_matcher
+from bot.git import GitError, Repository
+from bot.languages.limits import MAX_FILE_BYTES, PastLimit
+from bot.model import Introduced, Progress, Timeline, Turn
+from bot.scan import Target
+from bot.scan.cache import Cache
+from bot.scan.files import find_sightings
+from bot.scan.history import patches_at_hand
+from bot.scan.ids import fingerprint
+from bot.scan.markers import draft_markers, finish, last_name
+from bot.scan.parallel import in_batches
+from bot.scan.reading import read_tree
+from bot.scan.sightings import MacroSighting, Sighting, Single, SkipSighting
+from bot.scan.tree import CommitTree
+from bot.scan.vocabulary import Vocabulary
+
+_BATCH = 100  # commits
+
+Files = dict[str, tuple[Sighting, ...] | None]  # by path, what it then held; None if that could not be read
+
+
+def read_timeline(target: Target, store: Cache, progress: Progress | None) -> Timeline:
+    git, tip = target.git, target.commit
+    if not (git and tip):
+        return Timeline(note="There is no history to show: no git commit holds these files.")
+    if git.is_shallow():
+        return Timeline(note="This clone is shallow, so it has no history to show. `git fetch --unshallow` brings it.")
+    key = ("timeline", tip, target.config, target.project, target.folder, target.parent or target.repository)
+    try:
+        return store.through(key, partial(_timeline, target, git, tip, store, progress), lambda found: not found.note)
+    except GitError as error:
+        return Timeline(note=f"The history could not be read: {error}.")
+
+
+def _timeline(target: Target, git: Repository, tip: str, store: Cache, progress: Progress | None) -> Timeline:
+    line, vocabulary = git.main_line(tip), Vocabulary.of(target.config)
+    last = {path: at.commit for at, paths in line for path in paths if path.startswith(target.project)}
+    last = {path: commit for path, commit in last.items() if languages.language_of(path)}
+    versions = _versions(git, [at.commit for at, _ in line], last, vocabulary, store, progress) if last else {}
+
+    # A comment can gain or lose its ticket on a line with no needle. The file's last commit settles that.
+    sightings, problems = read_tree(CommitTree(git, tip), target.project, vocabulary, store, progress)
+    today, unread = defaultdict(list), {problem.path for problem in problems}
+    for seen in sightings:
+        today[seen.site.path].append(seen)
+    for path in last.keys() & {*today, *(path for files in versions.values() for path in files)} - unread:
+        versions[last[path]][path] = tuple(today[path])
+
+    ledger = _Ledger(target, [seen for files in versions.values() for held in files.values() for seen in held or ()])
+    turns = [ledger.enter(at, versions.get(at.commit, {})) for at, _ in line]
+    lost = {path for files in versions.values() for path, held in files.items() if held is None and ledger.shows(path)}
+    note = f"Old versions of {len(lost):,} of the files could not be read, so the counts may be low." if lost else ""
+    return Timeline(tuple(turn for turn in turns if turn.added or turn.removed), line[-1][0].date, note)
+
+
+def _versions(
+    git: Repository,
+    commits: list[str],
+    paths: Iterable[str],
+    vocabulary: Vocabulary,
+    store: Cache,
+    progress: Progress | None,
+) -> dict[str, Files]:
+    """By commit. Its answer never changes, so only new commits are read."""
+    kinds = {languages.files_like(path): languages.language_of(path) or "" for path in sorted(paths)}
+    needles = {needle for language in kinds.values() for needle in _needles(vocabulary, language)}
+    key = ("versions", str(git.root), vocabulary, sorted(kinds))
+    known: dict[str, Files] = store.get(key) or {}
+    # Given a parent, git compares a merge with that one alone.
+    new = [
+        f"{commit} {parent}".strip()
+        for parent, commit in zip(["", *commits], commits, strict=False)
+        if commit not in known
+    ]
+    read = partial(_read, git, vocabulary, sorted(needles), sorted(kinds))
+    for batch in in_batches(read, new, _BATCH, "Reading history for the chart", progress):
+        known |= batch
+    if new:
+        store.put(key, {commit: files for commit, files in known.items() if None not in files.values()})
+    return {commit: known[commit] for commit in commits}
+
+
+@cache
+def _needles(vocabulary: Vocabulary, language: str) -> tuple[str, ...]:
+    return (*(vocabulary.needles() or string.ascii_letters), *languages.skip_needles(language))
+
+
+def _read(
+    git: Repository, vocabulary: Vocabulary, needles: list[str], pathspecs: list[str], pairs: Sequence[str]
+) -> dict[str, Files]:
+    patches, lost = patches_at_hand(git, pairs, needles, pathspecs)
+    found: dict[str, Files] = {pair.split()[0]: dict.fromkeys(lost) for pair in pairs}
+    wanted = []
+    for patch in patches:
+        language, changed = languages.language_of(patch.path), b"\n".join([*patch.added.values(), *patch.removed])
+        if language and any(needle.encode() in changed for needle in _needles(vocabulary, language)):
+            is_deleted = not patch.blob.strip("0")
+            found[patch.commit][patch.path] = () if is_deleted else None
+            wanted += [] if is_deleted else [patch]
+    for patch, data in zip(wanted, git.read([patch.blob for patch in wanted], MAX_FILE_BYTES + 1), strict=True):
+        if data is not None:
+            found[patch.commit][patch.path] = ()  # as in a scan, a file past the limits yields nothing
+            with contextlib.suppress(PastLimit):
+                found[patch.commit][patch.path] = tuple(find_sightings(patch.path, data, vocabulary))
+    return found
+
+
+class _Ledger:
+    """The markers of each file, as one commit after another changes them."""
+
+    def __init__(self, target: Target, ever: Sequence[Sighting]) -> None:
+        self._target, self._excluded = target, path_matcher(target.config.exclude)
+        self._called = {last_name(seen) for seen in ever if isinstance(seen, Single) and seen.site.role == "use"}
+        names = {seen.name for seen in ever if isinstance(seen, MacroSighting)}
+        suffixes = rulebook.load("markers")["workaround"]["helper_suffixes"]
+        self._owners = {name + suffix: name for name in names for suffix in suffixes}
+        self._definitions: dict[str, dict[str, Sighting]] = defaultdict(dict)  # of skips, by name and path
+        self._macros: dict[str, set[str]] = defaultdict(set)  # by path
+        self._singles: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)  # kinds and fingerprints, by path
+        self._homes = Counter[str]()  # how many files name each macro
+
+    def shows(self, path: str) -> bool:
+        return path.startswith(self._target.folder) and not self._excluded(path.removeprefix(self._target.project))
+
+    def enter(self, at: Introduced, files: Files) -> Turn:
+        for path, held in files.items():
+            for seen in held or ():
+                if isinstance(seen, SkipSighting) and seen.site.role == "definition":
+                    self._definitions[seen.name][path] = seen
+        shift = Counter[str]()
+        came: list[tuple[str, str, str]] = []  # path, kind and fingerprint
+        went: list[tuple[str, str, str]] = []
+        for path, held in files.items():
+            if held is not None and self.shows(path):
+                macros, singles = self._markers(path, held)
+                shift.update(macros)
+                shift.subtract(self._macros[path])
+                came += [(path, *single) for single in (singles - self._singles[path]).elements()]
+                went += [(path, *single) for single in (self._singles[path] - singles).elements()]
+                self._macros[path], self._singles[path] = macros, singles
+        born = [id for id, by in shift.items() if by and not self._homes[id]]
+        self._homes.update(shift)
+        retired = sorted(id for id, by in shift.items() if by and not self._homes[id])
+        for same in (slice(1, 3), slice(0, 2)):  # it moved to another file; or it was reworded, or its test renamed
+            came, went = _unmatched(came, went, same), _unmatched(went, came, same)
+        return Turn(at, len(born) + len(came), len(retired) + len(went), tuple(retired))
+
+    def _markers(self, path: str, held: Sequence[Sighting]) -> tuple[set[str], Counter[tuple[str, str]]]:
+        config, home = self._target.config, self._target.parent or self._target.repository
+        # What the rest of the tree would tell a scan: which decorators are in use, and which macros skip.
+        own = [
+            seen
+            for seen in held
+            if not (isinstance(seen, SkipSighting) and seen.site.role == "use" and seen.defines in self._called)
+        ]
+        used = sorted({last_name(seen) for seen in own if isinstance(seen, SkipSighting)})
+        borrowed = [seen for name in used for where, seen in self._definitions[name].items() if where != path]
+        macros, singles = set(), Counter[tuple[str, str]]()
+        for draft in draft_markers([*own, *borrowed], config, path.__eq__):
+            for seen in draft.sightings[:1]:
+                if not isinstance(seen, Single):
+                    macros.add(draft.id.removesuffix(draft.name) + self._owners.get(draft.name, draft.name))
+                elif seen.kind != "skip" or not finish(draft, config, home, None).gate:
+                    singles[seen.kind, fingerprint(seen)] += 1
+        return macros, singles
+
+
+def _unmatched(
+    these: list[tuple[str, str, str]], those: list[tuple[str, str, str]], same: slice
+) -> list[tuple[str, str, str]]:
+    partners, left = Counter(one[same] for one in those), []
+    for one in these:
+        partners[one[same]] -= 1
+        if partners[one[same]] < 0:
+            left.append(one)
+    return left
