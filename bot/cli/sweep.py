@@ -80,7 +80,7 @@ def sweep(
     elif output == ReportFormat.html:
         from bot.flows.page import html_report
 
-        plan = [*whole, *plans.as_text(report)] if report.plan else []
+        plan = [*plans.as_text(report), *whole] if report.plan else []
         with Meter() as meter:
             page = html_report(report, judged, replace(options, progress=meter), common.settings(), now(), plan)
         say([page])

@@ -29,7 +29,7 @@ _ADVICE: dict[Verdict, tuple[str, str]] = {
     "overdue": ("Ask about {markers}", "The ticket is open, but no one has touched it for a long time."),
     "untracked": (
         "Give {markers} a ticket",
-        "With none, nothing says when a marker can go. Put an issue's URL in its comment, or an end: `until YYYY-MM-DD`.",
+        "Nothing says when these can go. Put an issue's URL in the comment, or an end: `until YYYY-MM-DD`.",
     ),
 }
 
