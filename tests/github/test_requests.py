@@ -46,6 +46,15 @@ def test_so_does_one_with_long_listings_and_every_other_kind_of_read(again, hub,
     assert (hub.requests[allowed(6) :], hub.writes) == ([], [])
 
 
+def test_many_tickets_are_dealt_among_several_queries(again, hub, repo, code, monkeypatch):
+    monkeypatch.setattr("bot.github.views._THREADS", 1)
+    code.commit({"a.c": "".join(macro(f"WORKAROUND_ISSUE_{repo.issue(n).number}") for n in (1, 2))})
+    again("--apply")
+    again("--apply")
+    assert set(hub.counted[2:]) == {"POST /graphql"}
+    assert len(hub.counted[2:]) > 1
+
+
 def test_so_does_a_repository_with_no_marker(again, hub, repo, code, become_app):
     become_app()
     repo.issue(7).say("Hello.")
