@@ -10,10 +10,7 @@ from bot.render.page.rows import commands
 from bot.render.words import count
 
 _ADVICE: dict[Verdict, tuple[str, str]] = {
-    "removable": (
-        "Remove {markers}",
-        "There is proof that each can go. Start with the one below.",
-    ),
+    "removable": ("Remove {markers}", "There is proof that each can go. Start with the one below."),
     "narrowable": (
         "Narrow {markers}",
         "The tests pass on some platforms and fail on others. Keep the skip only where they fail.",
@@ -29,7 +26,7 @@ _ADVICE: dict[Verdict, tuple[str, str]] = {
     "overdue": ("Ask about {markers}", "The ticket is open, but no one has touched it for a long time."),
     "untracked": (
         "Give {markers} a ticket",
-        "Nothing says when these can go. Put an issue's URL in the comment, or an end: `until YYYY-MM-DD`.",
+        "Nothing says when such a marker can go. Put an issue's URL in its comment, or `until YYYY-MM-DD`.",
     ),
 }
 
@@ -57,7 +54,8 @@ def _steps(debt: Sequence[Judged], facts: Facts) -> Iterator[Step]:
             title, text = _ADVICE[verdict]
             first = max(group, key=lambda item: item.marker.state != "mentioned")  # code matters more than comments
             command = commands(first, facts)[0][1] if verdict in LAPSED else ""
-            text += f" {first.reason}" if verdict == "removable" else ""
+            if verdict == "removable":
+                text = f"{text} {first.reason}" if len(group) > 1 else first.reason
             yield Step(verdict, len(group), title.format(markers=count(len(group), "marker")), text, command)
 
 
