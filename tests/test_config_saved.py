@@ -92,6 +92,7 @@ BOMB = "a0: &a0 {}\n" + "".join(f"a{n + 1}: &a{n + 1} {{<<: [{f'*a{n},' * 9}]}}\
         (TEXT + "\x1a", "11: holds the control character U+001A."),
         (TEXT.replace("  ", "\t"), "3: not valid YAML (it has a tab). Use spaces."),
         (TEXT.replace(": 6", ":\t6"), "7: not valid YAML (it has a tab)."),
+        (f"```yaml\n{TEXT}```", "1: not valid YAML (it has a back-tick). Delete the code fence"),
         (f"{TEXT}---\nbranches: [a]", "12: a second document begins here."),
         (TEXT.replace('"third_party/**"', "“third_party/**”"), "3: holds the curly quote “"),
         (TEXT.replace('"ci[bot]"', "“ci[bot]”"), "4: holds the curly quote “"),

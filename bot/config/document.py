@@ -67,6 +67,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> tuple[int, str]:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     if "'\\t'" in problem:
         return line, "not valid YAML (it has a tab). Use spaces."
+    if "'`'" in problem:
+        return line, "not valid YAML (it has a back-tick). Delete the code fence, or use single quotes."
     for number in (line, error.context_mark.line + 1 if error.context_mark else line, line - 1):
         if 0 < number <= len(lines) and (fault := _look_alike(lines[number - 1].partition("#")[0].strip(" "))):
             return number, fault

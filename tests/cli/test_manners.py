@@ -91,7 +91,7 @@ def into_a_closed_pipe(args, folder, *streams):
     env = os.environ | {"STOPGAP_WEBHOOK_SECRET": "secret"}
     env.pop("PYTHONUNBUFFERED", None)
     pipes = {"stderr": subprocess.PIPE} | dict.fromkeys(streams, writing)
-    done = subprocess.run([*STOPGAP, *args.split()], cwd=folder, env=env, **pipes)
+    done = subprocess.run([*STOPGAP, *args.split()], cwd=folder, env=env, stdin=subprocess.DEVNULL, **pipes)
     os.close(writing)
     return done.returncode, done.stderr or b""
 
@@ -109,6 +109,8 @@ def into_a_closed_pipe(args, folder, *streams):
         "check --base HEAD --offline",
         "remove WORKAROUND_A",
         "probe WORKAROUND_A",
+        "doctor",
+        "setup https://stopgap.example.com --paste",
         "evidence show",
         "evidence token acme/widget",
     ],
