@@ -4,12 +4,15 @@ import os
 import signal
 import subprocess
 import sys
+import tomllib
 from contextlib import suppress
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
-from tests import demo
 from tests.support.transcript import post
 
 ROOT = Path(__file__).parents[1]
@@ -26,9 +29,13 @@ def test_a_post_shows_what_github_would_in_80_columns(capsys):
     ]
 
 
-def test_it_needs_none_of_the_test_tools():
-    script = "import sys, tests.demo; print(*{'pytest', 'hypothesis', 'jsonschema_rs'} & sys.modules.keys())"
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT) == b"\n"
+def without_test_tools(first="pass"):
+    """The command for a demo that cannot import what only development installs."""
+    dev = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]["dev"]
+    tools = {canonicalize_name(Requirement(line).name) for line in dev}
+    modules = [name for name, homes in packages_distributions().items() if tools & set(map(canonicalize_name, homes))]
+    hide = f"import sys; sys.modules.update(dict.fromkeys({modules}))"
+    return [sys.executable, "-c", f"{hide}; from tests import demo; {first}; demo.main()"]
 
 
 def descendants(pid):
@@ -43,10 +50,9 @@ def is_running(pid):
 
 
 def test_a_step_that_does_not_happen_fails_it(tmp_path):
-    script = "from tests import demo; demo.PATIENCE = 0; demo.main()"
     (folder := tmp_path / "tmp").mkdir()
     env = os.environ | {"TMPDIR": str(folder)}
-    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=env, capture_output=True, text=True)
+    done = subprocess.run(without_test_tools("demo.PATIENCE = 0"), cwd=ROOT, env=env, capture_output=True, text=True)
     assert (done.returncode, list(folder.iterdir())) == (1, [])
     assert done.stderr.startswith("error: the demo failed. Stopgap did not find the repository.")
 
@@ -57,8 +63,8 @@ def test_it_ignores_the_caller_s_settings_and_ctrl_c_leaves_nothing_behind(tmp_p
     (tmp_path / ".gitconfig").write_text("not a config")
     env = os.environ | {"TMPDIR": str(folder), "GITHUB_TOKEN": "wrong", "http_proxy": "not a proxy://"}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-m", demo.__name__], cwd=ROOT, env=env, **pipes) as process:
-        assert any("Stopgap, on #7" in line for line in process.stdout), process.stderr.read()
+    with subprocess.Popen(without_test_tools(), cwd=ROOT, env=env, **pipes) as process:
+        assert any(line.startswith("== 4.") for line in process.stdout), process.stderr.read()
         started = descendants(process.pid)
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate()

@@ -11,7 +11,7 @@ from flask import Flask, Response, abort, g, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from tests.support import hub_actions, hub_fixes, hub_git, hub_limits, hub_pulls, hub_search, hub_views
+from tests.support import hub_actions, hub_fixes, hub_git, hub_limits, hub_pulls, hub_search
 from tests.support.hub import APP_ID, APP_LOGIN, INSTALLATION, ROLES, Hub
 
 PAGE = 30  # smaller than GitHub's 100, so that paging is exercised
@@ -25,13 +25,19 @@ class Quiet(WSGIRequestHandler):
 
 
 @contextmanager
-def serve(hub: Hub):
+def serve(hub: Hub, *, views=True):
+    """Without `views` it refuses the batched query, which Stopgap can do without, and needs no test tool."""
     app = Flask("hub")
     app.after_request(lambda response: checker(response) if checker else response)
     for routes in (plumbing, accounts, reading, writing, cloning, hub_pulls.routes, hub_search.routes):
         routes(app, hub)
     hub_limits.routes(app, hub)
-    hub_views.routes(app, hub)
+    if views:
+        from tests.support import hub_views
+
+        hub_views.routes(app, hub)
+    else:
+        app.before_request(refuse_views)
     hub_fixes.routes(app, hub)
     hub_git.routes(app, hub)
     hub_actions.routes(app, hub)
@@ -43,6 +49,12 @@ def serve(hub: Hub):
     finally:
         server.shutdown()
         server.server_close()
+
+
+def refuse_views():
+    if request.path == "/graphql" and request.json["query"].startswith("query Unchanged"):
+        return {"errors": [{"message": "This stand-in runs no batched query"}]}
+    return None
 
 
 def plumbing(app, hub):
