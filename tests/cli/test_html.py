@@ -18,7 +18,7 @@ from tests.support.tools import program
 
 DEAD, OLD, BARE = "WORKAROUND_ISSUE_10", "WORKAROUND_ISSUE_7", "WORKAROUND_SLOW_COPY"
 GATE = 'TEST(Conv, Gpu) {\n  GTEST_SKIP() << "Requires a GPU";\n}\n'
-SKIP = 'TEST(Conv, Large) {\n  GTEST_SKIP() << "Hangs, see #9";\n}\n'
+SKIP = 'TEST(Conv, Large) {\n  GTEST_SKIP() << "Hangs, see #9";\n  EXPECT_TRUE(run());\n}\n'
 HOSTILE = "</script><!--<script>alert(1)</script><img src=x onerror=alert(1)>"
 MIOPEN = os.environ.get("MIOPEN_CLONE")
 
