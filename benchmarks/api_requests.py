@@ -11,8 +11,8 @@ from pathlib import Path
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from bot.flows.report import Report, Request
-from bot.flows.sweep import sweep
+from bot.flows.sweeping.report import Report, Request
+from bot.flows.sweeping.sweep import sweep
 from bot.flows.targets import Options
 from bot.github import client, tokens
 from bot.settings import Settings

@@ -12,8 +12,8 @@ from bot.cli import options as common
 from bot.cli import sweep
 from bot.cli.output import say
 from bot.errors import StopgapError
-from bot.flows.online import place_of
-from bot.flows.pulls import review_pull
+from bot.flows.checking.pulls import review_pull
+from bot.flows.sweeping.online import place_of
 from bot.github.checks import read_pull
 from bot.github.client import GitHubError
 from bot.github.session import sign_in

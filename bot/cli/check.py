@@ -59,8 +59,8 @@ def check(
     Example: stopgap check --base origin/main
     """
     from bot.changes.closings import Message  # these load the GitHub client, which `scan` does without
-    from bot.flows.check import CheckRequest
-    from bot.flows.check import check as run_check
+    from bot.flows.checking.check import CheckRequest
+    from bot.flows.checking.check import check as run_check
     from bot.render import check_run, findings, sarif
     from bot.render.markdown import Place
 

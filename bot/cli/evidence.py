@@ -54,8 +54,8 @@ def add(
 
     Example: stopgap evidence add results.xml --platform gfx90a+asan --node ci-7
     """
-    from bot.flows.evidence import Run  # these load SQLAlchemy, which `scan` does without
-    from bot.flows.local_evidence import Given, add_local
+    from bot.flows.evidence.intake import Run  # these load SQLAlchemy, which `scan` does without
+    from bot.flows.evidence.local import Given, add_local
 
     given = Given(reports or (), manifest, probed or (), tests)
     facts = Run("", platform, node, commit, toolchain, run)
@@ -95,7 +95,7 @@ def show(
 
     Example: stopgap evidence show SKIP_IF_ASAN
     """
-    from bot.flows.local_evidence import show_local
+    from bot.flows.evidence.local import show_local
     from bot.render import reports, trials
 
     if marker and not folder and Path(marker).is_dir():

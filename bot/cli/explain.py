@@ -32,7 +32,7 @@ def explain(
     Example: stopgap explain src/conv.cpp:12
     """
     from bot.flows.explain import explain as run_explain  # loads the GitHub client, which `scan` does without
-    from bot.flows.report import Request
+    from bot.flows.sweeping.report import Request
     from bot.render import explanation
 
     with Meter() as meter:

@@ -31,7 +31,7 @@ def init(
 
     Example: stopgap init --print
     """
-    from bot.flows import init as flow  # loads the readers and the rules, which --help does without
+    from bot.flows.setup import init as flow  # loads the readers and the rules, which --help does without
 
     if schema:
         say(flow.schema().splitlines())

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from bot.flows.report import Report
+from bot.flows.sweeping.report import Report
 from bot.plan.actions import Outcome
 from bot.render.markdown import code
 from bot.render.terminal import wrapped

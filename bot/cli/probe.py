@@ -22,7 +22,7 @@ from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.scan.tree import DiskTree
 
 if TYPE_CHECKING:
-    from bot.flows.probing import Probe
+    from bot.flows.patching.probing import Probe
 
 
 def probe(
@@ -54,8 +54,8 @@ def probe(
 
     Example: stopgap probe SKIP_IF_ASAN | git apply
     """
-    from bot.flows import probing
-    from bot.flows.removing import write_files
+    from bot.flows.patching import probing
+    from bot.flows.patching.removing import write_files
     from bot.results.manifest import Manifest, write_manifest
 
     wanted, settings = list(words or ()), common.settings()

@@ -40,7 +40,7 @@ def remove(
 
     Example: stopgap remove WORKAROUND_ISSUE_7 | git apply
     """
-    from bot.flows.removing import remove as run_remove
+    from bot.flows.patching.removing import remove as run_remove
 
     try:
         with Meter() as meter:

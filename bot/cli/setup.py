@@ -17,7 +17,7 @@ from bot.render.words import printable
 from bot.settings import Settings
 
 if TYPE_CHECKING:
-    from bot.flows.register import Registration
+    from bot.flows.setup.register import Registration
 
 
 def setup(
@@ -45,7 +45,7 @@ def setup(
 
     Example: stopgap setup https://stopgap.example.com --org acme
     """
-    from bot.flows.register import registration  # these load Flask and the GitHub client
+    from bot.flows.setup.register import registration  # these load Flask and the GitHub client
     from bot.github.registration import Manifest, api_url_of, webhook_url_of
     from bot.server import welcome
 

@@ -58,8 +58,8 @@ def sweep(
     Example: stopgap sweep acme/widget
     """
     from bot.cli import plans  # these load the planner and the GitHub client, which `scan` does without
-    from bot.flows.report import Request
-    from bot.flows.sweep import sweep as run_sweep
+    from bot.flows.sweeping.report import Request
+    from bot.flows.sweeping.sweep import sweep as run_sweep
     from bot.render import document, reports
     from bot.render.verdicts import as_text
 

@@ -5,19 +5,19 @@ from datetime import datetime
 
 from bot.commands.queue import LOOK_BACK
 from bot.finding import find_marker
-from bot.flows.branches import with_branches
-from bot.flows.decided import as_decided
-from bot.flows.offline import judge_offline
-from bot.flows.online import issues_of, place_of
-from bot.flows.pinned import read_pins
-from bot.flows.report import Request
+from bot.flows.judging.decided import as_decided
+from bot.flows.judging.offline import judge_offline
+from bot.flows.judging.pinned import read_pins
+from bot.flows.judging.trackers import trackers_for
+from bot.flows.judging.trials import read_trials
+from bot.flows.judging.twins import seek_twins
+from bot.flows.judging.upstream import Upstreams
 from bot.flows.scan import run_scan
-from bot.flows.sweep import no_ticket_read, open_to_read
+from bot.flows.sweeping.branches import with_branches
+from bot.flows.sweeping.online import issues_of, place_of
+from bot.flows.sweeping.report import Request
+from bot.flows.sweeping.sweep import no_ticket_read, open_to_read
 from bot.flows.targets import cache_of
-from bot.flows.trackers import trackers_for
-from bot.flows.trials import read_trials
-from bot.flows.twins import seek_twins
-from bot.flows.upstream import Upstreams
 from bot.github.client import GitHubError
 from bot.github.listener import recent_comments
 from bot.github.observer import Observer

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 
-from bot.flows.offline import judge_offline
-from bot.flows.report import Report
+from bot.flows.judging.offline import judge_offline
+from bot.flows.sweeping.report import Report
 from bot.flows.targets import Options, cache_of
 from bot.languages.source import decode
 from bot.model import Judged, Scan, Timeline

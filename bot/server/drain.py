@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from bot.flows.artifacts import collect
-from bot.flows.pulls import check_pulls
-from bot.flows.report import Report, Request
-from bot.flows.sweep import sweep
+from bot.flows.checking.pulls import check_pulls
+from bot.flows.evidence.artifacts import collect
+from bot.flows.sweeping.report import Report, Request
+from bot.flows.sweeping.sweep import sweep
 from bot.flows.targets import Options
 from bot.render.words import count, printable
 from bot.server.attempts import Retry, Shift, attempt

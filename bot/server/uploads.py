@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from bot.errors import StopgapError
-from bot.flows.evidence import Run, add_reports
+from bot.flows.evidence.intake import Run, add_reports
 from bot.model import is_repository
 from bot.render.words import listed, printable
 from bot.results.reading import MOST_BYTES

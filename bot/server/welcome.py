@@ -12,7 +12,7 @@ from flask import Flask, Response, request
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from bot.errors import Refused, StopgapError
-from bot.flows.register import Registration
+from bot.flows.setup.register import Registration
 from bot.github.registration import Manifest
 
 _HOST = "127.0.0.1"

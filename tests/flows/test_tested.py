@@ -2,9 +2,9 @@
 
 import pytest
 
+from bot.flows.judging.tested import Finder
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
-from bot.flows.tested import Finder
 from bot.results.joining import WORD, by_filter
 from bot.results.records import Result
 from bot.settings import Settings

@@ -105,7 +105,7 @@ def test_only_a_completed_run_with_an_id_is_queued(server):
 
 
 def test_an_expired_or_bad_artifact_is_passed_over_and_the_others_count(server, hub, ended, caplog, monkeypatch):
-    monkeypatch.setattr("bot.flows.artifacts.MOST_BYTES", 1000)
+    monkeypatch.setattr("bot.flows.evidence.artifacts.MOST_BYTES", 1000)
     ended({"stopgap-a": None, "stopgap-b": PASSED[:-9], "stopgap-c": PASSED * 20, "stopgap-d": PASSED})
     assert (stored(server), len(server.downloads)) == ([("d", "", "report")], 2)
     causes = "stopgap-a has expired", "stopgap-b is a truncated", "stopgap-c is refused: It is too large"

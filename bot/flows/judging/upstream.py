@@ -9,7 +9,7 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from bot.flows.clones import pinned_clone
-from bot.flows.pinned import Pinned
+from bot.flows.judging.pinned import Pinned
 from bot.git import GitError, Repository
 from bot.github.client import GitHubError
 from bot.github.fixes import read_fix

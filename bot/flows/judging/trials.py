@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from bot.errors import StopgapError
-from bot.flows.tested import Finder
+from bot.flows.judging.tested import Finder
 from bot.judge.evidence import Tested, trial_of, with_trial
 from bot.model import Marker, Scan, Trial
 from bot.plan.trials import kept

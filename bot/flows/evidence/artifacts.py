@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bot.config import MOST_EVIDENCE_DAYS
 from bot.errors import StopgapError
-from bot.flows import evidence
+from bot.flows.evidence import intake
 from bot.github import artifacts
 from bot.github.artifacts import Artifact, Job, Run
 from bot.github.client import GitHubError
@@ -126,9 +126,9 @@ class _Collector:
     def _add(self, name: str, files: list[tuple[str, bytes]]) -> None:
         run, id = self._run, f"actions:{self._run.id}:{self._run.attempt}"
         platform, node, toolchain = _facts(name)
-        facts = evidence.Run(self._session.repository.name, platform, node, run.commit, toolchain, id, self._probed)
+        facts = intake.Run(self._session.repository.name, platform, node, run.commit, toolchain, id, self._probed)
         cancelled = bool(files) and self._was_cancelled(name)
-        added = evidence.add_reports(files, replace(facts, cancelled=cancelled), self._settings, self._now)
+        added = intake.add_reports(files, replace(facts, cancelled=cancelled), self._settings, self._now)
         self._done.reports += len(added.new) + len(added.repeats)
         self._done.lost += added.lost or not (added.new or added.repeats or cancelled)
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from bot.commands.call import Misuse, Unready
 from bot.errors import StopgapError
-from bot.flows.probing import probe
-from bot.flows.rewriting import removal
+from bot.flows.patching.probing import probe
+from bot.flows.patching.rewriting import removal
 from bot.github.branches import is_refusal, push
 from bot.github.client import GitHubError
 from bot.github.issues import Issues

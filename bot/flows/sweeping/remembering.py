@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 
 from bot.errors import StopgapError
-from bot.flows.report import Request
+from bot.flows.sweeping.report import Request
 from bot.github.answers import unpack
 from bot.github.session import Session
 from bot.github.witness import Witness

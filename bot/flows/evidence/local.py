@@ -11,11 +11,11 @@ from pathlib import Path
 
 from bot.errors import StopgapError
 from bot.finding import exact_matches, find_marker
-from bot.flows.evidence import Added, Run, add_reports
-from bot.flows.offline import judge_offline
+from bot.flows.evidence.intake import Added, Run, add_reports
+from bot.flows.judging.offline import judge_offline
+from bot.flows.judging.trials import read_trials, store_name
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, at_commit, locate, target_of
-from bot.flows.trials import read_trials, store_name
 from bot.judge.platforms import platform_key
 from bot.model import Judged, Marker, Scan
 from bot.render.words import count, listed

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.errors import Refused, StopgapError
-from bot.flows.removing import chosen
-from bot.flows.rewriting import draft_of, rewrite_of
+from bot.flows.patching.removing import chosen
+from bot.flows.patching.rewriting import draft_of, rewrite_of
 from bot.languages.limits import PastLimit
 from bot.model import Marker, Scan
 from bot.rewrite.draft import Draft

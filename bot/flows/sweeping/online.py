@@ -6,20 +6,20 @@ from datetime import datetime
 from functools import cache, partial
 
 from bot.errors import Refused
-from bot.flows.apply import carry_out
-from bot.flows.branches import with_branches
-from bot.flows.commands import Commands
-from bot.flows.pinned import read_pins
-from bot.flows.remembering import remembering
-from bot.flows.report import Report, Request
+from bot.flows.judging.pinned import read_pins
+from bot.flows.judging.trackers import trackers_for
+from bot.flows.judging.trials import read_trials
+from bot.flows.judging.twins import Sought, seek_twins
+from bot.flows.judging.upstream import Upstreams
 from bot.flows.scan import run_scan
-from bot.flows.scope import changed_at
+from bot.flows.sweeping.apply import carry_out
+from bot.flows.sweeping.branches import with_branches
+from bot.flows.sweeping.commands import Commands
+from bot.flows.sweeping.remembering import remembering
+from bot.flows.sweeping.report import Report, Request
+from bot.flows.sweeping.scope import changed_at
+from bot.flows.sweeping.workshop import BranchWorkshop
 from bot.flows.targets import at_commit, cache_of
-from bot.flows.trackers import trackers_for
-from bot.flows.trials import read_trials
-from bot.flows.twins import Sought, seek_twins
-from bot.flows.upstream import Upstreams
-from bot.flows.workshop import BranchWorkshop
 from bot.github.client import GitHubError, RateLimited
 from bot.github.issues import Issues
 from bot.github.observer import Observer

@@ -7,7 +7,7 @@ from bot import config, rulebook
 from bot.config import Config
 from bot.errors import Refused, StopgapError
 from bot.flows.scan import run_scan
-from bot.flows.starter import SCHEMA, starter_config
+from bot.flows.setup.starter import SCHEMA, starter_config
 from bot.flows.targets import Checkout, Options, tree_of
 from bot.model import Scan
 from bot.scan import Target

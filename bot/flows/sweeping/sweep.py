@@ -6,12 +6,12 @@ from pathlib import Path
 
 from bot.errors import Refused, StopgapError
 from bot.flows import clones
-from bot.flows.offline import judge_offline
-from bot.flows.online import nothing_written, sweep_online
-from bot.flows.report import Report, Request
+from bot.flows.judging.offline import judge_offline
+from bot.flows.judging.trials import read_trials
 from bot.flows.scan import run_scan
+from bot.flows.sweeping.online import nothing_written, sweep_online
+from bot.flows.sweeping.report import Report, Request
 from bot.flows.targets import Checkout, locate, target_of
-from bot.flows.trials import read_trials
 from bot.github.client import GitHubError
 from bot.github.session import NotFound, Session, sign_in
 from bot.model import is_repository

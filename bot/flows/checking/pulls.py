@@ -6,9 +6,9 @@ from datetime import datetime
 from bot.changes.closings import Message
 from bot.changes.findings import Review
 from bot.flows import clones
-from bot.flows.check import named, review
-from bot.flows.online import place_of
-from bot.flows.sides import sides_of
+from bot.flows.checking.check import named, review
+from bot.flows.checking.sides import sides_of
+from bot.flows.sweeping.online import place_of
 from bot.flows.targets import Options, cache_of
 from bot.github import checks
 from bot.github.checks import Pull

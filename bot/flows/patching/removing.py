@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.errors import Refused, StopgapError
 from bot.finding import exact_matches, find_marker
-from bot.flows.rewriting import removal
+from bot.flows.patching.rewriting import removal
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
 from bot.model import Marker, Scan

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from itertools import islice
 
 from bot.changes.claims import own_words, spellings
-from bot.flows.origins import origin
+from bot.flows.judging.origins import origin
 from bot.github.client import GitHubError
 from bot.github.issues import Issues, parse_issue, parse_post
 from bot.github.observer import Observer

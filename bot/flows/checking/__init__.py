@@ -1,0 +1,1 @@
+"""The check of a change, for `stopgap check`, the Action and the App."""

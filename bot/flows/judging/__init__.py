@@ -1,0 +1,1 @@
+"""Gathers what a verdict needs beyond the scan: tickets, decisions, pins and test results."""

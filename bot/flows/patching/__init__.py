@@ -1,0 +1,1 @@
+"""Reads the files that a removal or a probe rewrites, and writes them back."""

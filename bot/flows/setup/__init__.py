@@ -1,0 +1,1 @@
+"""`stopgap init` and `stopgap setup`."""
