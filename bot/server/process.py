@@ -1,5 +1,6 @@
 """Starts `serve` and `worker`. The first is gunicorn with one process, in which threads answer requests."""
 
+import gc
 import os
 import socket
 import threading
@@ -103,6 +104,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
         app = create_app(self._settings.webhook_secret, inbox, wake)
         add_upload_route(app, self._settings, inbox, wake)
         add_health_routes(app, inbox, Totals(engine))
+        gc.freeze()  # or each full collection would walk all that was imported, while webhooks wait
         return app
 
     def _end_with_parent(self) -> None:

@@ -39,6 +39,7 @@ def work(settings: Settings, key: AppKey, *, child: bool) -> NoReturn:
         # From a thread: the handler may have interrupted the holder of an event's lock.
         signal.signal(number, lambda *_: threading.Thread(target=worker.stop).start())
     if child:
+        os.nice(10)  # webhooks have a deadline, and jobs have none
         threading.Thread(target=worker.follow_parent, daemon=True).start()
     with worker_name(settings.folder("workers")) as name:
         worker.run(name)

@@ -8,7 +8,7 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import Connection, Engine, Executable, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
@@ -62,6 +62,13 @@ def connected(url: str) -> Iterator[Engine]:
 def insert(engine: Engine, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that can say what happens on a conflict."""
     return sqlite.insert(table) if engine.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def write(engine: Engine, statement: Executable) -> int:
+    """One statement with no transaction around it, so no lock is held while Python runs. Gives the rows changed."""
+    with engine.connect() as connection:
+        alone = connection.execution_options(isolation_level="AUTOCOMMIT", preserve_rowcount=True)
+        return alone.execute(statement).rowcount
 
 
 def cause(error: SQLAlchemyError) -> str:

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Engine, delete, select, update
 
-from bot.store import insert
+from bot.store import insert, write
 from bot.store.tables import answers
 
 _KEPT = timedelta(days=30)
@@ -20,12 +20,11 @@ def load(engine: Engine, repository: str, credential: str) -> bytes | None:
 def save(engine: Engine, repository: str, credential: str, data: bytes | None, now: datetime) -> None:
     """With no `data`, what is there stays for longer."""
     key, used = {"repository": repository.lower(), "credential": credential}, {"used_at": now.timestamp()}
-    with engine.begin() as connection:
-        if data is None:
-            connection.execute(update(answers).filter_by(**key).values(used))
-        else:
-            row = {"data": data, **used}
-            upsert = insert(engine, answers).on_conflict_do_update(index_elements=list(key), set_=row)
-            connection.execute(upsert, key | row)
-    with engine.begin() as connection:
-        connection.execute(delete(answers).where(answers.c.used_at < (now - _KEPT).timestamp()))
+    if data is None:
+        write(engine, update(answers).filter_by(**key).values(used))
+    else:
+        row = {"data": data, **used}
+        write(
+            engine, insert(engine, answers).values(key | row).on_conflict_do_update(index_elements=list(key), set_=row)
+        )
+    write(engine, delete(answers).where(answers.c.used_at < (now - _KEPT).timestamp()))

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Engine, Select, case, delete, func, or_, select, update
 
-from bot.store import insert
+from bot.store import insert, write
 from bot.store.repositories import SUSPENDED, Repositories
 from bot.store.tables import inbox, repositories
 
@@ -106,8 +106,7 @@ class Inbox:
 
     def prune(self, now: datetime) -> None:
         old = or_(inbox.c.done_at < (now - _KEPT).timestamp(), inbox.c.due_at < (now - _KEPT_WAITING).timestamp())
-        with self._engine.begin() as connection:
-            connection.execute(delete(inbox).where(old))
+        write(self._engine, delete(inbox).where(old))
 
     @contextmanager
     def _in_turn(self) -> Iterator[None]:
@@ -135,8 +134,7 @@ class Inbox:
 
     def _update(self, name: str, events: Sequence[Waiting], **values: object) -> None:
         rows = update(inbox).where(inbox.c.repository == name, inbox.c.key.in_([event.key for event in events]))
-        with self._engine.begin() as connection:
-            connection.execute(rows.values(**values))
+        write(self._engine, rows.values(**values))
 
 
 def _pending(*columns: Any) -> Select[*tuple[Any, ...]]:

@@ -11,7 +11,7 @@ from sqlalchemy import Engine, Float, delete, literal_column, select, update
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.settings import Fence
-from bot.store import insert
+from bot.store import insert, write
 from bot.store.tables import leases
 
 SECONDS = 30.0  # twice a request's time-out, so that a write which began under a lease also ends under it
@@ -39,12 +39,11 @@ class Leases:
         values = {"holder": self._holder, "token": token, "expires_at": self._now + seconds}
         row = insert(self._engine, leases).values(name=name, **values)
         taken = row.on_conflict_do_update(index_elements=["name"], set_=values, where=leases.c.expires_at < self._now)
-        with self._engine.begin() as connection:
-            return token if connection.scalar(taken.returning(leases.c.token)) else None
+        return token if write(self._engine, taken) else None
 
     def release(self, token: str) -> None:
-        with suppress(SQLAlchemyError), self._engine.begin() as connection:  # or else it runs out
-            connection.execute(delete(leases).where(leases.c.token == token))
+        with suppress(SQLAlchemyError):  # or else it runs out
+            write(self._engine, delete(leases).where(leases.c.token == token))
 
     @contextmanager
     def holding(self, name: str) -> Iterator[Fence | None]:
@@ -73,8 +72,7 @@ class Leases:
 
     def release_inherited(self) -> None:
         """Those of the last process with this holder's name, which is known to have ended."""
-        with self._engine.begin() as connection:
-            connection.execute(delete(leases).where(leases.c.holder == self._holder))
+        write(self._engine, delete(leases).where(leases.c.holder == self._holder))
 
     def _confirm(self, token: str) -> None:
         while True:
@@ -88,6 +86,5 @@ class Leases:
                 return
 
     def _extend(self, tokens: list[str]) -> int:
-        with self._engine.begin() as connection:
-            rows = update(leases).where(leases.c.token.in_(tokens))
-            return connection.execute(rows.values(expires_at=self._now + SECONDS)).rowcount
+        rows = update(leases).where(leases.c.token.in_(tokens))
+        return write(self._engine, rows.values(expires_at=self._now + SECONDS))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from sqlalchemy import Engine, select
 
-from bot.store import insert
+from bot.store import insert, write
 from bot.store.tables import totals
 
 
@@ -18,13 +18,11 @@ class Totals:
         summed = rows.on_conflict_do_update(
             index_elements=["name"], set_={"value": totals.c.value + rows.excluded.value}
         )
-        with self._engine.begin() as connection:
-            connection.execute(summed)
+        write(self._engine, summed)
 
     def set(self, name: str, value: float) -> None:
         row = insert(self._engine, totals).values(name=name, value=value)
-        with self._engine.begin() as connection:
-            connection.execute(row.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
+        write(self._engine, row.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
 
     def all(self) -> dict[str, float]:
         with self._engine.connect() as connection:
