@@ -13,7 +13,7 @@ from bot.cli import sweep
 from bot.cli.output import say
 from bot.errors import StopgapError
 from bot.flows.checking.pulls import review_pull
-from bot.flows.sweeping.online import place_of
+from bot.flows.connection import place_of
 from bot.github.checks import read_pull
 from bot.github.client import GitHubError
 from bot.github.session import sign_in

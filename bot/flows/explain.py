@@ -5,34 +5,26 @@ from datetime import datetime
 
 from bot.commands.queue import LOOK_BACK
 from bot.finding import find_marker
+from bot.flows.connection import issues_of, place_of
+from bot.flows.judging.chain import Chain
 from bot.flows.judging.decided import as_decided
 from bot.flows.judging.offline import judge_offline
-from bot.flows.judging.pinned import read_pins
-from bot.flows.judging.trackers import trackers_for
 from bot.flows.judging.trials import read_trials
 from bot.flows.judging.twins import seek_twins
-from bot.flows.judging.upstream import Upstreams
 from bot.flows.scan import run_scan
 from bot.flows.sweeping.branches import with_branches
-from bot.flows.sweeping.online import issues_of, place_of
 from bot.flows.sweeping.report import Request
 from bot.flows.sweeping.sweep import no_ticket_read, open_to_read
-from bot.flows.targets import cache_of
 from bot.github.client import GitHubError
 from bot.github.listener import recent_comments
 from bot.github.observer import Observer
-from bot.github.schedule import GitHubSchedule
-from bot.judge import judge
-from bot.judge.expiry import with_expiry
 from bot.model import Scan
 from bot.plan.blocks import Twins
 from bot.plan.twins import lacks_issue
-from bot.policy import resolve_policy
 from bot.render.explanation import Explanation
 from bot.render.markdown import Place
 from bot.scan import Target
 from bot.settings import Settings
-from bot.tickets import look_up
 
 
 def explain(wanted: str, request: Request, settings: Settings, now: datetime) -> Explanation:
@@ -48,7 +40,7 @@ def explain(wanted: str, request: Request, settings: Settings, now: datetime) ->
         return Explanation(
             scan, judge_offline(trials.ruled(scan), why, now)[0], place, undated, (*warnings, *trials.warnings)
         )
-    policy, issues = resolve_policy(target.config.policy), issues_of(session, target)
+    issues = issues_of(session, target)
     unread, remembered = list(trials.warnings), ""
 
     def seek(observer: Observer) -> Twins:
@@ -64,13 +56,9 @@ def explain(wanted: str, request: Request, settings: Settings, now: datetime) ->
         scan = replace(scan, markers=tuple(m for m in as_decided(whole, issues, seek).markers if m.id == marker.id))
     except GitHubError as error:
         unread.append(f"Maintainers' decisions could not be read: {error}.")
-    scan = with_expiry(trials.ruled(scan, remembered), GitHubSchedule(issues), now)
-    tickets = look_up(scan.tracking, trackers_for(issues, target, request.options, settings))
-    upstreams = Upstreams(session, settings, cache_of(request.options, settings))
-    scan = upstreams.ruled(scan, read_pins(target), tickets)
-    unread += upstreams.warnings
-    item = judge(scan, tickets, policy.remind_after, now)[0]
-    return Explanation(scan, item, place_of(session, settings), undated, tuple(unread))
+    scan, chain = trials.ruled(scan, remembered), Chain(session, issues, target, request.options, settings)
+    item = chain.judged(scan, now)[0]
+    return Explanation(scan, item, place_of(session, settings), undated, (*unread, *chain.warnings))
 
 
 def _undated(request: Request, target: Target, scan: Scan) -> str:

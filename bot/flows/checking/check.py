@@ -12,11 +12,11 @@ from bot.changes.freed import freed, with_minimums
 from bot.changes.pairs import Change, compare, may_hide_old_debt
 from bot.errors import StopgapError
 from bot.flows.checking.sides import Sides, sides_of
+from bot.flows.connection import issues_of
 from bot.flows.judging.decided import decider
 from bot.flows.judging.pinned import read_pins, waiting_on
 from bot.flows.judging.trackers import trackers_for
 from bot.flows.judging.upstream import Upstreams
-from bot.flows.sweeping.online import issues_of
 from bot.flows.targets import Options, cache_of, locate
 from bot.github.client import GitHubError
 from bot.github.issues import Issues

@@ -8,7 +8,7 @@ from bot.changes.findings import Review
 from bot.flows import clones
 from bot.flows.checking.check import named, review
 from bot.flows.checking.sides import sides_of
-from bot.flows.sweeping.online import place_of
+from bot.flows.connection import place_of
 from bot.flows.targets import Options, cache_of
 from bot.github import checks
 from bot.github.checks import Pull

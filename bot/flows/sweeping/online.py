@@ -6,11 +6,10 @@ from datetime import datetime
 from functools import cache, partial
 
 from bot.errors import Refused
-from bot.flows.judging.pinned import read_pins
-from bot.flows.judging.trackers import trackers_for
+from bot.flows.connection import issues_of, place_of
+from bot.flows.judging.chain import Chain
 from bot.flows.judging.trials import read_trials
 from bot.flows.judging.twins import Sought, seek_twins
-from bot.flows.judging.upstream import Upstreams
 from bot.flows.scan import run_scan
 from bot.flows.sweeping.apply import carry_out
 from bot.flows.sweeping.branches import with_branches
@@ -19,22 +18,17 @@ from bot.flows.sweeping.remembering import remembering
 from bot.flows.sweeping.report import Report, Request
 from bot.flows.sweeping.scope import changed_at
 from bot.flows.sweeping.workshop import BranchWorkshop
-from bot.flows.targets import at_commit, cache_of
+from bot.flows.targets import at_commit
 from bot.github.client import GitHubError, RateLimited
-from bot.github.issues import Issues
 from bot.github.observer import Observer
-from bot.github.schedule import GitHubSchedule
 from bot.github.session import Session
-from bot.judge import judge
 from bot.judge.decisions import with_decisions
-from bot.judge.expiry import with_expiry
 from bot.model import LAPSED, Decision, Judged, Scan
 from bot.plan import Plan, make_plan
 from bot.plan.memory import recall
 from bot.plan.subjects import without_ended
 from bot.plan.twins import with_twins
 from bot.policy import resolve_policy
-from bot.render.markdown import Place
 from bot.render.words import count, listed
 from bot.scan import Target
 from bot.settings import Settings
@@ -52,12 +46,10 @@ def _sweep(request: Request, target: Target, scan: Scan, session: Session, setti
     place, issues = place_of(session, settings), issues_of(session, target)
     observer, client = Observer(issues), session.client
     tip = target.commit if request.apply else None
-    trackers = trackers_for(issues, target, request.options, settings, default_tip=tip, observer=observer)
-    schedule = GitHubSchedule(issues)
+    chain = Chain(session, issues, target, request.options, settings, default_tip=tip, observer=observer)
     workshop = BranchWorkshop(session, issues, target, scan)
     commands = Commands(issues, observer, target, scan, place, now, workshop)
     sought: Sought | None = None
-    pins, upstreams = read_pins(target), Upstreams(session, settings, cache_of(request.options, settings))
     trials = read_trials(target, scan, settings, now)
 
     def verdicts(decisions: Sequence[Decision]) -> list[Judged]:
@@ -65,9 +57,7 @@ def _sweep(request: Request, target: Target, scan: Scan, session: Session, setti
         record = observer.observed.dashboard_record
         linked = with_twins(recall(scan, record.history), sought.twins if sought else record.twins)
         known = trials.ruled(with_decisions(linked, decisions), record.trials)
-        known = with_expiry(without_ended(known, observer.observed, decisions), schedule, now)
-        tickets = look_up(known.tracking, trackers)
-        return judge(upstreams.ruled(known, pins, tickets), tickets, policy.remind_after, now)
+        return chain.judged(without_ended(known, observer.observed, decisions), now)
 
     @cache
     def scan_at(commit: str) -> Scan | None:
@@ -104,7 +94,7 @@ def _sweep(request: Request, target: Target, scan: Scan, session: Session, setti
             observer.find_own_issues(adopt_rivals=not request.apply)
             observer.read_decisions()
             # Should the limit run out: these tickets first, then the other threads, and the TODOs' tickets last.
-            look_up((ref for marker in scan.markers if marker.kind != "todo" for ref in marker.tracking), trackers)
+            look_up((ref for m in scan.markers if m.kind != "todo" for ref in m.tracking), chain.trackers)
             observer.read_threads(policy)
             commands.read(request.threads)
             observer.read_decisions()  # should the dashboard have turned up only now
@@ -118,7 +108,7 @@ def _sweep(request: Request, target: Target, scan: Scan, session: Session, setti
     judged = verdicts(first.decisions)
     warnings = [*_unread(judged, observer, session), *first.unanswered]
     warnings += sought.warnings if sought else ()
-    warnings += [*upstreams.warnings, *trials.warnings]
+    warnings += [*chain.warnings, *trials.warnings]
     if unplanned:
         return Report(scan, judged, place, warnings=(*warnings, f"No plan was made: {unplanned}."))
     if not request.apply:
@@ -136,14 +126,6 @@ def _sweep(request: Request, target: Target, scan: Scan, session: Session, setti
         judged = verdicts(commands.answers(verdicts).decisions)
     retry_at = client.stopped.until if isinstance(client.stopped, RateLimited) else None
     return Report(scan, judged, place, last, outcomes, tuple(warnings), client.faltered, retry_at)
-
-
-def place_of(session: Session, settings: Settings) -> Place:
-    return Place(session.repository.name, session.repository.url, settings.enterprise)
-
-
-def issues_of(session: Session, target: Target) -> Issues:
-    return Issues(session, frozenset(login.lower() for login in (session.login, *target.config.accounts) if login))
 
 
 def _scan(request: Request, target: Target, settings: Settings) -> Scan:
