@@ -223,6 +223,10 @@ class Problem:
     path: str
     message: str
 
+    @property
+    def warning(self) -> str:
+        return f"{self.path} was not scanned: {self.message}."
+
 
 @dataclass(frozen=True)
 class Scan:

@@ -30,7 +30,7 @@ def warn(message: str, level: str = "warning") -> None:
 
 def warn_about(scan: Scan) -> None:
     for problem in scan.problems[:10]:
-        warn(f"{problem.path} was not scanned: {problem.message}.")
+        warn(problem.warning)
     if scan.problems:
         paths = count(len(scan.problems), "path")
         warn(

@@ -7,10 +7,11 @@ from bot.commands.queue import LOOK_BACK
 from bot.finding import find_marker
 from bot.flows.connection import issues_of, place_of
 from bot.flows.judging.chain import Chain
-from bot.flows.judging.decided import as_decided
+from bot.flows.judging.decided import decider
 from bot.flows.judging.offline import judge_offline
 from bot.flows.judging.trials import read_trials
 from bot.flows.judging.twins import seek_twins
+from bot.flows.judging.unread import unread_decisions
 from bot.flows.scan import run_scan
 from bot.flows.sweeping.branches import with_branches
 from bot.flows.sweeping.report import Request
@@ -53,9 +54,9 @@ def explain(wanted: str, request: Request, settings: Settings, now: datetime) ->
         return sought.twins
 
     try:
-        scan = replace(scan, markers=tuple(m for m in as_decided(whole, issues, seek).markers if m.id == marker.id))
+        scan = replace(scan, markers=tuple(m for m in decider(issues, seek)(whole).markers if m.id == marker.id))
     except GitHubError as error:
-        unread.append(f"Maintainers' decisions could not be read: {error}.")
+        unread.append(unread_decisions(error))
     scan, chain = trials.ruled(scan, remembered), Chain(session, issues, target, request.options, settings)
     item = chain.judged(scan, now)[0]
     return Explanation(scan, item, place_of(session, settings), undated, (*unread, *chain.warnings))

@@ -16,6 +16,7 @@ from bot.flows.connection import issues_of
 from bot.flows.judging.decided import decider
 from bot.flows.judging.pinned import read_pins, waiting_on
 from bot.flows.judging.trackers import trackers_for
+from bot.flows.judging.unread import unread_decisions, unread_tickets
 from bot.flows.judging.upstream import Upstreams
 from bot.flows.targets import Options, cache_of, locate
 from bot.github.client import GitHubError
@@ -27,7 +28,7 @@ from bot.judge.expiry import Schedule, with_expiry
 from bot.languages.source import decode
 from bot.model import IssueRef, Judged, Marker, Scan, Ticket
 from bot.policy import resolve_policy
-from bot.render.words import count, listed
+from bot.render.words import count
 from bot.scan import Target, scan
 from bot.settings import Settings
 from bot.tickets import Tracker, Unavailable, look_up
@@ -104,7 +105,7 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
         try:
             head, before, after = map(decider(issues), (head, before, after))
         except GitHubError as error:
-            unread.append(f"Maintainers' decisions could not be read: {error}.")
+            unread.append(unread_decisions(error))
     ids = added | waiting_on(head, moved) | (_ruled_otherwise(before, after, now) if raised else set())
     schedule: Schedule = GitHubSchedule(issues) if issues else lambda until: None
     at_stake, before, after = (
@@ -123,10 +124,10 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
     old, new = (judge(one, tickets, policy.remind_after, now) for one in (before, after))
     findings += freed(old, new, config.check.freed)
     unread += _unusable(marker for marker in at_stake.markers if marker.id in added)
-    unread += [f"The pin in {pin.path} was not found: {pin.fault}." for pin in pins if pin.fault and pin in moved]
+    unread += [pin.warning for pin in pins if pin.fault and pin in moved]
     doubts = (item.reason for item in judged.values() if item.ruling and item.verdict == "unknown")
     unread += list(dict.fromkeys(doubts))[:3] if issues else []
-    warnings = [*sides.warnings, *unread, *_incomplete(base, head), *_unread(judged.values())]
+    warnings = [*sides.warnings, *unread, *_incomplete(base, head), *unread_tickets(judged.values(), 3)]
     if undated:
         warnings.append("`renumbered` needs the history, so a bare number that may be an old one was not judged.")
     if (sides.merging or may_hide_old_debt(base, head)) and any(finding.level == "fail" for finding in findings):
@@ -195,20 +196,12 @@ def _refreshed(changes: Sequence[Change], base: Scan, head: Scan, judged: Iterab
 
 
 def _unusable(markers: Iterable[Marker]) -> list[str]:
-    return [f"The marker at {m.sites[0].path}:{m.sites[0].line} has no end: {m.remark}." for m in markers if m.remark][
-        :5
-    ]
+    first = [marker for marker in markers if marker.remark][:5]
+    return [f"The marker at {m.sites[0].path}:{m.sites[0].line} has no end: {m.remark}." for m in first]
 
 
 def _incomplete(base: Scan, head: Scan) -> Iterator[str]:
     problems = list(dict.fromkeys((*head.problems, *base.problems)))
-    yield from (f"{problem.path} was not scanned: {problem.message}." for problem in problems[:5])
+    yield from (problem.warning for problem in problems[:5])
     if not head.complete:
         yield f"The scan is incomplete ({count(len(head.problems), 'path')}), so nothing counts as removed."
-
-
-def _unread(judged: Iterable[Judged]) -> Iterator[str]:
-    reasons = {ticket.ref: ticket.why for item in judged for ticket in item.tickets if ticket.state == "unreadable"}
-    for why in sorted(set(reasons.values())):
-        refs = sorted(ref for ref in reasons if reasons[ref] == why)
-        yield f"{count(len(refs), 'ticket')} could not be read ({listed(refs[:3], len(refs))}): {why}."

@@ -10,16 +10,11 @@ from bot.plan.blocks import Twins
 from bot.plan.twins import with_twins
 
 
-def as_decided(scan: Scan, issues: Issues, seek: Callable[[Observer], Twins] | None = None) -> Scan:
-    """With the twins that the dashboard has, or that `seek` gives.
+def decider(issues: Issues, seek: Callable[[Observer], Twins] | None = None) -> Callable[[Scan], Scan]:
+    """Puts them on any number of scans, with the twins that the dashboard has or that `seek` gives.
 
     Raises GitHubError if the decisions cannot be read.
     """
-    return decider(issues, seek)(scan)
-
-
-def decider(issues: Issues, seek: Callable[[Observer], Twins] | None = None) -> Callable[[Scan], Scan]:
-    """The same for any number of scans, from one reading."""
     observer = Observer(issues)
     observer.find_own_issues(adopt_rivals=True)
     observer.read_decisions()

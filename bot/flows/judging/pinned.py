@@ -22,6 +22,10 @@ class Pinned:
     revision: str = ""  # a commit or a tag
     fault: str = ""  # why there is none, as a clause in Stopgap's own words
 
+    @property
+    def warning(self) -> str:
+        return f"The pin in {self.path} was not found: {self.fault}."
+
 
 def read_pins(target: Target) -> list[Pinned]:
     """One for each match: a file may pin a dependency once for each platform, and all of them need the fix."""

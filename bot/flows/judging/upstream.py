@@ -37,7 +37,7 @@ class Upstreams:
         """`tickets` has an entry for every tracking link."""
         if not pins:
             return scan
-        self.warnings |= {f"The pin in {pin.path} was not found: {pin.fault}.": None for pin in pins if pin.fault}
+        self.warnings |= {pin.warning: None for pin in pins if pin.fault}
         return replace(scan, markers=tuple(self._ruled(marker, scan, pins, tickets) for marker in scan.markers))
 
     def _ruled(self, marker: Marker, scan: Scan, pins: Sequence[Pinned], tickets: Mapping[str, Ticket]) -> Marker:

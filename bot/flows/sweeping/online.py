@@ -10,6 +10,7 @@ from bot.flows.connection import issues_of, place_of
 from bot.flows.judging.chain import Chain
 from bot.flows.judging.trials import read_trials
 from bot.flows.judging.twins import Sought, seek_twins
+from bot.flows.judging.unread import unread_tickets
 from bot.flows.scan import run_scan
 from bot.flows.sweeping.apply import carry_out
 from bot.flows.sweeping.branches import with_branches
@@ -29,7 +30,6 @@ from bot.plan.memory import recall
 from bot.plan.subjects import without_ended
 from bot.plan.twins import with_twins
 from bot.policy import resolve_policy
-from bot.render.words import count, listed
 from bot.scan import Target
 from bot.settings import Settings
 from bot.tickets import look_up
@@ -162,11 +162,8 @@ def _rivalry(rivals: dict[str, int], target: Target) -> str:
 
 
 def _unread(judged: list[Judged], observer: Observer, session: Session) -> Iterator[str]:
-    reasons = {f"{session.repository.name}#{number}": str(error) for number, error in observer.unread.items()}
-    reasons |= {ticket.ref: ticket.why for item in judged for ticket in item.tickets if ticket.state == "unreadable"}
-    for why in sorted(set(reasons.values())):
-        refs = sorted(ref for ref in reasons if reasons[ref] == why)
-        yield f"{count(len(refs), 'ticket')} could not be read ({listed(refs[:5], len(refs))}): {why}."
+    threads = {f"{session.repository.name}#{number}": str(error) for number, error in observer.unread.items()}
+    yield from unread_tickets(judged, 5, threads)
     if isinstance(stopped := session.client.stopped, RateLimited):
         remedy = "" if session.login else " Set GITHUB_TOKEN for a higher one."
         yield f"GitHub's rate limit ran out, so this result is partial. It resets at {stopped.until:%H:%M} UTC.{remedy}"
