@@ -38,6 +38,11 @@ def is_jira_key(ref: str) -> bool:
     return re.fullmatch(JIRA_KEY, ref) is not None
 
 
+def id_stem(id: str) -> str:
+    """A skip's or a comment's id, less the suffix that tells twins apart."""
+    return "-".join(id.split("-")[:2])
+
+
 def is_repository(name: str) -> bool:
     return re.fullmatch(REPOSITORY, name) is not None
 
@@ -207,6 +212,15 @@ class Marker:
     def in_code(self) -> bool:
         """False for a stopgap that only `/stopgap until` on an issue stands for. Its one site has no path."""
         return bool(self.sites[0].path)
+
+    @property
+    def category(self) -> Kind | Literal["gate"]:
+        """Reports count gates apart from the other skips."""
+        return "gate" if self.gate else self.kind
+
+    @property
+    def file_name(self) -> str:
+        return self.sites[0].path.rpartition("/")[2]
 
     @property
     def is_mechanical(self) -> bool:

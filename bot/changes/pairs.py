@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.model import Marker, Scan, Site
+from bot.model import Marker, Scan, Site, id_stem
 
 Aspect = Literal["name", "state", "definition", "uses", "tickets", "test", "wording", "gate", "hidden", "shown"]
 Key = Callable[[Marker], Hashable]  # markers with one key are the same marker. None matches nothing.
@@ -86,7 +86,7 @@ def _pair(
     rounds: list[tuple[Key, Callable[[Marker], bool]]] = [
         (lambda m: (_stem(m), m.sites[0].path, _tickets(m), m.gate), anything),
         (lambda m: (_stem(m), m.sites[0].path), anything),
-        (lambda m: (_stem(m), _file(m), _tickets(m), m.gate), anything),
+        (lambda m: (_stem(m), m.file_name, _tickets(m), m.gate), anything),
         (lambda m: (_stem(m), _tickets(m), m.gate), anything),
         (_stem, anything),
         (_in_any_area, anything),
@@ -110,15 +110,7 @@ def _pair(
 
 
 def _stem(marker: Marker) -> str:
-    return marker.id if marker.is_macro else _without_suffix(marker.id)
-
-
-def _without_suffix(id: str) -> str:
-    return "-".join(id.split("-")[:2])
-
-
-def _file(marker: Marker) -> str:
-    return marker.sites[0].path.rpartition("/")[2]
+    return marker.id if marker.is_macro else id_stem(marker.id)
 
 
 def _tickets(marker: Marker) -> frozenset[str]:
@@ -132,7 +124,7 @@ def _test(site: Site) -> str | None:
 
 def _in_any_area(marker: Marker) -> Hashable:
     site = marker.sites[0]
-    return marker.name if marker.is_macro else (marker.name, _file(marker), _test(site), _squeezed(site.code))
+    return marker.name if marker.is_macro else (marker.name, marker.file_name, _test(site), _squeezed(site.code))
 
 
 def _in_its_test(marker: Marker) -> Hashable:
@@ -198,7 +190,7 @@ def _is_debt(marker: Marker) -> bool:
 
 def _crossing(markers: Iterable[Marker], own: Scan, other: Scan) -> set[str]:
     """The ids of those that the other scan has where it was told not to look."""
-    spare = Counter(map(_without_suffix, other.excluded)) - Counter(map(_without_suffix, own.excluded))
+    spare = Counter(map(id_stem, other.excluded)) - Counter(map(id_stem, own.excluded))
     found = set()
     for marker in markers:
         if marker.id in other.excluded if marker.is_macro else spare[_stem(marker)] > 0:

@@ -12,7 +12,6 @@ from bot.plan.actions import Action
 from bot.plan.observed import Observed, Post, Thread
 from bot.plan.proposals import Change, Delivery, Removal
 from bot.render.markdown import Permalinks, Place
-from bot.render.names import file_name
 
 
 class Misuse(Exception):
@@ -109,7 +108,7 @@ class Call:
         self, action: str, items: Sequence[Judged], ref: str = "", text: str = "", until: datetime | None = None
     ) -> Decision:
         """It is dated from its comment, however late the sweep that finds it."""
-        markers = {item.marker.id: "" if item.marker.is_macro else file_name(item.marker) for item in items}
+        markers = {item.marker.id: "" if item.marker.is_macro else item.marker.file_name for item in items}
         number = local_number(ref, self.world.place.repository)
         ref = ref if number is None else f"#{number}"  # it still holds when the repository is renamed
         by, at = self.comment.author.login, self.comment.created_at

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.judge.fixes import ruled_by_fixes, with_fix
-from bot.model import Decision, Link, Marker, Scan, Site
+from bot.model import Decision, Link, Marker, Scan, Site, id_stem
 
 
 def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> Scan:
@@ -14,8 +14,8 @@ def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> Scan:
     scanned = {marker.id: marker for marker in scan.markers}
     by_file = defaultdict(list)
     for marker in scan.markers:
-        for stem in {_stem(marker.id), marker.twin_id}:
-            by_file[stem, marker.sites[0].path.rpartition("/")[2]].append(marker.id)
+        for stem in {id_stem(marker.id), marker.twin_id}:
+            by_file[stem, marker.file_name].append(marker.id)
     decided = dict(scanned)
     for decision in decisions:
         if decision.ref.startswith("#"):
@@ -26,7 +26,7 @@ def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> Scan:
             decided[id] = replace(decided.get(id, scanned[id]), until=decision.text)
         for id, file in decision.markers.items():
             # An id gains or loses a suffix as twins in other files come and go.
-            same = [id] if id in scanned else by_file.get((_stem(id), file), [])
+            same = [id] if id in scanned else by_file.get((id_stem(id), file), [])
             same = [] if id not in scanned and _is_repeat(id) else same or _renamed(decision, scan)
             if len(same) == 1:
                 decided[same[0]] = _applied(decided[same[0]], decision, scanned[same[0]])
@@ -40,10 +40,6 @@ def _renamed(decision: Decision, scan: Scan) -> list[str]:
         return []
     alike = (marker for marker in scan.markers if marker.tracking == decision.tickets)
     return [marker.id for marker in alike if {marker.id, marker.twin_id}.isdisjoint(decision.siblings)]
-
-
-def _stem(id: str) -> str:
-    return "-".join(id.split("-")[:2])
 
 
 def _is_repeat(id: str) -> bool:

@@ -8,12 +8,11 @@ from bot.model import VERDICTS, Judged, Marker, Verdict
 from bot.render import trials
 from bot.render.markdown import Permalinks, code, label, note, reason, template
 from bot.render.names import inert, names
-from bot.render.words import capital, count, listed
+from bot.render.words import STATES, capital, count, listed
 
 _SITES_SHOWN = 4  # of each role
 _CALLS_SHOWN = 20
 _VERBS = {"definition": "defined", "use": "used", "mention": "mentioned"}
-_STATES = {"on": "on", "off": "off", "conditional": "on in some builds", "mentioned": "named in comments only"}
 _SUMMARIES = {
     "removable": "Comment that {names} can be removed as {remains}.",
     "narrowable": "Comment that {names} can be narrowed to fewer platforms.",
@@ -66,7 +65,7 @@ def listing(
             "change": (changes or {}).get(item.marker.id),
             "note": note(item.marker),
             "test": item.marker.sites[0].test,
-            "state": _STATES[item.marker.state] if item.marker.is_macro else "",
+            "state": STATES[item.marker.state] if item.marker.is_macro else "",
             "date": dates.get(item.marker.id),
             "verdict": item.verdict,
             "reason": reason(item, links.place),

@@ -78,7 +78,7 @@ def _counts(judged: Sequence[Judged], rows: int) -> dict[str, object]:
     """By kind; and in a monorepo, by area too."""
     counts: dict[tuple[bool, str], Counter[str]] = defaultdict(Counter)
     for item in judged:
-        counts[False, _KINDS["gate" if item.marker.gate else item.marker.kind]][item.verdict] += 1
+        counts[False, _KINDS[item.marker.category]][item.verdict] += 1
         if item.marker.area and not item.marker.gate:
             counts[True, f"In {code(item.marker.area)}"][item.verdict] += 1
     columns = [verdict for verdict in VERDICTS if any(row[verdict] for row in counts.values())]

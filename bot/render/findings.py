@@ -10,7 +10,7 @@ from bot.changes.findings import Finding, Review, Rule
 from bot.changes.pairs import Aspect, Change, uses
 from bot.model import Marker, Ruling, Ticket, local_number
 from bot.render.terminal import wrapped
-from bot.render.words import capital, count, listed, printable
+from bot.render.words import STATES, capital, count, listed, printable
 
 TITLES: dict[Rule, str] = {
     "invalid_config": "Invalid config",
@@ -22,7 +22,6 @@ TITLES: dict[Rule, str] = {
     "changed": "Marker changed",
     "removed": "Marker removed",
 }
-_STATES = {"on": "on", "off": "off", "conditional": "on in some builds", "mentioned": "named in comments only"}
 _WORDS = {"note": "note", "warn": "warning", "fail": "error"}
 
 
@@ -125,7 +124,7 @@ def _aspect(aspect: Aspect, change: Change, voice: Voice) -> str:
     before, after = change.before or change.marker, change.marker
     return {
         "name": f"it was {voice.quote(before.name) if before.is_macro else _subject(before, voice)}",
-        "state": f"it was {_STATES[before.state]} and is now {_STATES[after.state]}",
+        "state": f"it was {STATES[before.state]} and is now {STATES[after.state]}",
         "definition": "its definition differs",
         "uses": f"it had {count(uses(before), 'use')} and now has {uses(after):,}",
         "tickets": f"it cited {_tickets(before, voice)} and now cites {_tickets(after, voice)}",

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from bot import rulebook
 from bot.model import IssueRef, Judged, Marker, Site
-from bot.render.names import file_name, person
+from bot.render.names import person
 from bot.render.words import capital, count, printable
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def label(marker: Marker) -> str:
         return "A stopgap outside the code"
     if marker.is_macro or marker.kind == "skip":
         return code(marker.name)
-    return f"{code(marker.name)} comment in {code(file_name(marker))}"
+    return f"{code(marker.name)} comment in {code(marker.file_name)}"
 
 
 class Permalinks:

@@ -5,13 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from bot.model import Marker
-from bot.render.words import listed
-
-_NOUNS = {"workaround": "workaround", "skip": "skip", "todo": "TODO"}
-
-
-def file_name(marker: Marker) -> str:
-    return marker.sites[0].path.rpartition("/")[2]
+from bot.render.words import NOUNS, listed
 
 
 def names(markers: Iterable[Marker], shown: Callable[[str], str] = str) -> str:
@@ -21,7 +15,7 @@ def names(markers: Iterable[Marker], shown: Callable[[str], str] = str) -> str:
     """
     if not (markers := list(markers)):
         return ""
-    found = Counter(("", m.name) if m.is_macro else (_NOUNS[m.kind], file_name(m)) for m in markers if m.in_code)
+    found = Counter(("", m.name) if m.is_macro else (NOUNS[m.kind], m.file_name) for m in markers if m.in_code)
     phrases = [
         f"the {noun}{'s' * (number > 1)} in {shown(text)}" if noun else shown(text)
         for (noun, text), number in sorted(found.items())[:3]

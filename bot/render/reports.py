@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.model import Introduced, Judged, Link, Marker, Scan
-from bot.render.words import capital, count, listed
+from bot.render.words import NOUNS, capital, count, listed
 
-_NOUNS = {"workaround": "workaround", "skip": "skip", "gate": "gate", "todo": "TODO"}
+
+def census(scan: Scan) -> str:
+    """Such as "3 workarounds, 1 skip and 2 gates"."""
+    kinds = Counter[str](marker.category for marker in scan.markers)
+    return listed([count(kinds[kind], noun) for kind, noun in NOUNS.items() if kinds[kind]]) or "no markers"
 
 
 def headline(scan: Scan, total: int | None = None) -> str:
     """`total` is how many markers there were before any filter."""
-    kinds = Counter("gate" if marker.gate else marker.kind for marker in scan.markers)
-    text = listed([count(kinds[kind], noun) for kind, noun in _NOUNS.items() if kinds[kind]]) or "no markers"
+    text = census(scan)
     if total is not None and total != len(scan.markers):
         text += f" (filtered from {total:,})"
     if not scan.complete:

@@ -23,7 +23,7 @@ def as_text(scan: Scan, total: int, in_full: Collection[str]) -> Iterator[str]:
     yield wrapped(headline(scan, total))
     kinds: dict[str, list[Marker]] = {kind: [] for kind in _SECTIONS}
     for marker in scan.markers:
-        kinds["gate" if marker.gate else marker.kind].append(marker)
+        kinds[marker.category].append(marker)
     for kind, markers in kinds.items():
         if not markers:
             continue

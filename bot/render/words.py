@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+NOUNS = {"workaround": "workaround", "skip": "skip", "gate": "gate", "todo": "TODO"}  # by a marker's category
+STATES = {"on": "on", "off": "off", "conditional": "on in some builds", "mentioned": "named in comments only"}
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")

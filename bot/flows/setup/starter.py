@@ -8,6 +8,7 @@ import yaml
 
 from bot import rulebook
 from bot.model import Scan
+from bot.render.reports import census
 from bot.render.terminal import wrapped
 from bot.render.words import count, listed, printable
 from bot.scan.renumbering import Restart
@@ -50,9 +51,7 @@ def _more(total: int) -> list[str]:
 
 
 def _opening(scan: Scan) -> Iterator[str]:
-    kinds = Counter("gate" if marker.gate else marker.kind for marker in scan.markers)
-    nouns = {"workaround": "workaround", "skip": "skip", "gate": "gate", "todo": "TODO"}
-    found = listed([count(kinds[kind], noun) for kind, noun in nouns.items() if kinds[kind]]) or "no markers"
+    found = census(scan)
     yield f"# yaml-language-server: $schema={SCHEMA}"
     yield _prose(
         f"Stopgap's config. Every key is optional. The scan found {found}. The settings below are guesses: check "

@@ -24,7 +24,7 @@ def row(item: Judged, facts: Facts) -> dict[str, Any]:
     data = {
         "id": marker.id,
         "label": _label(item),
-        "kind": "gate" if marker.gate else marker.kind,
+        "kind": marker.category,
         "verdict": item.verdict,
         "reason": item.reason,
         "notes": notes,
