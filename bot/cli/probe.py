@@ -10,8 +10,8 @@ import typer
 from bot.cli import options as common
 from bot.cli.options import AlwaysOffline, ConfigFile, Format, NoCache, OutputFormat, PatchFile, Repo, Rev
 from bot.cli.output import say_json, warn, warn_about
+from bot.cli.patches import at_site, rewrite_json, say_rewrite
 from bot.cli.progress import Meter
-from bot.cli.remove import at_site, say_rewrite
 from bot.errors import Refused, StopgapError
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
@@ -55,7 +55,7 @@ def probe(
     Example: stopgap probe SKIP_IF_ASAN | git apply
     """
     from bot.flows.patching import probing
-    from bot.flows.patching.removing import write_files
+    from bot.flows.patching.files import write_files
     from bot.results.manifest import Manifest, write_manifest
 
     wanted, settings = list(words or ()), common.settings()
@@ -120,9 +120,7 @@ def _advise(made: "Probe", markers: list[Marker], reproducer: str) -> None:
 
 def _as_json(made: "Probe", refused: tuple[Obstacle, ...]) -> dict[str, object]:
     return {
-        "schema": 1,
-        "files": list(made.rewrite.files),
-        "patch": patch_of(made.rewrite).decode(errors="surrogateescape"),
+        **rewrite_json(made.rewrite),
         "markers": [{"id": id, "tests": list(tests)} for id, tests in made.tests.items()],
         "filters": made.filters,
         "left": [{"id": id, **obstacle._asdict()} for id, obstacle in made.left.items()],

@@ -1,18 +1,18 @@
 """`stopgap remove`."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot.cli import options as common
 from bot.cli.options import AlwaysOffline, ConfigFile, Format, NoCache, NoHistory, OutputFormat, PatchFile, Repo, Rev
-from bot.cli.output import say, say_json, warn
+from bot.cli.output import say_json, warn
+from bot.cli.patches import at_site, rewrite_json, say_rewrite
 from bot.cli.progress import Meter
 from bot.errors import Refused
 from bot.flows.targets import Options
-from bot.render.words import count, printable
+from bot.render.words import count
 from bot.rewrite.diff import patch_of
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 
@@ -63,31 +63,9 @@ def remove(
         warn(at_site(obstacle), "manual work")
 
 
-def say_rewrite(rewrite: Rewrite, output: Format, *, written: bool, file: Path | None) -> None:
-    if written and rewrite.files:
-        say(f"Edited {printable(path)}" for path in rewrite.files)
-    elif rewrite.files and not file:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(_fenced(patch_of(rewrite)) if output == Format.markdown else patch_of(rewrite))
-        sys.stdout.flush()
-
-
-def at_site(obstacle: Obstacle) -> str:
-    return printable(f"{obstacle.path}:{obstacle.line}: {obstacle.why}.")
-
-
-def _fenced(patch: bytes) -> bytes:
-    fence = b"```"
-    while fence in patch:
-        fence += b"`"
-    return fence + b"diff\n" + patch + fence + b"\n"
-
-
 def _as_json(rewrite: Rewrite, refused: tuple[Obstacle, ...]) -> dict[str, object]:
     return {
-        "schema": 1,
-        "files": list(rewrite.files),
-        "patch": patch_of(rewrite).decode(errors="surrogateescape"),
+        **rewrite_json(rewrite),
         "manual": [obstacle._asdict() for obstacle in rewrite.manual],
         "refused": [obstacle._asdict() for obstacle in refused],
     }

@@ -16,7 +16,7 @@ SYNTAX = re.compile(
       | (?P<string>"(?:\\.|[^"\\])*+"?|\[(?P<b>=*)\[.*?(?:\](?P=b)\]|\Z))""",
     re.VERBOSE | re.DOTALL,
 )
-_ARGUMENT = re.compile(r'"[\n"]*|[^\s()]+')
+ARGUMENT = re.compile(r'"[\n"]*|[^\s()]+')
 _COMMAND = re.compile(r"\b(\w++)[ \t]*\(")
 _READERS = frozenset(["if", "elseif", "else", "endif", "while", "message", "unset", "mark_as_advanced"])
 
@@ -73,7 +73,7 @@ def guard(source: Source, offset: int, floor: int) -> Guard | None:
 
 
 def _arguments(source: Source, start: int, end: int) -> list[str]:
-    matches = _ARGUMENT.finditer(source.code, start, min(end, start + 10 * REACH))
+    matches = ARGUMENT.finditer(source.code, start, min(end, start + 10 * REACH))
     return [source.text[slice(*match.span())].strip('"\n') for match in islice(matches, 200)]
 
 

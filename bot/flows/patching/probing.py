@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.errors import Refused, StopgapError
+from bot.flows.patching.files import draft_of, obstacles_of, rewrite_of
 from bot.flows.patching.removing import chosen
-from bot.flows.patching.rewriting import draft_of, rewrite_of
+from bot.flows.patching.rewriting import NEGATED
 from bot.languages.limits import PastLimit
 from bot.model import Marker, Scan
 from bot.rewrite.draft import Draft
@@ -60,8 +61,7 @@ def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = ""
             found += _rewritten(draft, here, left)
             drafts.append(draft)
         except (CannotRewrite, UnicodeError, PastLimit) as error:
-            why = "its encoding is broken, so its other bytes could not be kept"
-            own = getattr(error, "obstacles", [Obstacle(path, 1, str(error) if isinstance(error, PastLimit) else why)])
+            own = obstacles_of(error, path)
             obstacles += own if any(marker.is_macro for marker in here) else ()
             left |= {marker.id: own[0] for marker in here}
     probed = {m.id: _tests_of(m, tests) for m in markers if m.id not in left and not m.gate}
@@ -94,7 +94,7 @@ def _not_a_switch(marker: Marker, scan: Scan) -> list[Obstacle]:
     if not marker.is_macro or marker.state == "mentioned":
         why = "only a comment marks this code, so there is nothing to switch off"
     elif rule("workaround", "negated").fullmatch(marker.name):
-        why = "by its name, 0 may be what turns the workaround on"
+        why = NEGATED
     elif marker.id in scan.excluded:
         why = "it has another site that is excluded, silenced or outside PATH, and may stay on there"
     elif not scan.complete:

@@ -1,13 +1,10 @@
 """From what the user typed to a removal, and from that to the files on disk."""
 
-import os
-import shutil
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
-from bot.errors import Refused, StopgapError
+from bot.errors import StopgapError
 from bot.finding import exact_matches, find_marker
+from bot.flows.patching.files import write_files
 from bot.flows.patching.rewriting import removal
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
@@ -39,23 +36,3 @@ def chosen(wanted: str, scan: Scan) -> list[Marker]:
     if found and all(marker.kind == "skip" and marker.name.lower() == wanted.lower() for marker in found):
         return found
     return [find_marker(wanted, scan)]
-
-
-def write_files(root: Path, rewrite: Rewrite) -> None:
-    """Every new file is written before any is put in place, so that a full disk changes nothing."""
-    ready: dict[Path, Path] = {}
-    try:
-        for path, change in rewrite.files.items():
-            file = root / path
-            if file.read_bytes() != change.before:
-                raise Refused(f"{path} has changed since it was read, so nothing was written. Run it again.")
-            handle, name = tempfile.mkstemp(dir=file.parent, prefix=".stopgap-")
-            ready[file] = Path(name)
-            with os.fdopen(handle, "wb") as stream:
-                stream.write(change.after)
-            shutil.copymode(file, name)
-        for file, new in ready.items():
-            new.replace(file)
-    finally:
-        for new in ready.values():
-            new.unlink(missing_ok=True)

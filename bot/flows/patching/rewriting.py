@@ -2,26 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from bot.config import path_matcher
+from bot.flows.patching.files import draft_of, obstacles_of, rewrite_of
 from bot.languages import language_of
 from bot.languages.expressions import Number, parse, yields_truth
 from bot.languages.limits import PastLimit
 from bot.model import Marker, Scan
 from bot.rewrite.draft import Draft
-from bot.rewrite.edits import CannotRewrite, FileChange, Obstacle, Rewrite
+from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.rewrite.macros import resolve
 from bot.rewrite.skips import lifted
 from bot.rewrite.switch import Switch
 from bot.scan import Target
 from bot.scan.cache import Cache
-from bot.scan.files import source_of
 from bot.scan.reading import read_tree
 from bot.scan.sightings import MacroSighting
 from bot.scan.vocabulary import Vocabulary, rule
 
+NEGATED = "by its name, 0 may be what turns the workaround on"
 _COMPILED_ALONE = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".cl", ".m", ".mm")
 
 
@@ -59,27 +60,13 @@ def removal(
         try:
             drafts.append(draft := draft_of(target, path))
             obstacles += [obstacle for step in todo for obstacle in step(draft)]
-        except CannotRewrite as refusal:
-            obstacles += refusal.obstacles
-        except UnicodeError:
-            obstacles.append(Obstacle(path, 1, "its encoding is broken, so its other bytes could not be kept"))
-        except PastLimit as limit:
-            obstacles.append(Obstacle(path, 1, str(limit)))
+        except (CannotRewrite, UnicodeError, PastLimit) as error:
+            obstacles += obstacles_of(error, path)
     if obstacles:
         raise CannotRewrite(sorted(set(obstacles)))
     if all(draft.data == draft.before for draft in drafts) and (left := [n for draft in drafts for n in draft.manual]):
         raise CannotRewrite(sorted(set(left)))
     return rewrite_of(target, drafts, manual)
-
-
-def rewrite_of(target: Target, drafts: Sequence[Draft], manual: Iterable[Obstacle]) -> Rewrite:
-    changed = {draft.source.path: draft for draft in drafts if draft.data != draft.before}
-    runnable = target.git.executables(target.commit, list(changed)) if target.git and target.commit else set()
-    files = {
-        path: FileChange(draft.before, draft.data, "100755" if path in runnable else "100644")
-        for path, draft in changed.items()
-    }
-    return Rewrite(files, tuple(sorted({*manual, *(note for draft in drafts for note in draft.manual)})))
 
 
 def _not_mechanical(marker: Marker, keep: bool) -> list[Obstacle]:
@@ -91,7 +78,7 @@ def _not_mechanical(marker: Marker, keep: bool) -> list[Obstacle]:
     elif not marker.is_macro or (marker.state == "mentioned" and not marker.deleted):
         why = "only a comment marks this code, so taking it out is manual work"
     elif marker.state != "mentioned" and rule("workaround", "negated").fullmatch(marker.name):
-        why, sites = "by its name, 0 may be what turns the workaround on", sites[:1]
+        why, sites = NEGATED, sites[:1]
     else:
         why = ""
     return [Obstacle(site.path, site.line, why) for site in sites if why]
@@ -113,16 +100,6 @@ def _newly_on(marker: Marker, seen: list[MacroSighting]) -> list[Obstacle]:
 def _lift(draft: Draft, markers: list[Marker]) -> list[Obstacle]:
     draft.apply(lifted(draft.source, markers))
     return []
-
-
-def draft_of(target: Target, path: str) -> Draft:
-    try:
-        data = target.tree.read(path)
-    except OSError as error:
-        raise CannotRewrite([Obstacle(path, 1, f"it cannot be read: {error.strerror}")]) from None
-    if data is None or not (source := source_of(path, data)):
-        raise CannotRewrite([Obstacle(path, 1, "it has changed since the scan")])
-    return Draft(source, data)
 
 
 def _sightings(target: Target, cache: Cache) -> list[MacroSighting]:

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from bot.languages.cmake import all_commands
+from bot.languages.cmake import ARGUMENT, all_commands
 from bot.languages.source import Source
 from bot.rewrite.skips.lifts import Cut, Lift, Range, remaining
 
-_ARGUMENT = re.compile(r'"[\n"]*|[^\s()]+')
 _NOTHING = re.compile(r'(?i)(?:\s*+message\s*\(\s*(?:STATUS|VERBOSE|DEBUG|NOTICE|WARNING)?[\s"]*\))*\s*')
 
 
@@ -31,7 +30,7 @@ def _property(source: Source, lift: Lift) -> Cut:
     whole = Cut(*_extent(source, name, opening, closing), lift)
     if at < opening or name == "set_property":  # the first is a skip macro's call
         return whole
-    arguments = [match.span() for match in _ARGUMENT.finditer(source.code, opening, closing)]
+    arguments = [match.span() for match in ARGUMENT.finditer(source.code, opening, closing)]
     index = next(index for index, (_, end) in enumerate(arguments) if at < end)
     is_only = source.text[slice(*arguments[index - 1])] in ("PROPERTIES", "PROPERTY") and index + 2 == len(arguments)
     if is_only and name == "set_tests_properties":

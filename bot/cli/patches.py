@@ -1,0 +1,34 @@
+"""What `remove` and `probe` both print: a patch, and the sites in its way."""
+
+import sys
+from pathlib import Path
+
+from bot.cli.options import Format
+from bot.cli.output import say
+from bot.render.words import printable
+from bot.rewrite.diff import patch_of
+from bot.rewrite.edits import Obstacle, Rewrite
+
+
+def say_rewrite(rewrite: Rewrite, output: Format, *, written: bool, file: Path | None) -> None:
+    if written and rewrite.files:
+        say(f"Edited {printable(path)}" for path in rewrite.files)
+    elif rewrite.files and not file:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(_fenced(patch_of(rewrite)) if output == Format.markdown else patch_of(rewrite))
+        sys.stdout.flush()
+
+
+def at_site(obstacle: Obstacle) -> str:
+    return printable(f"{obstacle.path}:{obstacle.line}: {obstacle.why}.")
+
+
+def _fenced(patch: bytes) -> bytes:
+    fence = b"```"
+    while fence in patch:
+        fence += b"`"
+    return fence + b"diff\n" + patch + fence + b"\n"
+
+
+def rewrite_json(rewrite: Rewrite) -> dict[str, object]:
+    return {"schema": 1, "files": list(rewrite.files), "patch": patch_of(rewrite).decode(errors="surrogateescape")}
