@@ -57,7 +57,7 @@ def hub(monkeypatch):
     with serve(Hub()) as hub:
         monkeypatch.setenv("GITHUB_API_URL", hub.url)
         monkeypatch.setenv("GITHUB_TOKEN", "bot-token")
-        monkeypatch.setattr("bot.cli.sweep.now", lambda: hub.now)
+        monkeypatch.setattr("bot.cli.options.now", lambda: hub.now)
         yield hub
 
 

@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 
 from bot import cli
 from bot.cli import options as common
-from bot.cli import sweep
 from bot.cli.output import say
 from bot.errors import StopgapError
 from bot.flows.checking.pulls import review_pull
@@ -64,7 +63,7 @@ def _check(name: str, settings: Settings) -> int:
     if not pull.open:
         say([f"#{number} is closed, so there is nothing to check."])
         return 0
-    review = review_pull(pull, session, settings, sweep.now())
+    review = review_pull(pull, session, settings, common.now())
     say([*(workflow_message("warning", warning) for warning in review.warnings), *as_workflow_commands(review)])
     if summary := settings.env.get("GITHUB_STEP_SUMMARY"):
         shown = check_run(review, place_of(session, settings))

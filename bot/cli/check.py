@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from bot.cli import options as common
-from bot.cli import sweep
 from bot.cli.options import ConfigFile, NoCache, Repo, Rev
 from bot.cli.output import say, say_json, warn
 from bot.cli.progress import Meter
@@ -70,7 +69,7 @@ def check(
     with Meter() as meter:
         options = Options(rev, repo, config, not no_history, not no_cache, meter)
         request = CheckRequest(path, base, options, offline, not no_untracked, tuple(messages))
-        review = run_check(request, settings, sweep.now())
+        review = run_check(request, settings, common.now())
     for warning in review.warnings:
         warn(warning)
     if output in (CheckFormat.json, CheckFormat.sarif):

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from bot.cli import options as common
-from bot.cli import sweep
 from bot.cli.options import AlwaysOffline, ConfigFile, Format, OutputFormat, Repo, Rev
 from bot.cli.output import say, say_json, warn, warn_about
 from bot.errors import StopgapError
@@ -59,7 +58,7 @@ def add(
 
     given = Given(reports or (), manifest, probed or (), tests)
     facts = Run("", platform, node, commit, toolchain, run)
-    added, warnings = add_local(given, facts, path, Options(None, repo, config, False), common.settings(), sweep.now())
+    added, warnings = add_local(given, facts, path, Options(None, repo, config, False), common.settings(), common.now())
     for warning in warnings:
         warn(warning)
     outcomes: list[str] = [result.outcome for report in added.new for result in report.results]
@@ -100,7 +99,7 @@ def show(
 
     if marker and not folder and Path(marker).is_dir():
         marker, folder = "", marker
-    found = show_local(marker, folder or path, Options(rev, repo, config, False), common.settings(), sweep.now())
+    found = show_local(marker, folder or path, Options(rev, repo, config, False), common.settings(), common.now())
     warn_about(found.scan)
     if output == Format.json:
         say_json(reports.as_json(found.scan, found.judged) | {"reports": found.reports})

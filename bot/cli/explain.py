@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from bot.cli import options as common
-from bot.cli import sweep
 from bot.cli.options import ConfigFile, Format, NoCache, NoHistory, Offline, OutputFormat, Repo, Rev
 from bot.cli.output import say, say_json, warn, warn_about
 from bot.cli.progress import Meter
@@ -37,7 +36,7 @@ def explain(
 
     with Meter() as meter:
         options = Options(rev, repo, config, not no_history, not no_cache, meter)
-        found = run_explain(marker, Request(path, options, offline=offline), common.settings(), sweep.now())
+        found = run_explain(marker, Request(path, options, offline=offline), common.settings(), common.now())
     warn_about(found.scan)
     for warning in found.warnings:
         warn(warning)

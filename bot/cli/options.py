@@ -1,6 +1,7 @@
-"""The options that commands share."""
+"""What commands share: options, the settings and the clock."""
 
 import os
+from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -62,3 +63,7 @@ Paths = Annotated[
 
 def settings() -> Settings:
     return Settings(dict(os.environ))
+
+
+def now() -> datetime:
+    return datetime.now(UTC)

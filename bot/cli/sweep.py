@@ -1,7 +1,6 @@
 """`stopgap sweep`."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
@@ -26,10 +25,6 @@ from bot.errors import Refused
 from bot.flows.selection import Selection
 from bot.flows.targets import Options
 from bot.render.words import count
-
-
-def now() -> datetime:
-    return datetime.now(UTC)
 
 
 def sweep(
@@ -68,7 +63,7 @@ def sweep(
         raise Refused("--apply acts on every marker, and takes no filter. Leave out --kind, --verdict and --path.")
     with Meter() as meter:
         options = Options(rev, repo, config, not no_history, not no_cache, meter)
-        report = run_sweep(Request(where, options, apply, backlog, offline), common.settings(), now())
+        report = run_sweep(Request(where, options, apply, backlog, offline), common.settings(), common.now())
     warn_about(report.scan)
     for warning in report.warnings:
         warn(warning)
@@ -82,7 +77,7 @@ def sweep(
 
         plan = [*plans.as_text(report), *whole] if report.plan else []
         with Meter() as meter:
-            page = html_report(report, judged, replace(options, progress=meter), common.settings(), now(), plan)
+            page = html_report(report, judged, replace(options, progress=meter), common.settings(), common.now(), plan)
         say([page])
     elif output == ReportFormat.markdown:
         say([*document.as_markdown(shown, report.place, total, judged), *whole, *plans.as_markdown(report)])

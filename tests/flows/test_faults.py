@@ -270,7 +270,7 @@ def test_a_marker_that_cites_the_number_which_the_dashboard_takes_is_not_tracked
 
 
 def test_a_failed_reopening_is_made_up_for_though_our_clock_is_behind_githubs(issue, hub, monkeypatch, sweep, apply):
-    monkeypatch.setattr("bot.cli.sweep.now", lambda: hub.now - timedelta(minutes=5))
+    monkeypatch.setattr("bot.cli.options.now", lambda: hub.now - timedelta(minutes=5))
     apply()
     issue.close()
     hub.fail("PATCH .*/issues/7$", 403)
