@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from bot.commands.call import Call, Misuse
-from bot.finding import described, exact_matches, nearest
+from bot.matching import described, exact_matches, nearest
 from bot.model import Judged
 from bot.render.markdown import code
 from bot.render.replies import caveat

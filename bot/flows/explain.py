@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.commands.queue import LOOK_BACK
-from bot.finding import find_marker
 from bot.flows.connection import issues_of, place_of
 from bot.flows.judging.chain import Chain
 from bot.flows.judging.decided import decider
@@ -19,6 +18,7 @@ from bot.flows.sweeping.sweep import no_ticket_read, open_to_read
 from bot.github.client import GitHubError
 from bot.github.listener import recent_comments
 from bot.github.observer import Observer
+from bot.matching import find_marker
 from bot.model import Scan
 from bot.plan.blocks import Twins
 from bot.plan.twins import lacks_issue

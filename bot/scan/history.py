@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.git import GitError, Repository
+from bot.git.patches import FilePatch
 from bot.languages.limits import MAX_FILE_BYTES, REACH, PastLimit
 from bot.languages.source import Source, decode
 from bot.model import Progress
-from bot.patches import FilePatch
 from bot.scan.cache import Cache
 from bot.scan.files import source_of
 from bot.scan.ids import fingerprint

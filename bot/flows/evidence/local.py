@@ -10,13 +10,13 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from bot.errors import StopgapError
-from bot.finding import exact_matches, find_marker
 from bot.flows.evidence.intake import Added, Run, add_reports
 from bot.flows.judging.offline import judge_offline
 from bot.flows.judging.trials import read_trials, store_name
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, at_commit, locate, target_of
 from bot.judge.platforms import platform_key
+from bot.matching import exact_matches, find_marker
 from bot.model import Judged, Marker, Scan
 from bot.render.words import count, listed
 from bot.results import manifest

@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
 
-from bot.changes.claims import worked_around
 from bot.changes.closings import Message, find_closings
 from bot.github.client import GitHubError, NotGitHub
 from bot.github.issues import Issues
@@ -13,6 +12,7 @@ from bot.model import IssueRef, local_number
 from bot.plan.blocks import Twin
 from bot.scan import Target
 from bot.scan.links import Home
+from bot.tickets.claims import worked_around
 
 _MOST_CITED = 5
 

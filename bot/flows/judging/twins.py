@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import islice
 
-from bot.changes.claims import own_words, spellings
 from bot.flows.judging.origins import origin
 from bot.github.client import GitHubError
 from bot.github.issues import Issues, parse_issue, parse_post
@@ -22,6 +21,7 @@ from bot.plan.observed import Issue, Post
 from bot.plan.twins import MOST_SOUGHT, digest, jira_keys, lacks_issue, pack, to_keep, unpack, with_matches
 from bot.render.words import count
 from bot.scan import Target
+from bot.tickets.claims import own_words, spellings
 
 _PAUSE = timedelta(minutes=10)  # after a sweep that left work over, however many events start another
 _MOST_THREADS, _MOST_COMMITS, _PAGE = 100, 60, 100

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from bot.errors import StopgapError
-from bot.finding import exact_matches, find_marker
 from bot.flows.patching.files import write_files
 from bot.flows.patching.rewriting import removal
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
+from bot.matching import exact_matches, find_marker
 from bot.model import Marker, Scan
 from bot.rewrite.edits import Rewrite
 from bot.scan.tree import DiskTree

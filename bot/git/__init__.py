@@ -13,8 +13,8 @@ from typing import IO
 from urllib.parse import unquote
 
 from bot.errors import StopgapError
+from bot.git.patches import FilePatch, read_patches
 from bot.model import Introduced, is_repository
-from bot.patches import FilePatch, read_patches
 
 # A hook or a wrapper sets GIT_DIR, GIT_INDEX_FILE and others for its own repository. These only say how to connect.
 _KEPT = ("GIT_SSH", "GIT_SSL_", "GIT_ASKPASS", "GIT_EXEC_PATH", "GIT_CONFIG_", "GIT_PROXY_", "GIT_CEILING_")
