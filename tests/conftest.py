@@ -13,6 +13,7 @@ from tests.support.contract import descriptions
 from tests.support.contract.checker import Checker
 from tests.support.hub import APP_ID, Hub
 from tests.support.hub_http import serve
+from tests.support.markers import Planted
 from tests.support.repos import Code
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -69,6 +70,11 @@ def repo(hub):
 @pytest.fixture
 def code(tmp_path):
     return Code(tmp_path / "widget")
+
+
+@pytest.fixture
+def plant(code, monkeypatch):
+    return Planted(code, monkeypatch)
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import pytest
 
 from bot.model import Link
 from bot.render.terminal import width
-from tests.support.markers import Planted, comment, dangling, named, skip
+from tests.support.markers import comment, dangling, named, skip
 from tests.support.repos import macro
 
 LONG = "WORKAROUND_" + "VERY_" * 13 + "LONG"
@@ -15,8 +15,8 @@ DEEP = "src/" + "nested/" * 20 + "file.cpp"
 
 
 @pytest.fixture
-def run(code, monkeypatch, stopgap):
-    Planted(code, monkeypatch)(
+def run(code, plant, stopgap):
+    plant(
         named(LONG, Link("https://bugs.example.invalid/" + "x" * 90, "tracks", "comment"), path=DEEP),
         named("WORKAROUND_OFF", Link("acme/widget#9", "doubtful", "comment", "it may be another's"), state="off"),
         dangling("WORKAROUND_GONE", on="2025-01-01"),

@@ -6,17 +6,12 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.model import Link
-from tests.support.markers import Planted, guess, named
+from tests.support.markers import guess, named
 from tests.support.repos import macro
 
 SEVEN = "WORKAROUND_ISSUE_7"
 LATE = datetime(2024, 9, 1, tzinfo=UTC)
 CITED = Link("acme/widget#7", "related", "commit")
-
-
-@pytest.fixture
-def plant(code, monkeypatch):
-    return Planted(code, monkeypatch)
 
 
 def role(run):

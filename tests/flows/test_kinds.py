@@ -2,15 +2,10 @@
 
 import pytest
 
-from tests.support.markers import Planted, cites, comment, dangling, named, skip
+from tests.support.markers import cites, comment, dangling, named, skip
 from tests.support.repos import macro
 
 OLD = "WORKAROUND_OLD"
-
-
-@pytest.fixture
-def plant(code, monkeypatch):
-    return Planted(code, monkeypatch)
 
 
 def titles(repo):

@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.store import open_database
 from tests.support.postgres import running_postgres
 from tests.support.repos import macro
 from tests.support.server import Server
@@ -18,6 +19,13 @@ def database_url(request, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path}/stopgap.db"
     return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def engine(database_url):
+    engine = open_database(database_url)
+    yield engine
+    engine.dispose()
 
 
 @pytest.fixture

@@ -3,22 +3,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from sqlalchemy import func, select
 
 from bot.results.records import Entry, Result
-from bot.store import open_database
 from bot.store.evidence import Arrival, EvidenceStore
 from bot.store.tables import results
 
 NOW, NEVER = datetime(2030, 1, 7, tzinfo=UTC), datetime(2000, 1, 1, tzinfo=UTC)
-
-
-@pytest.fixture
-def engine(database_url):
-    engine = open_database(database_url)
-    yield engine
-    engine.dispose()
 
 
 def arrival(key, at=NOW, name="B"):

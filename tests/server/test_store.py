@@ -16,13 +16,6 @@ from bot.store.leases import LeaseLost, Leases
 NOW, DAY = datetime(2030, 1, 7, tzinfo=UTC), timedelta(days=1)
 
 
-@pytest.fixture
-def engine(database_url):
-    engine = open_database(database_url)
-    yield engine
-    engine.dispose()
-
-
 @pytest.mark.parametrize("revision", ["1", "2", "3"])
 def test_an_older_database_becomes_the_one_that_the_code_uses_and_keeps_its_events(database_url, revision, monkeypatch):
     with monkeypatch.context() as older:
