@@ -15,16 +15,19 @@ from configparser import ConfigParser
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import get_args
 
 import pytest
 import typer
 import yaml
+from alembic.script import ScriptDirectory
 from werkzeug.serving import make_server
 
 from bot.cli import typer_app
 from bot.commands.catalogue import COMMANDS
 from bot.config import Config, schema
 from bot.config.parse import parse_config
+from bot.model import Verdict
 from bot.results.manifest import PATH as MANIFEST
 from bot.settings import Settings
 from tests.support import jira as tracker
@@ -336,6 +339,13 @@ def test_pages_that_the_source_names_exist():
     assert [link for link in named if leads_nowhere(link, ROOT)] == []
 
 
+def test_files_that_the_manual_names_exist():
+    spans = {span for each in PAGES.values() for span in each.spans}
+    named = [span for span in spans if re.fullmatch(r"(?:bot|rules|tests|script|benchmarks|examples)/[\w./-]*", span)]
+    assert named
+    assert {name for name in named if not (ROOT / name).exists()} <= {"bot/rules/"}  # that is in the wheel
+
+
 def test_the_readme_lists_every_page():
     listed = re.findall(r"(?m)^\| \[.*?\]\((docs/.*?)\)", PAGES[ROOT / "README.md"].text)
     assert sorted(ROOT / name for name in listed) == sorted(ROOT.glob("docs/*.md"))
@@ -381,6 +391,12 @@ def test_the_tables_list_the_slash_commands_config_keys_and_inputs():
     assert first_column("config.md", "Config") == set(json.loads(schema.FILE.read_text())["properties"])
     inputs = yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]
     assert all(name in page(each).spans for name in inputs for each in ("install.md", "compatibility.md"))
+
+
+def test_the_tables_list_the_verdicts_and_the_last_migration():
+    assert first_column("policy.md", "Verdicts") == set(get_args(Verdict))
+    last = ScriptDirectory(str(ROOT / "bot/store/migrations")).get_current_head()
+    assert f"Alembic revision {last}," in page("compatibility.md").text
 
 
 def test_the_tables_list_the_routes_and_metrics(hub, tmp_path):
