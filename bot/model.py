@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Literal, NamedTuple, get_args
 
@@ -231,6 +231,9 @@ class Marker:
     def tracking(self) -> tuple[str, ...]:
         return tuple(link.ref for link in self.links if link.role == "tracks")
 
+    def with_ruling(self, ruling: Ruling | None) -> "Marker":
+        return replace(self, rulings=(*self.rulings, ruling)) if ruling else self
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -263,6 +266,11 @@ class Scan:
     @property
     def tracking(self) -> set[str]:
         return {ref for marker in self.markers for ref in marker.tracking}
+
+    @property
+    def version_names(self) -> list[str]:
+        """In any area."""
+        return sorted(set(self.versions).union(*self.area_versions.values()))
 
 
 @dataclass(frozen=True)

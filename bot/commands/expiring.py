@@ -16,7 +16,7 @@ def _until(call: Call) -> Result:
         items, rest = arguments.named_markers(call)
         until = _condition(call, rest)
     if not until:
-        known = _version_names(call)
+        known = call.world.scan.version_names
         version = (
             f", or a version as {code(f'{known[0]} 7.0')}" if known else "; a version needs `versions` in the config"
         )
@@ -34,13 +34,9 @@ def _until(call: Call) -> Result:
     )
 
 
-def _version_names(call: Call) -> list[str]:
-    return sorted(set(call.world.scan.versions).union(*call.world.scan.area_versions.values()))
-
-
 def _condition(call: Call, text: str) -> Until | None:
     try:
-        return read_until(text[:200], _version_names(call))
+        return read_until(text[:200], call.world.scan.version_names)
     except Unclear as unclear:
         raise Misuse(f"{code(unclear.text)} {unclear}.") from None
 

@@ -24,8 +24,7 @@ def _fixed_in(call: Call) -> Result:
     second, _ = arguments.first_word(after)
     if not second:
         raise Misuse(f"Give the dependency and the version that has the fix, {_EXAMPLE}.")
-    scan = call.world.scan
-    is_a_name = any(first.lower() in versions for versions in (scan.versions, *scan.area_versions.values()))
+    is_a_name = first.lower() in call.world.scan.version_names
     is_a_marker = any(first.lower() == item.marker.id.lower() for item in call.judged)
     if is_a_name or (re.match(r"v?\d", second) and not is_a_marker):
         items, rest = arguments.own_markers(call), call.rest
@@ -49,8 +48,7 @@ def _fixed_in(call: Call) -> Result:
 
 def _plainly(call: Call) -> str:
     """`rocm >= 6.2`, `rocm-6.2`, `rocm version 6.2` and `rocm 6.2+` all say `rocm 6.2`."""
-    scan = call.world.scan
-    names = "|".join(map(re.escape, sorted(set(scan.versions).union(*scan.area_versions.values()))))
+    names = "|".join(map(re.escape, call.world.scan.version_names))
     spelling = rf"(?i)(?<![\w-])({names})(?: version | release | ?(?:>=|≥) ?|[ -])(v?\d[\w.]*)(?:\+(?!\w))?"
     return re.sub(spelling, r"\1 \2", call.rest, count=1) if names else call.rest
 

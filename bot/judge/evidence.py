@@ -139,7 +139,7 @@ def with_trial(marker: Marker, trial: Trial) -> Marker:
     marker = replace(marker, trial=trial, findings=(text, *shown))
     if not trial.verdict:
         return marker
-    return replace(marker, rulings=(*marker.rulings, Ruling(trial.verdict, text, shown, source="tests")))
+    return marker.with_ruling(Ruling(trial.verdict, text, shown, source="tests"))
 
 
 def _summary(marker: Marker, trial: Trial) -> tuple[str, tuple[str, ...]]:

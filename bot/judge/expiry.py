@@ -51,12 +51,8 @@ def _ruled(marker: Marker, scan: Scan, schedule: Schedule, now: datetime) -> Mar
     shown = () if until.kind == "date" else (str(until),)
     reason = f"It {'was' if met else 'is'} meant to last until {until}{evidence}."
     topic = f"until {until}".lower()
-    return _with(marker, Ruling("outlived" if met else "waiting", reason, shown, topic=topic, source="until"))
+    return marker.with_ruling(Ruling("outlived" if met else "waiting", reason, shown, topic=topic, source="until"))
 
 
 def _unread(marker: Marker, until: Until, why: str) -> Marker:
-    return _with(marker, Ruling("unknown", f"It lasts until {until}, {why}.", (str(until),), source="until"))
-
-
-def _with(marker: Marker, ruling: Ruling) -> Marker:
-    return replace(marker, rulings=(*marker.rulings, ruling))
+    return marker.with_ruling(Ruling("unknown", f"It lasts until {until}, {why}.", (str(until),), source="until"))

@@ -24,7 +24,7 @@ def ruled_by_fixes(marker: Marker, scan: Scan) -> Marker:
     deciding = [ruling for ruling in rulings if ruling.verdict == verdict]
     shown = tuple(text for ruling in deciding for text in ruling.shown)
     ruling = Ruling(verdict, " ".join(ruling.reason for ruling in deciding), shown, source="fixed-in")
-    return replace(marker, rulings=(*marker.rulings, ruling))
+    return marker.with_ruling(ruling)
 
 
 def _fix(decision: Decision) -> tuple[str, str]:

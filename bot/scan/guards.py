@@ -73,7 +73,7 @@ def _ruled(marker: Marker, draft: Draft, areas: list[list[Supported]], complete:
         ruling = _proof(marker, cited, own) if complete else None
     else:
         ruling = next((_unread(one) for one in cited if one.fault), None)
-    return replace(marker, rulings=(*marker.rulings, ruling)) if ruling else marker
+    return marker.with_ruling(ruling)
 
 
 def _tree(condition: Condition) -> Expression | None:

@@ -49,7 +49,7 @@ class Upstreams:
             if not found and not local_number(ticket.ref, scan.repository):
                 others.append(ticket)
         ruling = rule(standings, others, sure=scan.complete or not marker.is_macro)
-        return replace(marker, rulings=(*marker.rulings, ruling)) if ruling else marker
+        return marker.with_ruling(ruling)
 
     def _standings(self, ticket: Ticket, pins: Sequence[Pinned]) -> Iterator[Standing]:
         if ticket.state == "unreadable" and not ticket.deleted:
