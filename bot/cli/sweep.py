@@ -85,9 +85,9 @@ def sweep(
         say([*as_text(shown, judged, total, selection.in_full), *whole, *plans.as_text(report)])
 
     if failures := [outcome for outcome in report.steps if outcome.error]:
-        when = f" after {report.retry_at:%H:%M} UTC" if report.retry_at else ""
+        when = f" after {report.limit.until:%H:%M} UTC" if report.limit else ""
         advice = f"Run it again{when}; nothing will be repeated."
-        if not (report.retry or report.retry_at):
+        if not (report.retry or report.limit):
             advice = "Check that the credentials may write issues, then run it again."
             if failures[0].action.proposal:
                 advice = "The reply to the command says what to do."

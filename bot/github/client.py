@@ -51,6 +51,10 @@ class RateLimited(GitHubError):
         self.until = until
 
 
+class Paced(RateLimited):
+    """Stopgap's own limit on one repository's writes. The others of its installation need not wait."""
+
+
 class Client:
     """For one thread, and one sweep: once GitHub is down or its limit is reached, the client stops asking.
 
@@ -141,7 +145,7 @@ class Client:
                 continue
             if self._fence or seconds > 60:
                 # Until half of them are free again, or each later sweep would make one write.
-                self.stopped = RateLimited(datetime.fromtimestamp(writes[-most // 2] + seconds + 1, UTC))
+                self.stopped = Paced(datetime.fromtimestamp(writes[-most // 2] + seconds + 1, UTC))
                 raise self.stopped
             pause(writes[-most] + seconds - now)
         writes.append(clock())

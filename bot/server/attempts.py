@@ -9,7 +9,7 @@ from typing import Literal
 
 from bot.errors import Passing, StopgapError
 from bot.git import GitError
-from bot.github.client import GitHubError, RateLimited
+from bot.github.client import GitHubError, Paced, RateLimited
 from bot.github.session import NotInstalled, Renamed
 from bot.render.words import printable
 from bot.server.logs import about, log
@@ -22,7 +22,7 @@ from bot.store.totals import Totals
 _RETRY_AFTER = [timedelta(seconds=seconds) for seconds in (2, 5, 10, 20, 40, 120, 300, 600, 1800, *[3600] * 23)]
 _MOST_LOGGED = 20  # delivery ids on a line
 
-Retry = tuple[bool, datetime | None]  # whether work is left, and when GitHub's rate limit ends
+Retry = tuple[bool, RateLimited | None]  # whether work is left, and the limit that cut it short
 Outcome = Literal["done", "postponed", "failed", "lost"]
 
 
@@ -54,7 +54,7 @@ def _try(name: str, job: str, work: Callable[[], Retry], events: list[Waiting], 
     inbox, now = shift.inbox, shift.clock
     failed = True
     try:
-        retry, limit_ends = work()
+        retry, limit = work()
         failed = retry
     except LeaseLost as error:
         log.warning("%s: %s was left unfinished: %s", name, job, error)
@@ -70,15 +70,15 @@ def _try(name: str, job: str, work: Callable[[], Retry], events: list[Waiting], 
     except StopgapError as error:
         log.error("%s: %s failed: %s", name, job, printable(str(error)))
         retry = isinstance(error, GitError | Passing) or (isinstance(error, GitHubError) and error.passing)
-        limit_ends = error.until if isinstance(error, RateLimited) else None
+        limit = error if isinstance(error, RateLimited) else None
     except Exception:  # a fault in one repository's job must not keep its events spinning in the queue
         log.exception("%s: %s failed", name, job)
-        retry, limit_ends = True, None
+        retry, limit = True, None
 
     tries = min(event.attempts for event in events)
-    if limit_ends:
-        until = max(limit_ends, now() + timedelta(seconds=1))
-        inbox.repositories.pause(name, until)
+    if limit:
+        until = max(limit.until, now() + timedelta(seconds=1))
+        inbox.repositories.pause(name, until, alone=isinstance(limit, Paced))
     elif retry and tries < len(_RETRY_AFTER):
         until = now() + _RETRY_AFTER[tries]
         inbox.postpone(name, events, until)

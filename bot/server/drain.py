@@ -24,7 +24,7 @@ def drain(name: str, shift: Shift) -> None:
     def work(settings: Settings) -> Retry:
         report = sweep(Request(name, Options(), apply=True, clone=True, threads=threads), settings, clock())
         _log(name, report, len(events))
-        return report.retry, report.retry_at
+        return report.retry, report.limit
 
     if events:
         attempt(name, "the sweep", work, events, shift)

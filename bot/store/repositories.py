@@ -52,11 +52,12 @@ class Repositories:
     def set_suspended(self, installation: int, suspended: bool) -> None:
         self._set_pause(repositories.c.installation == installation, SUSPENDED if suspended else 0)
 
-    def pause(self, name: str, until: datetime) -> None:
-        """A rate limit is the whole installation's."""
+    def pause(self, name: str, until: datetime, *, alone: bool = False) -> None:
+        """GitHub's rate limits are the whole installation's."""
         own = repositories.alias()
         installation = select(own.c.installation).where(own.c.name == name).scalar_subquery()
-        shares = or_(repositories.c.name == name, repositories.c.installation == installation)
+        its = repositories.c.name == name
+        shares = its if alone else or_(its, repositories.c.installation == installation)
         self._set_pause(and_(shares, repositories.c.paused_until < until.timestamp()), until.timestamp())
 
     def rename(self, old: str, new: str, installation: int | None, now: datetime) -> None:

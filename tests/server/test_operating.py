@@ -60,6 +60,16 @@ def test_a_job_that_has_lost_its_lease_writes_nothing_and_leaves_its_events(serv
     assert (len(hub.writes), server.due) == (written, ["acme/widget"])
 
 
+def test_a_repository_that_writes_too_fast_waits_alone(server, issue, hub, monkeypatch):
+    monkeypatch.setattr("bot.github.client._WRITES", {3600: 2})
+    server.inbox.repositories.discover("acme/other", INSTALLATION, hub.now)
+    issue.close()
+    server.send("issues", "1", action="closed")
+    server.work()
+    server.send("issues", "2", action="closed", repository={"full_name": "acme/other"})
+    assert (server.due, figures(server)["stopgap_events_waiting",]) == (["acme/other"], 2)
+
+
 def test_a_renamed_repository_takes_its_events_and_its_evidence_along(server, issue, repo, hub):
     store_results(server)
     repo.name, hub.repos["acme/gadget"] = "acme/gadget", repo

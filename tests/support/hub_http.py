@@ -4,12 +4,15 @@ import base64
 import subprocess
 import threading
 from contextlib import contextmanager
+from io import BytesIO
 from urllib.parse import urlencode
 
 import jwt
 from flask import Flask, Response, abort, g, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import WSGIRequestHandler, make_server
+from werkzeug.test import run_wsgi_app
+from werkzeug.wsgi import get_input_stream
 
 from tests.support import hub_actions, hub_fixes, hub_git, hub_limits, hub_pulls, hub_search
 from tests.support.hub import APP_ID, APP_LOGIN, INSTALLATION, ROLES, Hub
@@ -22,6 +25,24 @@ checker = None  # sees each answer last; the tests set it, and the benchmarks do
 class Quiet(WSGIRequestHandler):
     def log(self, *args):
         pass
+
+
+class KeptOpen(Quiet):
+    """Werkzeug's own takes a new connection and a new thread for each request, which costs more than the answer."""
+
+    disable_nagle_algorithm, wbufsize = True, -1
+
+    def run_wsgi(self):
+        environ = self.environ = self.make_environ()
+        environ["wsgi.input"] = BytesIO(get_input_stream(environ).read())
+        chunks, status, headers = run_wsgi_app(self.server.app, environ, buffered=True)
+        body = b"".join(chunks)
+        self.send_response(int(status[:3]))
+        headers["Content-Length"] = len(body)
+        for header in headers:
+            self.send_header(*header)
+        self.end_headers()
+        self.wfile.write(body)
 
 
 @contextmanager
@@ -41,7 +62,7 @@ def serve(hub: Hub, *, views=True):
     hub_fixes.routes(app, hub)
     hub_git.routes(app, hub)
     hub_actions.routes(app, hub)
-    server = make_server("127.0.0.1", 0, app, threaded=True, request_handler=Quiet)
+    server = make_server("127.0.0.1", 0, app, threaded=True, request_handler=KeptOpen)
     hub.url = f"http://127.0.0.1:{server.port}"
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     try:

@@ -124,8 +124,8 @@ def _sweep(request: Request, target: Target, scan: Scan, session: Session, setti
     last, outcomes = carry_out(plan, issues, observer, session.login, workshop.deliver)
     if any(outcome.action.type == "open_tracking" for outcome in outcomes):
         judged = verdicts(commands.answers(verdicts).decisions)
-    retry_at = client.stopped.until if isinstance(client.stopped, RateLimited) else None
-    return Report(scan, judged, place, last, outcomes, tuple(warnings), client.faltered, retry_at)
+    limit = client.stopped if isinstance(client.stopped, RateLimited) else None
+    return Report(scan, judged, place, last, outcomes, tuple(warnings), client.faltered, limit)
 
 
 def _scan(request: Request, target: Target, settings: Settings) -> Scan:

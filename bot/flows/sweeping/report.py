@@ -1,7 +1,7 @@
 """What a sweep is asked, and what it found and did."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from typing import TYPE_CHECKING
 
 from bot.flows.targets import Options
 from bot.model import Judged, Scan
@@ -9,6 +9,9 @@ from bot.plan import Plan
 from bot.plan.actions import Outcome
 from bot.render.markdown import Place
 from bot.scan import Target
+
+if TYPE_CHECKING:
+    from bot.github.client import RateLimited
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Report:
     outcomes: list[Outcome] | None = None  # None for a dry run
     warnings: tuple[str, ...] = ()
     retry: bool = False  # a passing fault left work undone
-    retry_at: datetime | None = None  # when GitHub's rate limit ends
+    limit: "RateLimited | None" = None  # that cut it short
     target: Target | None = None  # what was scanned
 
     @property
