@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from typing import Literal
-from urllib.parse import quote
 
 from bot.changes.findings import Finding, Review
 from bot.render.findings import TITLES, Voice, headline, message, plain
-from bot.render.markdown import Place, code, fit, reference, template
+from bot.render.markdown import Place, code, fit, line_link, reference, template
 from bot.render.words import printable
 
 NAME = "Stopgap"
@@ -61,7 +60,6 @@ def _summary(review: Review, place: Place, rows: int, unannotated: int) -> str:
 
 
 def _link(finding: Finding, review: Review, place: Place) -> str:
-    commit, where = (review.head if finding.in_head else review.base).commit, code(f"{finding.path}:{finding.line}")
     if not place.url:
-        return where
-    return f"[{where}]({place.url}/blob/{commit}/{quote(finding.path, errors='surrogateescape')}#L{finding.line})"
+        return code(f"{finding.path}:{finding.line}")
+    return line_link(place, (review.head if finding.in_head else review.base).commit, finding.path, finding.line)

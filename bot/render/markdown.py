@@ -86,6 +86,10 @@ def label(marker: Marker) -> str:
     return f"{code(marker.name)} comment in {code(marker.file_name)}"
 
 
+def line_link(place: Place, commit: str | None, path: str, line: int) -> str:
+    return f"[{code(f'{path}:{line}')}]({place.url}/blob/{commit}/{quote(path, errors='surrogateescape')}#L{line})"
+
+
 class Permalinks:
     """Links to sites. A site whose code has not changed keeps the commit and line that it was first linked at."""
 
@@ -106,8 +110,7 @@ class Permalinks:
         key = hashlib.sha256(identity.encode()).hexdigest()[:8]
         commit, line = self._pinned.get(key, (self._commit, site.line))
         self.used.setdefault(commit, {})[key] = line
-        path = quote(site.path, errors="surrogateescape")
-        return f"[{code(f'{site.path}:{line}')}]({self.place.url}/blob/{commit}/{path}#L{line})"
+        return line_link(self.place, commit, site.path, line)
 
 
 def fit(compose: Callable[[int], str]) -> str:

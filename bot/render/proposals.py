@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from bot.model import Judged, Scan
 from bot.render.comments import in_order, listing
-from bot.render.markdown import MAX_BODY, Permalinks, Place, code, template
+from bot.render.markdown import MAX_BODY, Permalinks, Place, code, line_link, template
 from bot.render.names import inert, names, person
 from bot.render.replies import subject
 
@@ -27,8 +27,7 @@ def sites(found: Sequence[tuple[str, int, str]], place: Place, commit: str | Non
     """The cause may quote a name from the code, so it is shown as code too."""
     lines = []
     for path, line, why in found[:_SITES_SHOWN]:
-        url = f"{place.url}/blob/{commit}/{quote(path, errors='surrogateescape')}#L{line}"
-        lines.append(f"- [{code(f'{path}:{line}')}]({url}): {code(why, 300)}" if path else f"- {code(why, 300)}")
+        lines.append(f"- {line_link(place, commit, path, line)}: {code(why, 300)}" if path else f"- {code(why, 300)}")
     return "\n".join(lines + [f"- And {len(found) - _SITES_SHOWN:,} more."] * (len(found) > _SITES_SHOWN))
 
 
