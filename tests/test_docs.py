@@ -343,7 +343,8 @@ def test_files_that_the_manual_names_exist():
     spans = {span for each in PAGES.values() for span in each.spans}
     named = [span for span in spans if re.fullmatch(r"(?:bot|rules|tests|script|benchmarks|examples)/[\w./-]*", span)]
     assert named
-    assert {name for name in named if not (ROOT / name).exists()} <= {"bot/rules/"}  # that is in the wheel
+    missing = {name for name in named if "NAME" not in name and not (ROOT / name).exists()}  # NAME is a blank to fill
+    assert missing <= {"bot/rules/"}  # that is in the wheel
 
 
 def test_the_readme_lists_every_page():
