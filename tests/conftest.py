@@ -34,6 +34,7 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("STOPGAP_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setattr("bot.github.client.pause", lambda seconds: None)
     monkeypatch.setattr("bot.github.tokens._minted", {})
+    monkeypatch.setattr("logging.basicConfig", lambda **_: None)  # its stream would outlive the test
 
 
 @pytest.fixture(autouse=True)

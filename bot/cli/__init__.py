@@ -65,6 +65,7 @@ def typer_app() -> "typer.Typer":
         serve.serve,
         serve.worker,
     ):
-        app.command()(command)
+        # Unless it is given, the list of commands cuts a summary off at the end of its line.
+        app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
     app.add_typer(evidence.app, name="evidence")
     return app

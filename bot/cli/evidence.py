@@ -109,7 +109,7 @@ def show(
 
 @app.command()
 def token(repository: Annotated[str, typer.Argument(metavar="OWNER/NAME", help="Its name on GitHub.")]) -> None:
-    """Print the token with which CI uploads one repository's reports to the server.
+    """Print the token with which CI uploads to a repository.
 
     Needs the server's STOPGAP_WEBHOOK_SECRET, or its STOPGAP_UPLOAD_SECRET if it has one.
 

@@ -102,7 +102,7 @@ def _is_a_path(word: str) -> bool:
 
 
 def _advise(made: "Probe", markers: list[Marker], reproducer: str) -> None:
-    from bot.rewrite.skips.filters import command
+    from bot.rewrite.skips.filters import command, takes_everything
 
     for id, obstacle in made.left.items():
         warn(f"{id} at {at_site(obstacle)}", "left")
@@ -114,6 +114,8 @@ def _advise(made: "Probe", markers: list[Marker], reproducer: str) -> None:
         left = f", and left {len(made.left):,}" if made.left else ""
         lines.append(f"Lifted {count(lifted, 'skip')} in {count(len(made.rewrite.files), 'file')}{left}.")
     lines += (f"  {runner}: {command(runner, filter)}" for runner, filter in made.filters.items())
+    if any(takes_everything(*filter) for filter in made.filters.items()):
+        lines.append("That is every test: a skip stands in shared code, so its tests are not known.")
     for line in lines or ["No skip here is debt, so there is nothing to probe."]:
         print(printable(line), file=sys.stderr)
 

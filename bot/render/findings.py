@@ -1,6 +1,5 @@
 """A check's findings in words, as text for a terminal, as JSON and as the commands of GitHub Actions."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Any
 from bot.changes.findings import Finding, Review, Rule
 from bot.changes.pairs import Aspect, Change, uses
 from bot.model import Marker, Ruling, Ticket, local_number
+from bot.render.markdown import with_shown
 from bot.render.terminal import wrapped
 from bot.render.words import STATES, capital, count, listed, printable
 
@@ -104,11 +104,7 @@ def _subject(marker: Marker, voice: Voice) -> str:
 
 
 def _reason(ruling: Ruling, voice: Voice) -> str:
-    safe = {text: voice.quote(text) for text in ruling.shown} | {ref: voice.ticket(ref) for ref in ruling.refs}
-    if not safe:
-        return ruling.reason
-    pieces = "|".join(map(re.escape, sorted(safe, key=len, reverse=True)))
-    return re.sub(rf"(?<![^\s(])(?:{pieces})(?!\w)", lambda match: safe[match[0]], ruling.reason)
+    return with_shown(ruling.reason, ruling.shown, {ref: voice.ticket(ref) for ref in ruling.refs}, voice.quote)
 
 
 def _tickets(marker: Marker, voice: Voice) -> str:

@@ -65,9 +65,9 @@ def reason(item: Judged, place: Place) -> str:
     return re.sub(cited, lambda match: shown[match[0]], item.reason)
 
 
-def with_shown(text: str, shown: Iterable[str], links: Mapping[str, str]) -> str:
+def with_shown(text: str, shown: Iterable[str], links: Mapping[str, str], quote: Callable[[str], str] = code) -> str:
     """Stopgap's own words, with the pieces that came from elsewhere made safe."""
-    safe = {piece: code(piece) for piece in shown if piece} | dict(links)
+    safe = {piece: quote(piece) for piece in shown if piece} | dict(links)
     pieces = "|".join(map(re.escape, sorted(safe, key=len, reverse=True)))
     return re.sub(rf"(?<![^\s(])(?:{pieces})(?!\w|\.\d)", lambda match: safe[match[0]], text) if safe else text
 

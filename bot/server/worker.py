@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import UTC
@@ -14,8 +15,10 @@ from typing import NoReturn
 
 from apscheduler.schedulers.background import BackgroundScheduler
 from filelock import FileLock
+from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.errors import Passing
 from bot.flows.housekeeping import prune_clones
 from bot.github.session import App
 from bot.server import chores
@@ -29,6 +32,7 @@ from bot.store.totals import Totals
 
 _TICK_SECONDS = 1
 _REST_SECONDS = 0.2  # between two looks at the inbox, however many webhooks come
+_START_TRIES = 15
 _GRACE_SECONDS = 7  # a container has ten to stop
 
 
@@ -47,11 +51,22 @@ def work(settings: Settings, key: AppKey, *, child: bool) -> NoReturn:
         os._exit(0)  # Python would wait for a job that is still running. It is safe to cut off.
 
 
+def _database(url: str) -> Engine:
+    """A database server may be starting, or restarting, at the same moment."""
+    for _ in range(0 if url.startswith("sqlite") else _START_TRIES):
+        try:
+            return shared_database(url)
+        except Passing as error:
+            log.warning("%s Trying again.", error)
+            time.sleep(2)
+    return shared_database(url)
+
+
 class _Worker:
     def __init__(self, settings: Settings, key: AppKey) -> None:
         self._settings, self._key = settings, key
         self._woken, self._stopping, self._stopped = threading.Event(), threading.Event(), threading.Event()
-        self._engine = shared_database(settings.database_url)
+        self._engine = _database(settings.database_url)
         self._inbox, self._totals = Inbox(self._engine, settings.sweep_interval), Totals(self._engine)
 
     def stop(self) -> None:

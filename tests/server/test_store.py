@@ -21,7 +21,8 @@ def test_an_older_database_becomes_the_one_that_the_code_uses_and_keeps_its_even
     with monkeypatch.context() as older:
         older.setattr(command, "upgrade", lambda config, _, upgrade=command.upgrade: upgrade(config, revision))
         with open_database(database_url).begin() as connection:
-            connection.exec_driver_sql("INSERT INTO stopgap_repositories VALUES ('acme/widget', 100, 0)")
+            columns = "name, installation, next_sweep_at"
+            connection.exec_driver_sql(f"INSERT INTO stopgap_repositories ({columns}) VALUES ('acme/widget', 100, 0)")
             connection.exec_driver_sql("INSERT INTO stopgap_inbox VALUES ('acme/widget', 'a:1', 'push', 5, 0, NULL)")
     engine = open_database(database_url)
     assert [event.key for event in Inbox(engine, DAY).waiting("acme/widget", NOW)] == ["a:1"]

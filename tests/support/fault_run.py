@@ -157,6 +157,7 @@ class FaultRun:
 
     def restart_database(self):
         """SQLite has no server, so it is locked instead, for longer than anyone waits."""
+        self.fleet.until(lambda: all(worker.name for worker in self.workers.values()))
         if self.postgres:
             self.postgres.crash()
             self.check_outage()

@@ -152,5 +152,9 @@ def _joined(runner: str, texts: list[str]) -> str:
     return {"lit": "[ /]({})$", "javascript": "{}"}.get(runner, "^({})$").format("|".join(texts))
 
 
+def takes_everything(runner: str, filter: str) -> bool:
+    return _EVERYTHING.get(runner) == filter
+
+
 def command(runner: str, filter: str) -> str:
     return COMMANDS[runner].format(filter if runner in _LISTS else shlex.quote(filter))

@@ -8,7 +8,7 @@ import graphql as gql
 from tests.support.contract import descriptions
 
 _SCALARS = {"Int": int, "Float": float, "Boolean": bool}  # the rest are strings
-_PATTERNS = {"DateTime": r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", "GitObjectID": "[0-9a-f]{40}"}
+_PATTERNS = {"DateTime": r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z", "GitObjectID": "[0-9a-f]{40}"}
 
 
 @cache
