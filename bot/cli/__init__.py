@@ -1,5 +1,7 @@
 """The `stopgap` command."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import TYPE_CHECKING
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
 
 
 def main(args: list[str] | None = None) -> None:
+    if args is None and sys.argv[1:2] == ["scan"]:
+        atexit.register(gc.freeze)  # or Python would look through all that it made for garbage, only to exit
     try:
         _run(args)
     except BrokenPipeError:  # as in `stopgap scan 2>&1 | head`

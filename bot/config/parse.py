@@ -2,14 +2,22 @@
 
 import dataclasses
 import difflib
+import types
 import typing
+from datetime import date
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
 from bot.config import Config, ConfigError, Invalid
 from bot.config.document import Keys, read_document
 
+_SCALARS: dict[type, CoreSchema] = {
+    str: core_schema.str_schema(),
+    int: core_schema.int_schema(),
+    bool: core_schema.bool_schema(),
+    date: core_schema.date_schema(),
+}
 _EXPECTED = {
     "tuple_type": "must be a list, such as [a, b]",
     "dict_type": "must be a mapping of keys to values",
@@ -26,9 +34,42 @@ _EXPECTED = {
 def parse_config(data: bytes, name: str) -> Config:
     plain, lines = read_document(data, name, _valid_keys)
     try:
-        return TypeAdapter(Config).validate_python({} if plain is None else plain)
+        config: Config = SchemaValidator(_schema(Config)).validate_python({} if plain is None else plain)
     except ValidationError as error:
         raise ConfigError(name, *_explain(error, lines)) from None
+    return config
+
+
+def _schema(kind: Any) -> CoreSchema:
+    """What pydantic's `TypeAdapter` would build. Loading that takes a tenth of the time of a whole scan."""
+    origin, parts = typing.get_origin(kind), typing.get_args(kind)
+    if dataclasses.is_dataclass(kind):
+        fields = dataclasses.fields(kind)
+        named = [core_schema.dataclass_field(field.name, _with_default(field), kw_only=True) for field in fields]
+        arguments = core_schema.dataclass_args_schema("section", named, extra_behavior="forbid")
+        names, checks = [field.name for field in fields], hasattr(kind, "__post_init__")
+        return core_schema.dataclass_schema(typing.cast(type, kind), arguments, names, post_init=checks)
+    if origin is tuple:
+        return core_schema.tuple_variable_schema(_schema(parts[0]))
+    if origin is dict:
+        return core_schema.dict_schema(_schema(parts[0]), _schema(parts[1]))
+    if origin is typing.Literal:
+        return core_schema.literal_schema(list(parts))
+    if origin in (typing.Union, types.UnionType):
+        either = core_schema.union_schema([_schema(part) for part in parts if part is not types.NoneType])
+        return core_schema.nullable_schema(either) if types.NoneType in parts else either
+    return _SCALARS[kind]
+
+
+def _with_default(field: "dataclasses.Field[Any]") -> CoreSchema:
+    schema = _schema(field.type)
+    if field.default_factory is not dataclasses.MISSING:
+        return core_schema.with_default_schema(schema, default_factory=field.default_factory)
+    return (
+        schema
+        if field.default is dataclasses.MISSING
+        else core_schema.with_default_schema(schema, default=field.default)
+    )
 
 
 def _explain(error: ValidationError, lines: dict[Keys, int]) -> tuple[int, str]:

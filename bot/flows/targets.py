@@ -9,7 +9,7 @@ from bot.config import Config
 from bot.errors import StopgapError
 from bot.git import Repository, hosted_repository
 from bot.model import Progress, is_repository
-from bot.scan import Target
+from bot.scan import Target, listing_meanwhile
 from bot.scan.cache import Cache
 from bot.scan.tree import CommitTree, DiskTree, Tree
 from bot.settings import Settings
@@ -100,7 +100,7 @@ def _find_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> t
     name = str(given)
     try:
         if given:
-            return "", _parse(given.read_bytes(), name, cache), ()
+            return "", _parse(given.read_bytes(), name, cache, tree), ()
         for project in dict.fromkeys([folder, ""]):
             found = {}
             for name in (project + path for path in config.PATHS):
@@ -109,16 +109,17 @@ def _find_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> t
             if found:
                 used, *ignored = found
                 notes = tuple(f"{other} is ignored, because {used} is there too. Merge the two." for other in ignored)
-                return project, _parse(found[used], used, cache), notes
+                return project, _parse(found[used], used, cache, tree), notes
     except OSError as error:
         raise StopgapError(f"The config {name} cannot be read: {error.strerror}. Check its path.") from None
     return "", Config(), ()
 
 
-def _parse(data: bytes, name: str, cache: Cache) -> Config:
+def _parse(data: bytes, name: str, cache: Cache, tree: Tree) -> Config:
     def parse() -> Config:
-        from bot.config.parse import parse_config  # pydantic takes longer to load than a cached scan to run
+        with listing_meanwhile(tree):  # a new config means a new scan
+            from bot.config.parse import parse_config  # pydantic takes longer to load than a cached scan to run
 
-        return parse_config(data, name)
+            return parse_config(data, name)
 
     return cache.through(("config", data), parse)

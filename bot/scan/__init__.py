@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bot.config import Config
@@ -28,11 +29,9 @@ class Target:
 
 def scan(target: Target, *, history: bool, cache: Cache, progress: Progress | None = None) -> Scan:
     def compute() -> Scan:
-        listing = threading.Thread(target=_list_files, args=[target.tree])
-        listing.start()
-        from bot.scan.stages import run_stages  # loads the rules and the readers, which a cached scan does without
+        with listing_meanwhile(target.tree):
+            from bot.scan.stages import run_stages  # loads the rules and the readers, which a cached scan does without
 
-        listing.join()
         return run_stages(target, history, cache, progress)
 
     version = None
@@ -46,6 +45,17 @@ def scan(target: Target, *, history: bool, cache: Cache, progress: Progress | No
     if target.config.renumbers and not result.dated:
         notes += ("`renumbered` needs the history, so a bare number may be linked to the wrong repository.",)
     return replace(result, notes=notes)
+
+
+@contextlib.contextmanager
+def listing_meanwhile(tree: Tree) -> Iterator[None]:
+    """Has git list the files on the other core."""
+    listing = threading.Thread(target=_list_files, args=[tree])
+    listing.start()
+    try:
+        yield
+    finally:
+        listing.join()
 
 
 def _list_files(tree: Tree) -> None:
