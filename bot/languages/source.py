@@ -85,7 +85,7 @@ class Source:
     def spans(self) -> list[Span]:
         check_lines(self.text)
         matches = self.reader.SYNTAX.finditer(self.text)
-        return [Span(*match.span(), match.lastgroup == "comment") for match in matches if match.lastgroup]
+        return [Span(*match.span(kind), kind == "comment") for match in matches if (kind := match.lastgroup)]
 
     @cached_property
     def _span_starts(self) -> list[int]:
