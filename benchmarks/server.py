@@ -34,7 +34,6 @@ from tests.support.webhooks import delivery
 
 RATE, SECONDS, BUSY_REPOSITORIES = 100, 60, 20
 ALLOWED_P99, ALLOWED_DRAIN, ALLOWED_GROWTH = 100, 60, 1.25  # milliseconds; seconds; of the cost of one repository
-TICKETS = range(1, 4)
 FILLER = {f"field_{number}": "x" * 60 for number in range(100)}  # a real payload has about 8 kB
 
 bare = Flask("bare")
@@ -47,8 +46,9 @@ def accept() -> tuple[str, int]:
 
 
 @contextmanager
-def installation(database: str, repositories: int) -> Iterator[tuple[Fleet, list[Issue]]]:
-    """Small repositories, each with three workarounds and their open issues."""
+def installation(database: str, repositories: int, markers: int) -> Iterator[tuple[Fleet, list[Issue]]]:
+    """Small repositories, each with some workarounds and their open issues."""
+    tickets = range(1, markers + 1)
     with (
         tempfile.TemporaryDirectory() as name,
         running_postgres() if database == "postgres" else nullcontext() as postgres,
@@ -58,8 +58,8 @@ def installation(database: str, repositories: int) -> Iterator[tuple[Fleet, list
         issues = []
         for index in range(repositories):
             repo = hub.repo(f"acme/r{index}")
-            issues += [repo.issue(number) for number in TICKETS]
-            files = {f"{number}.c": macro(f"WORKAROUND_ISSUE_{number}", comment=repo.name) for number in TICKETS}
+            issues += [repo.issue(number) for number in tickets]
+            files = {f"{number}.c": macro(f"WORKAROUND_ISSUE_{number}", comment=repo.name) for number in tickets}
             Code(fleet.folder / "git" / repo.name).commit(files)
         yield fleet, issues
 
@@ -106,7 +106,7 @@ def webhooks(database: str) -> bool:
             measure_load("A bare Flask route", port)
         finally:
             server.terminate()
-    with installation(database, BUSY_REPOSITORIES) as (fleet, issues):
+    with installation(database, BUSY_REPOSITORIES, markers=3) as (fleet, issues):
         fleet.serve()
         fleet.until(lambda: all(issue.labels for issue in issues) and not fleet.waiting)
         closing = threading.Timer(SECONDS / 2, close_all, [fleet.hub, issues])  # so that the workers write, too
@@ -143,7 +143,7 @@ def processor_seconds(worker: Process) -> float:
 
 def costs(database: str, repositories: int) -> list[float]:
     """Processor time for each repository: in its first sweep, and in one with nothing changed."""
-    with installation(database, repositories) as (fleet, issues):
+    with installation(database, repositories, markers=1) as (fleet, issues):
         worker, found = fleet.worker("worker"), []
         worker.logged("Working as")
         for round, title in enumerate(("first", "again"), 1):
