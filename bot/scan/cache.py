@@ -5,6 +5,7 @@ import hashlib
 import io
 import os
 import pickle
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from functools import cache
@@ -17,6 +18,7 @@ T = TypeVar("T")
 
 _MAX_BYTES = 512 * 2**20
 _MAX_FILES = 5000
+_next_pruning: dict[Path, float] = {}
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,10 @@ class _DataOnly(pickle.Unpickler):
 
 
 def _prune(folder: Path) -> None:
-    """Drops what was used longest ago."""
+    """Drops what was used longest ago. It looks at every file, so a worker does not do it for each new one."""
+    if time.monotonic() < _next_pruning.get(folder, 0):
+        return
+    _next_pruning[folder] = time.monotonic() + 60
     entries = sorted(((entry.stat(), entry) for entry in folder.iterdir()), key=lambda row: -row[0].st_mtime)
     total = 0
     for count, (status, entry) in enumerate(entries):
