@@ -11,7 +11,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from bot.flows.sweeping.report import Report, Request
+from bot.flows.sweeping.report import Request, SweepReport
 from bot.flows.sweeping.sweep import sweep
 from bot.flows.targets import Options
 from bot.github import client, tokens
@@ -28,7 +28,7 @@ def measure(hub: Hub, folder: Path, tickets: int, credential: str) -> bool:
     env = {"GITHUB_API_URL": hub.url, "STOPGAP_DATA_DIR": str(folder / "data")} | _credentials(hub, credential)
     client.clock, client.pause = lambda: hub.now.timestamp(), lambda seconds: hub.wait(seconds=seconds)
 
-    def run(env: dict[str, str]) -> tuple[Report, int, int, int]:
+    def run(env: dict[str, str]) -> tuple[SweepReport, int, int, int]:
         """With the requests that count, all of them, and the writes."""
         tokens._minted.clear()  # as in a new process
         hub.requests.clear()

@@ -141,8 +141,8 @@ class Ruling:
 
 
 @dataclass(frozen=True)
-class Tally:
-    """The recent runs of a marker's tests on one platform. The dashboard stores it, as it does `Trial`."""
+class PlatformRuns:
+    """The recent runs of a marker's tests on one platform. The dashboard stores it, as it does `RunSummary`."""
 
     platform: str
     applies: bool
@@ -157,17 +157,17 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Trial:
+class RunSummary:
     """What test results say of a marker."""
 
-    tallies: tuple[Tally, ...]
+    tallies: tuple[PlatformRuns, ...]
     needed: int  # passes on each platform
     days: int  # that count as recent
     placed: bool  # it is known where the marker applies
     added_at: datetime  # when the last of the results was stored
 
     @property
-    def proven(self) -> list[Tally]:
+    def proven(self) -> list[PlatformRuns]:
         return [tally for tally in self.tallies if tally.applies and tally.passes >= self.needed and not tally.failures]
 
     @property
@@ -193,7 +193,7 @@ class Marker:
     is_macro: bool = False  # known by its name, with any number of sites. Otherwise one skip or one comment.
     deleted: Introduced | None = None  # of a macro that only comments still name: when its last definition went
     why: str = ""  # of a skip: why it is a gate or debt, as a clause in Stopgap's own words
-    twin_id: str = ""  # of a skip: the id that it has while its file holds a twin of it
+    duplicate_id: str = ""  # of a skip: the id that it has while its file holds a twin of it
     area: str = ""  # of a monorepo
     hold: Decision | None = field(default=None, hash=False)  # the last `permanent` or `snooze`
     note: Decision | None = field(default=None, hash=False)
@@ -204,7 +204,7 @@ class Marker:
     always_guarded: bool = False  # its version guard holds on every supported version
     fixed_in: tuple[Decision, ...] = field(default=(), hash=False)  # the last for each dependency
     rulings: tuple[Ruling, ...] = ()
-    trial: Trial | None = None
+    trial: RunSummary | None = None
     findings: tuple[str, ...] = ()  # the trial in words, then the pieces of those that are users' text
     untried: bool = False  # this run has no test results at all, and none are remembered for it
 
@@ -274,7 +274,7 @@ class Scan:
 
 
 @dataclass(frozen=True)
-class Turn:
+class CountChange:
     """What one commit of the branch did to the number of markers. Gates are not counted."""
 
     at: Introduced
@@ -285,7 +285,7 @@ class Turn:
 
 @dataclass(frozen=True)
 class Timeline:
-    turns: tuple[Turn, ...] = ()  # oldest first
+    turns: tuple[CountChange, ...] = ()  # oldest first
     end: date | None = None  # of the last commit
     note: str = ""  # why there is none, or what it lacks
 
@@ -321,7 +321,7 @@ class Ticket:
 
 
 @dataclass(frozen=True)
-class Judged:
+class Assessment:
     marker: Marker
     verdict: Verdict
     reason: str

@@ -8,7 +8,7 @@ from typing import Any
 
 from bot import rulebook
 from bot.config import PolicyChange
-from bot.model import Judged, Kind, Verdict
+from bot.model import Assessment, Kind, Verdict
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Policy:
         """In lower case, every label that Stopgap may add or remove."""
         return self.owned_labels | {name.lower() for rule in self.rules.values() for name in rule.remove}
 
-    def rule(self, judged: Judged) -> Rule:
-        return self.rules[judged.marker.kind, judged.verdict]
+    def rule(self, assessments: Assessment) -> Rule:
+        return self.rules[assessments.marker.kind, assessments.verdict]
 
 
 def resolve_policy(change: PolicyChange) -> Policy:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.changes.closings import Closing
-from bot.changes.pairs import Change
+from bot.changes.pairs import MarkerChange
 from bot.config import LEVELS, CheckLevels, Level
-from bot.model import IssueRef, Judged, Link, Marker, Ruling, Scan, Site, Ticket
+from bot.model import Assessment, IssueRef, Link, Marker, Ruling, Scan, Site, Ticket
 
 Rule = Literal[
     "invalid_config", "closing_keyword", "closed_ticket", "untracked", "freed", "added", "changed", "removed"
@@ -20,7 +20,7 @@ class Finding:
     level: Level
     path: str
     line: int
-    change: Change | None = None  # for a marker that the change left alone, both sides are that marker
+    change: MarkerChange | None = None  # for a marker that the change left alone, both sides are that marker
     tickets: tuple[Ticket, ...] = ()  # `closed_ticket`
     closing: Closing | None = None  # `closing_keyword`
     fault: str = ""  # `invalid_config`. It quotes the file.
@@ -38,7 +38,7 @@ class Review:
 
     base: Scan  # of the merge base
     head: Scan
-    changes: Sequence[Change]
+    changes: Sequence[MarkerChange]
     findings: Sequence[Finding]
     warnings: Sequence[str] = ()
 
@@ -48,21 +48,21 @@ class Review:
 
 
 def about_markers(
-    changes: Sequence[Change],
-    judged: Mapping[str, Judged],
+    changes: Sequence[MarkerChange],
+    assessments: Mapping[str, Assessment],
     closings: Sequence[Closing],
     levels: CheckLevels,
     *,
     undated: Scan | None = None,
 ) -> list[Finding]:
-    """`judged` has, by id, the head's markers that are new or that cite an issue in `closings`.
+    """`assessments` has, by id, the head's markers that are new or that cite an issue in `closings`.
 
     `undated` is the head, if `renumbered` applies and its history is not known. A bare number then proves nothing,
     unless it is new and means this repository.
     """
 
     def finding(
-        rule: Rule, change: Change, tickets: tuple[Ticket, ...] = (), closing: Closing | None = None
+        rule: Rule, change: MarkerChange, tickets: tuple[Ticket, ...] = (), closing: Closing | None = None
     ) -> Finding:
         site = _site(change)
         return Finding(rule, getattr(levels, rule), site.path, site.line, change, tickets, closing)
@@ -73,11 +73,11 @@ def about_markers(
 
     plain = [finding(change.type, change) for change in changes]
     added, pointed = {change.marker.id for change in changes if change.type == "added"}, []
-    for id, item in judged.items():
+    for id, item in assessments.items():
         marker, is_new = item.marker, id in added
         if item.verdict == "permanent":
             continue
-        change = Change(None if is_new else marker, marker)
+        change = MarkerChange(None if is_new else marker, marker)
         sure = [link.ref for link in marker.links if link.role == "tracks" and is_sure(link, is_new)]
         if closing := _closing(item, sure, closings):
             pointed.append(finding("closing_keyword", change, closing=closing))
@@ -106,7 +106,7 @@ def cites_any(marker: Marker, closings: Sequence[Closing]) -> bool:
     return any(closing.issue.number in cited for closing in closings)
 
 
-def _closing(item: Judged, refs: Sequence[str], closings: Sequence[Closing]) -> Closing | None:
+def _closing(item: Assessment, refs: Sequence[str], closings: Sequence[Closing]) -> Closing | None:
     """The keyword that would leave the marker with no open ticket."""
     closed = {str(closing.issue).lower(): closing for closing in closings}
     if any(ticket.state == "open" and ticket.ref.lower() not in closed for ticket in item.tickets):
@@ -127,7 +127,7 @@ def _unless_outdone(plain: Iterable[Finding], pointed: Iterable[Finding]) -> Ite
     return (f for f in plain if not (f.rule == "added" and f.change and (f.change.marker.id, f.level) in said))
 
 
-def _site(change: Change) -> Site:
+def _site(change: MarkerChange) -> Site:
     """Of a changed macro, a site that is new, so that the annotation falls within the diff."""
     if change.before and change.after:
         known = {(site.path, site.code) for site in change.before.sites}

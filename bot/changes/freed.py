@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.changes.findings import Finding
-from bot.changes.pairs import Change
+from bot.changes.pairs import MarkerChange
 from bot.config import Level
-from bot.model import Judged, Scan
+from bot.model import Assessment, Scan
 
 
 def with_minimums(scan: Scan, other: Scan) -> Scan:
@@ -16,11 +16,11 @@ def with_minimums(scan: Scan, other: Scan) -> Scan:
     return replace(scan, markers=markers, versions=other.versions, area_versions=other.area_versions)
 
 
-def freed(before: Sequence[Judged], after: Sequence[Judged], level: Level) -> Iterator[Finding]:
+def freed(before: Sequence[Assessment], after: Sequence[Assessment], level: Level) -> Iterator[Finding]:
     """Both have the head's markers in the same order, judged by the base's pins and minimums and by the head's."""
     for old, new in zip(before, after, strict=True):
         if new.ruling and new.verdict in ("removable", "outlived") and old.verdict not in ("removable", new.verdict):
             # Of several fixes, the one to name is the one that has just arrived.
             arrived = (r for r in new.marker.rulings if r.verdict == new.verdict and r not in old.marker.rulings)
             site, ruling = new.marker.sites[0], next(arrived, new.ruling)
-            yield Finding("freed", level, site.path, site.line, Change(new.marker, new.marker), ruling=ruling)
+            yield Finding("freed", level, site.path, site.line, MarkerChange(new.marker, new.marker), ruling=ruling)

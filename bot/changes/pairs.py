@@ -14,7 +14,7 @@ Key = Callable[[Marker], Hashable]  # markers with one key are the same marker. 
 
 
 @dataclass(frozen=True)
-class Change:
+class MarkerChange:
     """`hidden` has no `after`, and `shown` no `before`: that side is excluded or silenced, and still in the code."""
 
     before: Marker | None
@@ -32,27 +32,27 @@ class Change:
         return marker
 
 
-def compare(base: Scan, head: Scan, source: Callable[[str], str]) -> list[Change]:
+def compare(base: Scan, head: Scan, source: Callable[[str], str]) -> list[MarkerChange]:
     """`source` gives a file's text in the head, which tells a renamed test from one that is no longer skipped."""
     pairs, old, new = _pair(base.markers, head.markers, source)
     same_files = _unread(base) == _unread(head)
     changes = []
     for before, after in pairs:
         if _is_debt(after) and not _is_debt(before):
-            changes.append(Change(None, after))
+            changes.append(MarkerChange(None, after))
         elif aspects := tuple(_aspects(before, after, same_files)):
-            changes.append(Change(before, after, aspects))
+            changes.append(MarkerChange(before, after, aspects))
     hidden, shown = _crossing(old, base, head), _crossing(new, head, base)
     for marker in new:
         if marker.id in shown:
-            changes.append(Change(None, marker, ("shown",)))
+            changes.append(MarkerChange(None, marker, ("shown",)))
         elif not any(_is_under(site.path, path) for site in marker.sites for path in _unread(base)):
-            changes.append(Change(None, marker))
+            changes.append(MarkerChange(None, marker))
     for marker in old:
         if marker.id in hidden:
-            changes.append(Change(marker, None, ("hidden",)))
+            changes.append(MarkerChange(marker, None, ("hidden",)))
         elif head.complete:
-            changes.append(Change(marker, None))
+            changes.append(MarkerChange(marker, None))
     return [change for change in changes if any(side and not side.gate for side in (change.before, change.after))]
 
 

@@ -95,16 +95,16 @@ def show(
     Example: stopgap evidence show SKIP_IF_ASAN
     """
     from bot.flows.evidence.local import show_local
-    from bot.render import reports, trials
+    from bot.render import reports, runs
 
     if marker and not folder and Path(marker).is_dir():
         marker, folder = "", marker
     found = show_local(marker, folder or path, Options(rev, repo, config, False), common.settings(), common.now())
     warn_about(found.scan)
     if output == Format.json:
-        say_json(reports.as_json(found.scan, found.judged) | {"reports": found.reports})
+        say_json(reports.as_json(found.scan, found.assessments) | {"reports": found.reports})
     else:
-        say(trials.overview(found.judged, found.reports, found.days, markdown=output == Format.markdown))
+        say(runs.overview(found.assessments, found.reports, found.days, markdown=output == Format.markdown))
 
 
 @app.command()

@@ -49,7 +49,7 @@ def list_markers(path: str, options: Options, selection: Selection, format: str)
 def _selected(scan: Scan, selection: Selection) -> Scan:
     if not selection.verdicts:
         return replace(scan, markers=tuple(filter(selection.has_marker, scan.markers)))
-    from bot.flows.judging.offline import judge_offline
+    from bot.flows.gather.offline import judge_offline
 
     if beyond := [verdict for verdict in selection.verdicts if verdict not in _FROM_THE_CODE]:
         output.warn(f"`scan` reads no tickets, so it cannot tell what is {listed(beyond)}. Use `stopgap sweep`.")

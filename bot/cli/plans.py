@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from bot.flows.sweeping.report import Report
+from bot.flows.sweeping.report import SweepReport
 from bot.plan.actions import Outcome
 from bot.render.markdown import code
 from bot.render.terminal import wrapped
 from bot.render.words import count, listed
 
 
-def as_json(report: Report) -> dict[str, Any]:
+def as_json(report: SweepReport) -> dict[str, Any]:
     applied = report.outcomes is not None
     actions = [
         {
@@ -30,7 +30,7 @@ def as_json(report: Report) -> dict[str, Any]:
     return {"actions": actions, "held": held, "warnings": list(report.warnings)}
 
 
-def as_text(report: Report) -> Iterator[str]:
+def as_text(report: SweepReport) -> Iterator[str]:
     yield from ("", wrapped(_heading(report)))
     for issue, steps in groupby(report.steps, key=_issue):
         yield f"  {issue}"
@@ -39,7 +39,7 @@ def as_text(report: Report) -> Iterator[str]:
         yield from ("", wrapped(note))
 
 
-def as_markdown(report: Report) -> Iterator[str]:
+def as_markdown(report: SweepReport) -> Iterator[str]:
     yield from ("", f"## {_heading(report)}")
     for note in _notes(report):
         yield from ("", note)
@@ -49,7 +49,7 @@ def as_markdown(report: Report) -> Iterator[str]:
             yield from ("", *(f"> {line}".rstrip() for line in step.action.body.split("\n")))
 
 
-def _heading(report: Report) -> str:
+def _heading(report: SweepReport) -> str:
     if not report.plan:
         return "No actions: a plan needs GitHub's side, which was not read."
     if not report.steps:
@@ -71,7 +71,7 @@ def _line(step: Outcome) -> str:
     return f"FAILED: {step.action.summary} {step.error}." if step.error else step.action.summary
 
 
-def _notes(report: Report) -> Iterator[str]:
+def _notes(report: SweepReport) -> Iterator[str]:
     plan = report.plan
     if plan and plan.backlog:
         yield (

@@ -46,18 +46,18 @@ def setup(
     Example: stopgap setup https://stopgap.example.com --org acme
     """
     from bot.flows.setup.register import registration  # these load Flask and the GitHub client
-    from bot.github.registration import Manifest, api_url_of, webhook_url_of
-    from bot.server import welcome
+    from bot.github.registration import AppManifest, api_url_of, webhook_url_of
+    from bot.server import setup_page
 
     site = Settings({"GITHUB_API_URL": api_url_of(github)}) if github else common.settings()
-    manifest = Manifest(site.web_url, org, webhook_url_of(url), not no_push)
+    manifest = AppManifest(site.web_url, org, webhook_url_of(url), not no_push)
     if url.startswith("http:"):
         warn("Webhooks will travel unencrypted. Use https, unless the network is your own.")
     with _interrupted_by_signals(), registration(site.api_url, file) as started:
         if paste:
-            _by_hand(welcome.as_data_url(manifest, started.state), started)
+            _by_hand(setup_page.as_data_url(manifest, started.state), started)
         else:
-            welcome.serve_once(manifest, started, port, _show)
+            setup_page.serve_once(manifest, started, port, _show)
     assert started.app
     if started.warning:
         warn(started.warning)

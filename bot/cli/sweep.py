@@ -67,22 +67,24 @@ def sweep(
     warn_about(report.scan)
     for warning in report.warnings:
         warn(warning)
-    judged, total = list(filter(selection.has, report.judged)), len(report.judged)
-    shown = replace(report.scan, markers=tuple(item.marker for item in judged))
+    assessments, total = list(filter(selection.has, report.assessments)), len(report.assessments)
+    shown = replace(report.scan, markers=tuple(item.marker for item in assessments))
     whole = ["", "The filters do not narrow the plan, which covers every marker."] if selection and report.steps else []
     if output == ReportFormat.json:
-        say_json(reports.as_json(shown, judged) | plans.as_json(report))
+        say_json(reports.as_json(shown, assessments) | plans.as_json(report))
     elif output == ReportFormat.html:
         from bot.flows.page import html_report
 
         plan = [*plans.as_text(report), *whole] if report.plan else []
         with Meter() as meter:
-            page = html_report(report, judged, replace(options, progress=meter), common.settings(), common.now(), plan)
+            page = html_report(
+                report, assessments, replace(options, progress=meter), common.settings(), common.now(), plan
+            )
         say([page])
     elif output == ReportFormat.markdown:
-        say([*document.as_markdown(shown, report.place, total, judged), *whole, *plans.as_markdown(report)])
+        say([*document.as_markdown(shown, report.place, total, assessments), *whole, *plans.as_markdown(report)])
     else:
-        say([*as_text(shown, judged, total, selection.in_full), *whole, *plans.as_text(report)])
+        say([*as_text(shown, assessments, total, selection.in_full), *whole, *plans.as_text(report)])
 
     if failures := [outcome for outcome in report.steps if outcome.error]:
         when = f" after {report.limit.until:%H:%M} UTC" if report.limit else ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from bot.commands.arguments import MOST_MARKERS
-from bot.commands.call import Call, Misuse, Result, Unready, World
+from bot.commands.call import Call, CommandContext, CommandResult, Misuse, Unready
 from bot.commands.catalogue import command_called
 from bot.commands.parser import Typed
 from bot.commands.queue import Pending
@@ -28,24 +28,24 @@ class Answers:
     unanswered: tuple[str, ...]  # why, for each comment that has to wait
 
 
-def answer(queue: Sequence[Pending], world: World) -> Answers:
-    decisions, actions, unanswered = list(world.observed.decisions), [], []
+def answer(queue: Sequence[Pending], context: CommandContext) -> Answers:
+    decisions, actions, unanswered = list(context.observed.decisions), [], []
     for waiting in queue:
-        thread, comment = world.observed.threads.get(waiting.number), waiting.comment
+        thread, comment = context.observed.threads.get(waiting.number), waiting.comment
         if not thread or thread.issue.locked or waiting.allowed is None:
             why = "GitHub would not say what rights they have" if waiting.allowed is None else "the thread is locked"
             unanswered.append(_has_to_wait(waiting, why if thread else "the thread could not be read"))
             continue
         earlier = tuple(decision for decision in decisions if decision.comment < (comment.id or 0))
         try:
-            results = _run_all(waiting.typed, Call("", comment, thread, earlier, world), waiting.allowed)
+            results = _run_all(waiting.typed, Call("", comment, thread, earlier, context), waiting.allowed)
         except Unready as unready:
             unanswered.append(_has_to_wait(waiting, str(unready)))
             continue
         if (
             any(result.in_vain for result in results)
-            and world.faltered()
-            and world.now - comment.created_at < _PATIENCE
+            and context.faltered()
+            and context.now - comment.created_at < _PATIENCE
         ):
             unanswered.append(_has_to_wait(waiting, "a ticket that it may rest on could not be read"))
             continue
@@ -58,20 +58,20 @@ def _has_to_wait(waiting: Pending, why: str) -> str:
     return f"A command by {waiting.comment.author.login} in #{waiting.number} has to wait: {why}."
 
 
-def _run_all(typed: Sequence[Typed], first: Call, allowed: bool) -> list[Result]:
-    results: list[Result] = []
+def _run_all(typed: Sequence[Typed], first: Call, allowed: bool) -> list[CommandResult]:
+    results: list[CommandResult] = []
     for one in typed[:_MOST_COMMANDS]:
         made = tuple(decision for result in results for decision in result.decisions)
         try:
             command = command_called(one.name)
-            if command.needs_write and not (allowed and first.world.can_write(first.comment.author.login)):
+            if command.needs_write and not (allowed and first.context.can_write(first.comment.author.login)):
                 raise Misuse(f"`/stopgap {command.name}` needs write rights in this repository. Nothing was changed.")
             if command.needs_rights and not allowed:
                 raise Misuse(f"`/stopgap {command.name}` needs triage rights in this repository. Nothing was changed.")
-            result = command.run(Call(one.rest, first.comment, first.thread, first.decisions + made, first.world))
+            result = command.run(Call(one.rest, first.comment, first.thread, first.decisions + made, first.context))
             _check_size(made, result.decisions)
         except Misuse as misuse:
-            result = Result(str(misuse), in_vain=True)
+            result = CommandResult(str(misuse), in_vain=True)
         results.append(result)
     return results
 
@@ -83,7 +83,7 @@ def _check_size(made: tuple[Decision, ...], new: tuple[Decision, ...]) -> None:
         raise Misuse("This comment has decided as much as one reply can record. Put the command in a new one.")
 
 
-def _reply(waiting: Pending, results: Sequence[Result]) -> Action:
+def _reply(waiting: Pending, results: Sequence[CommandResult]) -> Action:
     number, comment, typed, allowed = waiting
     decisions = tuple(decision for result in results for decision in result.decisions)
     record = Record(waiting.key, asked=comment.created_at, outsider=not allowed, decisions=decisions)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from bot.commands.call import Call, Misuse
 from bot.matching import described, exact_matches, nearest
-from bot.model import Judged
+from bot.model import Assessment
 from bot.render.markdown import code
 from bot.render.replies import caveat
 from bot.render.words import count, listed
@@ -30,7 +30,7 @@ def first_word(text: str) -> tuple[str, str]:
     return (match[1] or match[2].strip(_WRAPPING + ".,;:!?"), match[3]) if match else ("", "")
 
 
-def named_markers(call: Call) -> tuple[list[Judged], str]:
+def named_markers(call: Call) -> tuple[list[Assessment], str]:
     """The markers that the first word names, and the rest of the line."""
     word, rest = first_word(call.rest)
     if not word:
@@ -38,7 +38,7 @@ def named_markers(call: Call) -> tuple[list[Judged], str]:
     return _matches(call, word) or _refuse(call, word), rest
 
 
-def markers_then_text(call: Call) -> tuple[list[Judged], str]:
+def markers_then_text(call: Call) -> tuple[list[Assessment], str]:
     """For `[MARKER] TEXT`. With no marker named, the issue's own."""
     word, rest = first_word(call.rest)
     # "workaround" and "ignore" name kinds of marker, and begin sentences too.
@@ -46,7 +46,7 @@ def markers_then_text(call: Call) -> tuple[list[Judged], str]:
     if not is_prose and (found := _matches(call, word)):
         refuse_other_markers(call, first_word(rest)[0], found)
         return found, rest.lstrip(_DASHES + ":")
-    is_near = re.search(r"\w[_-]\w", word) and nearest(word, [item.marker for item in call.judged], closeness=0.8)
+    is_near = re.search(r"\w[_-]\w", word) and nearest(word, [item.marker for item in call.assessments], closeness=0.8)
     if _LIKE_A_MARKER.fullmatch(word) or is_near:
         _refuse(call, word)
     items = own_markers(call)
@@ -54,7 +54,7 @@ def markers_then_text(call: Call) -> tuple[list[Judged], str]:
     return items, call.rest.lstrip(_DASHES)
 
 
-def markers_alone(call: Call) -> list[Judged]:
+def markers_alone(call: Call) -> list[Assessment]:
     """For `[MARKER]`. A word that is no marker must not make the command fall on all of the issue's."""
     items, rest = named_markers(call) if names_something(call.rest) else (own_markers(call), call.rest)
     refuse_other_markers(call, rest, items)
@@ -71,9 +71,9 @@ def is_like_a_marker(call: Call) -> bool:
     return bool(_LIKE_A_MARKER.fullmatch(word) or _matches(call, word))
 
 
-def refuse_other_markers(call: Call, text: str, meant: Sequence[Judged]) -> None:
+def refuse_other_markers(call: Call, text: str, meant: Sequence[Assessment]) -> None:
     """A marker that is named further along the line may be the one that was meant, or a second one."""
-    ids = {item.marker.id.lower(): item.marker.id for item in call.judged}
+    ids = {item.marker.id.lower(): item.marker.id for item in call.assessments}
     named = {ids[word] for word in re.findall(r"\w[\w:/-]*(?<![:/-])", text.lower()) if word in ids}
     if named and named != {item.marker.id for item in meant}:
         raise Misuse(
@@ -82,17 +82,17 @@ def refuse_other_markers(call: Call, text: str, meant: Sequence[Judged]) -> None
         )
 
 
-def own_markers(call: Call) -> list[Judged]:
+def own_markers(call: Call) -> list[Assessment]:
     if not call.own:
         here = "No marker is linked to this issue" if call.is_a_ticket else "No marker belongs to this thread"
         raise Misuse(f"{here}, so name one. The dashboard lists them.")
     return call.own
 
 
-def _matches(call: Call, word: str) -> list[Judged]:
+def _matches(call: Call, word: str) -> list[Assessment]:
     """A skip's name stands for its calls: those on this issue, or failing that all that are debt."""
-    ids = {marker.id for marker in exact_matches(word, [item.marker for item in call.judged])}
-    found = [item for item in call.judged if item.marker.id in ids]
+    ids = {marker.id for marker in exact_matches(word, [item.marker for item in call.assessments])}
+    found = [item for item in call.assessments if item.marker.id in ids]
     if len(found) > 1:
         found = [item for item in call.own if item.marker.id in ids] or found
     if len(found) > 1 and all(
@@ -104,15 +104,15 @@ def _matches(call: Call, word: str) -> list[Judged]:
     return found
 
 
-def _refuse(call: Call, word: str) -> list[Judged]:
-    by_id = {item.marker.id: item for item in call.judged}
-    near = [by_id[marker.id] for marker in nearest(word, [item.marker for item in call.judged])]
+def _refuse(call: Call, word: str) -> list[Assessment]:
+    by_id = {item.marker.id: item for item in call.assessments}
+    near = [by_id[marker.id] for marker in nearest(word, [item.marker for item in call.assessments])]
     hint = " or ".join(code(described(item.marker)) for item in near[:3])
     hint = f"Did you mean {hint}?" if near else "The dashboard lists them."
-    raise Misuse(f"No marker on the default branch is called {code(word)}. {hint}{caveat(call.world.scan)}")
+    raise Misuse(f"No marker on the default branch is called {code(word)}. {hint}{caveat(call.context.scan)}")
 
 
-def _choices(items: Sequence[Judged]) -> str:
+def _choices(items: Sequence[Assessment]) -> str:
     return listed([code(described(item.marker)) for item in items[:_NAMED]], len(items))
 
 

@@ -6,11 +6,11 @@ from datetime import datetime
 from functools import cached_property
 from typing import Protocol
 
-from bot.model import Decision, Judged, Marker, Scan, local_number
+from bot.model import Assessment, Decision, Marker, Scan, local_number
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.observed import Observed, Post, Thread
-from bot.plan.proposals import Change, Delivery, Removal
+from bot.plan.proposals import BranchChange, Delivery, Removal
 from bot.render.markdown import Permalinks, Place
 
 
@@ -22,15 +22,15 @@ class Unready(Exception):
     """A passing fault keeps the command from running now. The message is a clause that says which."""
 
 
-class Workshop(Protocol):
+class BranchChanges(Protocol):
     """What the commands that make a branch need of the code and of GitHub."""
 
     @property
     def login(self) -> str | None: ...
 
-    def probe(self, markers: Sequence[Marker], tests: str) -> Change: ...
+    def probe(self, markers: Sequence[Marker], tests: str) -> BranchChange: ...
 
-    def removal(self, markers: Sequence[Marker], keep: bool) -> Change: ...
+    def removal(self, markers: Sequence[Marker], keep: bool) -> BranchChange: ...
 
     def open_removals(self) -> Sequence[Removal]: ...
 
@@ -39,22 +39,22 @@ class Workshop(Protocol):
 
 
 @dataclass(frozen=True)
-class World:
+class CommandContext:
     """The same for every command of a sweep."""
 
     observed: Observed
     place: Place
     scan: Scan
     now: datetime
-    judge: Callable[[Sequence[Decision]], list[Judged]]  # every marker, with these decisions in force
+    judge: Callable[[Sequence[Decision]], list[Assessment]]  # every marker, with these decisions in force
     read_ref: Callable[[str], str | None]  # a ticket in any spelling that a comment in the code may use
     faltered: Callable[[], bool]  # whether some request has failed in a way that may pass
     can_write: Callable[[str], bool]  # of someone who is known to have triage rights
-    workshop: Workshop
+    branch_changes: BranchChanges
 
 
 @dataclass(frozen=True)
-class Result:
+class CommandResult:
     text: str  # Markdown
     decisions: tuple[Decision, ...] = ()
     first: Action | None = None  # a write that the reply must wait for; the command then runs again
@@ -67,11 +67,11 @@ class Call:
     comment: Post
     thread: Thread
     decisions: tuple[Decision, ...]  # those of earlier comments and commands
-    world: World
+    context: CommandContext
 
     @cached_property
-    def judged(self) -> list[Judged]:
-        return self.world.judge(self.decisions)
+    def assessments(self) -> list[Assessment]:
+        return self.context.judge(self.decisions)
 
     @property
     def number(self) -> int:
@@ -83,33 +83,33 @@ class Call:
         return not self.thread.issue.is_pull and self.thread.issue.key != blocks.DASHBOARD
 
     @cached_property
-    def own(self) -> list[Judged]:
+    def own(self) -> list[Assessment]:
         """This issue's markers. Its TODOs count only if it has nothing else."""
         found = [item for item in self.markers_of(self.thread) if self.is_a_ticket and not item.marker.gate]
         return [item for item in found if item.marker.kind != "todo"] or found
 
-    def markers_of(self, thread: Thread) -> list[Judged]:
+    def markers_of(self, thread: Thread) -> list[Assessment]:
         post = thread.status_post if thread.is_follow_up else None
         listed = post.block.status.markers if post and post.block and post.block.status else {}
 
-        def is_here(item: Judged) -> bool:
+        def is_here(item: Assessment) -> bool:
             refs = (*item.marker.tracking, *(ticket.ref for ticket in item.tickets))
             return item.marker.id in listed or any(
-                local_number(ref, self.world.place.repository) == thread.issue.ref.number for ref in refs
+                local_number(ref, self.context.place.repository) == thread.issue.ref.number for ref in refs
             )
 
-        return list(filter(is_here, self.judged))
+        return list(filter(is_here, self.assessments))
 
     @property
     def permalinks(self) -> Permalinks:
-        return Permalinks(self.world.place, self.world.scan.commit, {})
+        return Permalinks(self.context.place, self.context.scan.commit, {})
 
     def decide(
-        self, action: str, items: Sequence[Judged], ref: str = "", text: str = "", until: datetime | None = None
+        self, action: str, items: Sequence[Assessment], ref: str = "", text: str = "", until: datetime | None = None
     ) -> Decision:
         """It is dated from its comment, however late the sweep that finds it."""
         markers = {item.marker.id: "" if item.marker.is_macro else item.marker.file_name for item in items}
-        number = local_number(ref, self.world.place.repository)
+        number = local_number(ref, self.context.place.repository)
         ref = ref if number is None else f"#{number}"  # it still holds when the repository is renamed
         by, at = self.comment.author.login, self.comment.created_at
         decision = Decision(action, markers, by, at, self.comment.id or 0, self.number, ref, text, until)
@@ -117,13 +117,15 @@ class Call:
         follows = len(items) == 1 and action in ("permanent", "snooze", "note", "until", "fixed-in")
         tickets = items[0].marker.tracking if follows else ()
         others = [
-            item.marker.id for item in self.judged if item.marker.tracking == tickets and item.marker.id not in markers
+            item.marker.id
+            for item in self.assessments
+            if item.marker.tracking == tickets and item.marker.id not in markers
         ]
         return replace(decision, tickets=tickets, siblings=tuple(others)) if tickets and len(others) <= 20 else decision
 
-    def after(self, *decisions: Decision) -> list[Judged]:
+    def after(self, *decisions: Decision) -> list[Assessment]:
         """Their markers, as they stand once they are in force."""
-        then = self.world.judge((*self.decisions, *decisions))
+        then = self.context.judge((*self.decisions, *decisions))
         return [item for item in then if any(item.marker.id in decision.markers for decision in decisions)]
 
 
@@ -132,7 +134,7 @@ class Command:
     name: str
     arguments: str
     effect: str  # its help
-    run: Callable[[Call], Result]
+    run: Callable[[Call], CommandResult]
     needs_rights: bool = True
     needs_write: bool = False  # triage rights are not enough
     takes_text: bool = False  # the rest of its line is free text, whatever that holds

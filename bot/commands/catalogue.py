@@ -3,12 +3,12 @@
 import difflib
 
 from bot.commands import asking, deciding, expiring, fixing, linking, proposing
-from bot.commands.call import Call, Command, Misuse, Result
+from bot.commands.call import Call, Command, CommandResult, Misuse
 from bot.render.markdown import code, template
 
 
-def _help(call: Call) -> Result:
-    return Result(template("help", commands=COMMANDS))
+def _help(call: Call) -> CommandResult:
+    return CommandResult(template("help", commands=COMMANDS))
 
 
 HELP = Command("help", "", "Lists the commands.", _help, needs_rights=False)

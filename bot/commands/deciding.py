@@ -3,31 +3,33 @@
 import re
 
 from bot.commands import arguments
-from bot.commands.call import Call, Command, Misuse, Result
+from bot.commands.call import Call, Command, CommandResult, Misuse
 from bot.model import LAPSED
 from bot.render import replies
 from bot.render.markdown import MAX_NOTE, code
 
 
-def _permanent(call: Call) -> Result:
+def _permanent(call: Call) -> CommandResult:
     items, reason = arguments.markers_then_text(call)
     decision = call.decide("permanent", items, text=_text(reason, "Give the reason"))
-    return Result(f"Recorded {replies.subject(items)} as part of the design: {code(reason, MAX_NOTE)}", (decision,))
+    return CommandResult(
+        f"Recorded {replies.subject(items)} as part of the design: {code(reason, MAX_NOTE)}", (decision,)
+    )
 
 
-def _snooze(call: Call) -> Result:
+def _snooze(call: Call) -> CommandResult:
     starts_with_a_time = re.match(r"(?i)`?\d|(?:for|until|till|to)\b|$", call.rest)
     items, rest = (arguments.own_markers(call), call.rest) if starts_with_a_time else arguments.named_markers(call)
     arguments.refuse_other_markers(call, rest, items)
     until = arguments.end_of_snooze(rest, call.comment.created_at)
     decision = call.decide("snooze", items, until=until)
-    return Result(f"Snoozed {replies.subject(items)} until {until:%Y-%m-%d}.", (decision,))
+    return CommandResult(f"Snoozed {replies.subject(items)} until {until:%Y-%m-%d}.", (decision,))
 
 
-def _note(call: Call) -> Result:
+def _note(call: Call) -> CommandResult:
     items, text = arguments.markers_then_text(call)
     decision = call.decide("note", items, text=_text(text, "Give the text of the note"))
-    return Result(f"Noted for {replies.subject(items)}: {code(text, MAX_NOTE)}", (decision,))
+    return CommandResult(f"Noted for {replies.subject(items)}: {code(text, MAX_NOTE)}", (decision,))
 
 
 def _text(text: str, missing: str) -> str:
@@ -38,28 +40,32 @@ def _text(text: str, missing: str) -> str:
     return text
 
 
-def _adopt(call: Call) -> Result:
+def _adopt(call: Call) -> CommandResult:
     if arguments.first_word(call.rest)[0].lower() == "all":
         text = "The whole backlog is taken up. The daily cap on notifications still holds, so it may take some days."
-        return Result(text, (call.decide("adopt", []),))
+        return CommandResult(text, (call.decide("adopt", []),))
     items = arguments.markers_alone(call)
     lapsed = [item for item in items if item.verdict in LAPSED and item.marker.kind != "todo"]
     if not lapsed:
-        return Result(f"Nothing here is in the backlog.\n\n{replies.standing(items, call.world.place)}", in_vain=True)
-    return Result(f"Took {replies.subject(lapsed)} out of the backlog.", (call.decide("adopt", lapsed),))
+        return CommandResult(
+            f"Nothing here is in the backlog.\n\n{replies.standing(items, call.context.place)}", in_vain=True
+        )
+    return CommandResult(f"Took {replies.subject(lapsed)} out of the backlog.", (call.decide("adopt", lapsed),))
 
 
-def _reset(call: Call) -> Result:
+def _reset(call: Call) -> CommandResult:
     if arguments.names_something(call.rest):
         items = arguments.markers_alone(call)
     else:  # a marker that was unlinked from this issue is no longer among its own
         here = {id for decision in call.decisions if decision.issue == call.number for id in decision.markers}
-        undone = [item for item in call.judged if call.is_a_ticket and item.marker.id in here and item not in call.own]
+        undone = [
+            item for item in call.assessments if call.is_a_ticket and item.marker.id in here and item not in call.own
+        ]
         items = [*call.own, *undone] or arguments.own_markers(call)
         arguments.refuse_other_markers(call, call.rest, items)
     decision = call.decide("reset", items)
-    after = replies.standing(call.after(decision), call.world.place)
-    return Result(f"Took back every decision on {replies.subject(items)}.\n\n{after}", (decision,))
+    after = replies.standing(call.after(decision), call.context.place)
+    return CommandResult(f"Took back every decision on {replies.subject(items)}.\n\n{after}", (decision,))
 
 
 PERMANENT = Command("permanent", "[MARKER] REASON", "Declares it part of the design.", _permanent, takes_text=True)

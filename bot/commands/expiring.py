@@ -1,13 +1,13 @@
 """`/stopgap until`."""
 
+from bot.assess.until import Unclear, Until, read_until
 from bot.commands import arguments
-from bot.commands.call import Call, Command, Misuse, Result
-from bot.judge.until import Unclear, Until, read_until
+from bot.commands.call import Call, Command, CommandResult, Misuse
 from bot.render import replies
 from bot.render.markdown import code
 
 
-def _until(call: Call) -> Result:
+def _until(call: Call) -> CommandResult:
     until, items, rest = _condition(call, call.rest), call.own, call.rest
     if until or not call.rest:
         # An issue with no marker may be about a stopgap in data files, which no scan can see.
@@ -16,7 +16,7 @@ def _until(call: Call) -> Result:
         items, rest = arguments.named_markers(call)
         until = _condition(call, rest)
     if not until:
-        known = call.world.scan.version_names
+        known = call.context.scan.version_names
         version = (
             f", or a version as {code(f'{known[0]} 7.0')}" if known else "; a version needs `versions` in the config"
         )
@@ -26,17 +26,17 @@ def _until(call: Call) -> Result:
     arguments.refuse_other_markers(call, rest, items)
     text = f'milestone "{until.value}"' if until.kind == "milestone" and '"' not in until.value else str(until)
     decision = call.decide("until", items, text=text)
-    after = [item for item in call.world.judge((*call.decisions, decision)) if item.marker.id in decision.ids]
+    after = [item for item in call.context.judge((*call.decisions, decision)) if item.marker.id in decision.ids]
     what = replies.subject(items) if items else "this issue's stopgap"
-    return Result(
-        f"Recorded that {what} is to last until {code(str(until))}.\n\n{replies.standing(after, call.world.place)}",
+    return CommandResult(
+        f"Recorded that {what} is to last until {code(str(until))}.\n\n{replies.standing(after, call.context.place)}",
         (decision,),
     )
 
 
 def _condition(call: Call, text: str) -> Until | None:
     try:
-        return read_until(text[:200], call.world.scan.version_names)
+        return read_until(text[:200], call.context.scan.version_names)
     except Unclear as unclear:
         raise Misuse(f"{code(unclear.text)} {unclear}.") from None
 

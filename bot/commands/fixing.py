@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.assess.versions import parse_version, versions_for
 from bot.commands import arguments
-from bot.commands.call import Call, Command, Misuse, Result
+from bot.commands.call import Call, Command, CommandResult, Misuse
 from bot.config import VERSION_NAME
-from bot.judge.versions import parse_version, versions_for
-from bot.model import Judged
+from bot.model import Assessment
 from bot.render import replies
 from bot.render.markdown import code
 from bot.render.words import listed
@@ -18,14 +18,14 @@ _EXAMPLE = "such as `/stopgap fixed-in rocm 6.2`"
 _SAYS_MORE = re.compile(r"(?i)(?:\S+ ){0,2}v?\d|(?:rc|alpha|beta)\d*\b")
 
 
-def _fixed_in(call: Call) -> Result:
+def _fixed_in(call: Call) -> CommandResult:
     call = replace(call, rest=_plainly(call))
     first, after = arguments.first_word(call.rest)
     second, _ = arguments.first_word(after)
     if not second:
         raise Misuse(f"Give the dependency and the version that has the fix, {_EXAMPLE}.")
-    is_a_name = first.lower() in call.world.scan.version_names
-    is_a_marker = any(first.lower() == item.marker.id.lower() for item in call.judged)
+    is_a_name = first.lower() in call.context.scan.version_names
+    is_a_marker = any(first.lower() == item.marker.id.lower() for item in call.assessments)
     if is_a_name or (re.match(r"v?\d", second) and not is_a_marker):
         items, rest = arguments.own_markers(call), call.rest
     else:
@@ -42,21 +42,23 @@ def _fixed_in(call: Call) -> Result:
     if _SAYS_MORE.match(rest):
         raise Misuse("Give one version: the first from which all later ones have the fix. Use a line for each name.")
     decision = call.decide("fixed-in", items, text=f"{name.lower()} {version}")
-    after = replies.standing(call.after(decision), call.world.place)
-    return Result(f"Recorded {replies.subject(items)} as fixed in {code(decision.text)}.\n\n{after}", (decision,))
+    after = replies.standing(call.after(decision), call.context.place)
+    return CommandResult(
+        f"Recorded {replies.subject(items)} as fixed in {code(decision.text)}.\n\n{after}", (decision,)
+    )
 
 
 def _plainly(call: Call) -> str:
     """`rocm >= 6.2`, `rocm-6.2`, `rocm version 6.2` and `rocm 6.2+` all say `rocm 6.2`."""
-    names = "|".join(map(re.escape, call.world.scan.version_names))
+    names = "|".join(map(re.escape, call.context.scan.version_names))
     spelling = rf"(?i)(?<![\w-])({names})(?: version | release | ?(?:>=|≥) ?|[ -])(v?\d[\w.]*)(?:\+(?!\w))?"
     return re.sub(spelling, r"\1 \2", call.rest, count=1) if names else call.rest
 
 
-def _check_name(name: str, items: Sequence[Judged], call: Call) -> None:
+def _check_name(name: str, items: Sequence[Assessment], call: Call) -> None:
     """A misspelt name would leave the marker waiting for ever."""
     for item in items:
-        versions = versions_for(call.world.scan, item.marker)
+        versions = versions_for(call.context.scan, item.marker)
         if name.lower() not in versions:
             known = f" It has {listed([code(other) for other in sorted(versions)[:5]], len(versions))}."
             entry = code(f'versions: {{{name.lower()}: {{minimum: "1.0"}}}}')

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from bot.commands import arguments
-from bot.commands.call import Call, Command, Misuse, Result
-from bot.model import Judged, local_number
+from bot.commands.call import Call, Command, CommandResult, Misuse
+from bot.model import Assessment, local_number
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import Record, Status
@@ -15,20 +15,20 @@ from bot.render.markdown import code, reference
 from bot.render.words import listed
 
 
-def _link(call: Call) -> Result:
+def _link(call: Call) -> CommandResult:
     items, rest = arguments.named_markers(call)
     return _linked(call, items, _ticket(call, rest), "Linked {markers} to {ticket}.")
 
 
-def _linked(call: Call, items: Sequence[Judged], ref: str, text: str) -> Result:
-    decision, place = call.decide("link", items, ref), call.world.place
+def _linked(call: Call, items: Sequence[Assessment], ref: str, text: str) -> CommandResult:
+    decision, place = call.decide("link", items, ref), call.context.place
     said = text.format(markers=replies.subject(items), ticket=reference(ref, place))
-    return Result(f"{said}\n\n{replies.standing(call.after(decision), place)}", (decision,))
+    return CommandResult(f"{said}\n\n{replies.standing(call.after(decision), place)}", (decision,))
 
 
-def _unlink(call: Call) -> Result:
+def _unlink(call: Call) -> CommandResult:
     items, rest = arguments.named_markers(call)
-    ref, place = _ticket(call, rest), call.world.place
+    ref, place = _ticket(call, rest), call.context.place
     # The code may cite a duplicate of that issue, or its number before a transfer.
     cited = {
         own: None for item in items for own, ticket in item.followed if ref.lower() in (own.lower(), ticket.lower())
@@ -39,46 +39,46 @@ def _unlink(call: Call) -> Result:
         raise Misuse(f"Nothing links {replies.subject(items)} to {code(ref)}. {hint}")
     decisions = tuple(call.decide("unlink", items, own) for own in cited)
     after = replies.standing(call.after(*decisions), place)
-    return Result(f"Cut the link from {replies.subject(items)} to {code(ref)}.\n\n{after}", decisions)
+    return CommandResult(f"Cut the link from {replies.subject(items)} to {code(ref)}.\n\n{after}", decisions)
 
 
 def _ticket(call: Call, text: str) -> str:
     text = re.sub(r"(?i)^(?:to|from|with)\s+", "", text)
     word = arguments.first_word(text)[0]
-    ref = call.world.read_ref(f"#{word}" if word.isdecimal() else word) or call.world.read_ref(text)
+    ref = call.context.read_ref(f"#{word}" if word.isdecimal() else word) or call.context.read_ref(text)
     if not ref and arguments.names_something(text):
         raise Misuse(f"I cannot read {code(word)} as a ticket. Write `#12`, `owner/repo#12`, `KEY-12` or its URL.")
     if not ref and not call.is_a_ticket:
         raise Misuse("Say which ticket, such as `#12`: this thread cannot be one.")
     ref = ref or str(call.thread.issue.ref)
-    number = local_number(ref, call.world.place.repository)
-    if number is not None and number == call.world.observed.dashboard_number:
+    number = local_number(ref, call.context.place.repository)
+    if number is not None and number == call.context.observed.dashboard_number:
         raise Misuse("That is Stopgap's dashboard. Name the issue that tracks the problem.")
     return ref
 
 
-def _track(call: Call) -> Result:
+def _track(call: Call) -> CommandResult:
     items, rest = arguments.named_markers(call)
     arguments.refuse_other_markers(call, rest, items)
     untracked = [item for item in items if not item.marker.tracking]
     if items[0].marker.kind == "todo":
         raise Misuse("A TODO is only listed, so no issue would follow it. Cite an issue in the comment instead.")
     if not untracked:
-        now = replies.standing(items, call.world.place)
+        now = replies.standing(items, call.context.place)
         raise Misuse(
             f"It has a tracking ticket already. If that is the wrong one, `/stopgap unlink` it first.\n\n{now}"
         )
     # Two comments that ask at once get one issue, and one that asks again after a reset gets a new one.
     id = untracked[0].marker.id
     key = f"{blocks.TRACKING}{id.lower()}:{sum(d.action == 'link' and id in d.markers for d in call.decisions)}"
-    if issue := call.world.observed.by_key.get(key):
+    if issue := call.context.observed.by_key.get(key):
         return _linked(call, untracked, str(issue.ref), "Opened {ticket} to track {markers}.")
     title, text = replies.tracking_issue(untracked, call.comment.author.login, call.number)
     # The next round fills the section in, once the link makes these markers the issue's own.
     body = blocks.with_record(
-        text.replace("{status}", blocks.section("")), Record(key, at=call.world.now, status=Status())
+        text.replace("{status}", blocks.section("")), Record(key, at=call.context.now, status=Status())
     )
-    return Result(
+    return CommandResult(
         "",
         first=Action("open_tracking", None, f'Open a tracking issue: "{title}".', key, None, title, body, (OWN_LABEL,)),
     )

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.commands import arguments
-from bot.commands.call import Call, Command, Misuse, Result
-from bot.model import Judged, local_number
+from bot.commands.call import Call, Command, CommandResult, Misuse
+from bot.model import Assessment, local_number
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import Record
-from bot.plan.proposals import PROBES, REMOVALS, Change, Delivery, Proposal, Removal, branch_name
+from bot.plan.proposals import PROBES, REMOVALS, BranchChange, Delivery, Proposal, Removal, branch_name
 from bot.render import proposals, replies
 from bot.render.markdown import code, template
 from bot.render.words import listed
@@ -18,7 +18,7 @@ from bot.render.words import listed
 _DASHES = "(?:--|\N{EM DASH}|\N{EN DASH})"  # a phone makes one long dash of two
 
 
-def _probe(call: Call) -> Result:
+def _probe(call: Call) -> CommandResult:
     rest, *tests = re.split(rf"(?i)(?<!\S){_DASHES}tests(?:[ =]|$)", call.rest, maxsplit=1)
     reproducer = "".join(tests).strip("`'\" ")
     if tests and not reproducer:
@@ -33,26 +33,26 @@ def _probe(call: Call) -> Result:
     macros = [item for item in live if item.marker.is_macro and item.marker.state != "mentioned"]
     items = live if named else ([*skips, *macros] if reproducer else skips or macros) or live
     markers = [item.marker for item in items]
-    change = _usable(call, call.world.workshop.probe(markers, reproducer), items, "probe")
+    change = _usable(call, call.context.branch_changes.probe(markers, reproducer), items, "probe")
     branch, key = branch_name(PROBES, markers), _key(call, "probe")
-    if done := call.world.workshop.delivered(key):
+    if done := call.context.branch_changes.delivered(key):
         lacks_tests = not reproducer and any(marker.kind == "workaround" for marker in markers)
         probed = [item for item in items if item.marker.id not in change.left]
         return _reply(call, "probed", done, branch, probed, change, lacks_tests=lacks_tests)
     title = proposals.title("Probe", items)
-    proposal = Proposal(branch, call.world.scan.commit or "", f"{title}\n\nFor a trial run. Do not merge it.", change)
-    return Result(
+    proposal = Proposal(branch, call.context.scan.commit or "", f"{title}\n\nFor a trial run. Do not merge it.", change)
+    return CommandResult(
         "",
         first=Action("push_branch", None, f"Put a probe on the branch {branch}.", key, title=title, proposal=proposal),
     )
 
 
-def _remove(call: Call) -> Result:
+def _remove(call: Call) -> CommandResult:
     rest, keep = re.subn(rf"(?i)(?<!\S)`?{_DASHES}keep`?[.,!]?(?!\S)", "", call.rest)
     _refuse_options(rest, REMOVE)
     if here := None if arguments.names_something(rest) else _pull_of_thread(call):
         named, keep = False, keep or here.record.keep
-        asked = [item for item in call.judged if item.marker.id in here.record.removes]
+        asked = [item for item in call.assessments if item.marker.id in here.record.removes]
         arguments.refuse_other_markers(call, rest, asked)
         items = [item for item in asked if not _has_fallen(item, here)]
     else:
@@ -63,29 +63,29 @@ def _remove(call: Call) -> Result:
     if not items:
         raise Misuse(
             "Nothing here is `removable`. Name a marker to have its pull request all the same, or gather proof with "
-            f"`/stopgap probe`.\n\n{replies.standing(asked, call.world.place)}"
+            f"`/stopgap probe`.\n\n{replies.standing(asked, call.context.place)}"
         )
     left, key = [item for item in asked if item not in items], _key(call, "remove")
     pull, items = _with_open_pull(call, items, named=named, keep=bool(keep))
     markers = [item.marker for item in items]
-    change = _usable(call, call.world.workshop.removal(markers, bool(keep)), items, "remove")
+    change = _usable(call, call.context.branch_changes.removal(markers, bool(keep)), items, "remove")
     branch = pull.branch if pull else branch_name(REMOVALS, markers)
-    if done := call.world.workshop.delivered(key):
+    if done := call.context.branch_changes.delivered(key):
         is_new = bool(done.pull and done.pull.record.asked == call.comment.created_at)
-        others = replies.standing([item for item in left if item not in items], call.world.place)
+        others = replies.standing([item for item in left if item not in items], call.context.place)
         return _reply(call, "removed", done, branch, items, change, is_new=is_new, keep=keep, left=others)
 
     title = proposals.title("Make permanent:" if keep else "Remove", items)
     closes = [] if keep or change.manual else _emptied(call, items)
-    section = proposals.description(items, change.manual, closes, call.permalinks, call.world.scan, keep=bool(keep))
+    section = proposals.description(items, change.manual, closes, call.permalinks, call.context.scan, keep=bool(keep))
     removes = {item.marker.id: str(item.verdict) for item in items}
     record = Record(blocks.REMOVAL + branch, asked=call.comment.created_at, removes=removes, keep=bool(keep))
     footer = proposals.footer(call.comment.author.login, call.number)
     body = blocks.with_record(f"{blocks.section(section)}\n\n{footer}", record)
-    proposal = Proposal(branch, call.world.scan.commit or "", title, change, record, section)
+    proposal = Proposal(branch, call.context.scan.commit or "", title, change, record, section)
     summary = f"Bring pull request #{pull.number} up to date." if pull else f'Open a draft pull request: "{title}".'
     action = Action("update_pull" if pull else "open_pull", None, summary, key, None, title, body, proposal=proposal)
-    return Result("", first=action)
+    return CommandResult("", first=action)
 
 
 def _key(call: Call, name: str) -> str:
@@ -99,16 +99,16 @@ def _refuse_options(rest: str, command: Command) -> None:
 
 
 def _pull_of_thread(call: Call) -> Removal | None:
-    pulls = call.world.workshop.open_removals() if call.thread.issue.is_pull else ()
+    pulls = call.context.branch_changes.open_removals() if call.thread.issue.is_pull else ()
     return next((pull for pull in pulls if pull.number == call.number and pull.record.removes), None)
 
 
-def _has_fallen(item: Judged, pull: Removal) -> bool:
+def _has_fallen(item: Assessment, pull: Removal) -> bool:
     """It was there for its proof, and that no longer holds."""
     return pull.record.removes[item.marker.id] == "removable" != item.verdict
 
 
-def _chosen(call: Call, rest: str, command: Command) -> tuple[bool, list[Judged]]:
+def _chosen(call: Call, rest: str, command: Command) -> tuple[bool, list[Assessment]]:
     """Whether a marker was named, and the markers."""
     rest = rest.strip()
     items = arguments.markers_alone(replace(call, rest=rest))
@@ -120,17 +120,19 @@ def _chosen(call: Call, rest: str, command: Command) -> tuple[bool, list[Judged]
     return arguments.names_something(rest), in_code
 
 
-def _with_open_pull(call: Call, items: list[Judged], *, named: bool, keep: bool) -> tuple[Removal | None, list[Judged]]:
+def _with_open_pull(
+    call: Call, items: list[Assessment], *, named: bool, keep: bool
+) -> tuple[Removal | None, list[Assessment]]:
     """No marker is in two open pull requests. One that has some of these gets the rest, and keeps its others."""
     ids = {item.marker.id for item in items}
-    pulls = [pull for pull in call.world.workshop.open_removals() if ids & pull.record.removes.keys()]
+    pulls = [pull for pull in call.context.branch_changes.open_removals() if ids & pull.record.removes.keys()]
     if len(pulls) > 1:
         numbers = listed([f"#{pull.number}" for pull in pulls[:5]], len(pulls))
         raise Misuse(f"{numbers} each remove some of these already. Name one marker, or close all but one of them.")
     if not pulls:
         return None, items
     (pull,) = pulls
-    others = [item for item in call.judged if item.marker.id in pull.record.removes and item.marker.id not in ids]
+    others = [item for item in call.assessments if item.marker.id in pull.record.removes and item.marker.id not in ids]
     others = [item for item in others if named or not _has_fallen(item, pull)]
     if others and keep != pull.record.keep:
         how = "with" if pull.record.keep else "without"
@@ -138,23 +140,23 @@ def _with_open_pull(call: Call, items: list[Judged], *, named: bool, keep: bool)
     return pull, [*items, *others]
 
 
-def _usable(call: Call, change: Change, items: Sequence[Judged], verb: str) -> Change:
+def _usable(call: Call, change: BranchChange, items: Sequence[Assessment], verb: str) -> BranchChange:
     if change.refused:
-        sites = proposals.sites(change.refused, call.world.place, call.world.scan.commit)
+        sites = proposals.sites(change.refused, call.context.place, call.context.scan.commit)
         raise Misuse(f"I cannot {verb} {replies.subject(items)} safely, and changed nothing. In the way:\n\n{sites}")
     if not any(file.before is not None for file in change.files.values()):
-        sites = proposals.sites(change.manual, call.world.place, call.world.scan.commit)
+        sites = proposals.sites(change.manual, call.context.place, call.context.scan.commit)
         raise Misuse(
             f"To {verb} {replies.subject(items)} would change no file, so I made no branch.\n\n{sites}".strip()
         )
     return change
 
 
-def _emptied(call: Call, items: Sequence[Judged]) -> list[int]:
+def _emptied(call: Call, items: Sequence[Assessment]) -> list[int]:
     """The open issues that would be left with no marker."""
-    scan, threads = call.world.scan, call.world.observed.threads
+    scan, threads = call.context.scan, call.context.observed.threads
     ids = {item.marker.id for item in items}
-    cited = {local_number(ticket.ref, call.world.place.repository) for item in items for ticket in item.tickets}
+    cited = {local_number(ticket.ref, call.context.place.repository) for item in items for ticket in item.tickets}
     found = []
     for number, thread in sorted(threads.items()):
         if (
@@ -171,9 +173,15 @@ def _emptied(call: Call, items: Sequence[Judged]) -> list[int]:
 
 
 def _reply(
-    call: Call, name: str, done: Delivery, branch: str, items: Sequence[Judged], change: Change, **values: object
-) -> Result:
-    place, commit = call.world.place, call.world.scan.commit or ""
+    call: Call,
+    name: str,
+    done: Delivery,
+    branch: str,
+    items: Sequence[Assessment],
+    change: BranchChange,
+    **values: object,
+) -> CommandResult:
+    place, commit = call.context.place, call.context.scan.commit or ""
     text = template(
         name,
         done=done,
@@ -184,10 +192,10 @@ def _reply(
         filters=change.filters,
         workflows="workflow" in done.refusal.lower() or any(p.startswith(".github/workflows/") for p in change.files),
         protected=bool(re.search(r"(?i)protected|\brules?\b", done.refusal)),
-        in_actions=call.world.workshop.login == "github-actions[bot]",
+        in_actions=call.context.branch_changes.login == "github-actions[bot]",
         **values,
     )
-    return Result(text)
+    return CommandResult(text)
 
 
 PROBE = Command(

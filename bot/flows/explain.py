@@ -4,13 +4,12 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.commands.queue import LOOK_BACK
+from bot.evidence.runs import read_trials
 from bot.flows.connection import issues_of, place_of
-from bot.flows.judging.chain import Chain
-from bot.flows.judging.decided import decider
-from bot.flows.judging.offline import judge_offline
-from bot.flows.judging.trials import read_trials
-from bot.flows.judging.twins import seek_twins
-from bot.flows.judging.unread import unread_decisions
+from bot.flows.gather.chain import Chain
+from bot.flows.gather.decided import decider
+from bot.flows.gather.offline import judge_offline
+from bot.flows.gather.unread import unread_decisions
 from bot.flows.scan import run_scan
 from bot.flows.sweeping.branches import with_branches
 from bot.flows.sweeping.report import Request
@@ -20,12 +19,13 @@ from bot.github.listener import recent_comments
 from bot.github.observer import Observer
 from bot.matching import find_marker
 from bot.model import Scan
-from bot.plan.blocks import Twins
-from bot.plan.twins import lacks_issue
+from bot.plan.blocks import InferredLinks
+from bot.plan.inferred_links import lacks_issue
 from bot.render.explanation import Explanation
 from bot.render.markdown import Place
 from bot.scan import Target
 from bot.settings import Settings
+from bot.trackers.github.link_search import search_links
 
 
 def explain(wanted: str, request: Request, settings: Settings, now: datetime) -> Explanation:
@@ -44,12 +44,12 @@ def explain(wanted: str, request: Request, settings: Settings, now: datetime) ->
     issues = issues_of(session, target)
     unread, remembered = list(trials.warnings), ""
 
-    def seek(observer: Observer) -> Twins:
+    def seek(observer: Observer) -> InferredLinks:
         nonlocal remembered
         remembered = observer.observed.dashboard_record.trials
         asks = lacks_issue(marker) and issues.client.auth
         recent = recent_comments(issues, now - LOOK_BACK) if asks else {}
-        sought = seek_twins(scan, target, issues, observer, recent, now)
+        sought = search_links(scan, target, issues, observer, recent, now)
         unread.extend(sought.warnings)
         return sought.twins
 
@@ -58,7 +58,7 @@ def explain(wanted: str, request: Request, settings: Settings, now: datetime) ->
     except GitHubError as error:
         unread.append(unread_decisions(error))
     scan, chain = trials.ruled(scan, remembered), Chain(session, issues, target, request.options, settings)
-    item = chain.judged(scan, now)[0]
+    item = chain.assessments(scan, now)[0]
     return Explanation(scan, item, place_of(session, settings), undated, (*unread, *chain.warnings))
 
 

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 
-from bot.flows.judging.offline import judge_offline
-from bot.flows.sweeping.report import Report
+from bot.flows.gather.offline import judge_offline
+from bot.flows.sweeping.report import SweepReport
 from bot.flows.targets import Options, cache_of
-from bot.languages.source import decode
-from bot.model import Judged, Scan, Timeline
+from bot.model import Assessment, Scan, Timeline
 from bot.render.markdown import Place
 from bot.render.page import as_html
 from bot.render.page.facts import CONTEXT, Facts, Invocation
@@ -16,18 +15,19 @@ from bot.scan import Target
 from bot.scan.timeline import read_timeline
 from bot.scan.tree import CommitTree, Tree
 from bot.settings import Settings
+from bot.text import decode
 
 
 def html_of_scan(target: Target, scan: Scan, shown: Scan, options: Options, settings: Settings) -> str:
     now = datetime.now(UTC)
-    judged = judge_offline(shown, "a scan reads no tickets", now)
-    report = Report(scan, judged, Place(scan.repository), target=target)
-    return html_report(report, judged, options, settings, now)
+    assessments = judge_offline(shown, "a scan reads no tickets", now)
+    report = SweepReport(scan, assessments, Place(scan.repository), target=target)
+    return html_report(report, assessments, options, settings, now)
 
 
 def html_report(
-    report: Report,
-    shown: Sequence[Judged],
+    report: SweepReport,
+    shown: Sequence[Assessment],
     options: Options,
     settings: Settings,
     now: datetime,

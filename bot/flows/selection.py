@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from bot.config import path_matcher
 from bot.errors import StopgapError
-from bot.model import Judged, Marker
+from bot.model import Assessment, Marker
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Selection:
             return False
         return not self.paths or any(self._has_path(site.path) for site in marker.sites)
 
-    def has(self, item: Judged) -> bool:
+    def has(self, item: Assessment) -> bool:
         return (not self.verdicts or item.verdict in self.verdicts) and self.has_marker(item.marker)
 
     @cached_property

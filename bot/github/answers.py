@@ -47,7 +47,7 @@ class Answer:
 
 
 @dataclass
-class Answers:
+class StoredAnswers:
     stored: dict[str, Answer] = field(default_factory=dict)
     writes: list[float] = field(default_factory=list)  # when, in the last hour
     used: dict[str, int] = field(default_factory=dict)  # by this sweep, with the number of pages
@@ -75,15 +75,15 @@ class Answers:
         return zlib.compress(json.dumps([_FORMAT, kept, self.writes]).encode(), 1)
 
 
-def unpack(data: bytes | None) -> Answers:
+def unpack(data: bytes | None) -> StoredAnswers:
     """Nothing, if it is damaged (zlib has a checksum) or another version's."""
     try:
         version, kept, writes = json.loads(zlib.decompress(data or b""))
         answers = [Answer(**{**one, "pages": [Page(*page) for page in one["pages"]]}) for one in kept]
         stored = {answer.key: answer for answer in answers if answer.about and answer.pages}
-        return Answers(stored, list(map(float, writes))) if version == _FORMAT else Answers()
+        return StoredAnswers(stored, list(map(float, writes))) if version == _FORMAT else StoredAnswers()
     except (zlib.error, ValueError, TypeError, KeyError):
-        return Answers()
+        return StoredAnswers()
 
 
 def key_of(path: str, query: dict[str, Any]) -> str:

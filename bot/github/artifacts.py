@@ -18,7 +18,7 @@ _ON_BEHALF = ("pull_request_target", "workflow_run", "issue_comment")
 
 
 @dataclass(frozen=True)
-class Run:
+class WorkflowRun:
     id: int
     attempt: int
     started: datetime  # of this attempt
@@ -36,7 +36,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Job:
+class WorkflowJob:
     name: str
     conclusion: str  # `cancelled` only if it did not run out of time
     started: bool
@@ -51,7 +51,7 @@ class Artifact:
     at: datetime
 
 
-def read_run(session: Session, id: int, attempt: int) -> Run:
+def read_run(session: Session, id: int, attempt: int) -> WorkflowRun:
     data = session.client.get(f"{_base(session)}/runs/{id}")
     try:
         if not (latest := (data.get("run_attempt") or 1) <= attempt):  # a re-run must not hide the failure before it
@@ -59,7 +59,7 @@ def read_run(session: Session, id: int, attempt: int) -> Run:
         # A fork's run can carry the default branch's name, and a deleted fork has no name at all.
         is_own = (data.get("head_repository") or {}).get("full_name", "").lower() == session.repository.name.lower()
         foreign = f"a {data['event']} event may run a fork's code" if data.get("event") in _ON_BEHALF else ""
-        return Run(
+        return WorkflowRun(
             id,
             data.get("run_attempt") or 1,
             datetime.fromisoformat(data.get("run_started_at") or data["created_at"]),
@@ -74,10 +74,10 @@ def read_run(session: Session, id: int, attempt: int) -> Run:
         raise NotGitHub from None
 
 
-def jobs_of(session: Session, run: Run) -> list[Job]:
+def jobs_of(session: Session, run: WorkflowRun) -> list[WorkflowJob]:
     attempt = "" if run.latest else f"/attempts/{run.attempt}"
     found = session.client.pages(f"{_base(session)}/runs/{run.id}{attempt}/jobs", within="jobs")
-    return [Job(job["name"], _conclusion(session, job), bool(job.get("runner_name"))) for job in found]
+    return [WorkflowJob(job["name"], _conclusion(session, job), bool(job.get("runner_name"))) for job in found]
 
 
 def _conclusion(session: Session, job: dict[str, Any]) -> str:
@@ -104,7 +104,7 @@ def file_at(session: Session, commit: str, path: str) -> bytes | None:
     return base64.b64decode(data.get("content") or "") if isinstance(data, dict) else None
 
 
-def artifacts_of(session: Session, run: Run) -> list[Artifact]:
+def artifacts_of(session: Session, run: WorkflowRun) -> list[Artifact]:
     found = session.client.pages(f"{_base(session)}/runs/{run.id}/artifacts", within="artifacts")
     return [
         Artifact(

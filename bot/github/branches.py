@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from bot.github.client import GitHubError, RateLimited
 from bot.github.session import Session
-from bot.plan.proposals import Delivery, File, Proposal
+from bot.plan.proposals import ChangedFile, Delivery, Proposal
 
 _MOST_INLINE = 2**16  # bytes of a file that travels inside its tree, which saves a request
 
@@ -110,7 +110,7 @@ class _Branch:
         else:
             self._client.write("POST", refs, {"ref": f"refs/heads/{name}", "sha": commit})
 
-    def _entry(self, path: str, file: File) -> dict[str, str]:
+    def _entry(self, path: str, file: ChangedFile) -> dict[str, str]:
         entry, text = {"path": path, "mode": file.mode, "type": "blob"}, file.after.decode(errors="replace")
         if 0 < len(file.after) <= _MOST_INLINE and text.encode() == file.after and "\0" not in text:
             return entry | {"content": text}

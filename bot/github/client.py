@@ -13,7 +13,7 @@ from github import Github
 from github.Auth import Auth
 
 from bot.errors import StopgapError
-from bot.github.answers import Answer, Answers, Page, key_of, slim
+from bot.github.answers import Answer, Page, StoredAnswers, key_of, slim
 from bot.github.tokens import InstallationToken
 from bot.settings import Fence
 
@@ -67,7 +67,7 @@ class Client:
         self.faltered = False  # some request failed in a way that may pass
         self._failures = 0
         self._answered = False
-        self.answers = Answers()
+        self.answers = StoredAnswers()
         self.wrote = 0
         self._afresh = False
         self._requesters = {

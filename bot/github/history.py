@@ -4,9 +4,9 @@ from graphlib import TopologicalSorter
 from typing import Any
 from urllib.parse import quote
 
+from bot.assess.pins import Fix
+from bot.assess.reverts import Commit, RevertStatus, fate_of
 from bot.github.client import Client, GitHubError, NotGitHub
-from bot.judge.pins import Fix
-from bot.judge.reverts import Commit, Fate, fate_of
 
 _MAX_COMMITS = 1000
 
@@ -30,7 +30,7 @@ def pinned_commit(client: Client, repository: str, revision: str) -> str:
     return commit
 
 
-def read_fate(client: Client, fix: Fix, tip: str) -> Fate:
+def read_fate(client: Client, fix: Fix, tip: str) -> RevertStatus:
     path = f"/repos/{fix.repository}"
 
     def commit(id: str) -> Commit:
@@ -38,7 +38,7 @@ def read_fate(client: Client, fix: Fix, tip: str) -> Fate:
 
     try:
         if (later := _between(client, path, fix.commit, tip)) is None:
-            return Fate(False)
+            return RevertStatus(False)
         (merge,) = own = [commit(fix.commit)]
         if len(merge.parents) > 1:
             own = _between(client, path, merge.parents[0], merge.id) or own

@@ -22,7 +22,7 @@ _LONGEST_NAME = 34
 
 
 @dataclass(frozen=True)
-class Manifest:
+class AppManifest:
     web_url: str
     organisation: str | None  # None for the user who is signed in
     webhook_url: str

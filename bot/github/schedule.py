@@ -4,10 +4,10 @@ import re
 from datetime import date, datetime
 from typing import Any
 
+from bot.assess.expiry import Reached
+from bot.assess.until import Until
 from bot.github.client import GitHubError
 from bot.github.issues import Issues
-from bot.judge.expiry import Reached
-from bot.judge.until import Until
 
 _MOST_PAGES = 10
 

@@ -14,7 +14,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from bot.github import likeness, views
-from bot.github.answers import Answer, Answers
+from bot.github.answers import Answer, StoredAnswers
 from bot.github.client import Client, GitHubError, RateLimited
 from bot.github.views import MISSING, Ref, Views
 from bot.plan import blocks
@@ -25,7 +25,7 @@ _ODD = (AttributeError, IndexError, KeyError, TypeError, ValueError)  # a part i
 
 
 class Witness:
-    def __init__(self, client: Client, answers: Answers, home: str, now: datetime) -> None:
+    def __init__(self, client: Client, answers: StoredAnswers, home: str, now: datetime) -> None:
         self._client, self._answers, self._home, self._now = client, answers, home.lower(), now.timestamp()
         self._views = Views(client.aside())
 

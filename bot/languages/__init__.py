@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Protocol, cast
 from bot import rulebook
 
 if TYPE_CHECKING:
-    from bot.languages.findings import Guard, Scope, Skip, Usage
-    from bot.languages.source import Source
+    from bot.syntax.findings import Guard, Scope, Skip, Usage
+    from bot.syntax.source import Source
 
 
 class Reader(Protocol):

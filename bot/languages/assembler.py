@@ -4,8 +4,8 @@ import re
 
 from bot.languages import c
 from bot.languages.braces import guard, scope, skips
-from bot.languages.findings import Usage, truth
-from bot.languages.source import Source
+from bot.syntax.findings import Usage, truth
+from bot.syntax.source import Source
 
 __all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 

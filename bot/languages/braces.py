@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from bot.languages import flags
-from bot.languages.findings import Guard, Scope, Skip, Usage
-from bot.languages.source import Source
 from bot.languages.variables import variable
+from bot.syntax.findings import Guard, Scope, Skip, Usage
+from bot.syntax.source import Source
 
 COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 QUOTED = r""" "(?:\\.|[^"\\\n])*+"? """

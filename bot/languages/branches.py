@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 
-from bot.languages.findings import Condition
-from bot.languages.limits import REACH
-from bot.languages.source import Source
+from bot.syntax.findings import Condition
+from bot.syntax.limits import REACH
+from bot.syntax.source import Source
 
 _BRANCH = re.compile(r"#[ \t]*((?:el)?if(?:n?def)?|else|endif)\b")
 _MOST = 16  # conditions for one line. To leave one out can lose a proof, and cannot make one.

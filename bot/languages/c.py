@@ -7,9 +7,9 @@ from bot.languages import flags
 from bot.languages.braces import CONSTANT
 from bot.languages.branches import conditions_at, rest_of_directive
 from bot.languages.ctests import guard, scope, skips
-from bot.languages.findings import Usage, truth
-from bot.languages.source import Source
 from bot.languages.variables import reading, variable
+from bot.syntax.findings import Usage, truth
+from bot.syntax.source import Source
 
 __all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bot.languages import flags
-from bot.languages.findings import Guard, Nature, Scope, Skip, Usage, truth
-from bot.languages.limits import REACH
-from bot.languages.source import Source
+from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage, truth
+from bot.syntax.limits import REACH
+from bot.syntax.source import Source
 
 SYNTAX = re.compile(
     r"""\\.

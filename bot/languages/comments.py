@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from bot.languages.limits import REACH
-from bot.languages.source import Source
+from bot.syntax.limits import REACH
+from bot.syntax.source import Source
 
 _MAX_BLOCK = 40  # lines in each direction
 

@@ -2,8 +2,8 @@
 
 import re
 
-from bot.languages.findings import Guard
-from bot.languages.source import Source
+from bot.syntax.findings import Guard
+from bot.syntax.source import Source
 
 _ALWAYS = re.compile(
     r"GTEST_SKIP_?|Q?SKIP|\w*SKIP_TEST|DISABLED_?|[Ss]kip(?:f|Now|Test)?|expectedFailure|Disabled|Ignore|ignore"

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from bot import rulebook
 from bot.languages import braces
-from bot.languages.findings import Guard, Scope, Skip
-from bot.languages.limits import REACH, check_nesting
-from bot.languages.source import Source
+from bot.syntax.findings import Guard, Scope, Skip
+from bot.syntax.limits import REACH, check_nesting
+from bot.syntax.source import Source
 
 _CONDITIONAL = re.compile(r"^[ \t]*+#[ \t]*+(if|el|endif)", re.MULTILINE)
 

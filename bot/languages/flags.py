@@ -2,9 +2,9 @@
 
 import re
 
-from bot.languages.findings import Usage, Value, truth
-from bot.languages.limits import REACH
-from bot.languages.source import Source
+from bot.syntax.findings import Usage, Value, truth
+from bot.syntax.limits import REACH
+from bot.syntax.source import Source
 
 # `NAME=1` is one word. After a colon or a spaced equals sign, the value runs to the end of the entry.
 _VALUE = re.compile(

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from bot.languages import skip_needles
 from bot.languages.braces import COMMENT, QUOTED, call_end, dotted_start, guard, starts_statement, usage
-from bot.languages.findings import Scope, Skip
-from bot.languages.source import Source
+from bot.syntax.findings import Scope, Skip
+from bot.syntax.source import Source
 
 __all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 

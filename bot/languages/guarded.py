@@ -3,7 +3,7 @@
 import re
 import zlib
 
-from bot.languages.source import Source
+from bot.syntax.source import Source
 
 _MOST = 20_000  # characters that are looked at, so that nested guards cost no more than flat ones
 _DIRECTIVE = re.compile(r"(?im)^[ \t]*+(?:[#.%][ \t]*+(if|endif)|(if|endif)[ \t]*\()")

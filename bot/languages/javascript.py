@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from bot.languages import skip_needles
 from bot.languages.braces import COMMENT, QUOTED, call_end, dotted_start, guard, usage
-from bot.languages.findings import Nature, Scope, Skip
-from bot.languages.limits import REACH
-from bot.languages.source import Source
+from bot.syntax.findings import Nature, Scope, Skip
+from bot.syntax.limits import REACH
+from bot.syntax.source import Source
 
 __all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 

@@ -14,9 +14,9 @@ from bot.languages.braces import (
     type_at,
     usage,
 )
-from bot.languages.findings import Nature, Scope, Skip
-from bot.languages.limits import REACH
-from bot.languages.source import Source
+from bot.syntax.findings import Nature, Scope, Skip
+from bot.syntax.limits import REACH
+from bot.syntax.source import Source
 
 __all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from bot import rulebook
-from bot.languages.findings import Nature, Scope, Skip
-from bot.languages.source import Source, offsets_of
+from bot.syntax.findings import Nature, Scope, Skip
+from bot.syntax.source import Source, offsets_of
 
 _LEADER = r"[ \t]*(?P<leader>(?:/[/*]+|\(\*|[#;*!%@|]+|--+|REM\b)[ \t]*)?"
 _SKIP = re.compile(rf"{_LEADER}(?P<name>XFAIL|UNSUPPORTED):(?P<condition>.*)")

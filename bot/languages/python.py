@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from bot.languages import flags, skip_needles
 from bot.languages.braces import call_end, dotted_start
-from bot.languages.findings import Guard, Nature, Scope, Skip, Usage
-from bot.languages.limits import REACH
-from bot.languages.source import Source
 from bot.languages.variables import variable
+from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage
+from bot.syntax.limits import REACH
+from bot.syntax.source import Source
 
 # A docstring stays a string: taking a generated `#define` for a comment could make a live macro look dead.
 SYNTAX = re.compile(

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from bot.languages.braces import guard, head_start, scope_by, usage
-from bot.languages.findings import Scope, Skip
-from bot.languages.limits import REACH
-from bot.languages.source import Source
+from bot.syntax.findings import Scope, Skip
+from bot.syntax.limits import REACH
+from bot.syntax.source import Source
 
 __all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 

@@ -4,8 +4,8 @@ import re
 
 from bot.languages import flags
 from bot.languages.braces import skips
-from bot.languages.findings import Guard, Scope, Usage
-from bot.languages.source import Source
+from bot.syntax.findings import Guard, Scope, Usage
+from bot.syntax.source import Source
 
 __all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 

@@ -2,8 +2,8 @@
 
 import re
 
-from bot.languages.findings import Usage, truth
-from bot.languages.source import Source
+from bot.syntax.findings import Usage, truth
+from bot.syntax.source import Source
 
 _ASSIGNMENT = re.compile(r"\s*(?::\s*[\w.\[\]]+\s*)?([|^+:]?)=(?!=)([^;]*)(;?)")
 _GOES_ON = re.compile(r"\s*(?:[-+*|&^?:=<>.,)#]|(?:or|and|if)\b(?!.*[:{(]))")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.model import LAPSED, Decision, Judged, Scan
+from bot.model import LAPSED, Assessment, Decision, Scan
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import FirstRun, Record
@@ -30,7 +30,7 @@ class Plan:
 
 def make_plan(
     scan: Scan,
-    judged: Sequence[Judged],
+    assessments: Sequence[Assessment],
     observed: Observed,
     *,
     baseline: Scan | None,
@@ -41,32 +41,32 @@ def make_plan(
     replies: Sequence[Action] = (),
     decisions: Sequence[Decision] = (),
     changed_at: ChangedAt = lambda marker, since: None,
-    twins: blocks.Twins | None = None,
+    twins: blocks.InferredLinks | None = None,
 ) -> Plan:
     """`baseline` is the scan of the first run's commit, if there was a first run and that commit can be read.
 
-    `judged` already has the `decisions` in force, those that the `replies` are yet to record included.
+    `assessments` already has the `decisions` in force, those that the `replies` are yet to record included.
     """
     first_run = observed.first_run
     if not first_run:
         # Our clock may be behind GitHub's, and all that has lapsed by now is backlog.
-        closings = (ticket.closed_at for item in judged for ticket in item.tickets if ticket.closed_at)
+        closings = (ticket.closed_at for item in assessments for ticket in item.tickets if ticket.closed_at)
         first_run, baseline = FirstRun(max([now, *closings]), scan.commit), scan
     first_run = replace(first_run, dashboard=observed.dashboard.ref.number if observed.dashboard else None)
     # With no dashboard to say otherwise, the quiet answer is that each is old.
-    ruled = (item.marker.id for item in judged if item.ruling and item.verdict in LAPSED)
+    ruled = (item.marker.id for item in assessments if item.ruling and item.verdict in LAPSED)
     expired = frozenset(observed.dashboard_record.expired if observed.dashboard else ruled)
     context = Context(scan, baseline, first_run, policy, place, now, expired, changed_at)
     adopts_all = any(decision.action == "adopt" and not decision.markers for decision in decisions)
     released = take_backlog or adopts_all or observed.dashboard_record.released
 
-    turns = take_turns(gather(scan, judged, observed, policy), observed, context, released=released)
+    turns = take_turns(gather(scan, assessments, observed, policy), observed, context, released=released)
     actions = [
         *replies,
         *_retire_repeats(observed),
         *(action for turn in turns for action in plan_issue(turn, context)),
     ]
-    if dashboard := plan_dashboard(judged, turns, decisions, observed, context, released=released, twins=twins):
+    if dashboard := plan_dashboard(assessments, turns, decisions, observed, context, released=released, twins=twins):
         # A new dashboard comes first, because it holds the date that decides what is backlog.
         actions.insert(len(actions) if observed.dashboard else 0, dashboard)
     locked = [turn.subject.number for turn in turns if turn.held == "locked" and turn.subject.markers]

@@ -35,7 +35,7 @@ class FirstRun:
 
 
 @dataclass(frozen=True)
-class Scope:
+class MacroScope:
     """A macro's sites and guarded code, and their last change."""
 
     digests: tuple[int, int, int]
@@ -52,12 +52,12 @@ class Status:
     markers: dict[str, str] = field(default_factory=dict)  # id: verdict
     pins: dict[str, dict[str, int]] = field(default_factory=dict)  # commit: {site: line}, for steady permalinks
     dates: dict[str, str] = field(default_factory=dict)  # id: date introduced, for runs that have no history
-    scopes: dict[str, Scope] = field(default_factory=dict)  # by id
+    scopes: dict[str, MacroScope] = field(default_factory=dict)  # by id
     tested: tuple[str, ...] = ()  # ids whose verdict rests on test results
 
 
 @dataclass(frozen=True)
-class Entry:
+class IndexEntry:
     """An issue in the dashboard's index. It keeps the limits true even if the issue or a post of it is lost."""
 
     notified: datetime | None = None
@@ -67,7 +67,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Past:
+class RememberedHistory:
     """What the history said of one marker. Each pair is a commit and its day."""
 
     introduced: tuple[str, date] | None = None
@@ -76,7 +76,7 @@ class Past:
 
 
 @dataclass(frozen=True)
-class Twin:
+class InferredLink:
     """What GitHub has on one macro whose code cites no issue."""
 
     tracks: int = 0
@@ -88,10 +88,10 @@ class Twin:
 
 
 @dataclass(frozen=True)
-class Twins:
+class InferredLinks:
     """How far the search for them has come."""
 
-    found: dict[str, Twin] = field(default_factory=dict)  # by marker id
+    found: dict[str, InferredLink] = field(default_factory=dict)  # by marker id
     searched: str = ""  # a short digest of each macro that was searched for
     pulled: str = ""  # and of each whose pull request was read
     since: datetime | None = None  # when the first of those searches was made
@@ -110,13 +110,13 @@ class Record:
     closed: bool = False  # the issue was closed when it did
     backlog: bool = False  # it was one of the week's share of the backlog
     reopened: datetime | None = None  # written before the reopening, to tell it from a person's on the same account
-    index: dict[int, Entry] = field(default_factory=dict)
+    index: dict[int, IndexEntry] = field(default_factory=dict)
     released: bool = False  # the whole backlog was taken up
     jira: bool = False  # verdicts rest on Jira, so a run that lacks it must not judge without it
     seen_open: tuple[str, ...] = ()  # Jira keys that come with no dates, so only this shows a closing to be new
-    history: dict[str, Past] = field(default_factory=dict)  # by marker id
-    trials: str = ""  # what test results last showed, packed by `bot.plan.trials`
-    twins: Twins = field(default_factory=Twins)
+    history: dict[str, RememberedHistory] = field(default_factory=dict)  # by marker id
+    trials: str = ""  # what test results last showed, packed by `bot.plan.run_summaries`
+    twins: InferredLinks = field(default_factory=InferredLinks)
     decided: tuple[int, ...] = ()  # the threads whose replies hold decisions
     expired: tuple[str, ...] = ()  # the markers that a ruling had already made lapse at the first run
     asked: datetime | None = None  # of a reply or a pull request: when the command was given
@@ -146,7 +146,7 @@ def read_record(body: str) -> Record | None:
 
 def with_record(body: str, record: Record) -> str:
     data = _ADAPTER.dump_python(record, mode="json", exclude_defaults=True, exclude={"key", "version"})
-    if len(plain := [number for number, entry in record.index.items() if entry == Entry()]) > _MOST_UNPACKED:
+    if len(plain := [number for number, entry in record.index.items() if entry == IndexEntry()]) > _MOST_UNPACKED:
         data |= {"packed": _packed(plain), "index": {key: entry for key, entry in data["index"].items() if entry}}
     text = json.dumps(data, separators=(",", ":"), sort_keys=True)
     text = re.sub(r"[<>@#]|-(?=-)", lambda match: f"\\u{ord(match[0]):04x}", text)

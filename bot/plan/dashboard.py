@@ -5,16 +5,16 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate
 
-from bot.model import Decision, Judged, is_jira_key
+from bot.model import Assessment, Decision, is_jira_key
 from bot.plan import blocks
 from bot.plan.actions import Action
-from bot.plan.blocks import Entry, Record, Status
+from bot.plan.blocks import IndexEntry, Record, Status
 from bot.plan.context import Context
 from bot.plan.issue import wanted_labels
 from bot.plan.memory import to_remember
 from bot.plan.observed import OWN_LABEL, Observed
 from bot.plan.pacing import WEEK, Turn, index_of, within
-from bot.plan.trials import to_keep
+from bot.plan.run_summaries import to_keep
 from bot.render import dashboard
 from bot.render.markdown import Permalinks, fit
 
@@ -24,17 +24,17 @@ _ROOM_FOR_COPIES = 16_000  # characters
 
 
 def plan_dashboard(
-    judged: Sequence[Judged],
+    assessments: Sequence[Assessment],
     turns: Sequence[Turn],
     decisions: Sequence[Decision],
     observed: Observed,
     context: Context,
     *,
     released: bool,
-    twins: blocks.Twins | None = None,
+    twins: blocks.InferredLinks | None = None,
 ) -> Action | None:
     issue, before = observed.dashboard, observed.dashboard_record
-    if not issue and not observed.first_run and not decisions and all(item.marker.gate for item in judged):
+    if not issue and not observed.first_run and not decisions and all(item.marker.gate for item in assessments):
         return None  # a repository with no debt gets no issue at all
     if issue and issue.locked:
         return None
@@ -46,8 +46,8 @@ def plan_dashboard(
         first_run=replace(context.first_run, dashboard=None),
         index=before.index if index == _trimmed(before.index, context.now) else index,  # time alone edits nothing
         released=released,
-        jira=_rests_on_jira(judged) or (before.jira and not context.scan.complete),
-        seen_open=_seen_open(judged, before.seen_open, context.scan.complete),
+        jira=_rests_on_jira(assessments) or (before.jira and not context.scan.complete),
+        seen_open=_seen_open(assessments, before.seen_open, context.scan.complete),
         decided=tuple(
             sorted(
                 {d.issue for d in decisions if d.issue in observed.threads}
@@ -56,8 +56,8 @@ def plan_dashboard(
         ),
         expired=tuple(sorted(context.expired)[:_MOST_EXPIRED]),
         decisions=_copies(decisions),
-        history=to_remember(context.scan, judged, before.history),
-        trials=to_keep(context.scan, judged, before.trials),
+        history=to_remember(context.scan, assessments, before.history),
+        trials=to_keep(context.scan, assessments, before.trials),
         twins=twins or before.twins,
     )
     overview = dashboard.Overview(
@@ -79,7 +79,7 @@ def plan_dashboard(
 
     def compose(rows: int) -> str:
         links = Permalinks(context.place, context.scan.commit, before.status.pins if before.status else {})
-        text = dashboard.body(judged, overview, rows, links)
+        text = dashboard.body(assessments, overview, rows, links)
         return blocks.with_record(text, replace(record, status=Status(pins=links.used)))
 
     body = fit(compose)
@@ -92,12 +92,14 @@ def plan_dashboard(
     return None
 
 
-def _rests_on_jira(judged: Sequence[Judged]) -> bool:
-    return any(is_jira_key(ticket.ref) and ticket.state != "no-tracker" for item in judged for ticket in item.tickets)
+def _rests_on_jira(assessments: Sequence[Assessment]) -> bool:
+    return any(
+        is_jira_key(ticket.ref) and ticket.state != "no-tracker" for item in assessments for ticket in item.tickets
+    )
 
 
-def _seen_open(judged: Sequence[Judged], before: Sequence[str], complete: bool) -> tuple[str, ...]:
-    tickets = [ticket for item in judged if item.marker.kind != "todo" for ticket in item.tickets]
+def _seen_open(assessments: Sequence[Assessment], before: Sequence[str], complete: bool) -> tuple[str, ...]:
+    tickets = [ticket for item in assessments if item.marker.kind != "todo" for ticket in item.tickets]
     kept = {ticket.ref for ticket in tickets}.intersection(before) if complete else set(before)
     new = {t.ref for t in tickets if is_jira_key(t.ref) and t.state == "open" and not t.touched_at} - kept
     return tuple(sorted([*kept, *sorted(new)][:_MOST_SEEN_OPEN]))
@@ -109,7 +111,7 @@ def _copies(decisions: Sequence[Decision]) -> tuple[Decision, ...]:
     return tuple(decisions[len(decisions) - sum(size <= _ROOM_FOR_COPIES for size in sizes) :])
 
 
-def _trimmed(index: dict[int, Entry], now: datetime) -> dict[int, Entry]:
+def _trimmed(index: dict[int, IndexEntry], now: datetime) -> dict[int, IndexEntry]:
     """Without the times that no limit looks back to, so that thousands of issues fit."""
     return {
         number: entry if within(entry.notified, WEEK, now) else replace(entry, notified=None, adopted=None)

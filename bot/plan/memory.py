@@ -5,24 +5,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from bot.model import Introduced, Judged, Link, Marker, Scan
-from bot.plan.blocks import Past
+from bot.model import Assessment, Introduced, Link, Marker, Scan
+from bot.plan.blocks import RememberedHistory
 
 _MOST = 100  # the dashboard's size is limited
 
 
-def to_remember(scan: Scan, judged: Sequence[Judged], before: Mapping[str, Past]) -> dict[str, Past]:
+def to_remember(
+    scan: Scan, assessments: Sequence[Assessment], before: Mapping[str, RememberedHistory]
+) -> dict[str, RememberedHistory]:
     if not scan.dated:
         return dict(before)
     # Doubts first: to forget one is to write to a stranger's issue.
-    doubted = [item.marker for item in judged if _guess_rests_on_history(item, before)]
-    dangling = [item.marker for item in judged if item.marker.deleted]
+    doubted = [item.marker for item in assessments if _guess_rests_on_history(item, before)]
+    dangling = [item.marker for item in assessments if item.marker.deleted]
     unseen = {} if scan.complete else before
     found = {marker.id: _past(marker) for marker in (*doubted, *dangling)}
     return dict(list(({**found, **unseen} | found).items())[:_MOST])
 
 
-def recall(scan: Scan, remembered: Mapping[str, Past]) -> Scan:
+def recall(scan: Scan, remembered: Mapping[str, RememberedHistory]) -> Scan:
     if scan.dated or not remembered:
         return scan
     markers = (
@@ -31,21 +33,23 @@ def recall(scan: Scan, remembered: Mapping[str, Past]) -> Scan:
     return replace(scan, markers=tuple(markers))
 
 
-def _guess_rests_on_history(item: Judged, before: Mapping[str, Past]) -> bool:
+def _guess_rests_on_history(item: Assessment, before: Mapping[str, RememberedHistory]) -> bool:
     guesses = [link for link in item.marker.links if link.is_guess]
     # A ticket that cannot be read just now may be doubted again tomorrow.
     unsettled = any(ticket.is_pull or (not ticket.known and item.marker.id in before) for ticket in item.tickets)
     return any(link.role == "doubtful" or unsettled for link in guesses)
 
 
-def _past(marker: Marker) -> Past:
+def _past(marker: Marker) -> RememberedHistory:
     born, deleted = marker.introduced, marker.deleted
     guessed = {link.ref.lower() for link in marker.links if link.is_guess}
     cited = tuple(link.ref for link in marker.links if link.source == "commit" and link.ref.lower() in guessed)
-    return Past((born.commit, born.date) if born else None, (deleted.commit, deleted.date) if deleted else None, cited)
+    return RememberedHistory(
+        (born.commit, born.date) if born else None, (deleted.commit, deleted.date) if deleted else None, cited
+    )
 
 
-def _recalled(marker: Marker, past: Past) -> Marker:
+def _recalled(marker: Marker, past: RememberedHistory) -> Marker:
     return replace(
         marker,
         introduced=marker.introduced or _commit(past.introduced),

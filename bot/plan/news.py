@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.model import LAPSED, Judged, Verdict
+from bot.model import LAPSED, Assessment, Verdict
 from bot.plan import blocks
 from bot.plan.context import Context
 from bot.plan.observed import Thread
@@ -26,7 +26,7 @@ class News:
         return bool(self.key or self.reopen)
 
 
-def news_for(subject: Subject, lapsed: list[Judged], context: Context) -> News:
+def news_for(subject: Subject, lapsed: list[Assessment], context: Context) -> News:
     """`lapsed` is `subject.lapsed`, or nothing while that is in the backlog."""
     thread, policy = subject.thread, context.policy
     spoken = [item for item in lapsed if policy.rule(item).comment or not thread]
@@ -58,12 +58,12 @@ def news_for(subject: Subject, lapsed: list[Judged], context: Context) -> News:
     return News()
 
 
-def _topic(item: Judged) -> str:
+def _topic(item: Assessment) -> str:
     own = item.ruling.topic if item.ruling else ""
     return f"{zlib.crc32(own.encode(errors='replace')):08x}" if own else _TOPICS.get(item.verdict, "")
 
 
-def own_topics(lapsed: list[Judged]) -> tuple[str, ...]:
+def own_topics(lapsed: list[Assessment]) -> tuple[str, ...]:
     """Those that a post's verdicts do not tell."""
     return tuple(sorted({_topic(item) for item in lapsed if item.ruling and item.ruling.topic})[:100])
 
@@ -78,7 +78,7 @@ def _reopen_on(thread: Thread, context: Context) -> datetime | None:
     return max(noticed, thread.issue.closed_at or noticed) + delay
 
 
-def _reminder_is_due(thread: Thread, lapsed: list[Judged], context: Context) -> bool:
+def _reminder_is_due(thread: Thread, lapsed: list[Assessment], context: Context) -> bool:
     policy = context.policy
     idle = [item for item in lapsed if item.verdict == "overdue" or thread.open_by_stopgap]
     if not any(policy.rules[item.marker.kind, "overdue"].comment for item in idle):

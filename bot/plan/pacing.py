@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from bot.judge.twins import INFERRED
-from bot.model import LAPSED, Judged
+from bot.assess.twins import INFERRED
+from bot.model import LAPSED, Assessment
 from bot.plan import blocks
-from bot.plan.blocks import Entry
+from bot.plan.blocks import IndexEntry
 from bot.plan.context import Context
 from bot.plan.news import News, news_for
 from bot.plan.observed import Observed
@@ -28,14 +28,14 @@ class Turn:
     held: Literal["cap", "locked"] | None = None
 
 
-def index_of(observed: Observed, also: Iterable[int] = ()) -> dict[int, Entry]:
+def index_of(observed: Observed, also: Iterable[int] = ()) -> dict[int, IndexEntry]:
     """The dashboard's index, brought up to date with the threads that were read."""
-    index = dict.fromkeys(also, Entry()) | observed.dashboard_record.index
+    index = dict.fromkeys(also, IndexEntry()) | observed.dashboard_record.index
     for number, thread in observed.threads.items():
         if thread.records and thread.issue.key != blocks.DASHBOARD:
-            known = index.get(number, Entry())
+            known = index.get(number, IndexEntry())
             adopted = (record.at for record in thread.records.values() if record.backlog)
-            index[number] = Entry(
+            index[number] = IndexEntry(
                 _latest(known.notified, thread.notified_at),
                 _latest(known.adopted, *adopted),
                 known.reopened or thread.reopened_by_stopgap,
@@ -96,7 +96,7 @@ def _is_backlog(subject: Subject, open_keys: Sequence[str], context: Context) ->
     )
 
 
-def _lapsed_before_first_run(item: Judged, seen_open: bool, context: Context) -> bool:
+def _lapsed_before_first_run(item: Assessment, seen_open: bool, context: Context) -> bool:
     """Where the first run's code cannot be seen any more, the quiet answer is yes."""
     marker, start = item.marker, context.first_run.at
     if item.ruling:

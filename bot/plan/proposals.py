@@ -12,15 +12,15 @@ from bot.plan.blocks import Record
 PROBES, REMOVALS = "stopgap/probe/", "stopgap/remove/"  # how the branches' names begin
 
 
-class File(NamedTuple):
+class ChangedFile(NamedTuple):
     before: bytes | None  # None for one that Stopgap adds
     after: bytes
     mode: str
 
 
 @dataclass(frozen=True)
-class Change:
-    files: Mapping[str, File] = field(default_factory=dict)
+class BranchChange:
+    files: Mapping[str, ChangedFile] = field(default_factory=dict)
     refused: Sequence[tuple[str, int, str]] = ()  # path, line and why. With any of these there are no files.
     manual: Sequence[tuple[str, int, str]] = ()
     filters: Mapping[str, str] = field(default_factory=dict)  # of a probe, by runner
@@ -43,7 +43,7 @@ class Proposal:
     branch: str
     base: str  # the commit that was scanned
     message: str
-    change: Change
+    change: BranchChange
     record: Record | None = None  # for its pull request, if it is to have one
     section: str = ""  # the part of that one's description which is kept up to date
 

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable
 
 from bot.model import Marker
-from bot.plan.blocks import Scope
+from bot.plan.blocks import MacroScope
 
 # Given a marker and an earlier commit: the first commit since then from which it is as it is today, if that is known.
 ChangedAt = Callable[[Marker, str], str | None]
@@ -17,14 +17,14 @@ def scope_of(marker: Marker) -> tuple[int, int, int]:
     return len(sites), _digest(sorted((site.role, site.digest) for site in sites)), _digest(guarded)
 
 
-def renewed(marker: Marker, before: Scope | None, commit: str, changed_at: ChangedAt) -> Scope:
+def renewed(marker: Marker, before: MacroScope | None, commit: str, changed_at: ChangedAt) -> MacroScope:
     now = scope_of(marker)
     if not before or before.digests == now:
-        return before or Scope(now, commit)
+        return before or MacroScope(now, commit)
     (had, sites, _), has = before.digests, now[0]
     change = "more" if has > had else "fewer" if has < had else "sites" if sites != now[1] else "guarded"
     exact = changed_at(marker, before.commit)
-    return Scope(now, exact or commit, change, had, exact is not None)
+    return MacroScope(now, exact or commit, change, had, exact is not None)
 
 
 def _digest(items: object) -> int:

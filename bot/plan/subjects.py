@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from bot.model import LAPSED, Decision, Judged, Marker, Scan, Ticket, local_number
+from bot.model import LAPSED, Assessment, Decision, Marker, Scan, Ticket, local_number
 from bot.plan import blocks
-from bot.plan.blocks import Entry, Status
+from bot.plan.blocks import IndexEntry, Status
 from bot.plan.observed import Observed, Thread
 from bot.policy import Policy
 
@@ -20,16 +20,18 @@ class Subject:
 
     thread: Thread | None
     follow_up: str = ""  # the outside ticket, or the id of the macro, that an unopened one is for
-    markers: list[Judged] = field(default_factory=list)
-    raised: dict[str, Judged] = field(default_factory=dict)  # by id: those whose lapse is raised here, not elsewhere
+    markers: list[Assessment] = field(default_factory=list)
+    raised: dict[str, Assessment] = field(
+        default_factory=dict
+    )  # by id: those whose lapse is raised here, not elsewhere
     excluded: list[str] = field(default_factory=list)  # ids that it listed before and that are now excluded or silenced
-    entry: Entry | None = None  # in the index of the issues that Stopgap has written to
+    entry: IndexEntry | None = None  # in the index of the issues that Stopgap has written to
 
     @property
-    def lapsed(self) -> list[Judged]:
+    def lapsed(self) -> list[Assessment]:
         return list(self.raised.values())
 
-    def raises(self, item: Judged) -> bool:
+    def raises(self, item: Assessment) -> bool:
         return item.marker.id in self.raised
 
     @property
@@ -69,7 +71,7 @@ def follow_up_key(about: str) -> str:
     return blocks.FOLLOW_UP + about.lower()
 
 
-def gather(scan: Scan, judged: Sequence[Judged], observed: Observed, policy: Policy) -> list[Subject]:
+def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, policy: Policy) -> list[Subject]:
     """The issues to plan for. One that rests on something this run could not see is left out, and so left alone."""
     repeats = {issue.ref.number for issue in observed.opened if observed.by_key.get(issue.key, issue) is not issue}
     dashboards = {issue.ref.number for issue in observed.opened if issue.key == blocks.DASHBOARD}
@@ -77,7 +79,7 @@ def gather(scan: Scan, judged: Sequence[Judged], observed: Observed, policy: Pol
     subjects = {number: Subject(thread) for number, thread in sorted(observed.threads.items()) if number not in others}
     by_key, by_marker, for_dead_code = _follow_ups(observed)
     unopened: dict[str, Subject] = {}
-    for item in judged:
+    for item in assessments:
         if item.marker.gate or item.marker.kind == "todo":
             continue
         here = (ticket for ticket in item.tickets if not ticket.is_pull and not ticket.deleted)
@@ -105,7 +107,7 @@ def gather(scan: Scan, judged: Sequence[Judged], observed: Observed, policy: Pol
             subject.markers.append(item)
             subject.raised[item.marker.id] = item
 
-    by_id = {item.marker.id: item for item in judged}
+    by_id = {item.marker.id: item for item in assessments}
     for subject in subjects.values():
         missing = subject.status.markers.keys() - {item.marker.id for item in subject.markers}
         subject.excluded = sorted(scan.excluded & missing)
@@ -132,7 +134,7 @@ def _latest_first(tickets: Sequence[Ticket]) -> list[Ticket]:
     return sorted(tickets, key=lambda ticket: ticket.closed_at or _NEVER, reverse=True)
 
 
-def _homes(item: Judged, local: dict[int, Ticket]) -> list[int]:
+def _homes(item: Assessment, local: dict[int, Ticket]) -> list[int]:
     """Where a lapsed marker is raised: an open issue if it has one, or else the one closed last."""
     opened = [number for number, ticket in local.items() if ticket.state == "open"]
     if item.verdict == "overdue":
@@ -142,7 +144,7 @@ def _homes(item: Judged, local: dict[int, Ticket]) -> list[int]:
     return opened[:1] or [max(local, key=lambda number: local[number].closed_at or _NEVER)]
 
 
-def _needs_history(item: Judged, said: str, missing: bool) -> bool:
+def _needs_history(item: Assessment, said: str, missing: bool) -> bool:
     """Whether only the history could bear out what an issue was told of this marker."""
     marker = item.marker
     if said == "removable" and marker.state == "mentioned" and not marker.deleted:
@@ -150,11 +152,11 @@ def _needs_history(item: Judged, said: str, missing: bool) -> bool:
     return missing and any(link.is_guess and link.role == "doubtful" for link in marker.links)
 
 
-def _needs_results(item: Judged) -> bool:
+def _needs_results(item: Assessment) -> bool:
     return item.marker.untried and item.verdict not in (*_HELD, "removable")
 
 
-def _in_doubt(subject: Subject, scan: Scan, by_id: dict[str, Judged]) -> bool:
+def _in_doubt(subject: Subject, scan: Scan, by_id: dict[str, Assessment]) -> bool:
     listed = subject.status.markers
     missing = listed.keys() - {item.marker.id for item in subject.markers}
     if not scan.complete and (missing or not subject.markers or "removable" in listed.values()):

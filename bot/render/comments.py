@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.model import VERDICTS, Judged, Marker, Verdict
-from bot.render import trials
+from bot.model import VERDICTS, Assessment, Marker, Verdict
+from bot.render import runs
 from bot.render.markdown import Permalinks, code, label, note, reason, template
 from bot.render.names import inert, names
 from bot.render.words import STATES, capital, count, listed
@@ -37,19 +37,19 @@ class Occasion:
     would_reopen: bool = False
 
 
-def in_order(judged: Iterable[Judged]) -> list[Judged]:
+def in_order(assessments: Iterable[Assessment]) -> list[Assessment]:
     """What needs attention first. No line number takes part, so an edit nearby reorders nothing."""
 
-    def rank(item: Judged) -> tuple[object, ...]:
+    def rank(item: Assessment) -> tuple[object, ...]:
         marker = item.marker
         group = marker.kind == "todo", VERDICTS.index(item.verdict), marker.kind == "skip", not marker.is_macro
         return *group, marker.name, marker.sites[0].path, marker.id
 
-    return sorted(judged, key=rank)
+    return sorted(assessments, key=rank)
 
 
 def listing(
-    markers: Sequence[Judged],
+    markers: Sequence[Assessment],
     rows: int,
     links: Permalinks,
     dates: Mapping[str, str],
@@ -70,7 +70,7 @@ def listing(
             "verdict": item.verdict,
             "reason": reason(item, links.place),
             "sites": _sites(item.marker, links),
-            "trial": list(trials.as_markdown(item)),
+            "trial": list(runs.as_markdown(item)),
         }
         for item in markers[:rows]
     ]
@@ -101,7 +101,7 @@ def _sites(marker: Marker, links: Permalinks) -> str:
     return capital("; ".join(clauses)) + "."
 
 
-def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, occasion: Occasion) -> str:
+def post(verdicts: Sequence[Verdict], lapsed: Sequence[Assessment], listing: str, occasion: Occasion) -> str:
     """A notice if it announces `verdicts`, or else a status comment."""
     if not verdicts:
         return template("status", listing=listing)
@@ -118,9 +118,9 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, oc
         dead=_names([item for item in proven if not item.marker.deleted and not item.ruling], code),
         proven=_names(ruled, code),
         patchable=any(item.marker.is_mechanical for item in proven),
-        passing=trials.named([item for item in proven if item.tested]),
-        narrow=trials.named(narrow),
-        calls=[trials.to_narrow(item) for item in narrow[:_CALLS_SHOWN]],
+        passing=runs.named([item for item in proven if item.tested]),
+        narrow=runs.named(narrow),
+        calls=[runs.to_narrow(item) for item in narrow[:_CALLS_SHOWN]],
         more_calls=len(narrow[_CALLS_SHOWN:]),
         in_code=any(item.marker.in_code for item in live),
         expired=all(item.ruling for item in live),
@@ -134,7 +134,7 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Judged], listing: str, oc
     )
 
 
-def summary(verdicts: Sequence[Verdict], markers: Sequence[Judged]) -> str:
+def summary(verdicts: Sequence[Verdict], markers: Sequence[Assessment]) -> str:
     """One line that says what `post` is about."""
     if not verdicts:
         return f"Post a status comment for {_names(markers)}."
@@ -149,7 +149,7 @@ def summary(verdicts: Sequence[Verdict], markers: Sequence[Judged]) -> str:
     return " ".join([first, *(line.replace("Comment that", "Add that") for line in rest)])
 
 
-def follow_up_title(lapsed: Sequence[Judged]) -> str:
+def follow_up_title(lapsed: Sequence[Assessment]) -> str:
     about = _names(lapsed, inert)
     if all(item.verdict == "narrowable" for item in lapsed):
         return f"Narrow {about}"
@@ -160,7 +160,7 @@ def follow_up_title(lapsed: Sequence[Judged]) -> str:
     return f"Remove {about}" if any(item.ruling for item in lapsed) else f"Remove the dead code behind {about}"
 
 
-def _remains(markers: Sequence[Judged]) -> str:
+def _remains(markers: Sequence[Assessment]) -> str:
     return listed(
         sorted(
             {"no longer needed" if i.ruling else "stale comments" if i.marker.deleted else "dead code" for i in markers}
@@ -168,5 +168,5 @@ def _remains(markers: Sequence[Judged]) -> str:
     )
 
 
-def _names(markers: Sequence[Judged], shown: Callable[[str], str] = str) -> str:
+def _names(markers: Sequence[Assessment], shown: Callable[[str], str] = str) -> str:
     return names((item.marker for item in markers), shown)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.model import VERDICTS, Judged, Marker, Problem
+from bot.model import VERDICTS, Assessment, Marker, Problem
 from bot.render.comments import in_order
 from bot.render.markdown import Permalinks, code, label, note, reason, reference, template
 from bot.render.words import count, listed
@@ -37,9 +37,9 @@ class Overview:
     elsewhere: Mapping[str, Sequence[str]]  # the watched branches that have what the default branch no longer does
 
 
-def body(judged: Sequence[Judged], overview: Overview, rows: int, links: Permalinks) -> str:
-    groups: dict[str, dict[tuple[str, ...], list[Judged]]] = defaultdict(lambda: defaultdict(list))
-    debt = in_order(item for item in judged if not item.marker.gate)
+def body(assessments: Sequence[Assessment], overview: Overview, rows: int, links: Permalinks) -> str:
+    groups: dict[str, dict[tuple[str, ...], list[Assessment]]] = defaultdict(lambda: defaultdict(list))
+    debt = in_order(item for item in assessments if not item.marker.gate)
     for item in debt:
         marker = item.marker
         section = "backlog" if marker.id in overview.backlog else _SECTIONS.get(item.verdict, item.verdict)
@@ -51,15 +51,15 @@ def body(judged: Sequence[Judged], overview: Overview, rows: int, links: Permali
         for name, found in groups.items()
     }
     kinds = Counter(item.marker.kind for item in debt if item.verdict != "permanent")
-    gates = len(judged) - len(debt)
+    gates = len(assessments) - len(debt)
     left = [(code(id), listed([code(name) for name in names])) for id, names in sorted(overview.elsewhere.items())]
     sections["elsewhere"] = {"rows": left[:rows], "count": len(left), "more": len(left[rows:])}
     return template(
-        "dashboard", sections=sections, kinds=kinds, gates=gates, overview=overview, **_counts(judged, rows)
+        "dashboard", sections=sections, kinds=kinds, gates=gates, overview=overview, **_counts(assessments, rows)
     )
 
 
-def _section(groups: list[list[Judged]], room: int, overview: Overview, links: Permalinks) -> dict[str, object]:
+def _section(groups: list[list[Assessment]], room: int, overview: Overview, links: Permalinks) -> dict[str, object]:
     """Each area gets a row before any gets a second, so that a large one hides no other."""
     taken: Counter[str] = Counter()
     turns = []
@@ -74,10 +74,10 @@ def _section(groups: list[list[Judged]], room: int, overview: Overview, links: P
     return {"areas": sorted(areas.items()), "count": total, "more": total - sum(len(groups[at]) for at in shown)}
 
 
-def _counts(judged: Sequence[Judged], rows: int) -> dict[str, object]:
+def _counts(assessments: Sequence[Assessment], rows: int) -> dict[str, object]:
     """By kind; and in a monorepo, by area too."""
     counts: dict[tuple[bool, str], Counter[str]] = defaultdict(Counter)
-    for item in judged:
+    for item in assessments:
         counts[False, _KINDS[item.marker.category]][item.verdict] += 1
         if item.marker.area and not item.marker.gate:
             counts[True, f"In {code(item.marker.area)}"][item.verdict] += 1
@@ -94,7 +94,7 @@ def _family(marker: Marker) -> tuple[str, ...]:
     return (marker.name,) if marker.kind == "skip" else (marker.name, marker.sites[0].path)
 
 
-def _row(group: Sequence[Judged], overview: Overview, links: Permalinks) -> dict[str, str]:
+def _row(group: Sequence[Assessment], overview: Overview, links: Permalinks) -> dict[str, str]:
     item, marker = group[0], group[0].marker
     why = reason(item, links.place)
     if uncited := [ticket.ref for ticket in item.tickets if item.quote or ticket.ref not in item.reason]:
@@ -117,7 +117,7 @@ def _row(group: Sequence[Judged], overview: Overview, links: Permalinks) -> dict
     }
 
 
-def _aside(group: Sequence[Judged]) -> str:
+def _aside(group: Sequence[Assessment]) -> str:
     """What a command must name, or how many there are."""
     if len(group) > 1:
         return f" ({count(len(group), 'time')})"

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.model import Judged, Link, Marker, Scan
+from bot.model import Assessment, Link, Marker, Scan
 from bot.render.comments import in_order
 from bot.render.markdown import Permalinks, Place, code, label, reason, reference
 from bot.render.reports import headline
 
 
-def as_markdown(scan: Scan, place: Place, total: int, judged: Sequence[Judged] | None = None) -> Iterator[str]:
+def as_markdown(scan: Scan, place: Place, total: int, assessments: Sequence[Assessment] | None = None) -> Iterator[str]:
     links = Permalinks(place, scan.commit, {})
     yield from (f"## {headline(scan, total)}", "")
     rows: list[tuple[Marker, str, str]]
-    if judged is None:
+    if assessments is None:
         markers = sorted(scan.markers, key=lambda marker: (marker.kind == "todo", marker.gate))
         rows = [
             (m, "gate" if m.gate else m.state, ", ".join(_ticket(link, place) for link in m.links)) for m in markers
         ]
         yield "| Marker | State | Tickets | Where |"
     else:
-        rows = [(item.marker, item.verdict, reason(item, place)) for item in in_order(judged)]
+        rows = [(item.marker, item.verdict, reason(item, place)) for item in in_order(assessments)]
         yield "| Marker | Verdict | Why | Where |"
     yield "|---|---|---|---|"
     for marker, second, third in rows:

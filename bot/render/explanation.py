@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from bot.model import Judged, Link, Marker, Scan, Site
-from bot.render import reports, trials
+from bot.model import Assessment, Link, Marker, Scan, Site
+from bot.render import reports, runs
 from bot.render.markdown import Permalinks, Place, code, note, reason, reference
 from bot.render.terminal import WIDTH, shortened, whole, wrapped
 
@@ -29,7 +29,7 @@ _SOURCES = {
 @dataclass(frozen=True)
 class Explanation:
     scan: Scan
-    item: Judged
+    item: Assessment
     place: Place
     undated: str  # why its introduction is not known, as a clause; "" if it is known
     warnings: tuple[str, ...] = ()
@@ -49,7 +49,7 @@ def as_text(found: Explanation) -> Iterator[str]:
     yield from ("", f"VERDICT: {item.verdict}", wrapped(item.reason, 2))
     if made := marker.note:
         yield wrapped(f"Note by {made.by} on {made.at:%Y-%m-%d}: {made.text}", 2)
-    yield from ("", "TEST RESULTS", *trials.as_text(item, 2)) if marker.trial else ()
+    yield from ("", "TEST RESULTS", *runs.as_text(item, 2)) if marker.trial else ()
     yield from ("", f"SITES ({len(marker.sites):,})")
     for site in marker.sites:
         yield wrapped(f"{site.path}:{site.line} {_role(site, str)}", 2)
@@ -65,7 +65,7 @@ def as_markdown(found: Explanation) -> Iterator[str]:
     permalinks = Permalinks(place, found.scan.commit, {})
     yield from (f"## {code(marker.id)}", "", nature(marker, code), "", f"**{item.verdict}**. {reason(item, place)}")
     yield from ("", note(marker)) if marker.note else ()
-    yield from ("", "### Test results", "", *trials.as_markdown(item)) if marker.trial else ()
+    yield from ("", "### Test results", "", *runs.as_markdown(item)) if marker.trial else ()
     yield from ("", "### Sites", "")
     for site in marker.sites:
         yield f"- {permalinks.link(marker, site)} {_role(site, code)}" + (f": {code(site.code)}" if site.code else "")

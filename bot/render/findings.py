@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.changes.findings import Finding, Review, Rule
-from bot.changes.pairs import Aspect, Change, uses
+from bot.changes.pairs import Aspect, MarkerChange, uses
 from bot.model import Marker, Ruling, Ticket, local_number
 from bot.render.markdown import with_shown
 from bot.render.terminal import wrapped
@@ -116,7 +116,7 @@ def _closed(ticket: Ticket, voice: Voice) -> str:
     return f"{voice.ticket(ticket.ref)} was {how}" + (f" on {ticket.closed_at:%Y-%m-%d}" if ticket.closed_at else "")
 
 
-def _aspect(aspect: Aspect, change: Change, voice: Voice) -> str:
+def _aspect(aspect: Aspect, change: MarkerChange, voice: Voice) -> str:
     before, after = change.before or change.marker, change.marker
     return {
         "name": f"it was {voice.quote(before.name) if before.is_macro else _subject(before, voice)}",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from bot import rulebook
-from bot.model import IssueRef, Judged, Marker, Site
+from bot.model import Assessment, IssueRef, Marker, Site
 from bot.render.names import person
 from bot.render.words import capital, count, printable
 
@@ -50,7 +50,7 @@ def reference(ref: str, place: Place) -> str:
     return f"[{code(ref)}]({ref})" if is_a_plain_url and not place.enterprise else code(ref)
 
 
-def reason(item: Judged, place: Place) -> str:
+def reason(item: Assessment, place: Place) -> str:
     """The reason with its tickets linked. The rest of a reason is Stopgap's own words."""
     if item.quote:
         return item.reason.removesuffix(item.quote) + code(item.quote, MAX_NOTE)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from bot.model import Judged, Scan
+from bot.model import Assessment, Scan
 from bot.render.comments import in_order, listing
 from bot.render.markdown import MAX_BODY, Permalinks, Place, code, line_link, template
 from bot.render.names import inert, names, person
@@ -15,7 +15,7 @@ _SITES_SHOWN = 30
 _KEYWORD = re.compile(r"(?i)\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?=:?\s+(?:#\d|\[`))")
 
 
-def title(verb: str, items: Sequence[Judged]) -> str:
+def title(verb: str, items: Sequence[Assessment]) -> str:
     return f"{verb} {names((item.marker for item in items), inert)}"
 
 
@@ -32,7 +32,7 @@ def sites(found: Sequence[tuple[str, int, str]], place: Place, commit: str | Non
 
 
 def description(
-    items: Sequence[Judged],
+    items: Sequence[Assessment],
     manual: Sequence[tuple[str, int, str]],
     closes: Sequence[int],
     links: Permalinks,

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.model import VERDICTS, Judged, Link, Scan
+from bot.model import VERDICTS, Assessment, Link, Scan
 from bot.render.comments import in_order, listing
 from bot.render.markdown import Permalinks, Place, code, reason, reference, template
 from bot.render.names import inert, names, person
@@ -12,18 +12,18 @@ from bot.render.words import count, listed
 _SHOWN = 10  # markers
 
 
-def subject(items: Sequence[Judged]) -> str:
+def subject(items: Sequence[Assessment]) -> str:
     return listed([code(item.marker.id) for item in in_order(items)[:3]], len(items))
 
 
-def standing(items: Sequence[Judged], place: Place) -> str:
+def standing(items: Sequence[Assessment], place: Place) -> str:
     lines = [
         f"- {code(item.marker.id)} is **{item.verdict}**. {reason(item, place)}" for item in in_order(items)[:_SHOWN]
     ]
     return "\n".join(lines + [f"- And {len(items) - _SHOWN:,} more."] * (len(items) > _SHOWN))
 
 
-def status(items: Sequence[Judged], links: Permalinks) -> str:
+def status(items: Sequence[Assessment], links: Permalinks) -> str:
     ordered, entries = in_order(items), []
     for item in ordered[:_SHOWN]:
         marker = item.marker
@@ -43,8 +43,8 @@ def _link(link: Link, place: Place) -> str:
     return f"{reference(link.ref, place) if link.role == 'tracks' else code(link.ref)} ({link.role}, by {link.source})"
 
 
-def swept(judged: Sequence[Judged], scan: Scan, dashboard: int | None) -> str:
-    verdicts = Counter(item.verdict for item in judged if not item.marker.gate)
+def swept(assessments: Sequence[Assessment], scan: Scan, dashboard: int | None) -> str:
+    verdicts = Counter(item.verdict for item in assessments if not item.marker.gate)
     found = listed([f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS if verdicts[verdict]])
     text = f"Swept the default branch at {(scan.commit or '')[:9]}: {count(verdicts.total(), 'marker')}"
     return (
@@ -59,7 +59,7 @@ def caveat(scan: Scan) -> str:
     return "" if scan.complete else f" The scan is incomplete: {code(scan.problems[0].path)} could not be read."
 
 
-def tracking_issue(items: Sequence[Judged], by: str, asked_in: int) -> tuple[str, str]:
+def tracking_issue(items: Sequence[Assessment], by: str, asked_in: int) -> tuple[str, str]:
     """Its title, and its text with `{status}` where the list of markers goes."""
     return f"Retire {names((item.marker for item in items), inert)}", template(
         "tracking", by=person(by), asked_in=asked_in

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from bot.model import Introduced, Judged, Link, Marker, Scan
+from bot.model import Assessment, Introduced, Link, Marker, Scan
 from bot.render.words import NOUNS, capital, count, listed
 
 
@@ -31,11 +31,11 @@ def gate_counts(gates: Sequence[Marker]) -> str:
     return f"Gates, for a missing capability: {most}. Add --kind=gate to list them."
 
 
-def as_json(scan: Scan, judged: Sequence[Judged] | None = None) -> dict[str, Any]:
-    if judged is None:
+def as_json(scan: Scan, assessments: Sequence[Assessment] | None = None) -> dict[str, Any]:
+    if assessments is None:
         markers = [_marker(marker) for marker in scan.markers]
     else:
-        markers = [_marker(item.marker) | {"verdict": item.verdict, "reason": item.reason} for item in judged]
+        markers = [_marker(item.marker) | {"verdict": item.verdict, "reason": item.reason} for item in assessments]
     return {
         "schema": 1,
         "repository": scan.repository,

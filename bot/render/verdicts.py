@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from bot.model import LAPSED, VERDICTS, Judged, Scan
+from bot.model import LAPSED, VERDICTS, Assessment, Scan
 from bot.render.comments import in_order
 from bot.render.reports import gate_counts, headline
 from bot.render.table import TODOS_SHOWN
@@ -11,10 +11,10 @@ from bot.render.terminal import WIDTH, shortened, whole, width, wrapped
 from bot.render.words import count, listed
 
 
-def as_text(scan: Scan, judged: Sequence[Judged], total: int, in_full: Collection[str]) -> Iterator[str]:
+def as_text(scan: Scan, assessments: Sequence[Assessment], total: int, in_full: Collection[str]) -> Iterator[str]:
     """Gates are only counted, and so are most TODOs, unless `in_full` names them."""
     yield wrapped(headline(scan, total))
-    ordered = in_order(judged)
+    ordered = in_order(assessments)
     for verdict in VERDICTS:
         if group := [item for item in ordered if item.verdict == verdict and item.marker.kind != "todo"]:
             yield from ("", f"{verdict.upper()} ({len(group):,})")
@@ -31,7 +31,7 @@ def as_text(scan: Scan, judged: Sequence[Judged], total: int, in_full: Collectio
             yield wrapped(f"Not shown: {counts}. Add --kind=todo to list them.", 2)
 
 
-def _entry(item: Judged) -> Iterator[str]:
+def _entry(item: Assessment) -> Iterator[str]:
     marker, site, more = item.marker, item.marker.sites[0], len(item.marker.sites) - 1
     facts: list[str] = [marker.state] if marker.is_macro else [item.verdict] if marker.kind == "todo" else []
     facts += [f"added {marker.introduced.date}"] if marker.introduced else []

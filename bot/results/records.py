@@ -38,7 +38,7 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ReportEntry:
     """One stored report."""
 
     run: str  # the same for all reports of one run on one platform and node

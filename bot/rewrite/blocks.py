@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.languages.cmake import all_commands
-from bot.languages.source import Source
 from bot.rewrite.lines import line_end
 from bot.rewrite.switch import Unresolved
+from bot.syntax.source import Source
 
 _DIRECTIVE = re.compile(r"(?m)^[ \t]*(#)[ \t]*((?:el)?if(?:n?def)?|else|endif)\b")
 _ASSEMBLER = re.compile(r"(?m)^[ \t]*([#.])[ \t]*((?:el)?if\w*|elseif|else|endif)\b")

@@ -3,14 +3,14 @@
 import re
 from itertools import pairwise
 
-from bot.languages.expressions import Defined, Expression, Unary
-from bot.languages.source import Source
 from bot.rewrite.blocks import Block, Head, block_around
 from bot.rewrite.edits import Edit
 from bot.rewrite.folding import Folder, spaced
 from bot.rewrite.lines import dedented, deleted, line_end, whole_lines
 from bot.rewrite.logic import UNREADABLE, cmake_tree, cpp_tree, directive_tree, trimmed
 from bot.rewrite.switch import Switch, Unresolved
+from bot.syntax.expressions import Defined, Expression, Unary
+from bot.syntax.source import Source
 
 _STOPS = re.compile(
     r"(?m)^[ \t]*(?:#[ \t]*error\b|\.err(?:or)?\b|(?:static_assert|_Static_assert)\s*\(\s*(?:false|0)\s*[,)]"

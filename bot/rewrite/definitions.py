@@ -3,13 +3,13 @@
 import re
 
 from bot.languages.cmake import command_at
-from bot.languages.findings import truth
-from bot.languages.source import Source
 from bot.rewrite.blocks import Block, block_around, blocks_of, command_start, directive_end
 from bot.rewrite.conditionals import vanished
 from bot.rewrite.edits import Edit
 from bot.rewrite.lines import whole_lines
 from bot.rewrite.switch import Switch, Unresolved
+from bot.syntax.findings import truth
+from bot.syntax.source import Source
 
 _DIRECTIVE = re.compile(r"\s*(?:#\s*(?:define|undef|cmakedefine(?:01)?)|\.(?:set|equ|equiv))\s+")
 _CONSTANT = re.compile(r"\s*(?=.*\bconst(?:expr)?\b)(?:(?:static|inline|const|constexpr|bool|int|unsigned|auto)\s+)+")

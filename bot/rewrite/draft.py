@@ -1,10 +1,11 @@
 """A file that is rewritten in rounds, each of which reads what the last one left."""
 
-from bot.languages.source import Source, decode
 from bot.rewrite.edits import Edit, Obstacle, edited, in_order
+from bot.syntax.source import Source
+from bot.text import decode
 
 
-class Draft:
+class FileDraft:
     def __init__(self, source: Source, data: bytes) -> None:
         self.original = self.source = source
         self.before = self.data = data

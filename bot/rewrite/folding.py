@@ -4,11 +4,22 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bot.languages.evaluation import truth_of
-from bot.languages.expressions import Binary, Call, Choice, Defined, Expression, Group, Name, Unary, walk, yields_truth
-from bot.languages.source import Source
 from bot.rewrite.logic import is_operand
 from bot.rewrite.switch import Switch, Unresolved
+from bot.syntax.evaluation import truth_of
+from bot.syntax.expressions import (
+    Binary,
+    Choice,
+    Defined,
+    Expression,
+    FunctionCall,
+    Group,
+    Name,
+    Unary,
+    walk,
+    yields_truth,
+)
+from bot.syntax.source import Source
 
 AS_VALUE = "it is used as a value here, not as a switch"
 _ACTS = re.compile(r"[\w>\])]\s*[({]|\+\+|--|<<|>>|(?<![=!<>])=(?!=)|\b(?:new|delete|throw|co_await)\b")
@@ -80,7 +91,7 @@ class Folder:
             return inner
         like = inner.like
         is_whole = isinstance(like, Name | Defined | Group) or (
-            isinstance(like, Call | Unary) and is_operand(self.source, like.start, like.end)
+            isinstance(like, FunctionCall | Unary) and is_operand(self.source, like.start, like.end)
         )
         if is_whole and like is not node.inner and not self.in_macro:
             return inner
@@ -124,7 +135,7 @@ class Folder:
         operands = [node.operand] if isinstance(node, Unary) else [node.left, node.right]
         if self.source.language == "assembler" and node.operator not in ("==", "!="):
             raise Unresolved(AS_VALUE)  # there a comparison may yield -1, and operators bind otherwise
-        alone = all(part.name == name for part in walk(node) if isinstance(part, Name | Defined | Call))
+        alone = all(part.name == name for part in walk(node) if isinstance(part, Name | Defined | FunctionCall))
         if alone and (tested or yields_truth(node)) and (value is not None or yields_truth(node)):
             ranges = {name: (1, 2**31) if value is None else (value, value)}
             if (truth := truth_of(node, ranges, {name: self.defined})) is not None:
@@ -144,7 +155,7 @@ class Folder:
     def _is_truth(self, node: Expression) -> bool:
         if isinstance(node, Group):
             return self._is_truth(node.inner)
-        if not isinstance(node, Call) or node.name:
+        if not isinstance(node, FunctionCall) or node.name:
             return yields_truth(node)
         outline = _outside_brackets(node.arguments)
         if name := re.fullmatch(r"\w+", outline):  # a variable or a function: every declaration in sight must agree

@@ -3,9 +3,9 @@
 import re
 
 from bot.languages import comments
-from bot.languages.source import Source
 from bot.rewrite.edits import Edit
 from bot.rewrite.switch import Switch
+from bot.syntax.source import Source
 
 # A licence, and what a tool reads, belong to no statement.
 _FIXED = re.compile(

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from bot.languages.expressions import Binary, Call, Choice, Defined, Expression, Group, Name, Unary, parse
-from bot.languages.source import Source
 from bot.rewrite.switch import Switch, Unresolved
+from bot.syntax.expressions import Binary, Choice, Defined, Expression, FunctionCall, Group, Name, Unary, parse
+from bot.syntax.source import Source
 
 _MOST = 100  # operators in one expression
 _CPP = re.compile(r"[(\[{]|&&|\|\||\b(?:and|or)\b|::|[?:,;]|<=>|(?:<<|>>)=|[=!<>]=|=|(?<=\w)<(?![<= ])")
@@ -111,4 +111,4 @@ def _is_bracketed(source: Source, start: int, end: int) -> bool:
 def _opaque(source: Source, start: int, end: int, switch: Switch) -> Expression:
     if switch.is_in(source.without_comments(start, end)):
         raise Unresolved(UNREADABLE)
-    return Call("", source.code[start:end], start=start, end=end)
+    return FunctionCall("", source.code[start:end], start=start, end=end)

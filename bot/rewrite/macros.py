@@ -4,22 +4,22 @@ import re
 from collections.abc import Iterator
 
 from bot.languages import comments
-from bot.languages.source import Source
 from bot.rewrite.blocks import Block, Head, head_at
 from bot.rewrite.conditionals import resolved
 from bot.rewrite.definitions import definition_at, definitions_in, only_defines, without_definition, without_flag
-from bot.rewrite.draft import Draft
+from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import Edit, Obstacle
 from bot.rewrite.lines import comment_above, ends_a_paragraph, is_blank, line_end, without_gap
 from bot.rewrite.statements import resolved_use
 from bot.rewrite.switch import Switch, Unresolved
+from bot.syntax.source import Source
 
 _LABELS = "this comment names the macro, and may label code that stays"
 _SHARED = "this comment stood above the definition, and may label the code after it too"
 _UNDOES = re.compile(r"#\s*undef|(?i:unset)")
 
 
-def resolve(draft: Draft, switch: Switch) -> list[Obstacle]:
+def resolve(draft: FileDraft, switch: Switch) -> list[Obstacle]:
     """Rewrites the draft, and returns the sites that are still in its code."""
     try:
         _check_order(draft.source, switch)

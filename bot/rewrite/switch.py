@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot import rulebook
-from bot.languages.source import Source
+from bot.syntax.source import Source
 
 
 class Unresolved(Exception):

@@ -3,9 +3,9 @@
 import re
 
 from bot.languages.cmake import command_at
-from bot.languages.source import Source
 from bot.rewrite.edits import CannotRewrite, Edit, Obstacle
 from bot.rewrite.switch import Switch, Unresolved
+from bot.syntax.source import Source
 
 _LITERAL = re.compile(
     r"""(?::[A-Z]+)?\s*[:?]?[=:,]\s*["']?(\d+|(?i:true|false|on|off|yes|no))(?=["']?\s*(?:[;,)#/]|$)|["'\s])""", re.M

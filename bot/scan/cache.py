@@ -69,11 +69,11 @@ class _DataOnly(pickle.Unpickler):
         records: tuple[str, ...] = (
             "bot.model",
             "bot.config",
-            "bot.languages.findings",
-            "bot.scan.sightings",
+            "bot.syntax.findings",
+            "bot.scan.occurrences",
             "bot.scan.history",
         )
-        records += ("bot.judge.pins", "bot.judge.reverts")
+        records += ("bot.assess.pins", "bot.assess.reverts")
         found = super().find_class(module, name) if module in (*records, "datetime") and "." not in name else None
         if (module, name) != ("datetime", "date") and not is_dataclass(found):
             raise pickle.UnpicklingError(name)

@@ -7,18 +7,18 @@ from dataclasses import replace
 
 from bot import languages, rulebook
 from bot.git import Repository
-from bot.languages.limits import MAX_FILE_BYTES, PastLimit
-from bot.languages.source import decode
 from bot.model import Introduced, Progress
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.files import find_sightings
-from bot.scan.history import Change, Search, read_history
+from bot.scan.history import HistoryChange, HistorySearch, read_history
 from bot.scan.ids import fingerprint, has_twins
-from bot.scan.markers import Draft, Past
-from bot.scan.sightings import NoteSighting, Single, SkipSighting
+from bot.scan.markers import MarkerDraft, Past
+from bot.scan.occurrences import NoteOccurrence, Single, SkipOccurrence
 from bot.scan.tree import CommitTree
 from bot.scan.vocabulary import Vocabulary
+from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
+from bot.text import decode
 
 _MAX_PATHS = 200  # that are looked for in merges
 _FEWEST_MERGES = 50  # that show how far the numbers have come
@@ -30,14 +30,14 @@ Events = dict[Key, list[Event]]  # oldest first
 
 
 def date_markers(
-    target: Target, drafts: Sequence[Draft], cache: Cache, progress: Progress | None
+    target: Target, drafts: Sequence[MarkerDraft], cache: Cache, progress: Progress | None
 ) -> tuple[dict[str, Past], list[str]]:
     """By marker id, and a warning if some dates are not known."""
     git, tip = target.git, target.commit
     assert git and tip
     removed: dict[str, list[str]] = defaultdict(list)  # lines, by commit
 
-    def read(search: Search, *, merges: bool) -> Events:
+    def read(search: HistorySearch, *, merges: bool) -> Events:
         commits, events = git.commits(tip, merges=merges), defaultdict(list)
         changes = read_history(git, [commit.commit for commit in commits], search, cache, progress)
         for commit in commits:
@@ -50,10 +50,10 @@ def date_markers(
 
     search, edited = _search(drafts, Vocabulary.of(target.config)), _edited_files(target, git, drafts)
     events = read(search, merges=False)
-    known = [draft for draft in drafts if not any(("lost", seen.site.path) in events for seen in draft.sightings)]
+    known = [draft for draft in drafts if not any(("lost", seen.site.path) in events for seen in draft.occurrences)]
     additions = {draft.id: _additions(draft, events, edited) for draft in known}
     if left := [draft for draft in known if not additions[draft.id]]:  # it may have been written while merging
-        paths = sorted({seen.site.path for draft in left for seen in draft.sightings})[:_MAX_PATHS]
+        paths = sorted({seen.site.path for draft in left for seen in draft.occurrences})[:_MAX_PATHS]
         in_merges = read(replace(search, pathspecs=tuple(f":(literal){path}" for path in paths)), merges=True)
         additions |= {draft.id: _additions(draft, in_merges, edited) for draft in left}
 
@@ -81,16 +81,16 @@ def _ceiling(subjects: str) -> int | None:
 
 
 def _births(
-    drafts: Sequence[Draft], additions: dict[str, list[Event]], target: Target, git: Repository
+    drafts: Sequence[MarkerDraft], additions: dict[str, list[Event]], target: Target, git: Repository
 ) -> dict[str, Past]:
     def folder_before(commit: Introduced, area: str) -> str:
         return f"{commit.commit}^:{area.strip('/')}"
 
     in_areas = {(draft.area, id(additions[draft.id])): additions[draft.id] for draft in drafts if draft.area}
     had_folder = git.existing({folder_before(c, area) for (area, _), events in in_areas.items() for c, _ in events})
-    outside = {(draft.name, seen.site.path) for draft in drafts if not draft.area for seen in draft.sightings}
+    outside = {(draft.name, seen.site.path) for draft in drafts if not draft.area for seen in draft.occurrences}
 
-    def is_ours(draft: Draft, commit: Introduced, path: str) -> bool:
+    def is_ours(draft: MarkerDraft, commit: Introduced, path: str) -> bool:
         """A history that was merged in has the area's files at other paths."""
         area = target.config.area_of(path)
         came_in = not area and (draft.name, path) not in outside and folder_before(commit, draft.area) not in had_folder
@@ -105,7 +105,7 @@ def _births(
     return pasts
 
 
-def _deletion(draft: Draft, events: Events, target: Target, git: Repository) -> Introduced | None:
+def _deletion(draft: MarkerDraft, events: Events, target: Target, git: Repository) -> Introduced | None:
     """A removed line may have been an example inside a comment, so the file as it was must bear it out."""
     for commit, path in reversed(events.get(("undefined", draft.name), [])[-_MAX_EDITS:]):
         if target.config.area_of(path) in (draft.area, "") and "\n" not in path:
@@ -126,8 +126,8 @@ class _Numbers:
         self._events, self._removed = events, removed
         self._by_number: dict[str, dict[str, str]] = {}
 
-    def first_cited(self, draft: Draft, born: Introduced) -> Introduced:
-        seen = draft.sightings[0]
+    def first_cited(self, draft: MarkerDraft, born: Introduced) -> Introduced:
+        seen = draft.occurrences[0]
         numbers = self._in(seen.line if isinstance(seen, Single) else draft.name)
         for _ in range(_MAX_EDITS):
             if born.commit not in self._by_number:
@@ -144,24 +144,24 @@ class _Numbers:
         return re.findall(r"(?i)(?:#|issue[ _]?|gh[-_]?)(\d+)", text)
 
 
-def _search(drafts: Sequence[Draft], vocabulary: Vocabulary) -> Search:
+def _search(drafts: Sequence[MarkerDraft], vocabulary: Vocabulary) -> HistorySearch:
     rules = rulebook.load("markers")
     needles: dict[str, bool] = defaultdict(bool)  # and whether it may add a skip
     for draft in drafts:
-        seen = draft.sightings[0]
+        seen = draft.occurrences[0]
         known = rules["comments" if isinstance(seen, Single) else "workaround"]["needles"]
-        if is_skip := isinstance(seen, SkipSighting):
+        if is_skip := isinstance(seen, SkipOccurrence):
             own = languages.skip_needles(languages.language_of(seen.site.path) or "")
             known = [*rules["skip"]["needles"], *rules["lit"]["needles"], *own]
         text = seen.line if isinstance(seen, Single) else draft.name
         needles[next((needle for needle in known if needle in text), draft.name)] |= is_skip
-    paths = {seen.site.path for draft in drafts for seen in draft.sightings}
+    paths = {seen.site.path for draft in drafts for seen in draft.occurrences}
     pathspecs = {pathspec for path in paths for pathspec in languages.files_alike(path)}
     of_skips = (needle for needle, is_skip in needles.items() if is_skip)
-    return Search(tuple(sorted(pathspecs)), tuple(sorted(needles)), tuple(sorted(of_skips)), vocabulary)
+    return HistorySearch(tuple(sorted(pathspecs)), tuple(sorted(needles)), tuple(sorted(of_skips)), vocabulary)
 
 
-def _keys_of(change: Change) -> Iterator[Key]:
+def _keys_of(change: HistoryChange) -> Iterator[Key]:
     yield from [("lost", change.path)] * change.lost
     yield from (("macro", name) for name in change.macros)
     yield from (("undefined", name) for name in change.undefined)
@@ -170,17 +170,17 @@ def _keys_of(change: Change) -> Iterator[Key]:
         yield from (("skip", digest), ("test", scope, name))
 
 
-def _additions(draft: Draft, events: Events, edited: set[str]) -> list[Event]:
+def _additions(draft: MarkerDraft, events: Events, edited: set[str]) -> list[Event]:
     """The commits that added it, oldest first. Of a marker with look-alikes, those in a file of its name if any."""
-    seen = draft.sightings[0]
+    seen = draft.occurrences[0]
     if not isinstance(seen, Single):
         return events.get(("macro", draft.name), [])
     keys: list[Key] = [("line", seen.line)]
-    if isinstance(seen, SkipSighting):
+    if isinstance(seen, SkipOccurrence):
         # Its reason may have been reworded on another line since, or its test renamed; or it is not committed yet.
         looser = [*([("test", seen.scope, seen.name)] if seen.scope else []), *keys]
         keys = [("skip", fingerprint(seen)), *([] if seen.site.path in edited else looser)]
-    if has_twins(draft.id) or (isinstance(seen, NoteSighting) and len(seen.line) < 20):
+    if has_twins(draft.id) or (isinstance(seen, NoteOccurrence) and len(seen.line) < 20):
         keys = [variant for key in keys for variant in ((*key, _name(seen.site.path)), key)]
     return next((events[key] for key in keys if key in events), [])
 
@@ -189,11 +189,11 @@ def _name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def _edited_files(target: Target, git: Repository, drafts: Sequence[Draft]) -> set[str]:
+def _edited_files(target: Target, git: Repository, drafts: Sequence[MarkerDraft]) -> set[str]:
     """Those with skips that differ on disk from the commit."""
     if isinstance(target.tree, CommitTree) or not target.commit:
         return set()
-    paths, then = {d.sightings[0].site.path for d in drafts if d.kind == "skip"}, CommitTree(git, target.commit)
+    paths, then = {d.occurrences[0].site.path for d in drafts if d.kind == "skip"}, CommitTree(git, target.commit)
     files = [file for file in then.files() if file.path in paths] if paths else []
     pairs = zip(files, then.contents(files), target.tree.contents(files), strict=True)
     return paths - {

@@ -1,13 +1,14 @@
 """One file's bytes to its sightings."""
 
 from bot import languages
-from bot.languages.limits import MAX_FILE_BYTES, check_size
-from bot.languages.source import UTF16_MARKS, Source, decode
 from bot.scan.macros import find_macros
 from bot.scan.notes import find_notes
-from bot.scan.sightings import Sighting
+from bot.scan.occurrences import Occurrence
 from bot.scan.skips import find_skips
 from bot.scan.vocabulary import Vocabulary
+from bot.syntax.limits import MAX_FILE_BYTES, check_size
+from bot.syntax.source import Source
+from bot.text import UTF16_MARKS, decode
 
 
 def source_of(path: str, data: bytes) -> Source | None:
@@ -20,7 +21,7 @@ def source_of(path: str, data: bytes) -> Source | None:
     return Source(path, decode(data), language)
 
 
-def find_sightings(path: str, data: bytes, vocabulary: Vocabulary) -> list[Sighting]:
+def find_sightings(path: str, data: bytes, vocabulary: Vocabulary) -> list[Occurrence]:
     source = source_of(path, data)
     if not source:
         return []

@@ -4,9 +4,9 @@ import re
 
 from bot import rulebook
 from bot.config import Config
-from bot.languages.findings import Skip
-from bot.scan.sightings import SkipSighting
+from bot.scan.occurrences import SkipOccurrence
 from bot.scan.vocabulary import rule
+from bot.syntax.findings import Skip
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -42,7 +42,7 @@ def classify(skip: Skip, code: str, text: str, reason: str, *, guarded: bool) ->
     return False, "it always skips, and names no missing capability"
 
 
-def decide(seen: SkipSighting, config: Config, *, is_tracked: bool) -> tuple[bool, str]:
+def decide(seen: SkipOccurrence, config: Config, *, is_tracked: bool) -> tuple[bool, str]:
     for names, gate in ((config.skips.gates, True), (config.skips.debt, False)):
         if seen.name in names:
             return gate, "the config says so"

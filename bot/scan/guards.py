@@ -5,26 +5,26 @@ from dataclasses import replace
 from functools import reduce
 from itertools import product
 
-from bot.languages.evaluation import truth_of
-from bot.languages.expressions import Binary, Expression, Number, Unary, names_in, parse
-from bot.languages.findings import Condition, Usage
 from bot.model import Marker, Ruling, Scan
 from bot.render.words import listed
 from bot.scan import Target
-from bot.scan.markers import Draft, is_a_switch, usages_of
+from bot.scan.markers import MarkerDraft, is_a_switch, usages_of
 from bot.scan.minimums import Supported, supported
+from bot.syntax.evaluation import truth_of
+from bot.syntax.expressions import Binary, Expression, Number, Unary, names_in, parse
+from bot.syntax.findings import Condition, Usage
 
 _MOST_DEFINITIONS = 100  # that differ
 _MOST_NAMES = 3  # of `versions` in one condition: each triples the work
 
 
-def with_guards(scan: Scan, drafts: Sequence[Draft], target: Target) -> Scan:
+def with_guards(scan: Scan, drafts: Sequence[MarkerDraft], target: Target) -> Scan:
     """`drafts` are those of the scan's markers, in their order."""
     config = target.config
     everywhere = _resolved("", target)
     by_area = {"": everywhere} | {area: everywhere | _resolved(area, target) for area in config.areas}
 
-    def ruled(marker: Marker, draft: Draft) -> Marker:
+    def ruled(marker: Marker, draft: MarkerDraft) -> Marker:
         if not marker.is_macro or marker.state not in ("on", "conditional"):
             return marker
         # An area that uses it and does not define it gets it from here, and may support older versions.
@@ -49,11 +49,11 @@ def _resolved(area: str, target: Target) -> dict[str, Supported]:
     return {name.lower(): supported(name, version, target) for name, version in versions.items()}
 
 
-def _ruled(marker: Marker, draft: Draft, areas: list[list[Supported]], complete: bool) -> Marker:
+def _ruled(marker: Marker, draft: MarkerDraft, areas: list[list[Supported]], complete: bool) -> Marker:
     """`areas` has the supported versions of each area that the macro reaches, its own first."""
     usages = usages_of(draft.context)
     definitions = list(dict.fromkeys(usage for usage in usages if usage.guarded))
-    own = [usage for usage in usages_of(draft.sightings + draft.hidden) if usage.guarded]
+    own = [usage for usage in usages_of(draft.occurrences + draft.hidden) if usage.guarded]
     if not own or len(definitions) > _MOST_DEFINITIONS:
         return marker
     turns_on = [_all([*_reached(usage), _value(usage)]) for usage in definitions]

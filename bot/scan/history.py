@@ -8,8 +8,6 @@ from functools import partial
 
 from bot.git import GitError, Repository
 from bot.git.patches import FilePatch
-from bot.languages.limits import MAX_FILE_BYTES, REACH, PastLimit
-from bot.languages.source import Source, decode
 from bot.model import Progress
 from bot.scan.cache import Cache
 from bot.scan.files import source_of
@@ -18,12 +16,15 @@ from bot.scan.macros import find_macros, names_in
 from bot.scan.parallel import in_batches
 from bot.scan.skips import find_skips
 from bot.scan.vocabulary import Vocabulary
+from bot.syntax.limits import MAX_FILE_BYTES, REACH, PastLimit
+from bot.syntax.source import Source
+from bot.text import decode
 
 _BATCH = 250  # commits
 
 
 @dataclass(frozen=True)
-class Search:
+class HistorySearch:
     """What to look for in the log. It names kinds of file and of marker, so it seldom changes from scan to scan."""
 
     pathspecs: tuple[str, ...]
@@ -33,7 +34,7 @@ class Search:
 
 
 @dataclass(frozen=True)
-class Change:
+class HistoryChange:
     """What one commit did to one file."""
 
     path: str
@@ -46,11 +47,11 @@ class Change:
 
 
 def read_history(
-    repository: Repository, commits: Sequence[str], search: Search, cache: Cache, progress: Progress | None
-) -> dict[str, tuple[Change, ...]]:
+    repository: Repository, commits: Sequence[str], search: HistorySearch, cache: Cache, progress: Progress | None
+) -> dict[str, tuple[HistoryChange, ...]]:
     """By commit. A commit's answer never changes, so only new commits are read."""
     key = ("history", str(repository.root), search)
-    known: dict[str, tuple[Change, ...]] = cache.get(key) or {}
+    known: dict[str, tuple[HistoryChange, ...]] = cache.get(key) or {}
     new = [commit for commit in commits if commit not in known]
     for batch in in_batches(partial(_read, repository, search), new, _BATCH, "Reading history", progress):
         known |= batch
@@ -75,9 +76,11 @@ def patches_at_hand(
         return repository.patches(commits, needles, [*pathspecs, *without]), lost
 
 
-def _read(repository: Repository, search: Search, commits: Sequence[str]) -> dict[str, tuple[Change, ...]]:
+def _read(
+    repository: Repository, search: HistorySearch, commits: Sequence[str]
+) -> dict[str, tuple[HistoryChange, ...]]:
     patches, lost = patches_at_hand(repository, commits, search.needles, search.pathspecs)
-    found = {commit: [Change(path, lost=True) for path in lost] for commit in commits}
+    found = {commit: [HistoryChange(path, lost=True) for path in lost] for commit in commits}
     with_skips = [
         patch
         for patch in patches
@@ -95,14 +98,14 @@ def _encoded(needles: Sequence[str]) -> list[bytes]:
     return [needle.encode() for needle in needles]
 
 
-def _change(patch: FilePatch, skips: tuple[tuple[str, str, str], ...], search: Search) -> Change:
+def _change(patch: FilePatch, skips: tuple[tuple[str, str, str], ...], search: HistorySearch) -> HistoryChange:
     added = "\n".join(decode(line.removesuffix(b"\r")) for line in patch.added.values())
     source = Source(patch.path, added, "script")
     macros = {added[start:end] for start, end, _ in names_in(source, search.vocabulary)}
     lines = {" ".join(line[:REACH].split()) for line in added.split("\n")}
     removed = {" ".join(decode(line[:REACH]).split()) for line in patch.removed} - lines
     undefined = {name for line in patch.removed for name in _defined_in(patch.path, line, search.vocabulary)}
-    return Change(patch.path, tuple(lines), tuple(removed), tuple(macros), skips, tuple(undefined))
+    return HistoryChange(patch.path, tuple(lines), tuple(removed), tuple(macros), skips, tuple(undefined))
 
 
 def _defined_in(path: str, line: bytes, vocabulary: Vocabulary) -> list[str]:
@@ -117,7 +120,7 @@ def _defined_in(path: str, line: bytes, vocabulary: Vocabulary) -> list[str]:
     ]
 
 
-def _added_skips(patch: FilePatch, data: bytes | None, search: Search) -> tuple[tuple[str, str, str], ...]:
+def _added_skips(patch: FilePatch, data: bytes | None, search: HistorySearch) -> tuple[tuple[str, str, str], ...]:
     """Calls of one skip look alike, so the file as it then was must say which test each was added to."""
     with contextlib.suppress(PastLimit):
         if source := source_of(patch.path, data or b""):

@@ -4,14 +4,14 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from bot.scan.sightings import Single
+from bot.scan.occurrences import Single
 
 
 def fingerprint(seen: Single) -> str:
     return _digest(f"{seen.scope} {seen.identity}", 7)
 
 
-def twin_id(seen: Single, area: str) -> str:
+def duplicate_id(seen: Single, area: str) -> str:
     """Its id while its file has a twin of it, less any suffix."""
     return f"{seen.kind}-{_digest(area + fingerprint(seen) + seen.detail, 7)}" if seen.detail else _plain(seen, area)
 
@@ -25,7 +25,7 @@ def assign_ids(singles: Sequence[Single], areas: Sequence[str]) -> list[str]:
     plain = [_plain(seen, area) for seen, area in zip(singles, areas, strict=True)]
     alike = Counter((id, seen.site.path) for id, seen in zip(plain, singles, strict=True))
     plain = [
-        twin_id(seen, area) if alike[id, seen.site.path] > 1 else id
+        duplicate_id(seen, area) if alike[id, seen.site.path] > 1 else id
         for id, seen, area in zip(plain, singles, areas, strict=True)
     ]
     homes: dict[str, set[str]] = defaultdict(set)

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from bot import config, rulebook
 from bot.config import Pattern
 from bot.languages import comments
-from bot.languages.findings import Usage
 from bot.languages.guarded import guarded_digest
-from bot.languages.limits import REACH
-from bot.languages.source import Source
 from bot.model import Site
-from bot.scan.sightings import MacroSighting
+from bot.scan.occurrences import MacroOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
+from bot.syntax.findings import Usage
+from bot.syntax.limits import REACH
+from bot.syntax.source import Source
 
 _FILE_NAME = re.compile(r"\.(?:h|hh|hpp|hxx|c|cc|cpp|inc|inl|cmake|py|sh|md|rst|txt|patch)\b")
 _WRAPPER = re.compile(r"\s*+(?:[#.]\s*if(?:n?def)?\b|(?:\}\s*else\s+|el)?if\b.*[{):]\s*+$)")
@@ -31,13 +31,13 @@ def names_in(source: Source, vocabulary: Vocabulary) -> Iterator[tuple[int, int,
             yield start, end, entry
 
 
-def find_macros(source: Source, vocabulary: Vocabulary, taken: set[int]) -> list[MacroSighting]:
+def find_macros(source: Source, vocabulary: Vocabulary, taken: set[int]) -> list[MacroOccurrence]:
     found = []
     for start, end, entry in sorted(names_in(source, vocabulary), key=lambda name: name[0]):
         name = source.text[start:end]
         if name.endswith("_") and not name.startswith("_") and not source.in_comment(start):
             site = Site(source.path, source.line_of(start), "use")
-            found.append(MacroSighting("workaround", name, site, "", usage=Usage(sets="unknown"), is_stem=True))
+            found.append(MacroOccurrence("workaround", name, site, "", usage=Usage(sets="unknown"), is_stem=True))
         elif (entry or rule("workaround", "names").fullmatch(name)) and not _is_look_alike(source, start, end):
             found.append(_sighting(source, start, end, entry, taken))
     is_guard = rule("workaround", "include_guards").fullmatch
@@ -56,7 +56,7 @@ def _is_look_alike(source: Source, start: int, end: int) -> bool:
     return bool(is_stem or _FILE_NAME.match(following) or tests_a_version)
 
 
-def _sighting(source: Source, start: int, end: int, entry: Pattern | None, taken: set[int]) -> MacroSighting:
+def _sighting(source: Source, start: int, end: int, entry: Pattern | None, taken: set[int]) -> MacroOccurrence:
     name, line = source.text[start:end], source.line_of(start)
     first, last = source.statement(start)
     if source.in_comment(start):
@@ -73,7 +73,7 @@ def _sighting(source: Source, start: int, end: int, entry: Pattern | None, taken
     guarded = guarded_digest(source, start) if usage.role == "use" else 0
     site = Site(source.path, line, usage.role, None, source.folded(first, last), digest, guarded)
     silenced = rule("comments", "silence").search(text) is not None
-    return MacroSighting("workaround", name, site, text, "", silenced, usage, spelling=spelling(name, entry))
+    return MacroOccurrence("workaround", name, site, text, "", silenced, usage, spelling=spelling(name, entry))
 
 
 def spelling(name: str, entry: Pattern | None) -> str:

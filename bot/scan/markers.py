@@ -7,28 +7,28 @@ from itertools import islice
 
 from bot import rulebook
 from bot.config import Config
-from bot.languages.findings import Usage
 from bot.model import Introduced, Kind, Marker, State
 from bot.scan import gates
-from bot.scan.ids import assign_ids, twin_id
+from bot.scan.ids import assign_ids, duplicate_id
 from bot.scan.links import Home, cites, link, merged, related
-from bot.scan.sightings import MacroSighting, NoteSighting, Sighting, Single, SkipSighting
+from bot.scan.occurrences import MacroOccurrence, NoteOccurrence, Occurrence, Single, SkipOccurrence
 from bot.scan.vocabulary import rule
+from bot.syntax.findings import Usage
 
 _ROLE_ORDER = {"definition": 0, "use": 1, "mention": 2}
 
 
 @dataclass(frozen=True)
-class Draft:
+class MarkerDraft:
     """A marker before its history is known, which its links depend on."""
 
     id: str
     kind: Kind
     name: str
     area: str
-    sightings: tuple[Sighting, ...]  # its sites; empty if all are excluded
-    hidden: tuple[Sighting, ...]  # excluded or silenced
-    context: tuple[Sighting, ...] = ()  # all that could switch a macro on, in any area; or a skip's definitions
+    occurrences: tuple[Occurrence, ...]  # its sites; empty if all are excluded
+    hidden: tuple[Occurrence, ...]  # excluded or silenced
+    context: tuple[Occurrence, ...] = ()  # all that could switch a macro on, in any area; or a skip's definitions
 
     @property
     def only_mentioned(self) -> bool:
@@ -47,22 +47,26 @@ class Past:
     numbered: Introduced | None = None  # when its ticket was first cited, if it was renamed or reworded since
 
 
-def draft_markers(sightings: Sequence[Sighting], config: Config, included: Callable[[str], bool]) -> list[Draft]:
-    def shown(seen: Sighting) -> bool:
+def draft_markers(
+    occurrences: Sequence[Occurrence], config: Config, included: Callable[[str], bool]
+) -> list[MarkerDraft]:
+    def shown(seen: Occurrence) -> bool:
         return not seen.silenced and included(seen.site.path)
 
-    ordered = sorted(sightings, key=lambda seen: (_ROLE_ORDER[seen.site.role], seen.site.path, seen.site.line))
-    macros = _macros([seen for seen in ordered if isinstance(seen, MacroSighting)], config, shown)
+    ordered = sorted(occurrences, key=lambda seen: (_ROLE_ORDER[seen.site.role], seen.site.path, seen.site.line))
+    macros = _macros([seen for seen in ordered if isinstance(seen, MacroOccurrence)], config, shown)
     singles = _singles([seen for seen in ordered if isinstance(seen, Single)], config, shown)
     return [*sorted(macros, key=lambda draft: draft.id), *singles]
 
 
-def _macros(sightings: list[MacroSighting], config: Config, shown: Callable[[Sighting], bool]) -> Iterator[Draft]:
-    stems = {seen.name: seen for seen in sightings if seen.is_stem}
-    names = {seen.name for seen in sightings}
+def _macros(
+    occurrences: list[MacroOccurrence], config: Config, shown: Callable[[Occurrence], bool]
+) -> Iterator[MarkerDraft]:
+    stems = {seen.name: seen for seen in occurrences if seen.is_stem}
+    names = {seen.name for seen in occurrences}
     suffixes = rulebook.load("markers")["workaround"]["helper_suffixes"]
     by_name = defaultdict(list)
-    for seen in sightings:
+    for seen in occurrences:
         helped = (seen.name.removesuffix(suffix) for suffix in suffixes if seen.name.endswith(suffix))
         owner = next((name for name in helped if name in names), seen.name)
         if owner != seen.name and seen.site.role != "mention":
@@ -77,27 +81,29 @@ def _macros(sightings: list[MacroSighting], config: Config, shown: Callable[[Sig
             by_area[config.area_of(seen.site.path)].append(seen)
         for area, here in by_area.items():
             own, hidden = tuple(filter(shown, here)), tuple(seen for seen in here if not shown(seen))
-            yield Draft(f"{area.strip('/')}:{name}" if area else name, "workaround", name, area, own, hidden, context)
+            yield MarkerDraft(
+                f"{area.strip('/')}:{name}" if area else name, "workaround", name, area, own, hidden, context
+            )
 
 
-def _singles(sightings: list[Single], config: Config, shown: Callable[[Sighting], bool]) -> Iterator[Draft]:
+def _singles(occurrences: list[Single], config: Config, shown: Callable[[Occurrence], bool]) -> Iterator[MarkerDraft]:
     # Test files often each define a macro of one name. A call inherits from its own file's, or else its area's.
     definitions: dict[tuple[str, str], list[Single]] = defaultdict(list)
     called, wrappers = set(), set()
-    for seen in sightings:
+    for seen in occurrences:
         if seen.site.role == "definition":
             for place in (seen.site.path, config.area_of(seen.site.path) + "/"):
                 definitions[seen.name, place].append(seen)
-            wrappers |= {seen.name} if isinstance(seen, SkipSighting) and seen.sure else set()
+            wrappers |= {seen.name} if isinstance(seen, SkipOccurrence) and seen.sure else set()
         else:
             called.add(last_name(seen))
 
     def is_marker(seen: Single) -> bool:
-        if isinstance(seen, SkipSighting):
+        if isinstance(seen, SkipOccurrence):
             return seen.site.role == "use" and (seen.sure or seen.name in wrappers) and seen.defines not in called
         return True
 
-    singles = sorted(filter(is_marker, sightings), key=lambda seen: seen.kind != "skip")
+    singles = sorted(filter(is_marker, occurrences), key=lambda seen: seen.kind != "skip")
     areas = [config.area_of(seen.site.path) for seen in singles]
     for seen, area, id in zip(singles, areas, assign_ids(singles, areas), strict=True):
         name = last_name(seen)
@@ -105,7 +111,7 @@ def _singles(sightings: list[Single], config: Config, shown: Callable[[Sighting]
         if not defined and not rule("skip", "of_frameworks").fullmatch(name):
             defined = definitions.get((name, area + "/"), [])
         own, hidden = ((seen,), ()) if shown(seen) else ((), (seen,))
-        yield Draft(id, seen.kind, seen.name, area, own, hidden, tuple(defined[:5]))
+        yield MarkerDraft(id, seen.kind, seen.name, area, own, hidden, tuple(defined[:5]))
 
 
 def last_name(seen: Single) -> str:
@@ -113,26 +119,28 @@ def last_name(seen: Single) -> str:
     return seen.name if seen.name.startswith(("pytest.", "unittest.")) else seen.name.rpartition(".")[2]
 
 
-def finish(draft: Draft, config: Config, repository: str | None, past: Past | None) -> Marker:
+def finish(draft: MarkerDraft, config: Config, repository: str | None, past: Past | None) -> Marker:
     """`past` is None if the history was not read."""
     # Its definitions speak for a macro, excluded or not; failing those its uses, then its mentions.
-    everywhere = draft.sightings + draft.hidden
+    everywhere = draft.occurrences + draft.hidden
     role = min((seen.site.role for seen in everywhere), key=_ROLE_ORDER.__getitem__)
     leading = [seen for seen in everywhere if seen.site.role == role]
     first, home = leading[0], _home(draft, leading, config, repository, past)
     past = past or Past()
-    spelling = first.spelling if isinstance(first, MacroSighting) else ""
-    name = "" if isinstance(first, NoteSighting) else spelling or draft.name
-    links = link(name, [seen.comment for seen in leading], [seen.comment for seen in draft.sightings], home)
-    sites = tuple(dict.fromkeys(seen.site for seen in draft.sightings))
+    spelling = first.spelling if isinstance(first, MacroOccurrence) else ""
+    name = "" if isinstance(first, NoteOccurrence) else spelling or draft.name
+    links = link(name, [seen.comment for seen in leading], [seen.comment for seen in draft.occurrences], home)
+    sites = tuple(dict.fromkeys(seen.site for seen in draft.occurrences))
     marker = Marker(
         draft.id, draft.kind, draft.name, "on", sites, links, introduced=past.introduced, area=draft.area.strip("/")
     )
     if until := _until([seen.comment for seen in leading], config, draft.area):
         marker = replace(marker, until=until)
-    if isinstance(first, SkipSighting):
-        marker = _skip(replace(marker, twin_id=twin_id(first, draft.area)), first, draft.context, config, home)
-    elif isinstance(first, NoteSighting):
+    if isinstance(first, SkipOccurrence):
+        marker = _skip(
+            replace(marker, duplicate_id=duplicate_id(first, draft.area)), first, draft.context, config, home
+        )
+    elif isinstance(first, NoteOccurrence):
         marker = replace(marker, sites=(*sites, *first.more))
     else:
         overridable = any(usage.default for usage in usages_of(leading))
@@ -152,13 +160,15 @@ def _until(comments: Sequence[str], config: Config, area: str) -> str:
     ]
     if len(texts) < 2:
         return "".join(texts)
-    from bot.judge.until import is_a_condition  # few scans need it
+    from bot.assess.until import is_a_condition  # few scans need it
 
     names = {name.lower() for name in (*config.versions, *config.settings_of(area).versions)}
     return next((text for text in texts if is_a_condition(text, names)), "")
 
 
-def _home(draft: Draft, leading: list[Sighting], config: Config, repository: str | None, past: Past | None) -> Home:
+def _home(
+    draft: MarkerDraft, leading: list[Occurrence], config: Config, repository: str | None, past: Past | None
+) -> Home:
     settings, vendored = config.settings_of(draft.area), rulebook.load("references")["vendored_folders"]
     first = past and (past.numbered or past.introduced)
     # With no history to tell, a marker in an area that was imported most likely came with it.
@@ -174,7 +184,9 @@ def _home(draft: Draft, leading: list[Sighting], config: Config, repository: str
     )
 
 
-def _skip(marker: Marker, seen: SkipSighting, definitions: Sequence[Sighting], config: Config, home: Home) -> Marker:
+def _skip(
+    marker: Marker, seen: SkipOccurrence, definitions: Sequence[Occurrence], config: Config, home: Home
+) -> Marker:
     links = marker.links
     if not marker.tracking and definitions:
         inherited = link(marker.name, [other.comment for other in definitions], [], home)
@@ -184,17 +196,17 @@ def _skip(marker: Marker, seen: SkipSighting, definitions: Sequence[Sighting], c
     marker = replace(marker, links=merged(links, related(seen.background, "comment", home)))
     gate, why = gates.decide(seen, config, is_tracked=bool(marker.tracking) or cites(seen.comment, home))
     if gate and why == seen.why and not seen.intended:  # a decorator is what it was defined as
-        alias = next((d for d in definitions if isinstance(d, SkipSighting) and d.why and not d.gate), None)
+        alias = next((d for d in definitions if isinstance(d, SkipOccurrence) and d.why and not d.gate), None)
         gate, why = (False, alias.why) if alias else (gate, why)
     return replace(marker, gate=gate, why=why)
 
 
-def usages_of(sightings: Sequence[Sighting]) -> list[Usage]:
-    return [seen.usage for seen in sightings if isinstance(seen, MacroSighting) and seen.site.role != "mention"]
+def usages_of(occurrences: Sequence[Occurrence]) -> list[Usage]:
+    return [seen.usage for seen in occurrences if isinstance(seen, MacroOccurrence) and seen.site.role != "mention"]
 
 
-def _state(draft: Draft) -> State:
-    usages = usages_of(draft.sightings)
+def _state(draft: MarkerDraft) -> State:
+    usages = usages_of(draft.occurrences)
     defined = {usage.sets for usage in usages if usage.role == "definition"}
     if not usages:
         return "mentioned"
@@ -203,12 +215,12 @@ def _state(draft: Draft) -> State:
     return "off" if defined == {"off"} and _nothing_switches_on(draft) else "conditional"
 
 
-def _nothing_switches_on(draft: Draft) -> bool:
+def _nothing_switches_on(draft: MarkerDraft) -> bool:
     usages = usages_of(draft.context)
     return not any(usage.sets not in (None, "off") or usage.by_presence for usage in usages) and is_a_switch(draft)
 
 
-def is_a_switch(draft: Draft) -> bool:
+def is_a_switch(draft: MarkerDraft) -> bool:
     """Whether 0 means that the workaround is off."""
     reads = [usage for usage in usages_of(draft.context) if usage.sets is None]
     only_a_number = bool(reads) and all(usage.as_value for usage in reads)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bot import config
+from bot.assess.versions import parse_version
 from bot.config import VERSION_PARTS, Version
 from bot.git import GitError
-from bot.judge.versions import parse_version
-from bot.languages.evaluation import LARGEST, Ranges, value_of
-from bot.languages.expressions import parse
-from bot.languages.source import decode
 from bot.scan import Target
+from bot.syntax.evaluation import LARGEST, Ranges, value_of
+from bot.syntax.expressions import parse
+from bot.text import decode
 
 _LARGEST_PART = 2**31 - 1  # low enough for `MAJOR * 1000000000` not to overflow
 _MOST_MATCHES = 1000

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from bot import rulebook
 from bot.languages import comments
-from bot.languages.limits import REACH, check_sites
-from bot.languages.source import Source, Span, offsets_of
 from bot.model import Kind, Site
 from bot.scan import references
-from bot.scan.sightings import NoteSighting
+from bot.scan.occurrences import NoteOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
+from bot.syntax.limits import REACH, check_sites
+from bot.syntax.source import Source, Span, offsets_of
 
 _NEAR = 12  # lines of a comment, in each direction, that may still speak of the same thing
 _POINTS_ON = re.compile(r"(?i)\W*(?:(?:see|x?refs?|cf|more|for more|for details)\b|reference|https?:|issue|bug|track)")
@@ -27,7 +27,7 @@ class _Word(NamedTuple):
     is_comment: bool  # not a docstring
 
 
-def find_notes(source: Source, vocabulary: Vocabulary, taken: set[int]) -> Iterator[NoteSighting]:
+def find_notes(source: Source, vocabulary: Vocabulary, taken: set[int]) -> Iterator[NoteOccurrence]:
     words: dict[int, _Word] = {}
     for word in _words(source, vocabulary):
         if word.line not in taken and words.setdefault(word.line, word).kind != word.kind == "workaround":
@@ -152,7 +152,7 @@ def _widened(lines: dict[int, str], item: list[int], words: dict[int, _Word], do
     return list(range(top, last + 1))
 
 
-def _sighting(source: Source, words: list[_Word], lines: dict[int, str], text: str, what: str) -> NoteSighting:
+def _sighting(source: Source, words: list[_Word], lines: dict[int, str], text: str, what: str) -> NoteOccurrence:
     """Its id comes from what it cites and where, so that rewording it changes nothing."""
     main = next((word for word in words if word.kind == "workaround"), words[0])
     scope = source.reader.scope(source, words[0].offset)
@@ -167,7 +167,7 @@ def _sighting(source: Source, words: list[_Word], lines: dict[int, str], text: s
     )
     above = lines.get(first.line - 1, "")
     above = "" if _keywords().search(above) else above
-    return NoteSighting(
+    return NoteOccurrence(
         main.kind,
         main.name,
         first,

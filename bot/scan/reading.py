@@ -8,25 +8,25 @@ from functools import partial
 
 from bot import languages
 from bot.git import GitError
-from bot.languages.limits import MAX_FILE_BYTES, PastLimit
-from bot.languages.source import UTF16_MARKS
 from bot.model import Problem, Progress
 from bot.scan.cache import Cache
 from bot.scan.files import find_sightings
+from bot.scan.occurrences import Occurrence
 from bot.scan.parallel import in_batches
-from bot.scan.sightings import Sighting
 from bot.scan.tree import File, Tree
 from bot.scan.vocabulary import Vocabulary
+from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
+from bot.text import UTF16_MARKS
 
 _BATCH = 40  # files. No more than one batch is quicker to read than to search.
 _LONGEST_PATHSPEC = 100  # git tries each entry on each path
 
-Yield = tuple[Sighting, ...] | Problem
+Yield = tuple[Occurrence, ...] | Problem
 
 
 def read_tree(
     tree: Tree, under: str, vocabulary: Vocabulary, cache: Cache, progress: Progress | None
-) -> tuple[list[Sighting], list[Problem]]:
+) -> tuple[list[Occurrence], list[Problem]]:
     key = ("files", tree.place, under, vocabulary)
     try:
         inside = [file for file in tree.files() if file.path.startswith(under)]
@@ -47,7 +47,7 @@ def read_tree(
     except GitError as error:
         return [], [Problem(under or ".", str(error))]
 
-    sightings: list[Sighting] = []
+    occurrences: list[Occurrence] = []
     problems: list[Problem] = []
     kept: dict[tuple[str, str | None], Yield] = {}
     for file in files:
@@ -55,11 +55,11 @@ def read_tree(
         if isinstance(result, Problem):
             problems.append(result)  # it may be mended by the next run
         else:
-            sightings += result
+            occurrences += result
             kept |= {file[:2]: result} if file.version else {}
     if kept.keys() - known.keys():
         cache.put(key, kept)
-    return sightings, problems
+    return occurrences, problems
 
 
 def _candidates(tree: Tree, files: list[File], under: str, others: list[str], needles: list[str] | None) -> list[File]:

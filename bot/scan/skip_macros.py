@@ -4,13 +4,13 @@ import re
 
 from bot import rulebook
 from bot.languages.braces import call_end
-from bot.languages.findings import Nature, Skip
-from bot.languages.limits import REACH
-from bot.languages.source import Source
 from bot.model import Site
 from bot.scan.macros import about, own_comment
-from bot.scan.sightings import SkipSighting
+from bot.scan.occurrences import SkipOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
+from bot.syntax.findings import Nature, Skip
+from bot.syntax.limits import REACH
+from bot.syntax.source import Source
 
 _NATURES: tuple[Nature, ...] = ("conditional", "plain", "defect")
 _DEFINES = re.compile(
@@ -20,7 +20,7 @@ _DIRECTIVE = re.compile(r"\s*#\s*(?:define\s+(\w+))?")
 _FRAMEWORK = re.compile(r"""#\s*include\s*[<"][^\n]{0,100}(?i:catch|gtest)""")
 
 
-def find(source: Source, vocabulary: Vocabulary, taken: set[int]) -> tuple[list[Skip], list[SkipSighting]]:
+def find(source: Source, vocabulary: Vocabulary, taken: set[int]) -> tuple[list[Skip], list[SkipOccurrence]]:
     """The calls and the definitions."""
     own = {start: end for start, end, _ in vocabulary.names("skip", source.text)}
     words = dict(source.words(rulebook.load("markers")["skip"]["needles"])) | own
@@ -42,7 +42,7 @@ def _nature(name: str) -> Nature | None:
     return next((nature for nature in _NATURES if rule("skip", nature).fullmatch(name)), None)
 
 
-def _definition(source: Source, start: int, end: int, taken: set[int]) -> SkipSighting:
+def _definition(source: Source, start: int, end: int, taken: set[int]) -> SkipOccurrence:
     name, (first, last) = source.text[start:end], source.statement(start)
     body = re.findall(r"\w+", source.code[end : min(last, end + REACH)])
     holds_a_skip = any(_nature(word) for word in body if "SKIP" in word and len(word) < 200)
@@ -51,7 +51,7 @@ def _definition(source: Source, start: int, end: int, taken: set[int]) -> SkipSi
         taken.update(lines)
     text = " . ".join([about(name, [source.comment_on(line) for line in lines]), *source.strings(end, last)])
     site = Site(source.path, source.line_of(start), "definition", code=source.folded(first, last))
-    return SkipSighting("skip", name, site, text, sure=holds_a_skip)
+    return SkipOccurrence("skip", name, site, text, sure=holds_a_skip)
 
 
 def _call(source: Source, start: int, end: int, nature: Nature | None, vocabulary: Vocabulary) -> Skip | None:

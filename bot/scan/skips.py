@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from bot import languages, rulebook
 from bot.languages import comments, lit
-from bot.languages.findings import Guard, Skip
-from bot.languages.source import Source, without_leader
 from bot.model import Site
 from bot.scan import gates, skip_macros
 from bot.scan.macros import about
-from bot.scan.sightings import SkipSighting
+from bot.scan.occurrences import SkipOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
+from bot.syntax.findings import Guard, Skip
+from bot.syntax.source import Source, without_leader
 
 # Rust's #[cfg(...)] leaves the test out too, and has a comment of its own.
 _DECORATOR = re.compile(r"\s*(?:@\w|#\[(?!cfg\())")
@@ -33,7 +33,7 @@ class _Comments(NamedTuple):
 
 def find_skips(
     source: Source, vocabulary: Vocabulary, taken: set[int], only: Container[int] | None = None
-) -> Iterator[SkipSighting]:
+) -> Iterator[SkipOccurrence]:
     """`only` narrows it to the skips on some lines."""
     calls, definitions = skip_macros.find(source, vocabulary, taken)
     yield from definitions
@@ -48,7 +48,7 @@ def find_skips(
         previous = skip.start
 
 
-def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> Iterator[SkipSighting]:
+def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> Iterator[SkipOccurrence]:
     reason = ". ".join(source.strings(skip.start, skip.end)) if skip.reason is None else skip.reason
     if skip.comment is None:
         near = _comments(source, skip, reason, previous)
@@ -67,7 +67,7 @@ def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> It
     line, code = source.line_of(skip.start), skip.code(source)
     condition = source.folded(*near.guard, comments=False) if near.guard else ""
     test = source.path if skip.comment is not None else skip.scope.name if skip.scope.is_test else None
-    seen = SkipSighting(
+    seen = SkipOccurrence(
         "skip",
         skip.name,
         Site(source.path, line, "use", test or None, code),

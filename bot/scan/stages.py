@@ -7,7 +7,7 @@ from bot.git import GitError
 from bot.model import Progress, Scan
 from bot.scan import Target
 from bot.scan.cache import Cache
-from bot.scan.markers import Draft, Past, draft_markers, finish
+from bot.scan.markers import MarkerDraft, Past, draft_markers, finish
 from bot.scan.reading import read_tree
 from bot.scan.vocabulary import Vocabulary
 
@@ -19,9 +19,9 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     def excluded(path: str) -> bool:
         return matches(path.removeprefix(target.project))
 
-    sightings, problems = read_tree(target.tree, target.project, Vocabulary.of(config), store, progress)
-    drafts = draft_markers(sightings, config, lambda path: path.startswith(target.folder) and not excluded(path))
-    shown = [draft for draft in drafts if draft.sightings]
+    occurrences, problems = read_tree(target.tree, target.project, Vocabulary.of(config), store, progress)
+    drafts = draft_markers(occurrences, config, lambda path: path.startswith(target.folder) and not excluded(path))
+    shown = [draft for draft in drafts if draft.occurrences]
     pasts, notes = _history(target, shown, store, progress) if history and shown else ({}, [])
     scan = Scan(
         target.repository,
@@ -40,7 +40,7 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
 
 
 def _history(
-    target: Target, drafts: list[Draft], store: Cache, progress: Progress | None
+    target: Target, drafts: list[MarkerDraft], store: Cache, progress: Progress | None
 ) -> tuple[dict[str, Past], list[str]]:
     from bot.scan.dates import date_markers
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot import rulebook
-from bot.languages.source import decode
 from bot.model import IssueRef, Marker, Scan, is_jira_key
 from bot.scan import Target, references
 from bot.scan.cache import Cache
-from bot.scan.markers import Draft, draft_markers, usages_of
+from bot.scan.markers import MarkerDraft, draft_markers, usages_of
 from bot.scan.reading import read_tree
 from bot.scan.renumbering import Restart, find_restart
 from bot.scan.vocabulary import Vocabulary, rule
+from bot.text import decode
 
 _VERSION_MACRO = re.compile(r"(?i)VERSION|(?<![A-Z])(?:VER|MAJOR|MINOR|PATCH|PATCHLEVEL)(?![A-Z])|^__GNUC__$")
 _MANIFESTS = ("CMakeLists.txt", "Cargo.toml", "go.mod", "package.json", "pyproject.toml", "setup.py", "pom.xml")
@@ -42,8 +42,8 @@ class Survey:
 
 
 def survey(target: Target, scan: Scan, cache: Cache) -> Survey:
-    sightings, _ = read_tree(target.tree, target.project, Vocabulary(), cache, None)
-    drafts, markers = draft_markers(sightings, target.config, lambda path: True), scan.markers
+    occurrences, _ = read_tree(target.tree, target.project, Vocabulary(), cache, None)
+    drafts, markers = draft_markers(occurrences, target.config, lambda path: True), scan.markers
     paths = [marker.sites[0].path for marker in markers]
     keys = ({ref.rpartition("-")[0] for ref in marker.tracking if is_jira_key(ref)} for marker in markers)
     restart = find_restart(target.git, target.commit, scan) if target.git and target.commit and scan.dated else None
@@ -83,8 +83,8 @@ def _vendored_folder(path: str) -> str:
     return next(("/".join(folders[:at]) for at, name in enumerate(folders, 1) if name.lower() in known), "")
 
 
-def _version_macros(draft: Draft) -> Iterator[str]:
-    texts = (text for use in usages_of(draft.sightings) for text in (use.value, *(one.text for one in use.under)))
+def _version_macros(draft: MarkerDraft) -> Iterator[str]:
+    texts = (text for use in usages_of(draft.occurrences) for text in (use.value, *(one.text for one in use.under)))
     # A call such as MAKE_VERSION(6, 2) has no value of its own, and an include guard is compared with nothing.
     names = {
         name for text in texts if re.search("[<>=]", text) for name in re.findall(r"\b[A-Za-z_]\w*+(?! ?\()", text)
@@ -92,7 +92,7 @@ def _version_macros(draft: Draft) -> Iterator[str]:
     return (name for name in sorted(names) if name.isascii() and _VERSION_MACRO.search(name) and name != draft.name)
 
 
-def _skip_macros(markers: Sequence[Marker], drafts: Sequence[Draft]) -> dict[str, Counter[tuple[bool, str]]]:
+def _skip_macros(markers: Sequence[Marker], drafts: Sequence[MarkerDraft]) -> dict[str, Counter[tuple[bool, str]]]:
     """A framework's own skip is a gate here and debt there, so its name settles nothing."""
     own = {draft.name for draft in drafts if draft.context or rule("skip", "conditional").fullmatch(draft.name)}
     found: dict[str, Counter[tuple[bool, str]]] = defaultdict(Counter)

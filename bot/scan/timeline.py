@@ -13,23 +13,23 @@ from functools import cache, partial
 from bot import languages, rulebook
 from bot.config import path_matcher
 from bot.git import GitError, Repository
-from bot.languages.limits import MAX_FILE_BYTES, PastLimit
-from bot.model import Introduced, Progress, Timeline, Turn
+from bot.model import CountChange, Introduced, Progress, Timeline
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.files import find_sightings
 from bot.scan.history import patches_at_hand
 from bot.scan.ids import fingerprint
 from bot.scan.markers import draft_markers, finish, last_name
+from bot.scan.occurrences import MacroOccurrence, Occurrence, Single, SkipOccurrence
 from bot.scan.parallel import in_batches
 from bot.scan.reading import read_tree
-from bot.scan.sightings import MacroSighting, Sighting, Single, SkipSighting
 from bot.scan.tree import CommitTree
 from bot.scan.vocabulary import Vocabulary
+from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
 
 _BATCH = 100  # commits
 
-Files = dict[str, tuple[Sighting, ...] | None]  # by path, what it then held; None if that could not be read
+Files = dict[str, tuple[Occurrence, ...] | None]  # by path, what it then held; None if that could not be read
 
 
 def read_timeline(target: Target, store: Cache, progress: Progress | None) -> Timeline:
@@ -52,9 +52,9 @@ def _timeline(target: Target, git: Repository, tip: str, store: Cache, progress:
     versions = _versions(git, [at.commit for at, _ in line], last, vocabulary, store, progress) if last else {}
 
     # A comment can gain or lose its ticket on a line with no needle. The file's last commit settles that.
-    sightings, problems = read_tree(CommitTree(git, tip), target.project, vocabulary, store, progress)
+    occurrences, problems = read_tree(CommitTree(git, tip), target.project, vocabulary, store, progress)
     today, unread = defaultdict(list), {problem.path for problem in problems}
-    for seen in sightings:
+    for seen in occurrences:
         today[seen.site.path].append(seen)
     for path in last.keys() & {*today, *(path for files in versions.values() for path in files)} - unread:
         versions[last[path]][path] = tuple(today[path])
@@ -121,13 +121,13 @@ def _read(
 class _Ledger:
     """The markers of each file, as one commit after another changes them."""
 
-    def __init__(self, target: Target, ever: Sequence[Sighting]) -> None:
+    def __init__(self, target: Target, ever: Sequence[Occurrence]) -> None:
         self._target, self._excluded = target, path_matcher(target.config.exclude)
         self._called = {last_name(seen) for seen in ever if isinstance(seen, Single) and seen.site.role == "use"}
-        names = {seen.name for seen in ever if isinstance(seen, MacroSighting)}
+        names = {seen.name for seen in ever if isinstance(seen, MacroOccurrence)}
         suffixes = rulebook.load("markers")["workaround"]["helper_suffixes"]
         self._owners = {name + suffix: name for name in names for suffix in suffixes}
-        self._definitions: dict[str, dict[str, Sighting]] = defaultdict(dict)  # of skips, by name and path
+        self._definitions: dict[str, dict[str, Occurrence]] = defaultdict(dict)  # of skips, by name and path
         self._macros: dict[str, set[str]] = defaultdict(set)  # by path
         self._singles: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)  # kinds and fingerprints, by path
         self._homes = Counter[str]()  # how many files name each macro
@@ -135,10 +135,10 @@ class _Ledger:
     def shows(self, path: str) -> bool:
         return path.startswith(self._target.folder) and not self._excluded(path.removeprefix(self._target.project))
 
-    def enter(self, at: Introduced, files: Files) -> Turn:
+    def enter(self, at: Introduced, files: Files) -> CountChange:
         for path, held in files.items():
             for seen in held or ():
-                if isinstance(seen, SkipSighting) and seen.site.role == "definition":
+                if isinstance(seen, SkipOccurrence) and seen.site.role == "definition":
                     self._definitions[seen.name][path] = seen
         shift = Counter[str]()
         came: list[tuple[str, str, str]] = []  # path, kind and fingerprint
@@ -156,21 +156,21 @@ class _Ledger:
         retired = sorted(id for id, by in shift.items() if by and not self._homes[id])
         for same in (slice(1, 3), slice(0, 2)):  # it moved to another file; or it was reworded, or its test renamed
             came, went = _unmatched(came, went, same), _unmatched(went, came, same)
-        return Turn(at, len(born) + len(came), len(retired) + len(went), tuple(retired))
+        return CountChange(at, len(born) + len(came), len(retired) + len(went), tuple(retired))
 
-    def _markers(self, path: str, held: Sequence[Sighting]) -> tuple[set[str], Counter[tuple[str, str]]]:
+    def _markers(self, path: str, held: Sequence[Occurrence]) -> tuple[set[str], Counter[tuple[str, str]]]:
         config, home = self._target.config, self._target.parent or self._target.repository
         # What the rest of the tree would tell a scan: which decorators are in use, and which macros skip.
         own = [
             seen
             for seen in held
-            if not (isinstance(seen, SkipSighting) and seen.site.role == "use" and seen.defines in self._called)
+            if not (isinstance(seen, SkipOccurrence) and seen.site.role == "use" and seen.defines in self._called)
         ]
-        used = sorted({last_name(seen) for seen in own if isinstance(seen, SkipSighting)})
+        used = sorted({last_name(seen) for seen in own if isinstance(seen, SkipOccurrence)})
         borrowed = [seen for name in used for where, seen in self._definitions[name].items() if where != path]
         macros, singles = set(), Counter[tuple[str, str]]()
         for draft in draft_markers([*own, *borrowed], config, path.__eq__):
-            for seen in draft.sightings[:1]:
+            for seen in draft.occurrences[:1]:
                 if not isinstance(seen, Single):
                     macros.add(draft.id.removesuffix(draft.name) + self._owners.get(draft.name, draft.name))
                 elif seen.kind != "skip" or not finish(draft, config, home, None).gate:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from bot.git import Repository
-from bot.languages.limits import MAX_FILE_BYTES
+from bot.syntax.limits import MAX_FILE_BYTES
 
 _MISSING = "its content is missing from this copy of the repository"
 _SETTLED_NS = 2 * 10**9  # a file that changed more recently may change again with no new time stamp

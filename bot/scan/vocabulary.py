@@ -8,8 +8,8 @@ from itertools import islice
 
 from bot import config, rulebook
 from bot.config import Config, Pattern, Reference
-from bot.languages.limits import MAX_SITES, check_sites
 from bot.model import Kind
+from bot.syntax.limits import MAX_SITES, check_sites
 
 _NAME = re.compile(r"\w[\w.]{0,200}(?<!\.)", re.ASCII)
 _REST = re.compile(r"\w{0,200}", re.ASCII)

@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.flows.checking.pulls import check_pulls
 from bot.flows.evidence.artifacts import collect
-from bot.flows.sweeping.report import Report, Request
+from bot.flows.sweeping.report import Request, SweepReport
 from bot.flows.sweeping.sweep import sweep
 from bot.flows.targets import Options
 from bot.render.words import count, printable
@@ -59,7 +59,7 @@ def drain_checks(name: str, shift: Shift) -> None:
         attempt(name, job, partial(work, number or commit), events, shift)
 
 
-def _log(name: str, report: Report, events: int) -> None:
+def _log(name: str, report: SweepReport, events: int) -> None:
     unread = (f"{problem.path} was not scanned: {problem.message}." for problem in report.scan.problems[:10])
     for warning in (*unread, *report.scan.notes, *report.warnings):
         log.warning("%s: %s", name, printable(warning))
@@ -69,5 +69,5 @@ def _log(name: str, report: Report, events: int) -> None:
             log.error("%s: failed: %s %s.", where, printable(step.action.summary), printable(step.error))
         else:
             log.info("%s: %s", where, printable(step.action.summary))
-    figures = count(len(report.judged), "marker"), count(len(report.steps), "action"), count(events, "event")
+    figures = count(len(report.assessments), "marker"), count(len(report.steps), "action"), count(events, "event")
     log.info("%s: swept %s, with %s, for %s", name, *figures)

@@ -21,7 +21,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.errors import Passing
 from bot.flows.housekeeping import prune_clones
 from bot.github.session import App
-from bot.server import chores
+from bot.server import periodic_jobs
 from bot.server.identity import worker_name
 from bot.server.logs import log
 from bot.server.queues import Queues, now
@@ -116,7 +116,7 @@ class _Worker:
             scheduler.add_job(task, "interval", seconds=seconds, next_run_time=now())
 
         def shared(name: str, seconds: float, chore: Callable[[], None]) -> None:
-            every(min(seconds, 30), lambda: chores.in_turn(name, seconds, chore, held))
+            every(min(seconds, 30), lambda: periodic_jobs.in_turn(name, seconds, chore, held))
 
         def renew() -> None:
             with suppress(SQLAlchemyError):  # the main loop reports it
@@ -132,7 +132,7 @@ class _Worker:
         every(leases.SECONDS / 6, renew)
         every(3600, lambda: prune_clones(self._settings, now()))
         hourly = min(interval.total_seconds(), 3600)
-        shared("list the App's repositories", hourly, lambda: chores.discover(app(), self._inbox, now()))
-        shared("ask for missed webhooks", 120, lambda: chores.redeliver(app(), self._totals, now()))
+        shared("list the App's repositories", hourly, lambda: periodic_jobs.discover(app(), self._inbox, now()))
+        shared("ask for missed webhooks", 120, lambda: periodic_jobs.redeliver(app(), self._totals, now()))
         shared("prune old events and jobs", 3600, prune)
         scheduler.start()

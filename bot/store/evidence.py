@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Engine, delete, func, insert, select, update
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from bot.errors import Passing
-from bot.results.records import Entry, Result
+from bot.results.records import ReportEntry, Result
 from bot.store import cause, connected
 from bot.store.tables import reports, results
 
@@ -23,7 +23,7 @@ _TRIES, _OLD_READ = 5, 50
 @dataclass(frozen=True)
 class Arrival:
     key: str
-    entry: Entry  # the store fills in its `results`
+    entry: ReportEntry  # the store fills in its `results`
     results: Sequence[Result] | None  # None if the run wrote no report
     any_commit: bool = False  # it is a repeat even of one that is stored for another commit
 
@@ -95,12 +95,12 @@ class EvidenceStore:
             first = connection.scalar(select(func.min(reports.c.added_at)).where(self._reports))
         return None if first is None else datetime.fromtimestamp(first, UTC)
 
-    def entries(self, since: datetime) -> list[Entry]:
+    def entries(self, since: datetime) -> list[ReportEntry]:
         query = select(reports).where(self._reports, reports.c.at >= int(since.timestamp()))
         with self._engine.connect() as connection:
             return [_entry(row) for row in connection.execute(query.order_by(reports.c.at, reports.c.key))]
 
-    def last_before(self, time: datetime) -> list[Entry]:
+    def last_before(self, time: datetime) -> list[ReportEntry]:
         """The last few of each platform."""
         rank = func.row_number().over(partition_by=reports.c.platform, order_by=(reports.c.at.desc(), reports.c.key))
         old = select(reports, rank.label("place")).where(self._reports, reports.c.at < int(time.timestamp())).subquery()
@@ -113,12 +113,12 @@ class EvidenceStore:
         return [Result(*row) for row in json.loads(zlib.decompress(data))] if data else []
 
 
-def _probe(entry: Entry) -> str:
+def _probe(entry: ReportEntry) -> str:
     return json.dumps({"probed": entry.probed, "lifted": entry.lifted})
 
 
-def _entry(row: Any) -> Entry:
+def _entry(row: Any) -> ReportEntry:
     probe = json.loads(row.probe)
     at, added_at = datetime.fromtimestamp(row.at, UTC), datetime.fromtimestamp(row.added_at, UTC)
     facts = row.run, row.platform, row.node, row.commit, row.toolchain
-    return Entry(*facts, at, added_at, row.results, probe["probed"], tuple(probe["lifted"]))
+    return ReportEntry(*facts, at, added_at, row.results, probe["probed"], tuple(probe["lifted"]))

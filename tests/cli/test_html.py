@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.model import Introduced, Timeline, Turn
+from bot.model import CountChange, Introduced, Timeline
 from bot.render.page.charts import over_time
 from tests.support import jira as jira_stand_in
 from tests.support.browser import chromium, opened
@@ -229,7 +229,9 @@ def test_an_edited_file_gets_no_permalink(widget, html, code):
 )
 def test_the_chart_copes_with_any_dates(first, last, unit, left):
     first, last = date.fromisoformat(first), date.fromisoformat(last)
-    chart = over_time(Timeline((Turn(Introduced("a", first), 2, 0), Turn(Introduced("b", last), 0, 1)), last))
+    chart = over_time(
+        Timeline((CountChange(Introduced("a", first), 2, 0), CountChange(Introduced("b", last), 0, 1)), last)
+    )
     assert (chart.unit, [period.left for period in chart.periods]) == (unit, left)
 
 

@@ -114,7 +114,7 @@ def test_a_sweep_with_no_evidence_takes_nothing_back_but_old_evidence_lapses(pro
 
 
 def test_what_the_dashboard_cannot_remember_is_left_alone(project, code, repo, sweep, monkeypatch):
-    monkeypatch.setattr("bot.plan.trials._ROOM", 0)
+    monkeypatch.setattr("bot.plan.run_summaries._ROOM", 0)
     code.commit({"conv_test.cpp": S2})
     issue = repo.issue(7)
     s2_runs(project)

@@ -5,9 +5,9 @@ import os
 import pytest
 
 from bot.errors import StopgapError
-from bot.jira import JiraTracker
 from bot.settings import Settings
-from bot.tickets import look_up
+from bot.trackers import look_up
+from bot.trackers.jira import JiraTracker
 from tests.support.jira import EMAIL, SECRET, TOKEN, Jira, serve
 from tests.support.repos import macro
 
@@ -18,7 +18,7 @@ both_editions = pytest.mark.parametrize("jira", ["cloud", "data-center"], indire
 @pytest.fixture
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr("bot.jira.pause", taken.append)
+    monkeypatch.setattr("bot.trackers.jira.pause", taken.append)
     return taken
 
 

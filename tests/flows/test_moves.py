@@ -5,7 +5,7 @@ import math
 import pytest
 
 from bot.model import IssueRef
-from bot.tickets.moves import Move, read_move
+from bot.trackers.moves import Move, read_move
 from tests.support.repos import macro
 
 NAME, NEW = "WORKAROUND_ISSUE_7", "https://github.com/acme/mono/issues/40"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.flows.judging.tested import Finder
+from bot.evidence.governed_tests import Finder
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
 from bot.results.joining import WORD, by_filter

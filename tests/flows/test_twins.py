@@ -230,7 +230,7 @@ def test_the_notice_says_when_the_workarounds_own_pull_request_closed_it(closed_
 
 
 def test_the_search_is_made_again_once_the_latest_issues_no_longer_reach_back(commit, repo, hub, monkeypatch, apply):
-    monkeypatch.setattr("bot.flows.judging.twins._PAGE", PAGE)
+    monkeypatch.setattr("bot.trackers.github.link_search._PAGE", PAGE)
     apply()
     repo.issue(5, title=NAME)
     hub.wait(days=1)

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from bot.languages.evaluation import LARGEST, truth_of
-from bot.languages.expressions import parse
+from bot.syntax.evaluation import LARGEST, truth_of
+from bot.syntax.expressions import parse
 from tests.support.tools import program
 
 MINIMUM = 600

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.model import Decision
-from bot.plan.blocks import Entry, FirstRun, Past, Record, Status, read_record, with_record
+from bot.plan.blocks import FirstRun, IndexEntry, Record, RememberedHistory, Status, read_record, with_record
 
 AT = datetime(2030, 1, 7, 12, tzinfo=UTC)
 
@@ -38,7 +38,7 @@ def test_a_version_1_dashboard():
         '"8":{"follow_up":"follow-up:w","reopened":true}},"released":true} -->'
     )
     assert read_record(block) == Record(
-        "dashboard", index={7: Entry(AT, AT), 8: Entry(reopened=True, follow_up="follow-up:w")}, released=True
+        "dashboard", index={7: IndexEntry(AT, AT), 8: IndexEntry(reopened=True, follow_up="follow-up:w")}, released=True
     )
 
 
@@ -47,7 +47,7 @@ def test_a_version_1_dashboard_that_remembers_history():
         '<!-- stopgap:v1 dashboard {"history":{"W":{"cited":["a/b\\u00237"],"deleted":["def","2025-01-01"],'
         '"introduced":["abc","2024-03-05"]}}} -->'
     )
-    past = Past(("abc", date(2024, 3, 5)), ("def", date(2025, 1, 1)), ("a/b#7",))
+    past = RememberedHistory(("abc", date(2024, 3, 5)), ("def", date(2025, 1, 1)), ("a/b#7",))
     assert read_record(block) == Record("dashboard", history={"W": past})
 
 
@@ -63,7 +63,7 @@ def test_a_version_1_reply():
 
 def test_a_version_1_dashboard_with_decisions_and_a_packed_index():
     block = '<!-- stopgap:v1 dashboard {"decided":[7],"packed":"eNozVzAEAAEZAIk="} -->'
-    assert read_record(block) == Record("dashboard", index={7: Entry(), 8: Entry()}, decided=(7,))
+    assert read_record(block) == Record("dashboard", index={7: IndexEntry(), 8: IndexEntry()}, decided=(7,))
 
 
 @given(st.lists(st.sampled_from(["-", ">", "<!", "\n", " ", "@a", "#1", "é", "\\", '"', "%"]), min_size=1).map("".join))

@@ -3,11 +3,11 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+from bot.assess import judge
 from bot.config import PolicyChange
-from bot.judge import judge
 from bot.model import Link, Marker, Scan, Site, Ticket
 from bot.plan import make_plan
-from bot.plan.blocks import Entry, Record, read_record, with_record
+from bot.plan.blocks import IndexEntry, Record, read_record, with_record
 from bot.plan.observed import Observed
 from bot.policy import resolve_policy
 from bot.render.markdown import MAX_BODY, Place
@@ -46,14 +46,20 @@ def test_ten_thousand_markers_fit_and_it_says_what_it_left_out():
         )
         tickets[ref] = Ticket(ref, ("open", "closed", "unreadable")[n % 3], closed_at=now)
     scan, place = Scan("acme/widget", "a" * 40, tuple(markers)), Place("acme/widget", "https://github.com/acme/widget")
-    judged, policy = judge(scan, tickets, timedelta(180), now), resolve_policy(PolicyChange())
-    body = make_plan(scan, judged, Observed((), {}), baseline=None, policy=policy, place=place, now=now).actions[0].body
+    assessments, policy = judge(scan, tickets, timedelta(180), now), resolve_policy(PolicyChange())
+    body = (
+        make_plan(scan, assessments, Observed((), {}), baseline=None, policy=policy, place=place, now=now)
+        .actions[0]
+        .body
+    )
     assert len(body.encode()) <= MAX_BODY
     assert body.count("\n| `WORKAROUND") + sum(map(int, re.findall(r"Not shown: (\d+) more\.", body))) == 10_000
     assert "more areas" in body
 
 
 def test_an_index_of_ten_thousand_issues_fits():
-    record = Record("dashboard", index={n * n % 99_991: Entry() for n in range(1, 10_001)} | {5: Entry(reopened=True)})
+    record = Record(
+        "dashboard", index={n * n % 99_991: IndexEntry() for n in range(1, 10_001)} | {5: IndexEntry(reopened=True)}
+    )
     body = with_record("", record)
     assert (len(body) < MAX_BODY // 4, read_record(body) == record) == (True, True)

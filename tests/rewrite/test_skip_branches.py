@@ -4,12 +4,12 @@ import itertools
 import random
 import subprocess
 
-from bot.languages.source import Source
 from bot.model import Marker
 from bot.rewrite.edits import edited
 from bot.rewrite.skips import lifted_where_safe
 from bot.scan.files import find_sightings
 from bot.scan.vocabulary import Vocabulary
+from bot.syntax.source import Source
 from tests.support.tools import program
 
 CASES = 150

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.config import Config
-from bot.languages import limits
 from bot.scan.files import find_sightings
 from bot.scan.markers import draft_markers, finish
 from bot.scan.vocabulary import Vocabulary
+from bot.syntax import limits
 from tests.support.repos import macro
 from tests.support.samples import EXPECTED, FILES
 
@@ -35,7 +35,7 @@ TEXTS = st.lists(st.sampled_from(PIECES) | st.sampled_from(WORDS) | st.sampled_f
 
 def markers_in(path, data):
     drafts = draft_markers(find_sightings(path, data, Vocabulary()), Config(), lambda path: True)
-    return [finish(draft, Config(), "acme/widget", None) for draft in drafts if draft.sightings]
+    return [finish(draft, Config(), "acme/widget", None) for draft in drafts if draft.occurrences]
 
 
 @settings(max_examples=600)

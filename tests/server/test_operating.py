@@ -12,7 +12,7 @@ from sqlalchemy import select
 
 from bot.flows.housekeeping import prune_clones
 from bot.github.session import App
-from bot.server import chores, logs
+from bot.server import logs, periodic_jobs
 from bot.server.identity import worker_name
 from bot.settings import Settings
 from bot.store import tables
@@ -122,7 +122,7 @@ def test_missed_webhooks_are_asked_for_again_once_the_way_is_open(server, hub):
     def redeliver():
         hub.wait(minutes=5)
         hub.redelivered.clear()
-        chores.redeliver(App(server.settings.api_url, server.settings.app), server.totals, hub.now)
+        periodic_jobs.redeliver(App(server.settings.api_url, server.settings.app), server.totals, hub.now)
         return hub.redelivered
 
     hub.delivered("too old", 0)

@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from bot.rewrite.draft import Draft
+from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite
 from bot.rewrite.macros import resolve
 from bot.rewrite.switch import Switch
@@ -11,7 +11,7 @@ from bot.scan.files import source_of
 
 def without(text, path="a.cpp", *, keep=False, name="WA"):
     data = dedent(text).encode()
-    draft = Draft(source_of(path, data), data)
+    draft = FileDraft(source_of(path, data), data)
     if obstacles := resolve(draft, Switch(name, keep, int(keep))):
         raise CannotRewrite(obstacles)
     return draft.data.decode()

@@ -6,32 +6,32 @@ from datetime import datetime
 from functools import cache
 from urllib.parse import urlsplit
 
+from bot.assess import judge
+from bot.assess.expiry import Schedule, with_expiry
 from bot.changes.closings import Closing, Message, find_closings
 from bot.changes.findings import Review, about_markers, cites_any, in_order
 from bot.changes.freed import freed, with_minimums
-from bot.changes.pairs import Change, compare, may_hide_old_debt
+from bot.changes.pairs import MarkerChange, compare, may_hide_old_debt
 from bot.errors import StopgapError
-from bot.flows.checking.sides import Sides, sides_of
+from bot.evidence.pins import read_pins, waiting_on
+from bot.evidence.upstream import Upstreams
+from bot.flows.checking.compared_trees import ComparedTrees, compared_trees
 from bot.flows.connection import issues_of
-from bot.flows.judging.decided import decider
-from bot.flows.judging.pinned import read_pins, waiting_on
-from bot.flows.judging.trackers import trackers_for
-from bot.flows.judging.unread import unread_decisions, unread_tickets
-from bot.flows.judging.upstream import Upstreams
+from bot.flows.gather.decided import decider
+from bot.flows.gather.trackers import trackers_for
+from bot.flows.gather.unread import unread_decisions, unread_tickets
 from bot.flows.targets import Options, cache_of, locate
 from bot.github.client import GitHubError
 from bot.github.issues import Issues
 from bot.github.schedule import GitHubSchedule
 from bot.github.session import Session, sign_in
-from bot.judge import judge
-from bot.judge.expiry import Schedule, with_expiry
-from bot.languages.source import decode
-from bot.model import IssueRef, Judged, Marker, Scan, Ticket
+from bot.model import Assessment, IssueRef, Marker, Scan, Ticket
 from bot.policy import resolve_policy
 from bot.render.words import count
 from bot.scan import Target, scan
 from bot.settings import Settings
-from bot.tickets import Tracker, Unavailable, look_up
+from bot.text import decode
+from bot.trackers import Tracker, Unavailable, look_up
 
 Connect = Callable[[], Session | str]  # or why there is none
 
@@ -57,48 +57,48 @@ def check(request: CheckRequest, settings: Settings, now: datetime) -> Review:
         except StopgapError as error:  # a hook must work on a train, and with a token that has expired
             return str(error).rstrip(".")
 
-    sides = sides_of(checkout, request.base, request.options, untracked=request.untracked)
-    return review(replace(sides, messages=request.messages + sides.messages), connect, request.options, settings, now)
+    trees = compared_trees(checkout, request.base, request.options, untracked=request.untracked)
+    return review(replace(trees, messages=request.messages + trees.messages), connect, request.options, settings, now)
 
 
-def review(sides: Sides, connect: Connect, options: Options, settings: Settings, now: datetime) -> Review:
+def review(trees: ComparedTrees, connect: Connect, options: Options, settings: Settings, now: datetime) -> Review:
     def read(target: Target | None, *, history: bool = False) -> Scan:
         if not target:
-            return Scan(sides.head.repository, None, ())
+            return Scan(trees.head.repository, None, ())
         return scan(target, history=history, cache=cache_of(options, settings), progress=options.progress)
 
-    config, source = sides.head.config, cache(lambda path: _text(sides.head, path))
-    base, head = read(sides.base), read(sides.head)
+    config, source = trees.head.config, cache(lambda path: _text(trees.head, path))
+    base, head = read(trees.base), read(trees.head)
     changes = compare(base, head, source)
-    closings = find_closings(sides.messages, head.repository, urlsplit(settings.web_url).netloc)
-    pins, old_pins = read_pins(sides.head), read_pins(sides.base or sides.head)
+    closings = find_closings(trees.messages, head.repository, urlsplit(settings.web_url).netloc)
+    pins, old_pins = read_pins(trees.head), read_pins(trees.base or trees.head)
     moved = set(pins) ^ set(old_pins)
-    raised = sides.proposed or (
-        sides.base and (base.versions, base.area_versions) != (head.versions, head.area_versions)
+    raised = trees.proposed or (
+        trees.base and (base.versions, base.area_versions) != (head.versions, head.area_versions)
     )
     needed = closings or moved or raised or any(change.type == "added" for change in changes)
     session = connect() if needed else "none was needed"
-    if isinstance(session, Session) and named(sides, session) != sides:
-        return review(named(sides, session), lambda: session, options, settings, now)
-    issues = issues_of(session, sides.head) if isinstance(session, Session) else None
+    if isinstance(session, Session) and named(trees, session) != trees:
+        return review(named(trees, session), lambda: session, options, settings, now)
+    issues = issues_of(session, trees.head) if isinstance(session, Session) else None
     policy = resolve_policy(config.policy)
     trackers: list[Tracker] = [Unavailable(str(session))]
     if issues:
-        trackers = trackers_for(issues, sides.head, options, settings, default_tip=sides.default_tip)
+        trackers = trackers_for(issues, trees.head, options, settings, default_tip=trees.default_tip)
 
     added = {change.marker.id for change in changes if change.type == "added"}
     if options.history and config.renumbers:
         cited = [marker for marker in head.markers if cites_any(marker, closings)]
         if _has_bare_number([*cited, *(change.after for change in changes)]):
-            head = read(sides.head, history=True)
+            head = read(trees.head, history=True)
         if _has_bare_number(change.before for change in changes):
-            base = read(sides.base, history=True)
+            base = read(trees.base, history=True)
     elif options.history and issues and _may_be_doubted(_at_stake(head, added, closings), added, trackers):
-        head = read(sides.head, history=True)
+        head = read(trees.head, history=True)
 
     before = after = head  # the head's markers, by the base's minimums and pins and by its own
     if raised:
-        proposed = read(replace(sides.head, config=sides.proposed)) if sides.proposed else head
+        proposed = read(replace(trees.head, config=trees.proposed)) if trees.proposed else head
         before, after = with_minimums(head, base), with_minimums(head, proposed)
     unread = []
     if issues:
@@ -116,32 +116,32 @@ def review(sides: Sides, connect: Connect, options: Options, settings: Settings,
         upstreams = Upstreams(session, settings, cache_of(options, settings))
         before = upstreams.ruled(before, old_pins, tickets)
         at_stake, after = (upstreams.ruled(one, pins, tickets) for one in (at_stake, after))
-    judged = {item.marker.id: item for item in judge(at_stake, tickets, policy.remind_after, now)}
+    assessments = {item.marker.id: item for item in judge(at_stake, tickets, policy.remind_after, now)}
 
-    changes = _refreshed(changes, base, head, judged.values())
+    changes = _refreshed(changes, base, head, assessments.values())
     undated = head if config.renumbers and not head.dated and _has_bare_number(at_stake.markers) else None
-    findings = about_markers(changes, judged, closings, config.check, undated=undated)
+    findings = about_markers(changes, assessments, closings, config.check, undated=undated)
     old, new = (judge(one, tickets, policy.remind_after, now) for one in (before, after))
     findings += freed(old, new, config.check.freed)
     unread += _unusable(marker for marker in at_stake.markers if marker.id in added)
     unread += [pin.warning for pin in pins if pin.fault and pin in moved]
-    doubts = (item.reason for item in judged.values() if item.ruling and item.verdict == "unknown")
+    doubts = (item.reason for item in assessments.values() if item.ruling and item.verdict == "unknown")
     unread += list(dict.fromkeys(doubts))[:3] if issues else []
-    warnings = [*sides.warnings, *unread, *_incomplete(base, head), *unread_tickets(judged.values(), 3)]
+    warnings = [*trees.warnings, *unread, *_incomplete(base, head), *unread_tickets(assessments.values(), 3)]
     if undated:
         warnings.append("`renumbered` needs the history, so a bare number that may be an old one was not judged.")
-    if (sides.merging or may_hide_old_debt(base, head)) and any(finding.level == "fail" for finding in findings):
-        cause = "a merge is in progress" if sides.merging else "part of the base could not be read"
+    if (trees.merging or may_hide_old_debt(base, head)) and any(finding.level == "fail" for finding in findings):
+        cause = "a merge is in progress" if trees.merging else "part of the base could not be read"
         warnings.append(f"No marker fails the check: {cause}, so what looks new may be old.")
         findings = [replace(finding, level="warn") if finding.level == "fail" else finding for finding in findings]
-    return Review(base, head, changes, in_order([*sides.findings, *findings]), warnings)
+    return Review(base, head, changes, in_order([*trees.findings, *findings]), warnings)
 
 
-def named(sides: Sides, session: Session) -> Sides:
+def named(trees: ComparedTrees, session: Session) -> ComparedTrees:
     """GitHub knows the repository's name today, and whose issues a fork's bare numbers mean."""
     name, parent = session.repository.name, session.repository.parent
-    base = sides.base and replace(sides.base, repository=name, parent=parent)
-    return replace(sides, base=base, head=replace(sides.head, repository=name, parent=parent))
+    base = trees.base and replace(trees.base, repository=name, parent=parent)
+    return replace(trees, base=base, head=replace(trees.head, repository=name, parent=parent))
 
 
 def _text(target: Target, path: str) -> str:
@@ -185,10 +185,12 @@ def _as_shown(tickets: dict[str, Ticket], issues: Issues | None) -> dict[str, Ti
     return {ref: replace(ticket, state="open") if is_reopened(ticket) else ticket for ref, ticket in tickets.items()}
 
 
-def _refreshed(changes: Sequence[Change], base: Scan, head: Scan, judged: Iterable[Judged]) -> list[Change]:
+def _refreshed(
+    changes: Sequence[MarkerChange], base: Scan, head: Scan, assessments: Iterable[Assessment]
+) -> list[MarkerChange]:
     """With the links as the history and the tickets have since shown them to be."""
     old, new = ({marker.id: marker for marker in side.markers} for side in (base, head))
-    new |= {item.marker.id: item.marker for item in judged}
+    new |= {item.marker.id: item.marker for item in assessments}
     return [
         replace(c, before=c.before and old.get(c.before.id, c.before), after=c.after and new.get(c.after.id, c.after))
         for c in changes

@@ -7,7 +7,7 @@ from bot.changes.closings import Message
 from bot.changes.findings import Review
 from bot.flows import clones
 from bot.flows.checking.check import named, review
-from bot.flows.checking.sides import sides_of
+from bot.flows.checking.compared_trees import compared_trees
 from bot.flows.connection import place_of
 from bot.flows.targets import Options, cache_of
 from bot.github import checks
@@ -36,14 +36,14 @@ def review_pull(pull: Pull, session: Session, settings: Settings, now: datetime)
     info = session.repository
     checkout, base, head = clones.pull_clone(info.name, pull, settings, session.token)
     options = Options(rev=head)
-    sides = sides_of(replace(checkout, cache=cache_of(options, settings)), base, options)
+    trees = compared_trees(replace(checkout, cache=cache_of(options, settings)), base, options)
     # Only a merge into the default branch acts on a description. The title goes into the merge's own message.
     messages = [Message("the description", pull.description, markdown=True)] * (pull.base_branch == info.default_branch)
-    messages += [*sides.messages, Message("the title", pull.title)]
+    messages += [*trees.messages, Message("the title", pull.title)]
     stale = [f"The mirror lacks commit {pull.head[:9]}, so the tip of its branch was read."] * (head != pull.head)
-    sides = replace(named(sides, session), messages=tuple(messages), warnings=(*sides.warnings, *stale))
-    sides = replace(sides, default_tip=base if pull.base_branch == info.default_branch else None)
-    return review(sides, lambda: session, options, settings, now)
+    trees = replace(named(trees, session), messages=tuple(messages), warnings=(*trees.warnings, *stale))
+    trees = replace(trees, default_tip=base if pull.base_branch == info.default_branch else None)
+    return review(trees, lambda: session, options, settings, now)
 
 
 def _check(pull: Pull, session: Session, settings: Settings, now: datetime, *, rerun: bool) -> Checked:

@@ -31,7 +31,7 @@ def credentials(settings: Settings) -> Iterator[Result]:
 
 
 @dataclass
-class Registered:
+class AppOnRecord:
     settings: Settings
 
     @cached_property

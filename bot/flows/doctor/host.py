@@ -9,10 +9,10 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.flows.doctor.results import Result, results_of
 from bot.git import OLDEST_VERSION, version
-from bot.jira import JiraError, JiraTracker
 from bot.settings import Settings
 from bot.store import cause, connected
 from bot.store.totals import Totals
+from bot.trackers.jira import JiraError, JiraTracker
 
 _GIB = 2**30
 

@@ -17,7 +17,7 @@ _NONE_GIVEN = "Name one: `stopgap doctor OWNER/NAME`."
 
 
 @dataclass
-class Subject:
+class CheckedRepository:
     where: str | None
     settings: Settings
     _session: Session | None = None

@@ -9,7 +9,7 @@ from bot.config import MOST_EVIDENCE_DAYS
 from bot.errors import StopgapError
 from bot.flows.evidence import intake
 from bot.github import artifacts
-from bot.github.artifacts import Artifact, Job, Run
+from bot.github.artifacts import Artifact, WorkflowJob, WorkflowRun
 from bot.github.client import GitHubError
 from bot.github.session import Session, sign_in
 from bot.results import manifest
@@ -46,7 +46,7 @@ def collect(name: str, run_id: int, attempt: int, settings: Settings, now: datet
 
 
 class _Collector:
-    def __init__(self, session: Session, run: Run, settings: Settings, now: datetime) -> None:
+    def __init__(self, session: Session, run: WorkflowRun, settings: Settings, now: datetime) -> None:
         self._session, self._run, self._settings, self._now = session, run, settings, now
         self._done = Collected()
         self._probed: manifest.Manifest | None = None
@@ -72,7 +72,7 @@ class _Collector:
         return self._done
 
     @cached_property
-    def _jobs(self) -> list[Job]:
+    def _jobs(self) -> list[WorkflowJob]:
         return [job for job in artifacts.jobs_of(self._session, self._run) if job.started]
 
     def _was_cancelled(self, artifact: str) -> bool:

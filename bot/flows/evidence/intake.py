@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from bot.assess.platforms import platform_key
 from bot.config import MOST_EVIDENCE_DAYS
-from bot.judge.platforms import platform_key
 from bot.results.manifest import Manifest
 from bot.results.reading import Reading, read_files
-from bot.results.records import BadReport, Entry, Report
+from bot.results.records import BadReport, Report, ReportEntry
 from bot.settings import Settings
 from bot.store.evidence import Arrival, evidence_of
 
@@ -64,7 +64,7 @@ def add_reports(files: Iterable[tuple[str, bytes]], run: Run, settings: Settings
     lost = reading.empty or ([] if reading.reports else [""])
     batch = run.id or _digest(sorted(report.digest for report in reading.reports) or now.isoformat())
     platform, commit = sorted(platform_key(run.platform)), run.commit.lower()
-    base = Entry(
+    base = ReportEntry(
         _digest(batch, platform, run.node, commit),
         run.platform,
         run.node,

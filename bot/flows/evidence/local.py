@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from bot.assess.platforms import platform_key
 from bot.errors import StopgapError
+from bot.evidence.runs import read_trials, store_name
 from bot.flows.evidence.intake import Added, Run, add_reports
-from bot.flows.judging.offline import judge_offline
-from bot.flows.judging.trials import read_trials, store_name
+from bot.flows.gather.offline import judge_offline
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, at_commit, locate, target_of
-from bot.judge.platforms import platform_key
 from bot.matching import exact_matches, find_marker
-from bot.model import Judged, Marker, Scan
+from bot.model import Assessment, Marker, Scan
 from bot.render.words import count, listed
 from bot.results import manifest
 from bot.results.manifest import Manifest, read_manifest
@@ -39,7 +39,7 @@ class Given:
 @dataclass(frozen=True)
 class Shown:
     scan: Scan
-    judged: list[Judged]
+    assessments: list[Assessment]
     reports: dict[str, int]  # the recent ones, by platform
     days: int
 

@@ -7,21 +7,21 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from bot.errors import Refused
-from bot.languages.limits import PastLimit
-from bot.rewrite.draft import Draft
+from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, FileChange, Obstacle, Rewrite
 from bot.scan import Target
 from bot.scan.files import source_of
+from bot.syntax.limits import PastLimit
 
 
-def draft_of(target: Target, path: str) -> Draft:
+def draft_of(target: Target, path: str) -> FileDraft:
     try:
         data = target.tree.read(path)
     except OSError as error:
         raise CannotRewrite([Obstacle(path, 1, f"it cannot be read: {error.strerror}")]) from None
     if data is None or not (source := source_of(path, data)):
         raise CannotRewrite([Obstacle(path, 1, "it has changed since the scan")])
-    return Draft(source, data)
+    return FileDraft(source, data)
 
 
 def obstacles_of(error: CannotRewrite | UnicodeError | PastLimit, path: str) -> Sequence[Obstacle]:
@@ -33,7 +33,7 @@ def obstacles_of(error: CannotRewrite | UnicodeError | PastLimit, path: str) -> 
     return [Obstacle(path, 1, "its encoding is broken, so its other bytes could not be kept")]
 
 
-def rewrite_of(target: Target, drafts: Sequence[Draft], manual: Iterable[Obstacle]) -> Rewrite:
+def rewrite_of(target: Target, drafts: Sequence[FileDraft], manual: Iterable[Obstacle]) -> Rewrite:
     changed = {draft.source.path: draft for draft in drafts if draft.data != draft.before}
     runnable = target.git.executables(target.commit, list(changed)) if target.git and target.commit else set()
     files = {

@@ -8,16 +8,16 @@ from bot.errors import Refused, StopgapError
 from bot.flows.patching.files import draft_of, obstacles_of, rewrite_of
 from bot.flows.patching.removing import chosen
 from bot.flows.patching.rewriting import NEGATED
-from bot.languages.limits import PastLimit
 from bot.model import Marker, Scan
-from bot.rewrite.draft import Draft
+from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.rewrite.skips import lifted_where_safe
-from bot.rewrite.skips.filters import Pattern, filters, patterns
+from bot.rewrite.skips.filters import FilterPattern, filters, patterns
 from bot.rewrite.skips.lifts import located
 from bot.rewrite.switching import switched_off
 from bot.scan import Target
 from bot.scan.vocabulary import rule
+from bot.syntax.limits import PastLimit
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = ""
         for path in dict.fromkeys(site.path for site in marker.sites if site.role != "mention" and not marker.gate):
             by_path[path].append(marker)
 
-    drafts, found, left = [], list[Pattern](), dict[str, Obstacle]()
+    drafts, found, left = [], list[FilterPattern](), dict[str, Obstacle]()
     for path, here in sorted(by_path.items()):
         try:
             draft = draft_of(target, path)
@@ -70,7 +70,7 @@ def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = ""
     return Probe(rewrite_of(target, drafts, left.values()), probed, filters(found), left)
 
 
-def _rewritten(draft: Draft, markers: Sequence[Marker], left: dict[str, Obstacle]) -> list[Pattern]:
+def _rewritten(draft: FileDraft, markers: Sequence[Marker], left: dict[str, Obstacle]) -> list[FilterPattern]:
     source, skips = draft.source, [marker for marker in markers if marker.kind == "skip"]
     found = []
     if skips:  # first, since they are known by their lines

@@ -8,19 +8,19 @@ from functools import partial
 from bot.config import path_matcher
 from bot.flows.patching.files import draft_of, obstacles_of, rewrite_of
 from bot.languages import language_of
-from bot.languages.expressions import Number, parse, yields_truth
-from bot.languages.limits import PastLimit
 from bot.model import Marker, Scan
-from bot.rewrite.draft import Draft
+from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.rewrite.macros import resolve
 from bot.rewrite.skips import lifted
 from bot.rewrite.switch import Switch
 from bot.scan import Target
 from bot.scan.cache import Cache
+from bot.scan.occurrences import MacroOccurrence
 from bot.scan.reading import read_tree
-from bot.scan.sightings import MacroSighting
 from bot.scan.vocabulary import Vocabulary, rule
+from bot.syntax.expressions import Number, parse, yields_truth
+from bot.syntax.limits import PastLimit
 
 NEGATED = "by its name, 0 may be what turns the workaround on"
 _COMPILED_ALONE = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".cl", ".m", ".mm")
@@ -38,7 +38,7 @@ def removal(
     if obstacles:
         raise CannotRewrite(obstacles)
 
-    steps: dict[str, list[Callable[[Draft], list[Obstacle]]]] = defaultdict(list)
+    steps: dict[str, list[Callable[[FileDraft], list[Obstacle]]]] = defaultdict(list)
     skips: dict[str, list[Marker]] = defaultdict(list)
     for marker in markers:
         if marker.kind == "skip":
@@ -84,7 +84,7 @@ def _not_mechanical(marker: Marker, keep: bool) -> list[Obstacle]:
     return [Obstacle(site.path, site.line, why) for site in sites if why]
 
 
-def _newly_on(marker: Marker, seen: list[MacroSighting]) -> list[Obstacle]:
+def _newly_on(marker: Marker, seen: list[MacroOccurrence]) -> list[Obstacle]:
     """Where `keep` changes what is built."""
     if marker.state in ("off", "conditional"):
         first = marker.sites[0]
@@ -97,29 +97,29 @@ def _newly_on(marker: Marker, seen: list[MacroSighting]) -> list[Obstacle]:
     return [Obstacle(site.path, site.line, why) for site in apart if site.role == "use"]
 
 
-def _lift(draft: Draft, markers: list[Marker]) -> list[Obstacle]:
+def _lift(draft: FileDraft, markers: list[Marker]) -> list[Obstacle]:
     draft.apply(lifted(draft.source, markers))
     return []
 
 
-def _sightings(target: Target, cache: Cache) -> list[MacroSighting]:
+def _sightings(target: Target, cache: Cache) -> list[MacroOccurrence]:
     """A marker has only the sites that are shown. A removal must know of the others too."""
     found, problems = read_tree(target.tree, target.project, Vocabulary.of(target.config), cache, None)
     excluded = path_matcher(target.config.exclude)
     if missed := [problem for problem in problems if not excluded(problem.path.removeprefix(target.project))]:
         raise CannotRewrite([Obstacle(problem.path, 1, problem.message) for problem in missed])
-    return [one for one in found if isinstance(one, MacroSighting) and one.site.role != "mention"]
+    return [one for one in found if isinstance(one, MacroOccurrence) and one.site.role != "mention"]
 
 
-def _is_about(seen: MacroSighting, marker: Marker) -> bool:
+def _is_about(seen: MacroOccurrence, marker: Marker) -> bool:
     return marker.name.startswith(seen.name) if seen.is_stem else seen.name in Switch(marker.name).names
 
 
-def _in_area(target: Target, area: str, seen: list[MacroSighting]) -> list[MacroSighting]:
+def _in_area(target: Target, area: str, seen: list[MacroOccurrence]) -> list[MacroOccurrence]:
     return [one for one in seen if target.config.area_of(one.site.path).strip("/") == area]
 
 
-def _out_of_reach(target: Target, marker: Marker, seen: list[MacroSighting], areas: set[str]) -> Iterator[Obstacle]:
+def _out_of_reach(target: Target, marker: Marker, seen: list[MacroOccurrence], areas: set[str]) -> Iterator[Obstacle]:
     """`areas` are those from which the name is being removed."""
     shown = {(site.path, site.line) for site in marker.sites}
     located = [(one, target.config.area_of(one.site.path).strip("/")) for one in seen]
@@ -141,7 +141,7 @@ def _out_of_reach(target: Target, marker: Marker, seen: list[MacroSighting], are
             yield Obstacle(one.site.path, one.site.line, why)
 
 
-def _switch(marker: Marker, everywhere: list[MacroSighting], here: list[MacroSighting], keep: bool) -> Switch:
+def _switch(marker: Marker, everywhere: list[MacroOccurrence], here: list[MacroOccurrence], keep: bool) -> Switch:
     seen = here if any(one.site.role == "definition" for one in here) else everywhere
     setting = [one for one in seen if one.name == marker.name and one.usage.sets]
     values = {value for one in setting if (value := _number(one)) != 0} or {1}
@@ -162,7 +162,7 @@ def _switch(marker: Marker, everywhere: list[MacroSighting], here: list[MacroSig
     )
 
 
-def _number(seen: MacroSighting) -> int | None:
+def _number(seen: MacroOccurrence) -> int | None:
     """What a site sets it to when it turns it on, or 0 if it never does. None if that is not known."""
     if seen.usage.sets == "off":
         return 0

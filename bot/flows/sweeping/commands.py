@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.commands import Answers, answer
-from bot.commands.call import Workshop, World
+from bot.commands.call import BranchChanges, CommandContext
 from bot.commands.queue import LOOK_BACK, OUTSIDER_WINDOW, Pending, pending
 from bot.github.client import GitHubError, RateLimited
 from bot.github.issues import Issues
 from bot.github.listener import recent_comments
 from bot.github.observer import Observer
-from bot.model import Decision, Judged, Scan
+from bot.model import Assessment, Decision, Scan
 from bot.plan.observed import Post
 from bot.render.markdown import Place
 from bot.scan import Target
@@ -26,7 +26,7 @@ class Commands:
     scan: Scan
     place: Place
     now: datetime
-    workshop: Workshop
+    branch_changes: BranchChanges
     recent: dict[int, list[Post]] = field(default_factory=dict)  # every comment that was listed, by thread
     _listed: dict[int, list[Post]] = field(default_factory=dict)
     _hinted: tuple[int, ...] = ()
@@ -51,9 +51,9 @@ class Commands:
             if (error := self.observer.unread.get(number)) and _may_pass(error):
                 raise error
 
-    def answers(self, judge: Callable[[Sequence[Decision]], list[Judged]]) -> Answers:
+    def answers(self, judge: Callable[[Sequence[Decision]], list[Assessment]]) -> Answers:
         client, observed = self.issues.client, self.observer.observed
-        world = World(
+        context = CommandContext(
             observed,
             self.place,
             self.scan,
@@ -62,9 +62,9 @@ class Commands:
             self._read_ref,
             lambda: client.faltered,
             self.observer.rights.can_write,
-            self.workshop,
+            self.branch_changes,
         )
-        return answer(self._pending() if client.auth else [], world)
+        return answer(self._pending() if client.auth else [], context)
 
     def _has_records(self, posts: Sequence[Post]) -> bool:
         """Decisions; or two replies to one comment, of which one is to be deleted."""

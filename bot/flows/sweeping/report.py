@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bot.flows.targets import Options
-from bot.model import Judged, Scan
+from bot.model import Assessment, Scan
 from bot.plan import Plan
 from bot.plan.actions import Outcome
 from bot.render.markdown import Place
@@ -26,9 +26,9 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Report:
+class SweepReport:
     scan: Scan
-    judged: list[Judged]
+    assessments: list[Assessment]
     place: Place
     plan: Plan | None = None  # None if GitHub was not read
     outcomes: list[Outcome] | None = None  # None for a dry run

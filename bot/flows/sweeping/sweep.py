@@ -5,12 +5,12 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.errors import Refused, StopgapError
+from bot.evidence.runs import read_trials
 from bot.flows import clones
-from bot.flows.judging.offline import judge_offline
-from bot.flows.judging.trials import read_trials
+from bot.flows.gather.offline import judge_offline
 from bot.flows.scan import run_scan
 from bot.flows.sweeping.online import nothing_written, sweep_online
-from bot.flows.sweeping.report import Report, Request
+from bot.flows.sweeping.report import Request, SweepReport
 from bot.flows.targets import Checkout, locate, target_of
 from bot.github.client import GitHubError
 from bot.github.session import NotFound, Session, sign_in
@@ -20,7 +20,7 @@ from bot.scan import Target
 from bot.settings import Settings
 
 
-def sweep(request: Request, settings: Settings, now: datetime) -> Report:
+def sweep(request: Request, settings: Settings, now: datetime) -> SweepReport:
     if not request.apply:
         target, session, why = open_to_read(request, settings)
         if session:
@@ -29,7 +29,7 @@ def sweep(request: Request, settings: Settings, now: datetime) -> Report:
         trials = read_trials(target, scan, settings, now)
         place = Place(scan.repository, enterprise=settings.enterprise)
         warnings = (*no_ticket_read(request, why), *trials.warnings)
-        return Report(scan, judge_offline(trials.ruled(scan), why, now), place, warnings=warnings, target=target)
+        return SweepReport(scan, judge_offline(trials.ruled(scan), why, now), place, warnings=warnings, target=target)
 
     if request.offline:
         raise StopgapError("--apply writes to GitHub, and --offline forbids that. Leave one of them out.")

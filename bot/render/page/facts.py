@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from urllib.parse import quote
 
-from bot.model import Judged, Scan, Timeline
+from bot.model import Assessment, Scan, Timeline
 
 CONTEXT = 4  # lines of code on each side of a site
 
@@ -29,7 +29,7 @@ class Invocation:
 @dataclass(frozen=True)
 class Facts:
     scan: Scan  # before any filter
-    shown: tuple[Judged, ...]
+    shown: tuple[Assessment, ...]
     today: date
     timeline: Timeline
     code: Mapping[str, Mapping[int, str]]  # by path and line
@@ -40,7 +40,7 @@ class Facts:
     plan: str = ""  # of a sweep, as the terminal shows it
 
     @property
-    def debt(self) -> list[Judged]:
+    def debt(self) -> list[Assessment]:
         return [item for item in self.shown if not item.marker.gate]
 
     def url(self, *parts: str) -> str | None:

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from bot.model import IssueRef, Judged, Link, Ticket
-from bot.render import trials
+from bot.model import Assessment, IssueRef, Link, Ticket
+from bot.render import runs
 from bot.render.explanation import nature, standing
 from bot.render.page.facts import Facts
 from bot.render.words import printable
@@ -12,7 +12,7 @@ from bot.render.words import printable
 _LONGEST_LINE = 240
 
 
-def row(item: Judged, facts: Facts) -> dict[str, Any]:
+def row(item: Assessment, facts: Facts) -> dict[str, Any]:
     marker, born, made = item.marker, item.marker.introduced, item.marker.note
     tickets = {ticket.ref: ticket for ticket in item.tickets}
     followed = {ref: tickets.get(home) for ref, home in item.followed}
@@ -33,7 +33,7 @@ def row(item: Judged, facts: Facts) -> dict[str, Any]:
         "commitUrl": born and facts.url("commit", born.commit),
         "sites": [[site.path, site.line, site.role, site.test] for site in marker.sites if site.path],
         "links": [_link(link, followed.get(link.ref), facts) for link in links],
-        "evidence": marker.trial and trials.as_rows(marker.trial),
+        "evidence": marker.trial and runs.as_rows(marker.trial),
         "commands": commands(item, facts),
     }
     return {key: _printable(value) for key, value in data.items()}
@@ -48,7 +48,7 @@ def files(facts: Facts) -> list[list[Any]]:
     return found
 
 
-def commands(item: Judged, facts: Facts) -> list[tuple[str, str]]:
+def commands(item: Assessment, facts: Facts) -> list[tuple[str, str]]:
     """What each does, and the command; the likeliest first. None of them edits a file or writes to GitHub."""
     marker, command = item.marker, facts.invocation.command
     if not marker.in_code:
@@ -61,7 +61,7 @@ def commands(item: Judged, facts: Facts) -> list[tuple[str, str]]:
     return [explain]
 
 
-def _label(item: Judged) -> str:
+def _label(item: Assessment) -> str:
     marker, site = item.marker, item.marker.sites[0]
     if not marker.in_code:
         return "A stopgap outside the code"

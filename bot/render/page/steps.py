@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.model import LAPSED, IssueRef, Judged, Verdict
+from bot.model import LAPSED, Assessment, IssueRef, Verdict
 from bot.render.comments import in_order
 from bot.render.page.facts import Facts
 from bot.render.page.rows import commands
@@ -44,7 +44,7 @@ def next_steps(facts: Facts) -> list[Step]:
     return list(_steps(in_order(facts.debt), facts))
 
 
-def _steps(debt: Sequence[Judged], facts: Facts) -> Iterator[Step]:
+def _steps(debt: Sequence[Assessment], facts: Facts) -> Iterator[Step]:
     for verdict in (*LAPSED, "unknown", "untracked"):
         if not (group := [item for item in debt if item.verdict == verdict]):
             continue
@@ -59,7 +59,7 @@ def _steps(debt: Sequence[Judged], facts: Facts) -> Iterator[Step]:
             yield Step(verdict, len(group), title.format(markers=count(len(group), "marker")), text, command)
 
 
-def _unknown(group: Sequence[Judged], facts: Facts) -> Step:
+def _unknown(group: Sequence[Assessment], facts: Facts) -> Step:
     markers = count(len(group), "marker")
     if facts.tickets_read:
         text = "A ticket or another input could not be read, or its tracker is not set up. Each row says which."

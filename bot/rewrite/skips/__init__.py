@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.languages.source import Source
 from bot.model import Marker
 from bot.rewrite.edits import CannotRewrite, Edit, Obstacle
 from bot.rewrite.skips import annotations, braces, cmake, gtest, javascript, lit, python
 from bot.rewrite.skips.leftovers import with_imports
-from bot.rewrite.skips.lifts import Cut, Lift, Unsafe, located
+from bot.rewrite.skips.lifts import Cut, LocatedSkip, Unsafe, located
 from bot.rewrite.skips.placeholders import is_placeholder
 from bot.rewrite.skips.tidy import edits_of
+from bot.syntax.source import Source
 
-Family = Callable[[Source, Sequence[Lift]], list[Cut]]
+Family = Callable[[Source, Sequence[LocatedSkip]], list[Cut]]
 
 
 def lifted(source: Source, markers: Sequence[Marker]) -> list[Edit]:
@@ -38,14 +38,14 @@ def lifted_where_safe(source: Source, markers: Sequence[Marker]) -> tuple[list[E
             lifts = [lift for lift in lifts if lift.marker.id != marker.id]
 
 
-def _cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
-    families: dict[Family, list[Lift]] = {}
+def _cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
+    families: dict[Family, list[LocatedSkip]] = {}
     for lift in lifts:
         families.setdefault(_family(source, lift), []).append(lift)
     return [cut for family, own in families.items() for cut in family(source, own)]
 
 
-def _family(source: Source, lift: Lift) -> Family:
+def _family(source: Source, lift: LocatedSkip) -> Family:
     skip = lift.skip
     if lift.is_lit:
         return lit.cuts

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from bot.languages.source import Source
-from bot.rewrite.skips.lifts import Cut, Lift, item_at, items, without_items
+from bot.rewrite.skips.lifts import Cut, LocatedSkip, item_at, items, without_items
+from bot.syntax.source import Source
 
 
-def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
+def cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
     return [cut for lift in lifts for cut in _cuts(source, lift)]
 
 
-def _cuts(source: Source, lift: Lift) -> list[Cut]:
+def _cuts(source: Source, lift: LocatedSkip) -> list[Cut]:
     skip = lift.skip
     if skip.lead is None:
         return [Cut(source.code.rfind("@", 0, skip.start + 1), skip.end, lift, "piece")]

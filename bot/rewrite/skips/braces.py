@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from bot.languages.braces import dotted_start, head_start
-from bot.languages.source import Source
 from bot.rewrite.skips.chains import Branch, Chain, with_branches
 from bot.rewrite.skips.directives import check_whole, is_directive, with_directives
 from bot.rewrite.skips.effects import check_arguments, check_condition
 from bot.rewrite.skips.leftovers import with_variables
-from bot.rewrite.skips.lifts import Cut, Lift, Unsafe, after, before, outermost, remaining
+from bot.rewrite.skips.lifts import Cut, LocatedSkip, Unsafe, after, before, outermost, remaining
+from bot.syntax.source import Source
 
 _IF = re.compile(r"if\b(?:\s+constexpr\b)?")
 _ELSE = re.compile(r"else\b")
@@ -19,7 +19,7 @@ _GOES_ON = tuple("&|?=+-*/,(.<>!")
 _DEEPEST = 50  # statements without braces, one inside the other
 
 
-def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
+def cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
     if source.language in ("script", "assembler"):
         raise Unsafe(lifts[0], "Stopgap cannot tell where a statement ends in this language")
     found = [_statement(source, lift) for lift in lifts]
@@ -40,7 +40,7 @@ def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
     return with_variables(source, found + cases) if cases else found
 
 
-def _statement(source: Source, lift: Lift) -> Cut:
+def _statement(source: Source, lift: LocatedSkip) -> Cut:
     code, start, end = source.code, dotted_start(source, lift.skip.start), lift.skip.end
     if (opening := code.find("(", lift.skip.start, end)) >= 0:
         end = max(end, source.closing(opening))

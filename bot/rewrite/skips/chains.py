@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.languages.source import Source
 from bot.rewrite.skips.effects import check_condition
-from bot.rewrite.skips.lifts import Cut, Lift, Range, Unsafe, after, before, outermost, remaining
+from bot.rewrite.skips.lifts import Cut, LocatedSkip, Range, Unsafe, after, before, outermost, remaining
+from bot.syntax.source import Source
 
 _LOG = re.compile(
     r"(?:std::)?c(?:out|err|log)\b|(?:\w+(?:\.|::))*(?:f?print(?:f|ln)?|puts|Print\w*|Logf?|\w*LOG(?:_\w+)?)\s*\("
@@ -111,7 +111,7 @@ def _only_logs(source: Source, start: int, code: str) -> bool:
     return all(_LOG.match(statement) for statement in statements if statement)
 
 
-def _check_head(source: Source, branch: Branch, lift: Lift, *, whole: bool) -> None:
+def _check_head(source: Source, branch: Branch, lift: LocatedSkip, *, whole: bool) -> None:
     if not branch.condition:
         return
     start, end = branch.condition
@@ -123,13 +123,13 @@ def _check_head(source: Source, branch: Branch, lift: Lift, *, whole: bool) -> N
     check_condition(source, start, end, lift)
 
 
-def _filler(source: Source, branch: Branch, lift: Lift) -> Cut:
+def _filler(source: Source, branch: Branch, lift: LocatedSkip) -> Cut:
     """Braces may be empty, and Python's blocks are filled later."""
     text = "" if branch.is_braced or source.language == "python" else "{}"
     return Cut(after(source, branch.body[0]), branch.body[1], lift, "syntax", text)
 
 
-def _unwrapped(source: Source, chain: Chain, branch: Branch, lift: Lift) -> list[Cut]:
+def _unwrapped(source: Source, chain: Chain, branch: Branch, lift: LocatedSkip) -> list[Cut]:
     """The body takes the place of the whole `if`."""
     start, end = branch.body
     if branch.is_braced and not _can_lose_braces(source, chain, branch):

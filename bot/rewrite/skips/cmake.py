@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from bot.languages.cmake import ARGUMENT, all_commands
-from bot.languages.source import Source
-from bot.rewrite.skips.lifts import Cut, Lift, Range, remaining
+from bot.rewrite.skips.lifts import Cut, LocatedSkip, Range, remaining
+from bot.syntax.source import Source
 
 _NOTHING = re.compile(r'(?i)(?:\s*+message\s*\(\s*(?:STATUS|VERBOSE|DEBUG|NOTICE|WARNING)?[\s"]*\))*\s*')
 
 
-def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
+def cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
     made = [_property(source, lift) for lift in lifts]
     for heads in source.once(_blocks):
         inside = [cut for cut in made if heads[0][0] < cut.start < heads[-1][0]]
@@ -24,7 +24,7 @@ def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
     return made
 
 
-def _property(source: Source, lift: Lift) -> Cut:
+def _property(source: Source, lift: LocatedSkip) -> Cut:
     at = lift.skip.start
     name, opening, closing = next(found for found in source.once(all_commands) if at < found[2])
     whole = Cut(*_extent(source, name, opening, closing), lift)

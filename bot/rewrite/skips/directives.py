@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from bot import rulebook
-from bot.languages.source import Source
 from bot.rewrite.skips.lifts import Cut, Range, Unsafe, after, remaining
+from bot.syntax.source import Source
 
 _DIRECTIVE = re.compile(r"^[ \t]*+(#)[ \t]*+(if|el|endif)", re.MULTILINE)
 

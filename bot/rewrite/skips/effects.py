@@ -2,8 +2,8 @@
 
 import re
 
-from bot.languages.source import Source
-from bot.rewrite.skips.lifts import Lift, Unsafe
+from bot.rewrite.skips.lifts import LocatedSkip, Unsafe
+from bot.syntax.source import Source
 
 _CHANGES = re.compile(r"(?<![=!<>])=(?![=>~])|<<=|>>=|\+\+|--|<-|[(,]\s*&\s*\w|\b(?:await|yield|new|delete|co_await)\b")
 _NAMED_ARGUMENT = re.compile(r"(?<=[(,])\s*\w+\s*=(?!=)")
@@ -40,12 +40,12 @@ def only_asks(source: Source, start: int, end: int) -> bool:
     return True
 
 
-def check_condition(source: Source, start: int, end: int, lift: Lift) -> None:
+def check_condition(source: Source, start: int, end: int, lift: LocatedSkip) -> None:
     if not only_asks(source, start, end):
         raise Unsafe(lift, "its condition may do something that the test needs")
 
 
-def check_arguments(source: Source, lift: Lift) -> None:
+def check_arguments(source: Source, lift: LocatedSkip) -> None:
     """Those of a skip that lets the test go on have been evaluated by then."""
     opening = source.code.find("(", lift.skip.start, lift.skip.end)
     if opening >= 0 and not lift.always:

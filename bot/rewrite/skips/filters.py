@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.languages.source import Source
 from bot.rewrite.skips import gtest
 from bot.rewrite.skips.directives import is_directive
-from bot.rewrite.skips.lifts import Lift
+from bot.rewrite.skips.lifts import LocatedSkip
+from bot.syntax.source import Source
 
 # How each runner takes its filter.
 COMMANDS = {
@@ -27,27 +27,27 @@ _LISTS = ("pytest", "cargo", "gradle")  # their filter is several arguments
 _EVERYTHING = {"gtest": "*", "catch2": "*", "go": ".*", "cargo": "", "javascript": ".*", "ctest": ".*", "maven": "*"}
 
 
-class Pattern(NamedTuple):
+class FilterPattern(NamedTuple):
     runner: str
     text: str
 
 
-def freed_test(lift: Lift) -> str | None:
+def freed_test(lift: LocatedSkip) -> str | None:
     """As it is once the skip is gone. None in a fixture or a helper."""
     test = lift.marker.sites[0].test
     return re.sub(rf"\b{gtest.PREFIX}", "", test) if test and lift.skip.name == gtest.PREFIX else test
 
 
-def patterns(source: Source, lift: Lift) -> list[Pattern]:
+def patterns(source: Source, lift: LocatedSkip) -> list[FilterPattern]:
     test, path = freed_test(lift), source.path
     if lift.is_lit:  # lit names a test from its suite's folder, which only lit knows
-        return [Pattern("lit", _escaped(path.rpartition("/")[2]))]
+        return [FilterPattern("lit", _escaped(path.rpartition("/")[2]))]
     match source.language:
         case "c":
             return _of_c(source, lift)
         case "cmake":
             names = (test or "${any}").split(", ")
-            return [Pattern("ctest", ".*".join(map(_escaped, re.split(r"\$\{.*\}", name)))) for name in names]
+            return [FilterPattern("ctest", ".*".join(map(_escaped, re.split(r"\$\{.*\}", name)))) for name in names]
         case "python":
             folder, _, name = path.rpartition("/")
             holds_tests = re.search(r"(?m)^\s*(?:async )?def test|^class Test", source.code) and name != "conftest.py"
@@ -56,23 +56,23 @@ def patterns(source: Source, lift: Lift) -> list[Pattern]:
             owner = (test or "").partition(".")[0]
             is_lent = re.search(rf"class \w+\([^)]*\b{re.escape(owner)}\b", source.code)
             is_collected = test and all(re.match(r"(?i)test", name) for name in test.split(".")) and not is_lent
-            return [Pattern("pytest", "::".join([path, *test.split(".")]) if test and is_collected else whole)]
+            return [FilterPattern("pytest", "::".join([path, *test.split(".")]) if test and is_collected else whole)]
         case "go":
             is_method = test and re.search(rf"(?m)^func \([^)]*\) {test}\(", source.code)  # of a suite
-            return [Pattern("go", test if test and not is_method else ".*")]
+            return [FilterPattern("go", test if test and not is_method else ".*")]
         case "rust":
-            return [Pattern("cargo", "" if not test or "$" in test else test)]
+            return [FilterPattern("cargo", "" if not test or "$" in test else test)]
         case "jvm":
             return _of_jvm(source, test)
         case "javascript":
             title = (test or "%s").rpartition(" > ")[2]
             is_quoted = re.search(rf"""["'`]{re.escape(title)}""", source.text)
             pieces = re.split(r"%[a-z#]|\$\{.*\}|\$[\w.]+|\\.", title if is_quoted else "%s")
-            return [Pattern("javascript", ".*".join(map(_escaped, pieces)))]
+            return [FilterPattern("javascript", ".*".join(map(_escaped, pieces)))]
     return []
 
 
-def _of_jvm(source: Source, test: str | None) -> list[Pattern]:
+def _of_jvm(source: Source, test: str | None) -> list[FilterPattern]:
     owner, _, method = (test or source.path.rpartition("/")[2].partition(".")[0]).partition(".")
     if re.search(rf"\b(?:class|object|interface) {re.escape(method)}\b", source.code) and method:
         owner, method = method, ""  # a nested class
@@ -80,19 +80,19 @@ def _of_jvm(source: Source, test: str | None) -> list[Pattern]:
         owner = ""  # its tests run under the names of other classes
     # The last star takes in a class's nested classes, and a method's parameters.
     return [
-        Pattern("maven", f"*{owner}" + (f"#{method}*" if method else "*" * bool(owner))),
-        Pattern("gradle", f"*{owner}" + (f".{method}*" if method else "*" * bool(owner))),
+        FilterPattern("maven", f"*{owner}" + (f"#{method}*" if method else "*" * bool(owner))),
+        FilterPattern("gradle", f"*{owner}" + (f".{method}*" if method else "*" * bool(owner))),
     ]
 
 
-def _of_c(source: Source, lift: Lift) -> list[Pattern]:
+def _of_c(source: Source, lift: LocatedSkip) -> list[FilterPattern]:
     scope, test = lift.skip.scope, freed_test(lift)
     declared = [found for found in source.once(gtest.declarations) if re.search(r"TEST(?:_[FP]\w*)?$", found.macro)]
     own = gtest.declaration_at(source, lift.skip.start)
     if not declared and re.search(r"\b(?:TEST_CASE|SCENARIO)\w*\(\s*[\w\s,]*\"", source.code):
-        return [Pattern("catch2", re.sub(r"[][,\\*~]", r"\\\g<0>", test) if test else "*")]
+        return [FilterPattern("catch2", re.sub(r"[][,\\*~]", r"\\\g<0>", test) if test else "*")]
     if is_directive(source, lift.skip.start) and lift.skip.name != gtest.PREFIX:  # its names may be parameters
-        return [Pattern("gtest", "*")]
+        return [FilterPattern("gtest", "*")]
     if own and re.search("_(?:SUITE|CASE)", own.macro):
         return _of_gtest("", own.words["INSTANTIATE" in own.macro].removeprefix(gtest.PREFIX), "*")
     if test and "." in test:
@@ -100,17 +100,17 @@ def _of_c(source: Source, lift: Lift) -> list[Pattern]:
         macros = {found.macro for found in declared if ".".join(found.words[:2]) == scope.name}
         return _of_gtest(macros.pop() if len(macros) == 1 else "", suite, name.replace("MAYBE_", "*"))
     if test and lift.skip.name == gtest.PREFIX:  # by way of a MAYBE_ name
-        return [Pattern("gtest", f"*{test}*")]
+        return [FilterPattern("gtest", f"*{test}*")]
     # In a fixture or a helper. If other files can include it, any test may be behind it.
     fixture, suites = re.split(r"\.|::", scope.name)[0], sorted({found.words[0] for found in declared})
     if not suites or not re.search(r"\.(?:cc?|cpp|cxx|cu|hip|mm)$", source.path):
-        return [Pattern("gtest", "*")]
+        return [FilterPattern("gtest", "*")]
     if fixture in suites and not re.search(rf"(?:public|[:=])\s+{fixture}\b(?!::)", source.code):
         suites = [fixture]
     return [pattern for suite in suites for pattern in _of_gtest("", suite, "*")]
 
 
-def _of_gtest(macro: str, suite: str, name: str) -> list[Pattern]:
+def _of_gtest(macro: str, suite: str, name: str) -> list[FilterPattern]:
     forms = {
         "TEST": ["{}.{}"],
         "TEST_F": ["{}.{}"],
@@ -119,9 +119,9 @@ def _of_gtest(macro: str, suite: str, name: str) -> list[Pattern]:
         "TYPED_TEST_P": ["{}/*.{}", "*/{}/*.{}"],
     }
     if "#" in suite + name:  # put together by a macro
-        return [Pattern("gtest", "*")]
+        return [FilterPattern("gtest", "*")]
     every = [form for group in forms.values() for form in group]
-    return [Pattern("gtest", form.format(suite, name)) for form in forms.get(macro, every)]
+    return [FilterPattern("gtest", form.format(suite, name)) for form in forms.get(macro, every)]
 
 
 def _escaped(text: str) -> str:
@@ -129,7 +129,7 @@ def _escaped(text: str) -> str:
     return re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", text)
 
 
-def filters(found: Iterable[Pattern]) -> dict[str, str]:
+def filters(found: Iterable[FilterPattern]) -> dict[str, str]:
     """By runner. Those of pytest, cargo and Gradle are several arguments, quoted for a shell."""
     texts: dict[str, dict[str, None]] = {}
     for runner, text in found:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bot.languages.source import Source
-from bot.rewrite.skips.lifts import Cut, Lift, Range, Unsafe, items
+from bot.rewrite.skips.lifts import Cut, LocatedSkip, Range, Unsafe, items
+from bot.syntax.source import Source
 
 PREFIX = "DISABLED_"
 
@@ -32,7 +32,7 @@ def declaration_at(source: Source, offset: int) -> Declaration | None:
     return next((found for found in source.once(declarations) if found.start <= offset < found.end), None)
 
 
-def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
+def cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
     made = []
     for lift in lifts:
         own = declaration_at(source, lift.skip.start)
@@ -43,7 +43,7 @@ def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
     return made
 
 
-def _places(source: Source, own: Declaration, lift: Lift, lifts: Sequence[Lift]) -> Iterator[int]:
+def _places(source: Source, own: Declaration, lift: LocatedSkip, lifts: Sequence[LocatedSkip]) -> Iterator[int]:
     others = [other for other in source.once(declarations) if other is not own]
     plain = [word.removeprefix(PREFIX) for word in own.words[:2]]
     if any(
@@ -68,7 +68,7 @@ def _is_built_with(source: Source, one: Declaration, other: Declaration) -> bool
     return not re.search(r"#\s*el(?:se|if)", between)
 
 
-def _fixture(source: Source, name: str, lift: Lift, lifts: Sequence[Lift]) -> list[int]:
+def _fixture(source: Source, name: str, lift: LocatedSkip, lifts: Sequence[LocatedSkip]) -> list[int]:
     """The suite's name is a class's, so it changes everywhere or nowhere."""
     word, plain = re.escape(name), re.escape(name.removeprefix(PREFIX))
     if not re.search(rf"\b(?:class|struct|using)\s+{word}\b", source.code) or re.search(rf"\b{plain}\b", source.code):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from bot.languages.braces import call_end
-from bot.languages.findings import Skip
-from bot.languages.source import Source
 from bot.rewrite.skips.effects import check_condition, only_asks
-from bot.rewrite.skips.lifts import Cut, Lift, Unsafe, item_at, items, without_items
+from bot.rewrite.skips.lifts import Cut, LocatedSkip, Unsafe, item_at, items, without_items
+from bot.syntax.findings import Skip
+from bot.syntax.source import Source
 
 _MODIFIER = re.compile(r"\.(?:skipIf|skip|fixme|failing|fails)\b")
 
@@ -17,11 +17,11 @@ def is_declared(source: Source, skip: Skip) -> bool:
     return skip.decorates or is_a_value
 
 
-def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
+def cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
     return [cut for lift in lifts for cut in (_option if lift.skip.name == "skip:" else _modifier)(source, lift)]
 
 
-def _option(source: Source, lift: Lift) -> list[Cut]:
+def _option(source: Source, lift: LocatedSkip) -> list[Cut]:
     offset = lift.skip.start
     check_condition(source, offset, lift.skip.end, lift)
     brace = source.enclosing(offset, "{")[0]
@@ -29,7 +29,7 @@ def _option(source: Source, lift: Lift) -> list[Cut]:
     return without_items(source, items(source, opening), {item_at(source, opening, offset): lift})
 
 
-def _modifier(source: Source, lift: Lift) -> list[Cut]:
+def _modifier(source: Source, lift: LocatedSkip) -> list[Cut]:
     skip, code = lift.skip, source.code
     call = source.inside(skip.end)
     if skip.decorates and call is not None and call > skip.start and len(items(source, call)) < 2:
@@ -50,7 +50,7 @@ def _modifier(source: Source, lift: Lift) -> list[Cut]:
     return [_choice(source, lift, start, end) or Cut(start, end, lift, "piece")]
 
 
-def _choice(source: Source, lift: Lift, start: int, end: int) -> Cut | None:
+def _choice(source: Source, lift: LocatedSkip, start: int, end: int) -> Cut | None:
     """`slow ? it.skip : it` is just `it`, where it fills its brackets or is assigned."""
     base, line = source.code[lift.skip.start : start], source.line_of(start)
     name, whole = re.escape(base), re.escape(source.code[lift.skip.start : end])

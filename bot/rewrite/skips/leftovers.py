@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.languages.source import Source
 from bot.rewrite.skips.effects import only_asks
-from bot.rewrite.skips.lifts import Cut, Lift, Range, Unsafe, after, before, items, remaining, without_items
+from bot.rewrite.skips.lifts import Cut, LocatedSkip, Range, Unsafe, after, before, items, remaining, without_items
+from bot.syntax.source import Source
 
 _NAME = re.compile(r"(?<![\w.])(?<!->)(?<!::)[A-Za-z_]\w*")
 _GO_IMPORT = re.compile(r'^(?:import\b)?[ \t]*((?:\w+[ \t]+)?)("+)', re.MULTILINE)
@@ -108,7 +108,7 @@ def _go_scope(source: Source, declaration: re.Match[str]) -> Range:
     return start, end
 
 
-def _go_imports(source: Source, used: dict[str, Lift], left: str) -> Iterator[Cut]:
+def _go_imports(source: Source, used: dict[str, LocatedSkip], left: str) -> Iterator[Cut]:
     first = re.search(r"(?m)^(?:func|var|type|const)\b", source.code)
     for match in _GO_IMPORT.finditer(source.code, 0, first.start() if first else 0):
         path = re.sub(r"[/.]v\d+$", "", source.text[slice(*match.span(2))].strip('"`'))
@@ -117,13 +117,13 @@ def _go_imports(source: Source, used: dict[str, Lift], left: str) -> Iterator[Cu
             yield Cut(after(source, match.start()), match.end(), used[name], "piece")
 
 
-def _jvm_imports(source: Source, used: dict[str, Lift], left: str) -> Iterator[Cut]:
+def _jvm_imports(source: Source, used: dict[str, LocatedSkip], left: str) -> Iterator[Cut]:
     for match in re.finditer(r"(?m)^import +(?:static +)?[\w.]+\.(\w+);?(?=[ \t]*$)", source.code):
         if match[1] in used and not _uses(match[1], left) and not re.search(rf"@link +{match[1]}\b", source.text):
             yield Cut(*match.span(), used[match[1]], "syntax")
 
 
-def _python_imports(source: Source, used: dict[str, Lift], left: str) -> Iterator[Cut]:
+def _python_imports(source: Source, used: dict[str, LocatedSkip], left: str) -> Iterator[Cut]:
     if not re.fullmatch(r"test_.*|.*_test\.py", source.path.rpartition("/")[2]):
         return  # other modules may import the name from this one
     for match in re.finditer(r"(?m)^(?:from [\w.]+ )?import (?:(\()|([\w, ]+?)(?= *$))", source.code):
@@ -134,7 +134,7 @@ def _python_imports(source: Source, used: dict[str, Lift], left: str) -> Iterato
             yield from _without_names(source, (match.start(), end), names, used, left)
 
 
-def _javascript_imports(source: Source, used: dict[str, Lift], left: str) -> Iterator[Cut]:
+def _javascript_imports(source: Source, used: dict[str, LocatedSkip], left: str) -> Iterator[Cut]:
     for match in re.finditer(r'(?m)^import (\{)[^}]*\} from "+;?', source.code):
         yield from _without_names(source, match.span(), items(source, match.start(1)), used, left)
 
@@ -143,7 +143,9 @@ def _words(source: Source, start: int, end: int) -> list[Range]:
     return [match.span() for match in re.compile(r"\w+(?: as \w+)?").finditer(source.code, start, end)]
 
 
-def _without_names(source: Source, whole: Range, every: list[Range], used: dict[str, Lift], left: str) -> list[Cut]:
+def _without_names(
+    source: Source, whole: Range, every: list[Range], used: dict[str, LocatedSkip], left: str
+) -> list[Cut]:
     gone = {}
     for item in every:
         name = source.code[slice(*item)].split()[-1]

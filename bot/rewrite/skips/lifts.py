@@ -10,10 +10,10 @@ from typing import Literal, NamedTuple
 from bot import rulebook
 from bot.languages import lit
 from bot.languages.braces import call_end
-from bot.languages.findings import Skip
-from bot.languages.source import Source
 from bot.model import Marker
 from bot.rewrite.edits import Obstacle
+from bot.syntax.findings import Skip
+from bot.syntax.source import Source
 
 Range = tuple[int, int]
 
@@ -22,7 +22,7 @@ _ENDS_THE_TEST = re.compile(r"SKIP|(?:[\w.()]+\.)?(?:[Ss]kip(?:f|Now|Test)?|xfai
 
 
 @dataclass(frozen=True, eq=False)
-class Lift:
+class LocatedSkip:
     marker: Marker
     skip: Skip
 
@@ -47,28 +47,28 @@ class Cut(NamedTuple):
 
     start: int
     end: int
-    lift: Lift
+    lift: LocatedSkip
     shape: Literal["statement", "piece", "syntax", "exact"] = "statement"
     text: str = ""
     always: bool = False  # a statement that never lets the test go on
 
 
 class Unsafe(Exception):
-    def __init__(self, lift: Lift, why: str) -> None:
+    def __init__(self, lift: LocatedSkip, why: str) -> None:
         self.lift, self.why = lift, why
 
 
-def located(source: Source, markers: Sequence[Marker]) -> tuple[list[Lift], dict[str, Obstacle]]:
+def located(source: Source, markers: Sequence[Marker]) -> tuple[list[LocatedSkip], dict[str, Obstacle]]:
     """The skips in the file's order, and by id the markers that cannot be placed."""
     alike: dict[tuple[int, str, str], list[Marker]] = defaultdict(list)
     for marker in {marker.id: marker for marker in markers}.values():
         alike[marker.sites[0].line, marker.name, marker.sites[0].code].append(marker)
-    lifts, left = list[Lift](), dict[str, Obstacle]()
+    lifts, left = list[LocatedSkip](), dict[str, Obstacle]()
     for (line, name, code), group in alike.items():
         named = [skip for skip in source.once(_by_line).get(line, ()) if skip.name == name]
         found = [skip for skip in named or _macros(source, line, name) if skip.code(source) == code]
         if len(found) == len(group):
-            lifts += map(Lift, group, found)
+            lifts += map(LocatedSkip, group, found)
         else:
             why = "its line holds the same skip twice" if found else "the file has changed since the scan"
             left |= {marker.id: Obstacle(source.path, line, why) for marker in group}
@@ -135,7 +135,7 @@ def item_at(source: Source, opening: int, offset: int) -> Range:
     return next((item for item in items(source, opening) if item[0] <= offset < item[1]), (offset, offset))
 
 
-def without_items(source: Source, every: Sequence[Range], gone: dict[Range, Lift]) -> list[Cut]:
+def without_items(source: Source, every: Sequence[Range], gone: dict[Range, LocatedSkip]) -> list[Cut]:
     """Each goes with a comma, so that the rest is a list still."""
     cuts = []
     for (start, end), lift in gone.items():

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.languages.source import Source, without_leader
-from bot.rewrite.skips.lifts import Cut, Lift, Unsafe
+from bot.rewrite.skips.lifts import Cut, LocatedSkip, Unsafe
 from bot.rewrite.skips.tidy import own_part
+from bot.syntax.source import Source, without_leader
 
 _ANNOTATION = re.compile(r"\b(?:XFAIL|UNSUPPORTED)-[A-Z]+:")
 _CLOSER = re.compile(r"\s*\*[/)]\s*$")
 _LINE_NUMBER = re.compile(r"(?:CHECK[\w-]*:|expected-\w+).*(?:(?:\.\w+|\}\}):\d+\b|\bline:? \d+|@\d+)")
 
 
-def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
+def cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
     lines = {source.line_of(lift.skip.start) for lift in lifts}
     made = []
     for lift in lifts:
@@ -25,7 +25,7 @@ def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
     return made
 
 
-def _comment(source: Source, lift: Lift, line: int) -> Iterator[int]:
+def _comment(source: Source, lift: LocatedSkip, line: int) -> Iterator[int]:
     """Of the prose around it, only what is about the skip: the rest may describe the test."""
     own = lift.skip.comment or range(0)
     above, below = range(own.start, line), range(line + 1, own.stop)
@@ -40,7 +40,7 @@ def _comment(source: Source, lift: Lift, line: int) -> Iterator[int]:
             yield from lines[first:] if lines is above or not first else ()
 
 
-def _line(source: Source, line: int, lift: Lift) -> Cut:
+def _line(source: Source, line: int, lift: LocatedSkip) -> Cut:
     (start, end), text = source.bounds(line), source.text_on(line)
     closer, opens = _CLOSER.search(text), re.match(r"\s*[/(]\*", text)
     word = re.search(r"\s*\w", text)

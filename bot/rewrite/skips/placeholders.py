@@ -3,15 +3,15 @@
 import re
 
 from bot.languages.braces import dotted_start, head_start
-from bot.languages.source import Source
-from bot.rewrite.skips.lifts import Lift, after
+from bot.rewrite.skips.lifts import LocatedSkip, after
 from bot.rewrite.skips.python import line_at
+from bot.syntax.source import Source
 
 _NOTHING = re.compile(r"""(?:[\s;"']|\.\.\.|\b(?:pass|return|raise|t\.Parallel\(\)))*+""")
 _UNWRITTEN = re.compile(r"(?i)\b(?:to-?do|tbd|stub|placeholder|writ(?:e|ten)|(?:un)?implement\w*)\b")
 
 
-def is_placeholder(source: Source, lift: Lift) -> bool:
+def is_placeholder(source: Source, lift: LocatedSkip) -> bool:
     """The skip is all of its test. Or the test is empty and says so: of another, a fixture may do the work."""
     skip = lift.skip
     if lift.is_lit or source.language == "cmake" or not skip.scope.is_test or not (skip.decorates or lift.always):
@@ -27,12 +27,12 @@ def is_placeholder(source: Source, lift: Lift) -> bool:
     return bool(_NOTHING.fullmatch(source.code, start, first) and _NOTHING.fullmatch(source.code, skip.end, end))
 
 
-def _indented(source: Source, lift: Lift) -> tuple[int, int] | None:
+def _indented(source: Source, lift: LocatedSkip) -> tuple[int, int] | None:
     body = lift.skip.scope.body
     return (body, line_at(source, body - 1).last) if body > 0 else None
 
 
-def _braced(source: Source, lift: Lift) -> tuple[int, int] | None:
+def _braced(source: Source, lift: LocatedSkip) -> tuple[int, int] | None:
     skip, code = lift.skip, source.code
     if skip.decorates:
         brace = code.find("{", after(source, skip.end), skip.end + 300)

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.languages.braces import dotted_start
-from bot.languages.source import Source
 from bot.rewrite.skips.chains import Branch, Chain, with_branches
 from bot.rewrite.skips.effects import check_arguments, check_condition
 from bot.rewrite.skips.lifts import (
     Cut,
-    Lift,
+    LocatedSkip,
     Range,
     Unsafe,
     after,
@@ -22,6 +21,7 @@ from bot.rewrite.skips.lifts import (
     remaining,
     without_items,
 )
+from bot.syntax.source import Source
 
 _HEAD = re.compile(r"(?:async\s+)?(if|elif|else|for|while|try|except|finally|with|def|class|case(?=.*:$))\b")
 _APPLIES = r"[\w.]+\.(?:applymarker|add_marker|append)\("
@@ -40,9 +40,9 @@ class Line(NamedTuple):
     last: int = 0
 
 
-def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
+def cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
     made: list[Cut] = []
-    marks: dict[Range, Lift] = {}
+    marks: dict[Range, LocatedSkip] = {}
     for lift in lifts:
         start, end = dotted_start(source, lift.skip.start), lift.skip.end
         line = line_at(source, start)
@@ -56,7 +56,7 @@ def cuts(source: Source, lifts: Sequence[Lift]) -> list[Cut]:
     return made + _fillers(source, made)
 
 
-def _statement(source: Source, line: Line, start: int, end: int, lift: Lift) -> Cut | None:
+def _statement(source: Source, line: Line, start: int, end: int, lift: LocatedSkip) -> Cut | None:
     first = after(source, line.colon) if line.keyword else line.start
     lead, rest = source.code[first:start].strip(), "".join(source.code[end : line.end].split())
     following = line_at(source, after(source, line.end))
@@ -82,7 +82,7 @@ def _statement(source: Source, line: Line, start: int, end: int, lift: Lift) -> 
     return None
 
 
-def _with_choice(source: Source, start: int, end: int, lift: Lift) -> Range:
+def _with_choice(source: Source, start: int, end: int, lift: LocatedSkip) -> Range:
     """A mark with the rest of `mark if slow else ()`."""
     opening = source.inside(start)
     first, last = item_at(source, opening, start) if opening is not None else line_at(source, start)[:2]
@@ -96,10 +96,10 @@ def _with_choice(source: Source, start: int, end: int, lift: Lift) -> Range:
     return start, end
 
 
-def _marks(source: Source, marks: dict[Range, Lift]) -> list[Cut]:
+def _marks(source: Source, marks: dict[Range, LocatedSkip]) -> list[Cut]:
     """Marks among a parameter's or a module's. A list that loses them all goes too."""
     made: list[Cut] = []
-    lists: dict[int, dict[Range, Lift]] = {}
+    lists: dict[int, dict[Range, LocatedSkip]] = {}
     for (start, end), lift in marks.items():
         opening, line = source.inside(start), line_at(source, start)
         named = _MARKS.search(source.before(start))

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from bot import rulebook
 from bot.languages import comments
-from bot.languages.source import Source
 from bot.rewrite.edits import Edit
-from bot.rewrite.skips.lifts import Cut, Lift
+from bot.rewrite.skips.lifts import Cut, LocatedSkip
+from bot.syntax.source import Source
 
 _OF_SKIPPING = re.compile(
     r"(?i)\b(?:skip(?:s|ped|ping)?|disabl(?:ed?|ing)|ignored|xfail\w*|unsupported|re-?enabl\w+|flak\w+|known failure)\b"
@@ -94,7 +94,7 @@ def _within_lines(source: Source, cut: Cut) -> Iterator[Edit]:
         yield Edit(code_end, source.bounds(line)[1])
 
 
-def is_about(comment: str, lift: Lift) -> bool:
+def is_about(comment: str, lift: LocatedSkip) -> bool:
     """Whether a comment near a skip says why it is skipped, and not what the test does."""
     return not _describes(comment, lift) and (_gives_a_reason(comment) or _cites(comment, lift, "tracks"))
 
@@ -104,19 +104,19 @@ def _gives_a_reason(comment: str) -> bool:
     return bool(defect or _OF_SKIPPING.search(comment) or _LACKS.search(comment))
 
 
-def _describes(comment: str, lift: Lift) -> bool:
+def _describes(comment: str, lift: LocatedSkip) -> bool:
     tested = _OF_THE_TEST.match(comment) or re.search(rulebook.load("references")["what_is_tested"], comment)
     if _HEADING.match(comment) and not lift.skip.decorates and not _gives_a_reason(comment):
         return True
     return bool(tested or _cites(comment, lift, "related")) and not _OF_SKIPPING.search(comment)
 
 
-def _cites(comment: str, lift: Lift, role: str) -> bool:
+def _cites(comment: str, lift: LocatedSkip, role: str) -> bool:
     numbers = (re.findall(r"\d+", link.ref)[-1:] for link in lift.marker.links if link.role == role)
     return not {number for last in numbers for number in last}.isdisjoint(re.findall(r"\d+", comment))
 
 
-def own_part(said: Sequence[str], lift: Lift, *, stands_alone: bool) -> int:
+def own_part(said: Sequence[str], lift: LocatedSkip, *, stands_alone: bool) -> int:
     """The index from which a comment's lines are the skip's. `stands_alone`: it heads no code that stays."""
     starts = [
         at
@@ -160,7 +160,7 @@ def _comment_above(source: Source, cut: Cut, emptied: frozenset[int]) -> list[in
     return [] if splits_a_comment else own
 
 
-def _names_the_skip(source: Source, lines: Sequence[int], lift: Lift) -> bool:
+def _names_the_skip(source: Source, lines: Sequence[int], lift: LocatedSkip) -> bool:
     said = " ".join(source.comment_on(line) for line in lines)
     return bool(_OF_SKIPPING.search(said)) or _cites(said, lift, "tracks")
 

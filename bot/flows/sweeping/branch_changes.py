@@ -1,0 +1,119 @@
+"""Makes the changes that `/stopgap probe` and `/stopgap remove` ask for, and takes them to GitHub."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from bot.commands.call import Misuse, Unready
+from bot.errors import StopgapError
+from bot.flows.patching.probing import probe
+from bot.flows.patching.rewriting import removal
+from bot.github.branches import is_refusal, push
+from bot.github.client import GitHubError
+from bot.github.issues import Issues
+from bot.github.removals import Removals
+from bot.github.session import Session
+from bot.model import Marker, Scan
+from bot.plan.actions import Action, Outcome
+from bot.plan.proposals import BranchChange, ChangedFile, Delivery, Proposal, Removal
+from bot.results import manifest
+from bot.rewrite.edits import CannotRewrite, Rewrite
+from bot.scan import Target
+
+
+class GitBranchChanges:
+    """For one sweep. A command runs again in each round, so everything is worked out once."""
+
+    def __init__(self, session: Session, issues: Issues, target: Target, scan: Scan) -> None:
+        self.login = session.login
+        self._session, self._target, self._scan = session, target, scan
+        self._removals = Removals(issues)
+        self._changes: dict[object, BranchChange] = {}
+        self._open: dict[int, Removal] | GitHubError | None = None
+        self._delivered: dict[str, Delivery] = {}
+
+    def probe(self, markers: Sequence[Marker], tests: str) -> BranchChange:
+        def make() -> BranchChange:
+            made = probe(self._target, self._scan, markers, tests)
+            note = ChangedFile(None, manifest.write_manifest(manifest.Manifest(made.tests)), "100644")
+            change = _change(made.rewrite)
+            return replace(
+                change, files={**change.files, manifest.PATH: note}, filters=made.filters, left=frozenset(made.left)
+            )
+
+        return self._once(("probe", tests), markers, make)
+
+    def removal(self, markers: Sequence[Marker], keep: bool) -> BranchChange:
+        return self._once(keep, markers, lambda: _change(removal(self._target, self._scan, markers, keep=keep)))
+
+    def _once(self, how: object, markers: Sequence[Marker], make: Callable[[], BranchChange]) -> BranchChange:
+        key = how, frozenset(marker.id for marker in markers)
+        if key not in self._changes:
+            try:
+                self._changes[key] = make()
+            except CannotRewrite as refusal:
+                self._changes[key] = BranchChange(refused=refusal.obstacles)
+            except StopgapError as error:  # one command must not end the sweep
+                self._changes[key] = BranchChange(refused=[("", 0, str(error))])
+        return self._changes[key]
+
+    def open_removals(self) -> list[Removal]:
+        if self._open is None:
+            try:
+                self._open = {pull.number: pull for pull in self._removals.listing(state="open")}
+            except GitHubError as error:
+                self._open = error
+        if not isinstance(self._open, GitHubError):
+            return [pull for _, pull in sorted(self._open.items()) if pull.open]
+        if is_refusal(self._open):
+            raise Misuse("I may not read this repository's pull requests. Give Stopgap write access to them.")
+        raise Unready(f"the pull requests could not be listed ({self._open})")
+
+    def delivered(self, key: str) -> Delivery | None:
+        return self._delivered.get(key)
+
+    def deliver(self, action: Action) -> Outcome:
+        """A refusal is kept for the reply. After a passing fault there is none, so the next sweep runs it again."""
+        assert action.proposal
+        try:
+            done = self._deliver(action, action.proposal)
+        except GitHubError as error:
+            self._open = None  # the pull request may be there all the same
+            if not is_refusal(error):
+                return Outcome(action, str(error))
+            done = Delivery("refused", refusal=str(error))
+        self._delivered[action.key] = done
+        if done.branch in ("taken", "differs"):
+            why = "it has someone else's commits" if done.branch == "taken" else "GitHub's files differ"
+            action = replace(action, summary=f"Leave the branch {action.proposal.branch} alone: {why}.")
+        return Outcome(action, done.refusal, done.pull.number if done.pull else None)
+
+    def _deliver(self, action: Action, proposal: Proposal) -> Delivery:
+        if not (record := proposal.record):
+            return push(self._session, proposal)
+        pull = self._removals.of_branch(proposal.branch, record)
+        if pull and not pull.open:
+            return Delivery("current", pull)
+        done = replace(push(self._session, proposal), pull=pull)
+        if done.branch in ("taken", "differs"):
+            return done
+        try:
+            if not pull:
+                pull, is_draft = self._removals.open(action, proposal.branch, record)
+                done = replace(done, pull=pull, no_drafts=not is_draft)
+            elif pull.record.key:  # a person's description stays theirs
+                self._removals.update(pull, action.title, proposal.section, record)
+        except GitHubError as error:
+            if not is_refusal(error):
+                raise
+            return replace(done, refusal=str(error))
+        if isinstance(self._open, dict):  # a listing may lag behind
+            self._open[pull.number] = replace(pull, record=record)
+        return done
+
+
+def _change(rewrite: Rewrite) -> BranchChange:
+    # A name that is not UTF-8 would reach GitHub as another file's.
+    if odd := [path for path in rewrite.files if path.encode(errors="replace").decode() != path]:
+        return BranchChange(refused=[(path, 1, "GitHub's API takes no file name that is not UTF-8") for path in odd])
+    files = {path: ChangedFile(*file) for path, file in rewrite.files.items() if file.after != file.before}
+    return BranchChange(files, manual=rewrite.manual)

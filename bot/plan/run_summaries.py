@@ -1,0 +1,37 @@
+"""What test results last showed. The dashboard keeps it for runs that lack the database."""
+
+import base64
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+from pydantic import TypeAdapter
+
+from bot.model import Assessment, RunSummary, Scan
+
+_ROOM = 12_000  # characters
+_ADAPTER = TypeAdapter(dict[str, RunSummary])
+
+
+def to_keep(scan: Scan, assessments: Sequence[Assessment], before: str) -> str:
+    """Those that make a verdict come first."""
+    unseen = {id: trial for id, trial in kept(before).items() if id in scan.excluded or not scan.complete}
+    now = {item.marker.id: item.marker.trial for item in assessments}
+    trials = [(id, trial) for id, trial in (unseen | now).items() if trial]
+    trials.sort(key=lambda pair: (not pair[1].verdict, pair[0]))
+    while trials:
+        if dict(trials) == kept(before):
+            return before  # another zlib may pack the same in other bytes
+        packed = base64.b64encode(zlib.compress(_ADAPTER.dump_json(dict(trials), exclude_defaults=True), 9)).decode()
+        if len(packed) <= _ROOM:
+            return packed
+        trials = trials[: len(trials) * 9 // 10]
+    return ""
+
+
+@lru_cache(maxsize=4)
+def kept(packed: str) -> dict[str, RunSummary]:
+    try:
+        return _ADAPTER.validate_json(zlib.decompressobj().decompress(base64.b64decode(packed), 2**23))
+    except (ValueError, zlib.error):  # none, or a maintainer has edited it
+        return {}

@@ -1,0 +1,47 @@
+"""What one file yields: each appearance of a marker in it. It depends on no other file, so it can be cached."""
+
+from dataclasses import dataclass
+
+from bot.model import Kind, Site
+from bot.syntax.findings import Usage
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    kind: Kind
+    name: str
+    site: Site
+    comment: str  # the comment that belongs to this site, and a skip's reason
+    line: str = ""  # the text of the site's line, white space folded: history finds it by that
+    silenced: bool = False
+
+
+@dataclass(frozen=True)
+class MacroOccurrence(Occurrence):
+    usage: Usage = Usage()
+    is_stem: bool = False  # of names that are put together, as in -DWORKAROUND_ISSUE_${n}. It is no marker.
+    spelling: str = ""  # the name as the rules for references should read it, if a repository's own pattern found it
+
+
+@dataclass(frozen=True)
+class Single(Occurrence):
+    """A marker that is in one place: a skip or a comment."""
+
+    scope: str = ""
+    identity: str = ""  # with the scope, what its id is made from
+    detail: str = ""  # what else tells it from a twin in its file
+
+
+@dataclass(frozen=True)
+class SkipOccurrence(Single):
+    background: str = ""  # comments that are near it, but about the test
+    gate: bool = False  # as far as its own file shows, links aside
+    why: str = ""
+    intended: bool = False  # declared a gate, whatever it cites
+    sure: bool = True  # a call: its name alone makes it a skip. A definition: its body holds one.
+    defines: str = ""  # the decorator that it is assigned to
+
+
+@dataclass(frozen=True)
+class NoteOccurrence(Single):
+    more: tuple[Site, ...] = ()  # other lines of the comment that have one of the words

@@ -1,0 +1,172 @@
+"""What an `#if` expression can come to, when its macros are known only to lie in ranges, or not at all.
+
+The preprocessor computes in 64 bits, signed unless an operand is unsigned. Every result here holds all that it could
+get, so a doubt (an overflow, a division by zero, a macro of unknown type) widens the answer and never falsifies it.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from bot.syntax.expressions import Binary, Choice, Defined, Expression, Group, Name, Number, Unary, names_in, walk
+
+LARGEST = 2**63 - 1
+_EFFORT = 20_000  # nodes visited for one answer
+
+Ranges = Mapping[str, tuple[int, int]]  # each macro's lowest and highest value
+
+
+class _Span(NamedTuple):
+    low: int
+    high: int
+    unsigned: bool = False
+
+
+_Value = tuple[_Span, ...]  # at most one span of each type
+_WHOLE = {False: _Span(-LARGEST - 1, LARGEST), True: _Span(0, 2**64 - 1, True)}
+_BITWISE = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
+
+
+def truth_of(node: Expression, ranges: Ranges, defined: Mapping[str, bool] | None = None) -> bool | None:
+    """True or False if it is so for every value in the ranges, whatever other macros are. Otherwise None."""
+    used = sorted(names_in(node) & ranges.keys())
+    pending, found = [{name: ranges[name] for name in used}], set()
+    # A macro that is named twice has one value in both places, which only a narrower range shows.
+    for _ in range(_EFFORT // sum(1 for _ in walk(node))):
+        box = pending.pop()
+        truth = _truth(_evaluate(node, box, defined or {}))
+        if truth is None:
+            widest = max(used, key=lambda name: box[name][1] - box[name][0], default=None)
+            if widest is None or box[widest][0] == box[widest][1]:
+                return None
+            low, high = box[widest]
+            middle = (low + high) // 2
+            pending += [box | {widest: (middle + 1, high)}, box | {widest: (low, middle)}]
+            continue
+        found.add(truth)
+        if len(found) > 1 or not pending:
+            return truth if len(found) == 1 else None
+    return None
+
+
+def value_of(node: Expression, values: Mapping[str, int]) -> int | None:
+    """Its one value, if the macros that are given settle that."""
+    spans = _evaluate(node, {name: (value, value) for name, value in values.items()}, {})
+    ends = {end for span in spans for end in (span.low, span.high)}
+    return ends.pop() if len(ends) == 1 else None
+
+
+def _evaluate(node: Expression, ranges: Ranges, defined: Mapping[str, bool]) -> _Value:
+    match node:
+        case Number(value, unsigned):
+            return (_Span(value, value, unsigned),)
+        case Name(name) if name in ranges:  # its definition may have the suffix U, or not
+            return _fitted(*ranges[name], False), _fitted(*ranges[name], True)
+        case Defined(name):
+            return (_boolean(defined.get(name)),)
+        case Group(inner):
+            return _evaluate(inner, ranges, defined)
+        case Unary(sign, operand):
+            return _merged(_unary(sign, span) for span in _evaluate(operand, ranges, defined))
+        case Binary(sign, left, right):
+            return _binary(sign, _evaluate(left, ranges, defined), _evaluate(right, ranges, defined))
+        case Choice(condition, then, otherwise):
+            truth = _truth(_evaluate(condition, ranges, defined))
+            return _choice(truth, _evaluate(then, ranges, defined), _evaluate(otherwise, ranges, defined))
+    return tuple(_WHOLE.values())
+
+
+def _truth(value: _Value) -> bool | None:
+    if all(span.low == span.high == 0 for span in value):
+        return False
+    return True if all(span.low > 0 or span.high < 0 for span in value) else None
+
+
+def _boolean(truth: bool | None) -> _Span:
+    return _Span(int(truth is True), int(truth is not False))
+
+
+def _merged(spans: Iterable[_Span]) -> _Value:
+    by_type: dict[bool, _Span] = {}
+    for span in spans:
+        other = by_type.get(span.unsigned, span)
+        by_type[span.unsigned] = _Span(min(span.low, other.low), max(span.high, other.high), span.unsigned)
+    return tuple(by_type.values())
+
+
+def _fitted(low: int, high: int, unsigned: bool) -> _Span:
+    """Unsigned numbers wrap around. A signed overflow is undefined."""
+    if unsigned and low >> 64 == high >> 64:
+        return _Span(low % 2**64, high % 2**64, True)
+    whole = _WHOLE[unsigned]
+    return _Span(low, high, unsigned) if whole.low <= low and high <= whole.high else whole
+
+
+def _in_common_type(a: _Span, b: _Span) -> tuple[_Span, _Span]:
+    return (a, b) if a.unsigned == b.unsigned else (_fitted(a.low, a.high, True), _fitted(b.low, b.high, True))
+
+
+def _unary(sign: str, span: _Span) -> _Span:
+    if sign == "!":
+        truth = _truth((span,))
+        return _boolean(None if truth is None else not truth)
+    less = int(sign == "~")
+    return span if sign == "+" else _fitted(-span.high - less, -span.low - less, span.unsigned)
+
+
+def _choice(truth: bool | None, then: _Value, otherwise: _Value) -> _Value:
+    """The branch that is not taken still has a say in the type."""
+    pairs = [_in_common_type(a, b) for a in then for b in otherwise]
+    return _merged(span for a, b in pairs for span in ((a, b) if truth is None else (a if truth else b,)))
+
+
+def _binary(sign: str, left: _Value, right: _Value) -> _Value:
+    if sign in ("&&", "||"):
+        truths, deciding = (_truth(left), _truth(right)), sign == "||"
+        return (_boolean(deciding if deciding in truths else None if None in truths else not deciding),)
+    if sign in ("<<", ">>"):
+        return _merged(_shift(sign, a, b) for a in left for b in right)
+    return _merged(_arithmetic(sign, *_in_common_type(a, b)) for a in left for b in right)
+
+
+def _shift(sign: str, a: _Span, by: _Span) -> _Span:
+    if by.low < 0 or by.high > 63:
+        return _WHOLE[a.unsigned]
+    return _at_corners(operator.lshift if sign == "<<" else operator.rshift, a, by)
+
+
+def _arithmetic(sign: str, a: _Span, b: _Span) -> _Span:
+    exact = a.low == a.high and b.low == b.high
+    match sign:
+        case "<" | ">=":
+            below = _boolean(True if a.high < b.low else False if a.low >= b.high else None)
+            return below if sign == "<" else _unary("!", below)
+        case ">" | "<=":
+            return _arithmetic("<" if sign == ">" else ">=", b, a)
+        case "==" | "!=":
+            equal = _boolean(False if a.high < b.low or b.high < a.low else True if exact else None)
+            return equal if sign == "==" else _unary("!", equal)
+        case "+" | "-" | "*":
+            return _at_corners({"+": operator.add, "-": operator.sub, "*": operator.mul}[sign], a, b)
+        case "/" if _truth((b,)):
+            return _at_corners(_quotient, a, b)
+        case "%" if b.low == b.high != 0 and (times := _quotient(a.low, b.low)) == _quotient(a.high, b.low):
+            return _Span(a.low - times * b.low, a.high - times * b.low, a.unsigned)
+        case "%" if a.low >= 0 and b.low > 0:
+            return _Span(0, b.high - 1, a.unsigned)
+        case "&" | "|" | "^" if exact:
+            return _at_corners(_BITWISE[sign], a, b)
+        case "&" if a.low >= 0 or b.low >= 0:
+            return _Span(0, min(span.high for span in (a, b) if span.low >= 0), a.unsigned)
+    return _WHOLE[a.unsigned]
+
+
+def _at_corners(apply: Callable[[int, int], int], a: _Span, b: _Span) -> _Span:
+    """For an operation that only rises or only falls with each operand."""
+    results = [apply(x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
+    return _fitted(min(results), max(results), a.unsigned)
+
+
+def _quotient(a: int, b: int) -> int:
+    """C rounds towards zero."""
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)

@@ -1,0 +1,87 @@
+"""What a reader can say about a place in a file."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from bot.model import SiteRole
+from bot.syntax.source import Source
+
+Value = Literal["on", "off", "unknown"]
+# What a form of skip says by itself: nothing; that it waits on a condition; that the test is expected to fail, where
+# the reason may yet be a missing capability; that there is a defect; that it is meant to stay.
+Nature = Literal["plain", "conditional", "expected", "defect", "intended"]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """The expression of an `#if` or `#elif`. In the branches after its own, it does not hold."""
+
+    text: str
+    holds: bool = True
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What one appearance of a name does."""
+
+    role: SiteRole = "use"
+    sets: Value | None = None  # a use can set it too, as a compiler flag does
+    default: bool = False  # a definition that yields to one from outside
+    by_presence: bool = False  # may be true even when the value is 0, as `#ifdef` is
+    as_value: bool = False  # read as a number, not tested as a switch
+    include_guard: bool = False  # has the shape of one
+    value: str = ""  # of a definition that the preprocessor reads, if that is no plain literal
+    under: tuple[Condition, ...] = ()  # the branches that such a definition stands in
+
+    @property
+    def guarded(self) -> bool:
+        return bool(self.value or self.under)
+
+
+class Scope(NamedTuple):
+    name: str = ""  # of the function or class, qualified
+    is_test: bool = False
+    body: int = -1  # where its body begins
+
+
+class Guard(NamedTuple):
+    """The head of the branch that a statement is in, such as `if (slow) {`."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Skip:
+    """Offsets: `lead` <= `start` <= `end`. Comments above `lead` and up to the line of `end` may be its own."""
+
+    name: str
+    start: int  # of its token
+    end: int
+    scope: Scope
+    nature: Nature = "plain"
+    lead: int | None = None
+    decorates: bool = False  # it stands before its test, not inside it
+    has_condition: bool = False
+    reason: str | None = None  # if that is not simply its strings
+    comment: range | None = None  # its own comment's lines, if the form has rules of its own for that
+    sure: bool = True  # False if it is a skip only should its definition turn out to hold one
+    defines: str = ""  # the name that it is assigned to, for use elsewhere
+
+    def code(self, source: Source) -> str:
+        """Its statement on one line."""
+        if self.comment is not None:  # a directive, which stands in a comment
+            return re.sub(r"\s*\*[/)]$|\s#.*", "", source.folded(self.start, self.end))
+        is_attribute = source.language == "rust" and self.lead is not None  # its token is in the middle
+        return source.folded(self.lead or 0 if is_attribute else self.start, self.end, comments=False)
+
+
+def truth(text: str) -> Value:
+    """Whether a literal is on or off. Anything but a plain literal is unknown."""
+    if text.count("(") != text.count(")"):
+        return "unknown"
+    text = text.strip("() \t\n")
+    if re.fullmatch(r"(?:0[xb])?0+[uUlL]*|(?i:false|off|no)", text):
+        return "off"
+    return "on" if re.fullmatch(r"(?:0x[0-9a-fA-F]+|[0-9]+)[uUlL]*|(?i:true|on|yes)", text) else "unknown"

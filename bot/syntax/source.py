@@ -1,0 +1,263 @@
+"""A file split into code, comments and strings. No look-up here costs more on a longer line or in a larger file."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple, TypeVar
+
+from bot.languages import Reader, reader
+from bot.syntax.limits import MAX_NESTING, MAX_SITES, REACH, check_lines, check_nesting, check_sites
+
+T = TypeVar("T")
+
+_MAX_WORD = 200
+_WORD_TAIL = re.compile(rf"\w{{0,{_MAX_WORD}}}", re.ASCII)
+# The # of "#12" stays, as part of a reference.
+_LEADER = re.compile(r"\s*(?:/[/*]+[!<]?|\*+(?!/)|#+(?!\d\d)|;+|--+)?\s*")
+_QUOTES = re.compile(r"""\A(?:b?r#*(?="))?["'`]+|["'`]+#*\Z""")
+_COMPARES = re.compile(r"(?:[=!]=|\bin|\b(?:matches|named) ?=)\s*$")
+_COMPARED = re.compile(r" ?(?:[=!]=|(?:not )?in\b)")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    is_comment: bool
+
+
+class _Brackets(NamedTuple):
+    offsets: list[int]
+    open_after: list[int]  # the innermost bracket that is open after each one, or -1
+    partner: dict[int, int]
+
+
+def offsets_of(needles: Iterable[str], text: str) -> list[int]:
+    """A plain search for each is many times faster than one pattern for all."""
+    found = []
+    for needle in needles:
+        at = text.find(needle)
+        while at >= 0:
+            found.append(at)
+            if len(found) > 10 * MAX_SITES:
+                check_sites(len(found))
+            at = text.find(needle, at + len(needle))
+    return sorted(found)
+
+
+class Source:
+    """Offsets index both `text` and `code`. The file is not lexed until something needs that."""
+
+    def __init__(self, path: str, text: str, language: str) -> None:
+        self.path, self.text, self.language = path, text, language
+        self._comments: dict[int, str] = {}
+        self._derived: dict[object, Any] = {}
+
+    def once(self, derive: Callable[["Source"], T]) -> T:
+        """What a reader works out for the whole file."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        result: T = self._derived[derive]
+        return result
+
+    @cached_property
+    def reader(self) -> Reader:
+        return reader(self.language)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        check_lines(self.text)
+        matches = self.reader.SYNTAX.finditer(self.text)
+        return [Span(*match.span(kind), kind == "comment") for match in matches if (kind := match.lastgroup)]
+
+    @cached_property
+    def _span_starts(self) -> list[int]:
+        return [span.start for span in self.spans]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        lengths = map(len, self.text.split("\n")[:-1])
+        return list(accumulate(map((1).__add__, lengths), initial=0))
+
+    @cached_property
+    def code(self) -> str:
+        """The text with comments blanked, and each string filled with quotation marks."""
+        pieces: list[str] = []
+        position, text = 0, self.text
+        for start, end, is_comment in self.spans:
+            filler = " " if is_comment else '"'
+            if text.find("\n", start, end) < 0:
+                blank = filler * (end - start)
+            else:
+                blank = "\n".join(filler * len(line) for line in text[start:end].split("\n"))
+            pieces += (text[position:start], blank)
+            position = end
+        return "".join([*pieces, text[position:]])
+
+    def words(self, needles: Iterable[str]) -> list[tuple[int, int]]:
+        """The offsets of the identifiers that hold a needle, wherever they are."""
+        found: list[tuple[int, int]] = []
+        for at in offsets_of(needles, self.text):
+            if not found or at >= found[-1][1]:
+                start = at - _word_length(self.text[max(at - _MAX_WORD, 0) : at][::-1], 0)
+                found.append((start, at + _word_length(self.text, at)))
+        check_sites(len(found))
+        return [(start, end) for start, end in found if 0 < end - start < _MAX_WORD]
+
+    def span_at(self, offset: int) -> Span | None:
+        index = bisect_right(self._span_starts, offset) - 1
+        return self.spans[index] if index >= 0 and offset < self.spans[index].end else None
+
+    def in_comment(self, offset: int) -> bool:
+        span = self.span_at(offset)
+        return span is not None and span.is_comment
+
+    def line_of(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def bounds(self, line: int) -> tuple[int, int]:
+        """A line's offsets, without its line feed. Past either end of the file, lines are empty."""
+        if not 0 < line <= len(self._line_starts):
+            return (0, 0)
+        end = self._line_starts[line] - 1 if line < len(self._line_starts) else len(self.text)
+        return self._line_starts[line - 1], end
+
+    def code_on(self, line: int) -> str:
+        start, end = self.bounds(line)
+        return self.code[start : min(end, start + REACH)]
+
+    def text_on(self, line: int) -> str:
+        start, end = self.bounds(line)
+        return self.text[start : min(end, start + REACH)]
+
+    def indent_of(self, line: int) -> int:
+        text = self.text_on(line)
+        return len(text) - len(text.lstrip())
+
+    def before(self, offset: int, reach: int = 200) -> str:
+        return self.code[max(offset - reach, 0) : offset]
+
+    @cached_property
+    def _joined(self) -> dict[int, list[int]]:
+        """For each line that a backslash joins to another: the first and the last line of its statement."""
+        statements: dict[int, list[int]] = {}
+        for match in re.finditer(r"\\\n", self.code):
+            line = self.line_of(match.start())
+            statements[line + 1] = statements.setdefault(line, [line, line])
+            statements[line][1] = line + 1
+        return statements
+
+    def statement(self, offset: int) -> tuple[int, int]:
+        """The offsets of the line at `offset`, with the lines that backslashes join to it."""
+        line = self.line_of(offset)
+        first, last = self._joined.get(line, (line, line))
+        return self.bounds(first)[0], self.bounds(last)[1]
+
+    def around(self, start: int, end: int) -> tuple[str, str]:
+        """The statement's code before and after a name. An ellipsis stands for what is out of reach."""
+        first, last = self.statement(start)
+        before = self.code[max(first, start - REACH) : start]
+        before = before if first >= start - REACH else f"{self.code[first : first + 200]} ... {before}"
+        after = self.code[end : min(last, end + REACH)] + (" ..." if last > end + REACH else "")
+        return before.replace("\\\n", " "), after.replace("\\\n", " ")
+
+    def closing(self, opening: int) -> int:
+        """The offset just past the bracket that closes the one at `opening`, or the end of the file."""
+        return self._brackets.partner.get(opening, len(self.code) - 1) + 1
+
+    def opening(self, closing: int) -> int | None:
+        return self._brackets.partner.get(closing)
+
+    def inside(self, offset: int) -> int | None:
+        """The innermost bracket that is open at `offset`."""
+        index = bisect_left(self._brackets.offsets, offset) - 1
+        found = self._brackets.open_after[index] if index >= 0 else -1
+        return None if found < 0 else found
+
+    def enclosing(self, offset: int, kind: str) -> list[int]:
+        """The nearest brackets of one kind that are open at `offset`, from the inside out."""
+        found, at = [], self.inside(offset)
+        for _ in range(40):
+            if at is None:
+                break
+            found += [at] if self.code[at] == kind else []
+            at = self.inside(at)
+        return found
+
+    @cached_property
+    def _brackets(self) -> _Brackets:
+        """Branches of an #if need not balance, so a brace closes all that was opened since its partner."""
+        code, partner, open_after, stack, braces = self.code, {}, [], [-1], 0
+        offsets = [match.start() for match in re.finditer(r"[][(){}]", code)]
+        for at in offsets:
+            char = code[at]
+            if char in "([{":
+                stack.append(at)
+                braces += char == "{"
+                if len(stack) > MAX_NESTING:
+                    check_nesting(len(stack) - 1)
+            elif braces if char == "}" else stack[-1] >= 0 and code[stack[-1]] + char in "()[]":
+                opening = stack.pop()
+                while char == "}" and code[opening] != "{":
+                    opening = stack.pop()
+                braces -= char == "}"
+                partner[opening], partner[at] = at, opening
+            open_after.append(stack[-1])
+        return _Brackets(offsets, open_after, partner)
+
+    def spans_in(self, start: int, end: int, reach: int = REACH) -> list[Span]:
+        end = min(end, start + reach)
+        spans = self.spans[max(bisect_right(self._span_starts, start) - 1, 0) : bisect_left(self._span_starts, end)]
+        return [Span(max(s.start, start), min(s.end, end), s.is_comment) for s in spans if s.end > start]
+
+    def strings(self, start: int, end: int) -> list[str]:
+        """The strings between two offsets, without their quotes. Those that the language would join are joined.
+
+        One that is compared with something is part of a condition, and is left out.
+        """
+        found: list[str] = []
+        position = start
+        for span in self.spans_in(start, end):
+            is_compared = _COMPARES.search(self.before(span.start, 20)) or _COMPARED.match(self.code, span.end)
+            if not span.is_comment and not is_compared:
+                joins = found and not self.code[position : span.start].strip(" \t\n+<f\\")
+                content = _QUOTES.sub("", self.text[span.start : span.end]).replace("\\n", " ")
+                found.append((found.pop() if joins else "") + content)
+                position = span.end
+        return found
+
+    def folded(self, start: int, end: int, *, comments: bool = True) -> str:
+        """The text between two offsets on one line."""
+        end = min(end, start + REACH)
+        return " ".join((self.text[start:end] if comments else self.without_comments(start, end)).split())[:400]
+
+    def without_comments(self, start: int, end: int) -> str:
+        pieces = []
+        for span in self.spans_in(start, end, end - start):
+            if span.is_comment:
+                pieces.append(self.text[start : span.start])
+                start = span.end
+        return " ".join([*pieces, self.text[start:end]])
+
+    def has_comment(self, line: int) -> bool:
+        return line in self._comments or any(span.is_comment for span in self.spans_in(*self.bounds(line)))
+
+    def comment_on(self, line: int) -> str:
+        """The words of the line's comments."""
+        if line not in self._comments:
+            pieces = [self.text[s.start : s.end] for s in self.spans_in(*self.bounds(line)) if s.is_comment]
+            if not pieces:
+                return ""
+            self._comments[line] = " ".join(without_leader(piece) for piece in pieces)
+        return self._comments[line]
+
+
+def without_leader(comment: str) -> str:
+    leader = _LEADER.match(comment)
+    return comment[leader.end() if leader else 0 :].rstrip().removesuffix("*/").rstrip()
+
+
+def _word_length(text: str, at: int) -> int:
+    match = _WORD_TAIL.match(text, at)
+    return match.end() - at if match else 0

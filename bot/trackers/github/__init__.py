@@ -1,0 +1,1 @@
+"""Issues and pull requests on GitHub, as tickets."""

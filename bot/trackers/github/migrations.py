@@ -1,0 +1,79 @@
+"""Finds the comment that says where a closed issue went. A bystander's never counts: it would steer what is written."""
+
+from datetime import datetime
+from typing import Any
+from urllib.parse import urlsplit
+
+from bot.github.client import GitHubError
+from bot.github.issues import Issues, parse_post
+from bot.github.rights import Rights
+from bot.plan.observed import Issue, Post
+from bot.trackers.moves import Move, read_move, unnamed_move_window
+
+_UNDOING = ("reopened", "unmarked_as_duplicate")
+_INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")
+
+
+class Moves:
+    def __init__(self, issues: Issues) -> None:
+        self._issues, self._rights = issues, Rights(issues)
+        self._host = urlsplit(issues.repository.url).netloc
+        self._listings: dict[str, list[Any] | GitHubError] = {}
+
+    def of(self, issue: Issue) -> Move | None:
+        """The last word that names a ticket, or else one that names none. Raises GitHubError if it cannot be told."""
+        if not issue.comment_count:
+            return None
+        # Stopgap's own posts quote code and people.
+        posts = (post for post in reversed(self._comments(issue)) if not post.block)
+        said = [(post, move) for post in posts if (move := read_move(post.body, issue.ref, self._host))]
+        for post, move in sorted(said, key=lambda item: item[1].to is None):
+            if not move.to and issue.closed_at and post.created_at < issue.closed_at - unnamed_move_window():
+                continue
+            if self._may_say(post, move, issue) and all(time <= post.created_at for time in self._undone_at(issue)):
+                return move
+        return None
+
+    def _may_say(self, post: Post, move: Move, issue: Issue) -> bool:
+        if post.author == issue.closed_by:
+            return True
+        if post.author.is_bot:
+            return move.migrated  # bots guess at duplicates
+        if not self._is_local(issue):
+            # GitHub tells only a repository's own collaborators what rights anyone has there.
+            comments = self._listing(issue, "comments")
+            return any(data["id"] == post.id and data.get("author_association") in _INSIDERS for data in comments)
+        if not self._issues.client.auth:
+            return False
+        try:
+            return self._rights.can_triage(post.author.login)
+        except GitHubError as error:
+            if error.status not in (401, 403):
+                raise
+            return False
+
+    def _is_local(self, issue: Issue) -> bool:
+        return issue.ref.is_in(self._issues.repository.name)
+
+    def _comments(self, issue: Issue) -> list[Post]:
+        if self._is_local(issue):
+            return list(self._issues.thread(issue.ref.number).comments)
+        return [parse_post(data, data["id"]) for data in self._listing(issue, "comments")]
+
+    def _undone_at(self, issue: Issue) -> list[datetime]:
+        if self._is_local(issue):
+            return [event.at for event in self._issues.thread(issue.ref.number).events if event.name in _UNDOING]
+        events = (data for data in self._listing(issue, "events") if data["event"] in _UNDOING)
+        return [datetime.fromisoformat(data["created_at"]) for data in events]
+
+    def _listing(self, issue: Issue, part: str) -> list[Any]:
+        path = f"/repos/{issue.ref.repository}/issues/{issue.ref.number}/{part}"
+        if path not in self._listings:
+            try:
+                self._listings[path] = self._issues.client.pages(path)
+            except GitHubError as error:
+                self._listings[path] = error
+        found = self._listings[path]
+        if isinstance(found, GitHubError):
+            raise found
+        return found

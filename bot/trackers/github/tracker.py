@@ -1,0 +1,142 @@
+"""GitHub's issues and pull requests as tickets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from bot.github.client import GitHubError, RateLimited
+from bot.github.issues import Issues
+from bot.model import Filing, IssueRef, Progress, Ticket
+from bot.plan import blocks
+from bot.plan.observed import Issue
+from bot.trackers import unfollowed
+from bot.trackers.github.migrations import Moves
+
+_ORIGINAL = """query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    issue(number: $number) { duplicateOf { number repository { nameWithOwner } } }
+  }
+}"""
+
+
+class GitHubTracker:
+    def __init__(self, issues: Issues, own_labels: frozenset[str], progress: Progress | None = None) -> None:
+        self._issues, self._own_labels = issues, own_labels
+        self._home, self._progress = issues.repository, progress
+        self._private: dict[str, bool] = {self._home.name.lower(): False}
+        self._original = cache(self._ask_original)
+        self._moves = Moves(issues)
+
+    def handles(self, ref: str) -> bool:
+        return IssueRef.parse(ref) is not None
+
+    def fetch(self, refs: Sequence[str]) -> dict[str, Ticket]:
+        # Every state first and the threads after: the anonymous limit may run out halfway.
+        found = {ref: self._issue(ref) for ref in self._counted(refs, "Reading tickets")}
+        tickets = {}
+        for ref in self._counted(refs, "Reading their threads"):
+            issue = found[ref]
+            tickets[ref] = (
+                replace(self._ticket(ref, issue), filing=_filing(issue)) if isinstance(issue, Issue) else issue
+            )
+        return tickets
+
+    def _counted(self, refs: Sequence[str], stage: str) -> Iterator[str]:
+        for done, ref in enumerate(refs):
+            if self._progress:
+                self._progress(stage, done, len(refs))
+            yield ref
+
+    def _issue(self, ref: str) -> Issue | Ticket:
+        cited = IssueRef.parse(ref)
+        assert cited
+        try:
+            self._require_visible(cited.repository)
+            issue = self._issues.issue(cited)
+            self._require_visible(issue.ref.repository)
+        except GitHubError as error:
+            return _unreadable(ref, error)
+        return issue
+
+    def _require_visible(self, repository: str) -> None:
+        """What Stopgap writes in a public repository is public, so it must not tell a private ticket from none."""
+        if self._home.private or not self._issues.client.auth:
+            return
+        key = repository.lower()
+        if key not in self._private:
+            try:
+                self._private[key] = self._issues.client.get(f"/repos/{repository}").get("private", True)
+            except GitHubError as error:
+                if error.status not in (403, 404):
+                    raise
+                self._private[key] = True
+        if self._private[key]:
+            raise GitHubError("GitHub answered 404", 404)
+
+    def _ticket(self, cited: str, issue: Issue) -> Ticket:
+        ticket = Ticket(
+            str(issue.ref),
+            "open" if issue.open else "merged" if issue.merged else "closed",
+            is_pull=issue.is_pull,
+            closed_at=None if issue.open else issue.closed_at,
+            closed_by_bot=issue.closed_by_bot,
+            declined=issue.declined,
+            touched_at=issue.updated_at,
+        )
+        if not issue.open and not issue.is_pull and (moved := self._moved(cited, issue, ticket)):
+            return moved
+        if issue.key == blocks.DASHBOARD and issue.description.author.login in self._issues.accounts:
+            return Ticket(cited, "unreadable", "that number is Stopgap's own dashboard")
+        if issue.is_pull or not issue.ref.is_in(self._home.name):
+            return ticket
+        try:
+            thread = self._issues.thread(issue.ref.number)
+        except GitHubError as error:
+            # With no token nothing is written, so half an answer is better than none.
+            return _unreadable(ticket.ref, error) if self._issues.client.auth else ticket
+        if closing := thread.unanswered_closing(self._own_labels):
+            return replace(ticket, state="closed", closed_at=closing.at, closed_by_bot=closing.actor.is_bot)
+        return replace(ticket, touched_at=thread.touched_at(self._own_labels))
+
+    def _moved(self, cited: str, issue: Issue, ticket: Ticket) -> Ticket | None:
+        """The ticket of a closed issue, if it was closed as a duplicate or by a migration."""
+        is_duplicate = issue.state_reason == "duplicate"
+        if is_duplicate and (original := self._original(issue.ref)):
+            return replace(ticket, duplicate_of=original)
+        try:
+            move = self._moves.of(issue)
+        except GitHubError as error:
+            if self._issues.client.auth:
+                return _unreadable(ticket.ref, error)
+            move = None
+        if move and (move.to or not is_duplicate):
+            return replace(ticket, duplicate_of=move.to, migrated=move.migrated, declined=False)
+        return unfollowed(cited) if is_duplicate else None
+
+    def _ask_original(self, duplicate: IssueRef) -> str | None:
+        """Only GraphQL names it."""
+        owner, _, name = duplicate.repository.partition("/")
+        client = self._issues.client
+        try:
+            node = client.answers.nodes.get((duplicate.repository.lower(), duplicate.number), {})
+            if "duplicateOf" not in node:
+                node = client.query(_ORIGINAL, owner=owner, name=name, number=duplicate.number)["repository"]["issue"]
+            original = node["duplicateOf"]
+            return f"{original['repository']['nameWithOwner']}#{original['number']}"
+        except (GitHubError, KeyError, TypeError):
+            return None
+
+
+def _filing(issue: Issue) -> Filing:
+    return Filing(issue.description.created_at, issue.is_pull, f"{issue.title}\n{issue.description.body}")
+
+
+def _unreadable(ref: str, error: GitHubError) -> Ticket:
+    """In Stopgap's own words, since they may be posted."""
+    if error.status is None or isinstance(error, RateLimited):
+        return Ticket(ref, "unreadable", str(error))
+    hidden = "it does not exist, or access to it is denied"
+    reasons = {401: hidden, 403: hidden, 404: hidden, 410: "it was deleted"}
+    return Ticket(
+        ref, "unreadable", reasons.get(error.status, f"GitHub answered {error.status}"), deleted=error.status == 410
+    )
