@@ -147,7 +147,7 @@ def test_it_says_when_it_cannot_read_a_ticket(change, args, why):
     assert why in result.err and why in result.json["warnings"][0]
 
 
-def test_l17_a_commit_that_closes_the_issue_of_a_marker_that_stays(change, check, code):
+def test_a_commit_that_closes_the_issue_of_a_marker_that_stays(change, check, code):
     result = change({CONFIG: STRICT, "a.c": SEVEN}, {"b.c": "int b;"}, "--offline", message="Mend it\n\nFixes #7")
     assert (result.code, found(result)) == (1, [("closing_keyword", "a.c:2")])
     code.write({"a.c": None})

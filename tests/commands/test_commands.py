@@ -62,7 +62,7 @@ def test_a_ticket_may_be_spelt_as_in_the_code_and_named_in_a_pull_request(seven,
     assert sweep().markers[POOL]["links"] == [{"ref": ref, "role": "tracks", "source": "command"}]
 
 
-def test_s1_a_link_leads_to_the_root_cause_and_the_symptom_is_never_reopened(code, repo, hub, apply, ask):
+def test_a_link_leads_to_the_root_cause_and_the_symptom_is_never_reopened(code, repo, hub, apply, ask):
     files = {"CMakeLists.txt": f'option({SEVEN} "" ON)', "Jenkinsfile": f"// {SEVEN}: run serially\nsh 'ctest -j1'"}
     code.commit(files | {".github/stopgap.yml": "policy: {reopen_after_days: 0}"})
     symptom, cause = repo.issue(7), repo.issue(8)
@@ -78,7 +78,7 @@ def test_s1_a_link_leads_to_the_root_cause_and_the_symptom_is_never_reopened(cod
     assert (cause.open, symptom.open, len(symptom.comments)) == (True, False, 3)
 
 
-def test_s3_a_jira_macro_is_linked_relabelled_reopened_noted_and_made_permanent(code, repo, hub, apply, ask):
+def test_a_jira_macro_is_linked_relabelled_reopened_noted_and_made_permanent(code, repo, hub, apply, ask):
     name = "WORKAROUND_SWDEV_266868"
     policy = "policy: {reopen_after_days: 0, verdicts: {outlived: {remove: [bug, correctness]}}}"
     code.commit({"a.cpp": macro(name), ".github/stopgap.yml": policy})
@@ -112,7 +112,7 @@ def test_an_issue_that_a_person_opened_is_not_closed(seven, ask):
     assert (ask.verdicts[SEVEN], seven.open) == ("permanent", True)
 
 
-def test_l6_a_snooze_survives_a_move_and_counts_from_its_comment(seven, code, hub, sweep, apply):
+def test_a_snooze_survives_a_move_and_counts_from_its_comment(seven, code, hub, sweep, apply):
     seven.say("/stopgap snooze 30d")
     seven.close()
     hub.wait(days=5)

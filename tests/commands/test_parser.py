@@ -64,7 +64,7 @@ HIDDEN = [
 
 
 @pytest.mark.parametrize("frame", HIDDEN)
-def test_l18_code_quotes_hidden_comments_and_talk_hold_no_command(frame):
+def test_code_quotes_hidden_comments_and_talk_hold_no_command(frame):
     assert find_commands(frame.replace("{}", "/stopgap reset")) == []
 
 

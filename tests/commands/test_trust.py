@@ -12,7 +12,7 @@ def replies(issue):
     return [comment for comment in issue.comments if " reply:" in comment.body]
 
 
-def test_l18_an_outsiders_command_and_a_quoted_one_change_nothing(seven, ask):
+def test_an_outsiders_command_and_a_quoted_one_change_nothing(seven, ask):
     for frame in ("> {}", "```\n{}\n```", "<!-- {} -->"):
         seven.say(frame.format("/stopgap permanent by design"))
     seven.say("/stopgap permanent by design", by="other[bot]")
@@ -48,7 +48,7 @@ def test_an_edited_or_week_old_comment_does_not_run(seven, hub, apply):
     assert (apply().verdicts[SEVEN], replies(seven)) == ("tracked", [])
 
 
-def test_l24_replies_do_not_count_against_the_cap_and_do_not_run(seven, code, apply, ask):
+def test_replies_do_not_count_against_the_cap_and_do_not_run(seven, code, apply, ask):
     code.configure("policy: {max_notifications: 0}")
     assert "/stopgap permanent" in ask(seven, "/stopgap help")
     assert (ask.verdicts[SEVEN], len(replies(seven))) == ("tracked", 1)
@@ -67,7 +67,7 @@ def test_a_note_or_a_reason_stays_text_wherever_it_is_shown(seven, repo, sweep, 
     assert marker["note"]["text"] == text if command == "note" else marker["reason"].endswith(text)
 
 
-def test_l11_a_reply_that_is_stored_and_answered_with_502_is_there_once(seven, hub, ask):
+def test_a_reply_that_is_stored_and_answered_with_502_is_there_once(seven, hub, ask):
     hub.fail("POST .*/comments", 502, stored=True)
     assert "Snoozed" in ask(seven, "/stopgap snooze 3d")
 
@@ -113,13 +113,13 @@ def elsewhere(seven, repo, hub, ask):
     return thread
 
 
-def test_l12_a_decision_outlives_the_look_back_and_the_dashboard(elsewhere, repo, apply):
+def test_a_decision_outlives_the_look_back_and_the_dashboard(elsewhere, repo, apply):
     assert apply().verdicts[SEVEN] == "permanent"
     repo.dashboard.deleted = True
     assert apply().verdicts[SEVEN] == "permanent"
 
 
-def test_l25_a_decision_stands_when_the_team_moves_to_the_app(elsewhere, code, apply, become_app):
+def test_a_decision_stands_when_the_team_moves_to_the_app(elsewhere, code, apply, become_app):
     code.configure("accounts: [widget-bot]")
     become_app()
     assert (apply().verdicts[SEVEN], len(replies(elsewhere))) == ("permanent", 1)
@@ -161,7 +161,7 @@ def test_outsiders_comments_cost_few_requests(seven, repo, hub, sweep, apply):
     assert len(hub.requests) - before < 20
 
 
-def test_l7_a_decision_follows_a_rename_and_passes_to_no_other_marker(seven, code, sweep, ask):
+def test_a_decision_follows_a_rename_and_passes_to_no_other_marker(seven, code, sweep, ask):
     code.commit({"b.cpp": macro(f"{SEVEN}_FP16")})
     ask(seven, f"/stopgap permanent {SEVEN} by design")
     code.commit({"src/conv.cpp": macro(f"ACME_{SEVEN}")})
@@ -170,19 +170,19 @@ def test_l7_a_decision_follows_a_rename_and_passes_to_no_other_marker(seven, cod
     assert "permanent" not in sweep().verdicts.values()
 
 
-def test_l15_a_decision_stands_when_its_issue_moves_to_another_repository(elsewhere, hub, apply):
+def test_a_decision_stands_when_its_issue_moves_to_another_repository(elsewhere, hub, apply):
     hub.repo("acme/other").issue(3)
     elsewhere.moved_to = ("acme/other", 3)
     assert apply().verdicts[SEVEN] == "permanent"
 
 
-def test_l15_a_renamed_repository_keeps_its_links(seven, repo, hub, sweep, ask):
+def test_a_renamed_repository_keeps_its_links(seven, repo, hub, sweep, ask):
     ask(repo.issue(20), f"/stopgap link {SEVEN}\n/stopgap unlink {SEVEN} #7")
     repo.name, hub.repos["acme/gadget"] = "acme/gadget", repo
     assert sweep("--apply").markers[SEVEN]["reason"] == "acme/gadget#20 is open."
 
 
-def test_l15_a_locked_thread_is_reported_a_transfer_followed_and_an_archive_refused(seven, code, repo, hub, sweep):
+def test_a_locked_thread_is_reported_a_transfer_followed_and_an_archive_refused(seven, code, repo, hub, sweep):
     code.commit({"moved.c": macro("WORKAROUND_ISSUE_9")})
     hub.repo("acme/other").issue(3)
     repo.issue(9).moved_to = ("acme/other", 3)

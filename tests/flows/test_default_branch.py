@@ -13,7 +13,7 @@ def issue(code, repo):
     return repo.issue(7)
 
 
-def test_l14_a_branch_that_deletes_a_macro_changes_no_issue(issue, code, hub, sweep, apply):
+def test_a_branch_that_deletes_a_macro_changes_no_issue(issue, code, hub, sweep, apply):
     apply()
     written = len(hub.writes)
     code.git("switch", "--create", "cleanup")

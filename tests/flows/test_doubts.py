@@ -1,4 +1,4 @@
-"""L5: the number in a name belongs to something else."""
+"""Doubtful links, where the number in a name belongs to something else."""
 
 import math
 from datetime import UTC, datetime
@@ -18,13 +18,13 @@ def role(run):
     return run.markers[SEVEN]["links"][0]["role"]
 
 
-def test_l5_from_the_code_to_the_verdict(code, repo, apply):
+def test_a_number_in_a_name_is_doubted_if_its_issue_came_much_later(code, repo, apply):
     code.commit({"a.c": macro(SEVEN)})
     issue = repo.issue(7, filed=LATE).close()
     assert (role(apply("--backlog")), issue.comments) == ("doubtful", [])
 
 
-def test_l5_an_issue_opened_months_after_the_marker_is_not_written_to_or_linked(plant, code, repo, apply, stopgap):
+def test_an_issue_opened_months_after_the_marker_is_not_written_to_or_linked(plant, code, repo, apply, stopgap):
     plant(named(SEVEN, guess(7)))
     issue = repo.issue(7, filed=LATE).close()
     marker = apply("--backlog").markers[SEVEN]
@@ -43,7 +43,7 @@ def test_l5_an_issue_opened_months_after_the_marker_is_not_written_to_or_linked(
         (Link("acme/widget#7", "tracks", "comment", assumed=True), LATE),
     ],
 )
-def test_l5_an_issue_filed_soon_after_or_spelt_out_or_cited_in_a_comment_is_not_doubted(
+def test_an_issue_filed_soon_after_or_spelt_out_or_cited_in_a_comment_is_not_doubted(
     plant, repo, sweep, link, filed
 ):
     plant(named(SEVEN, link))
@@ -61,7 +61,7 @@ def test_l5_an_issue_filed_soon_after_or_spelt_out_or_cited_in_a_comment_is_not_
         ((CITED,), {}, "tracks"),
     ],
 )
-def test_l5_a_pull_request_counts_only_if_something_ties_it_to_the_marker(plant, repo, apply, links, words, expected):
+def test_a_pull_request_counts_only_if_something_ties_it_to_the_marker(plant, repo, apply, links, words, expected):
     plant(named(SEVEN, guess(7), *links))
     repo.issue(7, pull="merged", **words).close()
     assert role(apply("--backlog")) == expected
@@ -69,7 +69,7 @@ def test_l5_a_pull_request_counts_only_if_something_ties_it_to_the_marker(plant,
 
 
 @pytest.mark.parametrize(("late", "expected"), [(7, "doubtful"), (8, "tracks")])
-def test_l5_of_a_duplicate_the_cited_issue_counts_and_not_its_original(plant, repo, apply, late, expected):
+def test_of_a_duplicate_the_cited_issue_counts_and_not_its_original(plant, repo, apply, late, expected):
     plant(named(SEVEN, guess(7)))
     repo.issue(7).close("duplicate").duplicate_of = ("acme/widget", 8)
     original = repo.issue(8)
@@ -78,7 +78,7 @@ def test_l5_of_a_duplicate_the_cited_issue_counts_and_not_its_original(plant, re
     assert len(original.comments) == (expected == "tracks")
 
 
-def test_l5_dead_code_is_followed_up_by_its_name_with_no_mention_of_the_doubtful_issue(plant, repo, apply):
+def test_dead_code_is_followed_up_by_its_name_with_no_mention_of_the_doubtful_issue(plant, repo, apply):
     plant(named(SEVEN, guess(7), state="off"))
     issue = repo.issue(7, filed=LATE).close()
     apply("--backlog")
@@ -87,13 +87,13 @@ def test_l5_dead_code_is_followed_up_by_its_name_with_no_mention_of_the_doubtful
     assert (" #7" in follow_up.body + repo.dashboard.body, issue.comments) == (False, [])
 
 
-def test_l5_apply_reads_the_history_that_a_doubt_needs(plant, repo, apply):
+def test_apply_reads_the_history_that_a_doubt_needs(plant, repo, apply):
     plant(named(SEVEN, guess(7)))
     issue = repo.issue(7, filed=LATE)
     assert (role(apply("--no-history")), issue.comments) == ("doubtful", [])
 
 
-def test_l5_a_doubt_outlasts_a_failed_look_up_and_a_shallow_clone(plant, repo, hub, sweep, apply):
+def test_a_doubt_outlasts_a_failed_look_up_and_a_shallow_clone(plant, repo, hub, sweep, apply):
     plant(named(SEVEN, guess(7)))
     issue = repo.issue(7, filed=LATE)
     apply()
@@ -104,7 +104,7 @@ def test_l5_a_doubt_outlasts_a_failed_look_up_and_a_shallow_clone(plant, repo, h
     assert (role(apply()), issue.comments, issue.labels) == ("doubtful", [], [])
 
 
-def test_l5_a_tie_that_only_the_history_shows_outlasts_a_shallow_clone(plant, repo, sweep, apply):
+def test_a_tie_that_only_the_history_shows_outlasts_a_shallow_clone(plant, repo, sweep, apply):
     plant(named(SEVEN, guess(7), CITED))
     repo.issue(7, pull="merged").close()
     apply("--backlog")

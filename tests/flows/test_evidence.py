@@ -10,7 +10,7 @@ from tests.support.reports import case, ctest, gtest, junit
 from tests.support.repos import macro
 
 A, B = "gfx90a+asan", "gfx942+asan"
-S2 = """\
+FOUR_SKIPS = """\
 // https://github.com/acme/widget/issues/7
 #define SKIP_IF_ASAN() GTEST_SKIP()
 TEST(Conv, Fixed) { SKIP_IF_ASAN(); }
@@ -69,8 +69,8 @@ def s2_runs(project):
     project.add(A, gtest(green | {"Conv.Flaky": "fail", "Conv.Hangs": "fail"}), "--node", "@bad|node", times=1)
 
 
-def test_s2_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skipped_stay(project, code, repo):
-    code.commit({"conv_test.cpp": S2})
+def test_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skipped_stay(project, code, repo):
+    code.commit({"conv_test.cpp": FOUR_SKIPS})
     issue = repo.issue(7)
     project.sweep("--apply")
     s2_runs(project)
@@ -96,7 +96,7 @@ def test_s2_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skip
 
 
 def test_a_sweep_with_no_evidence_takes_nothing_back_but_old_evidence_lapses(project, code, repo, hub, tmp_path):
-    code.commit({"conv_test.cpp": S2})
+    code.commit({"conv_test.cpp": FOUR_SKIPS})
     issue = repo.issue(7)
     s2_runs(project)
     before = project.sweep("--apply", "--backlog").verdicts
@@ -115,7 +115,7 @@ def test_a_sweep_with_no_evidence_takes_nothing_back_but_old_evidence_lapses(pro
 
 def test_what_the_dashboard_cannot_remember_is_left_alone(project, code, repo, sweep, monkeypatch):
     monkeypatch.setattr("bot.plan.run_summaries._ROOM", 0)
-    code.commit({"conv_test.cpp": S2})
+    code.commit({"conv_test.cpp": FOUR_SKIPS})
     issue = repo.issue(7)
     s2_runs(project)
     project.sweep("--apply", "--backlog")
@@ -123,7 +123,7 @@ def test_what_the_dashboard_cannot_remember_is_left_alone(project, code, repo, s
     assert "stopgap:narrowable" in issue.labels
 
 
-def test_l20_passes_where_the_skip_never_applied_count_for_nothing(project, code, repo):
+def test_passes_where_the_skip_never_applied_count_for_nothing(project, code, repo):
     code.commit({"conv_test.cpp": ONE})
     issue = repo.issue(7)
     project.add("gfx90a", gtest({"Conv.Fixed": "pass"}), times=200)
@@ -139,7 +139,7 @@ def test_l20_passes_where_the_skip_never_applied_count_for_nothing(project, code
 
 
 @pytest.mark.parametrize("crash", ["no report", "missing file", "empty file", "another test's report", "one of two"])
-def test_l27_a_probe_that_never_reports_has_failed(project, code, repo, crash):
+def test_a_probe_that_never_reports_has_failed(project, code, repo, crash):
     code.commit({"conv_test.cpp": "TEST(Conv, Fixed) {\n  SKIP_IF_ASAN(); // #7\n}\n"})
     issue = repo.issue(7)
     for platform in (A, B):

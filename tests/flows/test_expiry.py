@@ -95,7 +95,7 @@ def test_a_new_date_by_command_brings_a_new_notice(code, repo, hub, apply):
     assert issue.comments[-1].body.startswith("`01/02/2031` can be read in more than one way")
 
 
-def test_s5_a_stopgap_in_data_files_lasts_until_a_release(code, repo, hub, apply):
+def test_a_stopgap_in_data_files_lasts_until_a_release(code, repo, hub, apply):
     code.commit({"tuning.db": "patched"})
     issue = repo.issue(1349, title="[SWDEV-1] Wrong results")
     assert (apply().actions, hub.writes) == ([], [])
@@ -112,7 +112,7 @@ def test_s5_a_stopgap_in_data_files_lasts_until_a_release(code, repo, hub, apply
     assert (apply().verdicts, issue.open, issue.labels) == ({}, False, [])
 
 
-def test_s5_watched_branches_show_what_they_still_carry_and_change_no_issue(code, repo, stopgap, monkeypatch):
+def test_watched_branches_show_what_they_still_carry_and_change_no_issue(code, repo, stopgap, monkeypatch):
     monkeypatch.setenv("STOPGAP_GIT_URL", str(code.path))
     code.commit({"a.c": macro(X), ".github/stopgap.yml": "branches: [release/*, staging, absent]"})
     for name in ("release/5.0", "staging", "staging-old", "feature"):

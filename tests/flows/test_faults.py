@@ -16,7 +16,7 @@ def issue(code, repo):
     return repo.issue(7)
 
 
-def test_l8_with_an_unreadable_file_nothing_is_gone_and_nothing_is_dead(issue, code, repo, sweep, apply):
+def test_with_an_unreadable_file_nothing_is_gone_and_nothing_is_dead(issue, code, repo, sweep, apply):
     code.commit({"b.cpp": macro("WORKAROUND_ISSUE_8")})
     other = repo.issue(8)
     issue.close()
@@ -50,7 +50,7 @@ def test_a_marker_that_the_config_newly_excludes_is_not_gone(issue, code, apply)
 
 
 @pytest.mark.parametrize("status", [403, 404, 410, 500])
-def test_l9_an_unreadable_issue_is_unknown_and_untouched_and_the_rest_are_judged(issue, code, repo, hub, sweep, status):
+def test_an_unreadable_issue_is_unknown_and_untouched_and_the_rest_are_judged(issue, code, repo, hub, sweep, status):
     code.commit({"b.cpp": macro("WORKAROUND_ISSUE_8")})
     other = repo.issue(8)
     issue.close()
@@ -83,7 +83,7 @@ def test_a_rate_limit_between_writes_stops_the_run_and_the_next_one_finishes(iss
 
 @pytest.mark.parametrize("stored", [True, False])
 @pytest.mark.parametrize("write", ["POST .*/7/comments", "POST .*/issues$", "PATCH .*/issues/7$", "POST .*/labels"])
-def test_l11_a_write_that_is_answered_with_502_happens_once(issue, repo, hub, apply, write, stored):
+def test_a_write_that_is_answered_with_502_happens_once(issue, repo, hub, apply, write, stored):
     issue.close()
     hub.fail(write, 502, stored=stored)
     apply("--backlog")
@@ -113,7 +113,7 @@ def test_a_locked_issue_is_reported_and_left_alone(issue, repo, apply):
     assert "locked" in repo.dashboard.body
 
 
-def test_l13_a_retitled_closed_and_unlabelled_dashboard_is_still_the_dashboard(issue, code, repo, apply):
+def test_a_retitled_closed_and_unlabelled_dashboard_is_still_the_dashboard(issue, code, repo, apply):
     apply()
     dashboard = repo.dashboard.close()
     dashboard.title = "Technical debt"
@@ -128,7 +128,7 @@ def test_l13_a_retitled_closed_and_unlabelled_dashboard_is_still_the_dashboard(i
 
 
 @pytest.mark.parametrize("times", [1, 2, math.inf])
-def test_l13_empty_listings_bring_no_second_dashboard(issue, repo, hub, sweep, apply, times):
+def test_empty_listings_bring_no_second_dashboard(issue, repo, hub, sweep, apply, times):
     apply()
     hub.fail(r"GET .*/issues\?", 200, json=[], times=times)
     assert sweep("--apply").actions == []
@@ -168,7 +168,7 @@ def test_of_two_comments_or_dashboards_from_a_race_the_lower_id_wins(issue, repo
     assert (twin.open, repo.dashboard.number) == (False, 1001)
 
 
-def test_l2_a_run_that_another_overtakes_does_not_repeat_its_comment(issue, hub, sweep, apply):
+def test_a_run_that_another_overtakes_does_not_repeat_its_comment(issue, hub, sweep, apply):
     notice = next(a["body"] for a in sweep().json["actions"] if a["type"] == "comment")
     hub.fail("POST .*/issues$", first=lambda: issue.say(notice, by="widget-bot"))
     apply()
@@ -225,7 +225,7 @@ def test_a_notice_from_before_the_closing_and_no_events_bring_no_second_reopenin
     assert (issue.open, issue.reopenings) == (False, 1)
 
 
-def test_l8_an_unreadable_file_may_hold_the_link_to_the_issue_that_is_still_open(issue, code, repo, sweep, apply):
+def test_an_unreadable_file_may_hold_the_link_to_the_issue_that_is_still_open(issue, code, repo, sweep, apply):
     code.commit({"a.cpp": macro("WORKAROUND_X", comment="#7"), "b.cpp": macro("WORKAROUND_X", comment="#8")})
     closed = repo.issue(8).close()
     apply("--backlog")

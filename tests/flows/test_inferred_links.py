@@ -28,7 +28,7 @@ def twin(commit, repo, hub):
     return issue
 
 
-def test_s3_the_issue_whose_thread_names_the_macro_is_told_relabelled_and_reopened(twin, code, hub, apply):
+def test_the_issue_whose_thread_names_the_macro_is_told_relabelled_and_reopened(twin, code, hub, apply):
     code.configure("policy: {reopen_after_days: 0, verdicts: {outlived: {remove: [bug, correctness]}}}")
     assert apply().verdicts == {NAME: "tracked"}
     hub.wait(days=2)
@@ -41,7 +41,7 @@ def test_s3_the_issue_whose_thread_names_the_macro_is_told_relabelled_and_reopen
     assert (twin.open, twin.labels) == (True, ["workaround", "stopgap:outlived"])
 
 
-def test_s5_the_title_carries_the_key_and_an_issue_with_no_marker_hears_nothing(commit, repo, apply):
+def test_the_title_carries_the_key_and_an_issue_with_no_marker_hears_nothing(commit, repo, apply):
     titled = repo.issue(1349, title="[swdev-266868] Slow convolutions")
     data_only = repo.issue(1350, title="[SWDEV-300000] Patch the tuning data as a stopgap").close()
     assert links(apply()) == {1349: "tracks"}

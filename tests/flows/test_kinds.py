@@ -97,7 +97,7 @@ def test_a_run_without_history_does_not_take_back_a_stale_comment(plant, repo, s
     ],
     ids=["macro", "test"],
 )
-def test_l7_a_marker_that_is_renamed_and_keeps_its_ticket_is_not_announced_as_removed(
+def test_a_marker_that_is_renamed_and_keeps_its_ticket_is_not_announced_as_removed(
     code, repo, hub, apply, text, outside
 ):
     home = hub.repo("other/lib") if outside else repo

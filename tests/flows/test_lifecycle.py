@@ -34,7 +34,7 @@ def test_a_dry_run_writes_nothing_and_plans_what_apply_does(code, repo, hub, swe
     assert sweep("--apply").actions[:3] == [("open_dashboard", 1001), ("comment", 7), ("add_label", 7)]
 
 
-def test_l1_a_closed_issue_gets_one_notice_and_later_pushes_write_nothing(watched, code, hub, apply):
+def test_a_closed_issue_gets_one_notice_and_later_pushes_write_nothing(watched, code, hub, apply):
     watched.close()
     assert apply().verdicts == {SEVEN: "outlived"}
     assert len(watched.comments) == 2
@@ -67,7 +67,7 @@ def test_it_is_reopened_after_seven_days_and_keeps_its_verdict_until_a_person_ac
     assert watched.labels == ["workaround"]
 
 
-def test_l3_closed_a_second_time_it_stays_closed_and_on_the_dashboard(watched, code, repo, hub, apply):
+def test_closed_a_second_time_it_stays_closed_and_on_the_dashboard(watched, code, repo, hub, apply):
     code.configure(AT_ONCE)
     watched.close()
     apply()
@@ -97,7 +97,7 @@ def test_an_issue_that_a_person_reopened_after_the_notice_is_theirs(watched, cod
     assert (watched.open, len(watched.comments)) == (False, 2)
 
 
-def test_l4_not_planned_is_undecided_and_never_reopened_even_with_proof(watched, code, hub, apply):
+def test_not_planned_is_undecided_and_never_reopened_even_with_proof(watched, code, hub, apply):
     code.configure(AT_ONCE)
     watched.close("not_planned")
     assert apply().verdicts == {SEVEN: "undecided"}
@@ -197,7 +197,7 @@ def test_a_run_without_history_keeps_the_dates(watched, sweep):
     assert sweep("--no-history").actions == []
 
 
-def test_l16_a_marker_with_one_open_issue_of_two_is_tracked_and_then_acts_on_the_last_closed(code, repo, hub, apply):
+def test_a_marker_with_one_open_issue_of_two_is_tracked_and_then_acts_on_the_last_closed(code, repo, hub, apply):
     code.commit({"a.cpp": macro("WORKAROUND_SLOW", comment="Needs both #7 and #8.")})
     seven, eight = repo.issue(7), repo.issue(8)
     apply()
@@ -209,7 +209,7 @@ def test_l16_a_marker_with_one_open_issue_of_two_is_tracked_and_then_acts_on_the
     assert (len(seven.comments), len(eight.comments)) == (2, 1)
 
 
-def test_l23_one_notice_covers_all_markers_and_offers_to_remove_only_the_dead_one(code, repo, apply):
+def test_one_notice_covers_all_markers_and_offers_to_remove_only_the_dead_one(code, repo, apply):
     code.commit({"a.cpp": macro(f"{SEVEN}_OLD", 0) + macro(f"{SEVEN}_NEW") + macro(SEVEN)})
     issue = repo.issue(7).close()
     apply("--backlog")

@@ -54,7 +54,7 @@ def test_what_a_comment_says(body, expected):
 
 
 @pytest.mark.parametrize(("author", "closer"), [("tess", "alice"), ("rita", "rita"), ("mover[bot]", "alice")])
-def test_l26_the_issue_that_a_migration_names_is_judged(issue, successor, repo, apply, author, closer):
+def test_the_issue_that_a_migration_names_is_judged(issue, successor, repo, apply, author, closer):
     apply()
     issue.say(f"This issue has been migrated to: {NEW}", by=author)
     issue.close(by=closer)
@@ -69,7 +69,7 @@ def test_l26_the_issue_that_a_migration_names_is_judged(issue, successor, repo, 
 
 
 @pytest.mark.parametrize("reason", ["completed", "not_planned"])
-def test_l26_with_no_issue_named_it_is_closed_by_migration_and_never_reopened(issue, code, hub, apply, reason):
+def test_with_no_issue_named_it_is_closed_by_migration_and_never_reopened(issue, code, hub, apply, reason):
     apply()
     issue.say("This repository is being migrated, so its issues are closed.")
     issue.close(reason)

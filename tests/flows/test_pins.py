@@ -58,7 +58,7 @@ def revert(lib, commit):
     return lib.git("rev-parse", "HEAD")
 
 
-def test_s4_an_xfail_waits_through_a_merge_and_a_revert_and_a_mention_gets_no_comment(up, lib, code, repo, hub, apply):
+def test_an_xfail_waits_through_a_merge_and_a_revert_and_a_mention_gets_no_comment(up, lib, code, repo, hub, apply):
     issue, chat = (
         repo.issue(7),
         repo.issue(8, title="XFAIL the USM tests?", body="Add `XFAIL: *` until up/lib#5 is in."),

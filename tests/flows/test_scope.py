@@ -1,4 +1,4 @@
-"""S3: the status comment says when a workaround's reach changes, and in which commit."""
+"""The status comment says when a workaround's reach changes, and in which commit."""
 
 import pytest
 
@@ -36,7 +36,7 @@ def status(code, repo, apply):
         (f"{X} && big", "big", "It shrank from 3 sites to 2"),
     ],
 )
-def test_s3_a_change_is_told_with_its_commit(status, code, repo, apply, old, new, said):
+def test_a_change_is_told_with_its_commit(status, code, repo, apply, old, new, said):
     code.commit({"before.c": "int a;"})
     commit = code.commit({"a.cpp": SOURCE.replace(old, new)})
     code.commit({"after.c": "int b;"})

@@ -15,7 +15,7 @@ def planned(sweep, type, *args):
     return next(action["body"] for action in sweep(*args).json["actions"] if action["type"] == type)
 
 
-def test_l22_a_strangers_copies_of_a_notice_and_a_dashboard_are_ignored(issue, repo, sweep, apply):
+def test_a_strangers_copies_of_a_notice_and_a_dashboard_are_ignored(issue, repo, sweep, apply):
     issue.close()
     notice, dashboard = planned(sweep, "comment", "--backlog"), planned(sweep, "open_dashboard")
     forged = issue.say(notice, by="mallory")
@@ -33,7 +33,7 @@ def test_a_quoted_block_from_the_tokens_owner_is_a_persons_comment(issue, sweep,
     assert len(issue.comments) == 2
 
 
-def test_l25_moving_from_a_token_to_the_app_keeps_every_decision_and_one_dashboard(
+def test_moving_from_a_token_to_the_app_keeps_every_decision_and_one_dashboard(
     issue, code, repo, hub, sweep, apply, become_app
 ):
     issue.close()

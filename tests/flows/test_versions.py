@@ -55,7 +55,7 @@ def test_raising_the_minimum_past_a_guard_brings_a_notice_with_the_proof(code, r
     assert "`(HIP <= 609)`, keeps it off on every supported version (from `rocm 6.10`)" in issue.comments[-1].body
 
 
-def test_l21_a_guard_that_always_holds_is_no_proof(code, repo, apply):
+def test_a_guard_that_always_holds_is_no_proof(code, repo, apply):
     code.commit({"a.c": macro(X, "(HIP >= 403)"), ".github/stopgap.yml": rocm("6.2")})
     issue = repo.issue(7)
     apply()
@@ -65,7 +65,7 @@ def test_l21_a_guard_that_always_holds_is_no_proof(code, repo, apply):
     assert ("guard holds on every supported version" in notice, "can be removed" in notice) == (True, False)
 
 
-def test_l19_a_fix_waits_until_the_minimum_reaches_it(code, repo, hub, apply):
+def test_a_fix_waits_until_the_minimum_reaches_it(code, repo, hub, apply):
     code.commit({"a.c": macro(X), ".github/stopgap.yml": rocm("6.0")})
     issue = repo.issue(7)
     apply()

@@ -39,7 +39,7 @@ def test_twins_in_files_of_one_name_and_in_two_areas_differ(scan):
     assert len(scan(files | {".github/stopgap.yml": "areas: {projects/c: {}}"})) == 3
 
 
-def test_l6_a_macro_that_moves_and_gains_a_definition_is_still_one_marker(scan):
+def test_a_macro_that_moves_and_gains_a_definition_is_still_one_marker(scan):
     (before,) = scan({"a.c": macro("WORKAROUND_ISSUE_7")})
     ((id, marker),) = scan({"a.c": None, "src/b.c": macro(before), "src/c.c": macro(before)}).items()
     assert (id, [site["role"] for site in marker["sites"]].count("definition")) == (before, 2)

@@ -54,7 +54,7 @@ def notes(run):
     return [(note["path"], note["start_line"], note["annotation_level"]) for note in run.annotations]
 
 
-def test_l17_fixes_with_the_marker_kept_or_added_warns_and_an_unrelated_change_stays_green(propose, tell, repo):
+def test_fixes_with_the_marker_kept_or_added_warns_and_an_unrelated_change_stays_green(propose, tell, repo):
     kept = tell(propose({"b.c": "int b;"}, "Fixes #7"))
     assert (kept.conclusion, notes(kept)) == ("neutral", [("a.c", 2, "warning")])
     assert "The description says “Fixes #7”, but WORKAROUND_ISSUE_7 stays" in kept.annotations[0]["message"]
@@ -76,7 +76,7 @@ def test_a_description_closes_nothing_on_another_branch_and_a_title_does(propose
     assert tell(propose({"c.c": "int c;"}, number=21, title="Fix #7")).conclusion == "neutral"
 
 
-def test_l14_a_pull_request_that_deletes_a_macro_and_is_closed_changes_no_issue(propose, tell, server, hub):
+def test_a_pull_request_that_deletes_a_macro_and_is_closed_changes_no_issue(propose, tell, server, hub):
     pull = propose({"a.c": None})
     tell(pull)
     pull.open = False

@@ -8,7 +8,7 @@ from tests.support.postgres import PASSWORD
 from tests.support.webhooks import SECRET
 
 
-def test_l2_l10_l11_every_accepted_event_takes_effect_and_no_write_appears_twice(hub, tmp_path, database_url, request):
+def test_every_accepted_event_takes_effect_and_no_write_appears_twice(hub, tmp_path, database_url, request):
     postgres = None if database_url.startswith("sqlite") else request.getfixturevalue("postgres")
     with fleet_of(hub, tmp_path, database_url, lease=5) as fleet:
         run = FaultRun(fleet, postgres, repositories=4)

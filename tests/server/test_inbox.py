@@ -25,7 +25,7 @@ def test_an_event_is_answered_before_any_work(server, hub):
     assert (server.due, hub.requests) == (["acme/widget"], [])
 
 
-def test_l14_other_branches_tags_deletions_and_closed_pull_requests_queue_nothing(server):
+def test_other_branches_tags_deletions_and_closed_pull_requests_queue_nothing(server):
     assert server.send("push", "1", ref="refs/heads/cleanup") == 200
     assert server.send("push", "2", ref="refs/tags/main") == 200
     assert server.send("push", "3", ref=MAIN, deleted=True) == 200
@@ -57,7 +57,7 @@ def test_an_event_says_where_to_look_and_not_what_is_true(server, issue, hub):
     assert len(hub.writes) == written
 
 
-def test_l2_a_merges_events_and_their_redeliveries_make_each_write_once(server, issue, hub):
+def test_a_merges_events_and_their_redeliveries_make_each_write_once(server, issue, hub):
     issue.close()
     written = len(hub.writes)
     for _ in range(2):
@@ -71,7 +71,7 @@ def test_l2_a_merges_events_and_their_redeliveries_make_each_write_once(server, 
     assert server.due == []
 
 
-def test_l12_with_the_database_deleted_no_write_is_repeated_and_no_decision_lost(server, issue, hub, tmp_path):
+def test_with_the_database_deleted_no_write_is_repeated_and_no_decision_lost(server, issue, hub, tmp_path):
     for id in "12":
         issue.close()
         server.send("issues", id, action="closed")
@@ -83,7 +83,7 @@ def test_l12_with_the_database_deleted_no_write_is_repeated_and_no_decision_lost
     assert (reborn.due, issue.open, len(hub.writes)) == ([], False, written)
 
 
-def test_l24_echoes_of_its_own_writes_do_not_break_the_cap_or_hurry_the_backlog(server, code, repo, hub):
+def test_echoes_of_its_own_writes_do_not_break_the_cap_or_hurry_the_backlog(server, code, repo, hub):
     numbers = range(10, 30)
     code.commit({"a.c": "".join(macro(f"WORKAROUND_ISSUE_{number}") for number in numbers)})
     code.configure("policy: {reopen_after_days: 0, backlog_per_week: 6, max_notifications: 4}")

@@ -137,7 +137,7 @@ def test_a_failed_download_is_tried_again_and_is_no_failure_of_the_test(server, 
         ({}, [job("test")]),
     ],
 )
-def test_l27_a_probe_that_ends_with_no_report_is_a_failure(server, repo, ended, artifacts, jobs):
+def test_a_probe_that_ends_with_no_report_is_a_failure(server, repo, ended, artifacts, jobs):
     ended({NAME: PASSED})
     announce(server, ended(artifacts, conclusion="failure", jobs=jobs))
     ended({NAME: PASSED})
@@ -200,7 +200,7 @@ def test_an_upload_counts_once_and_is_followed_by_a_sweep(server, repo, upload):
     assert "stopgap:removable" in repo.issues[7].labels
 
 
-def test_l27_a_manifest_alone_is_a_failure(server, code, upload):
+def test_a_manifest_alone_is_a_failure(server, code, upload):
     assert upload(code.git("show", f"{server.branch}:.stopgap/probe.json")).json["lost"] == 1
 
 
