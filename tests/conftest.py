@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from hypothesis import settings
 
 from bot.cli import main
+from tests.support import needs
 from tests.support.contract import descriptions
 from tests.support.contract.checker import Checker
 from tests.support.hub import APP_ID, Hub
@@ -18,6 +19,30 @@ from tests.support.repos import Code
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the tests that need a server, a browser or a tool")
+
+
+def pytest_configure(config):
+    for marker, meaning in needs.MARKERS.items():
+        config.addinivalue_line("markers", f"{marker}: {meaning}")
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` reads the markers
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        needs.mark_by_fixtures(item)
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[item for item in items if not needs.is_quick(item)])
+        items[:] = filter(needs.is_quick, items)
+
+
+@pytest.fixture(autouse=True)
+def marked(request, monkeypatch):
+    if needs.is_quick(request.node):
+        needs.forbid_servers_and_tools(monkeypatch)
 
 
 @pytest.fixture(autouse=True)

@@ -17,6 +17,9 @@ CLOSER = """query($number: Int!) { repository(owner: "acme", name: "widget") { i
 } } }"""
 
 
+pytestmark = pytest.mark.server  # they test the stand-in, with descriptions that npm installs
+
+
 @pytest.fixture(autouse=True)
 def _installed():
     descriptions.require()

@@ -49,6 +49,7 @@ def is_running(pid):
     return False
 
 
+@pytest.mark.server
 def test_a_step_that_does_not_happen_fails_it(tmp_path):
     (folder := tmp_path / "tmp").mkdir()
     env = os.environ | {"TMPDIR": str(folder)}
@@ -58,6 +59,7 @@ def test_a_step_that_does_not_happen_fails_it(tmp_path):
 
 
 @pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="requires /proc")
+@pytest.mark.server
 def test_it_ignores_the_caller_s_settings_and_ctrl_c_leaves_nothing_behind(tmp_path):
     (folder := tmp_path / "tmp").mkdir()
     (tmp_path / ".gitconfig").write_text("not a config")

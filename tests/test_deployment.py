@@ -49,6 +49,7 @@ def test_the_image_is_not_root_and_its_data_is_a_volume():
 
 
 @pytest.mark.parametrize("status", [200, 503])
+@pytest.mark.server
 def test_the_health_check_follows_the_route(monkeypatch, status):
     command = json.loads(instructions("HEALTHCHECK")[0].partition("CMD")[2])
     app = Flask("server")

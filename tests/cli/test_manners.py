@@ -55,6 +55,7 @@ def on_path(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{program.parent}:{os.environ['PATH']}")
 
 
+@pytest.mark.tool
 def test_bash_completes_commands_options_and_values(on_path):
     script = """
         eval "$(stopgap --show-completion; :)"
@@ -67,6 +68,7 @@ def test_bash_completes_commands_options_and_values(on_path):
     assert (completed, done.stderr) == (["sweep", "show", "--no-history", "gate"], "")
 
 
+@pytest.mark.tool
 def test_a_terminal_gets_no_colour(on_path, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm-256color")

@@ -43,9 +43,7 @@ def test_an_issue_opened_months_after_the_marker_is_not_written_to_or_linked(pla
         (Link("acme/widget#7", "tracks", "comment", assumed=True), LATE),
     ],
 )
-def test_an_issue_filed_soon_after_or_spelt_out_or_cited_in_a_comment_is_not_doubted(
-    plant, repo, sweep, link, filed
-):
+def test_an_issue_filed_soon_after_or_spelt_out_or_cited_in_a_comment_is_not_doubted(plant, repo, sweep, link, filed):
     plant(named(SEVEN, link))
     repo.issue(7, filed=filed)
     assert sweep().verdicts == {SEVEN: "tracked"}

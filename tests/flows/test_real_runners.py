@@ -14,6 +14,8 @@ import pytest
 
 from tests.support.tools import program
 
+pytestmark = pytest.mark.tool
+
 GOOD, BAD = "gfx942", "gfx90a"
 GTEST = {
     ".gitignore": "build/\n",

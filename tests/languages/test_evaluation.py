@@ -38,6 +38,7 @@ def preprocessed(texts, version, other):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.tool
 def test_what_it_calls_always_or_never_true_is_so_for_the_preprocessor(seed):
     dice = random.Random(seed)
     texts = [expression(dice, dice.randint(1, 3)) for _ in range(250)]
@@ -49,6 +50,7 @@ def test_what_it_calls_always_or_never_true_is_so_for_the_preprocessor(seed):
             assert [text for text, claim, real in pairs if claim not in (None, real)] == [], (version, other)
 
 
+@pytest.mark.tool
 def test_with_every_value_known_it_nearly_always_answers_and_agrees():
     dice = random.Random(7)
     texts = [expression(dice, 3) for _ in range(600)]

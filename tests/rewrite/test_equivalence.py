@@ -68,6 +68,7 @@ def preprocessed(text, *flags):
 
 
 @both_ways
+@pytest.mark.tool
 def test_the_preprocessor_agrees(keep):
     atoms = ["WA", "WA", "defined(WA)", "defined WA", "A", "B", "defined(C)", "2"]
     forms = [
@@ -87,6 +88,7 @@ def test_the_preprocessor_agrees(keep):
 
 
 @both_ways
+@pytest.mark.tool
 def test_unifdef_agrees(keep):
     """It leaves compound conditions alone, so on those only the meaning can be compared."""
 
@@ -104,6 +106,7 @@ def test_unifdef_agrees(keep):
 
 
 @both_ways
+@pytest.mark.tool
 def test_compiled_code_agrees(keep, tmp_path):
     dice, numbers = random.Random(6), itertools.count()
     atoms = ["WA", "WA", "!WA", "WA == 0", "a", "b", "a < b", "say(a)", "same<int, long>()"]
@@ -147,6 +150,7 @@ def test_compiled_code_agrees(keep, tmp_path):
 
 
 @both_ways
+@pytest.mark.tool
 def test_cmake_agrees(keep, tmp_path):
     dice, numbers = random.Random(6), itertools.count()
     atoms = ["WA", "NOT WA", "${WA}", "A", "NOT B", "A EQUAL 2", 'NOT B MATCHES "3"']

@@ -4,6 +4,8 @@ import itertools
 import random
 import subprocess
 
+import pytest
+
 from bot.model import Marker
 from bot.rewrite.edits import edited
 from bot.rewrite.skips import lifted_where_safe
@@ -81,6 +83,7 @@ def test_python():
         assert trace(before, flags) in (None, trace(after, flags)), before + after
 
 
+@pytest.mark.tool
 def test_c(tmp_path):
     pairs = [before_and_after(seed, "a.c", "c", as_c, "TEST(A, B) {\n%s}\n") for seed in range(CASES)]
     assert sum(before != after for before, after in pairs) > CASES / 2

@@ -351,6 +351,7 @@ def test_c(lift, name):
     assert lift("a_test.cpp", before) == after
 
 
+@pytest.mark.tool
 def test_what_is_left_compiles_without_a_warning(lift):
     head = """
         #define TEST(a, b) void a##b()

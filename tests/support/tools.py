@@ -1,7 +1,7 @@
 """Programs that some tests run. `.ci/run` installs them, so in CI a missing one is a failure."""
 
 import os
-import shutil
+from shutil import which
 
 import pytest
 
@@ -9,6 +9,6 @@ _IN_CI = bool(os.environ.get("CI"))
 
 
 def program(name):
-    if path := shutil.which(name):
+    if path := which(name):
         return path
     return (pytest.fail if _IN_CI else pytest.skip)(f"{name} is not installed")
