@@ -86,10 +86,14 @@ class Issues:
         return parse_issue({**pull, "pull_request": pull, "repository_url": ref.repository})
 
 
+def repository_of(issue: dict[str, Any]) -> str:
+    return "/".join(issue["repository_url"].split("/")[-2:])
+
+
 def parse_issue(data: dict[str, Any]) -> Issue:
     pull = data.get("pull_request")
     return Issue(
-        ref=IssueRef("/".join(data["repository_url"].split("/")[-2:]), data["number"]),
+        ref=IssueRef(repository_of(data), data["number"]),
         title=data.get("title") or "",
         description=parse_post(data, None),
         open=data["state"] == "open",

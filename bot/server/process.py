@@ -21,6 +21,7 @@ from bot.settings import AppKey, Settings
 from bot.store import open_database, shared_database
 from bot.store.inbox import Inbox
 from bot.store.totals import Totals
+from bot.trackers.catalogue import TRACKERS
 
 
 def serve(settings: Settings, host: str, *, worker: bool) -> None:
@@ -46,7 +47,10 @@ def _app_key(settings: Settings) -> AppKey:
     """Whatever can be wrong with the settings is found here, where it can still be said in one line."""
     if not (key := settings.app):
         raise StopgapError("This runs as a GitHub App. Set STOPGAP_APP_ID and STOPGAP_PRIVATE_KEY_FILE.")
-    _ = settings.sweep_interval, settings.jira, App(settings.api_url, key)
+    _ = settings.sweep_interval  # it is checked as it is read
+    for tracker in TRACKERS:
+        tracker.check_settings(settings)
+    App(settings.api_url, key)  # it refuses a key that cannot sign
     return key
 
 

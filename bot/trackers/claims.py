@@ -28,13 +28,17 @@ def own_words(markdown: str, *, code: bool = True) -> str:
     from markdown_it import MarkdownIt
 
     lines = re.split(r"\r\n?|\n", markdown)
-    dropped = ("blockquote_open",) if code else ("blockquote_open", "fence", "code_block")
+    dropped = ["blockquote_open"]
+    if not code:
+        dropped += ["fence", "code_block"]
     for block in MarkdownIt().parse(markdown):
         if block.type in dropped and block.map:
             start, end = block.map
             lines[start:end] = [""] * len(lines[start:end])
     text = "\n".join(lines)
-    return "" if _SIGNATURE.search(text) else _COMMAND.sub("", _HIDDEN.sub("", text))
+    if _SIGNATURE.search(text):
+        return ""
+    return _COMMAND.sub("", _HIDDEN.sub("", text))
 
 
 def worked_around(title: str, description: str, closes: Sequence[str], cited: Callable[[str], list[str]]) -> list[str]:
@@ -49,7 +53,11 @@ def worked_around(title: str, description: str, closes: Sequence[str], cited: Ca
 def _claims(sentence: str) -> Iterator[str]:
     sentence = " ".join(sentence.split())
     word = _WORKAROUND.search(sentence)
-    if word and not _NO_CLAIM.match(sentence) and not _DENIAL.search(before := sentence[: word.start()]):
-        yield _OTHER_CLAIM.split(sentence[word.start() :])[0]
-        if _BY_MEANS_OF.search(before):
-            yield before
+    if not word or _NO_CLAIM.match(sentence):
+        return
+    before, onward = sentence[: word.start()], sentence[word.start() :]
+    if _DENIAL.search(before):
+        return
+    yield _OTHER_CLAIM.split(onward)[0]
+    if _BY_MEANS_OF.search(before):
+        yield before

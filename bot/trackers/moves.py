@@ -30,10 +30,15 @@ def read_move(body: str, issue: IssueRef, host: str) -> Move | None:
     sentences = list(_sentences(body))
     for kind in ("duplicate", "migrated"):
         for match in _matches(kind, sentences):
-            if ref := _ref(match["ticket"].rstrip(".,;:!"), issue, host):
-                # An import may copy the old thread, and with it the comment that points here.
-                return None if ref.lower() == str(issue).lower() else Move(kind == "migrated", ref)
-    return Move(migrated=True) if any(_matches("migrating", sentences)) else None
+            ref = _ref(match["ticket"].rstrip(".,;:!"), issue, host)
+            if not ref:
+                continue
+            if ref.lower() == str(issue).lower():
+                return None  # an import may copy the old thread, and with it the comment that points here
+            return Move(migrated=kind == "migrated", to=ref)
+    if any(_matches("migrating", sentences)):
+        return Move(migrated=True)
+    return None
 
 
 def _sentences(body: str) -> Iterator[str]:
@@ -61,10 +66,16 @@ def _ref(text: str, issue: IssueRef, host: str) -> str | None:
     if cited := IssueRef.parse(text):
         return str(IssueRef(cited.repository or issue.repository, cited.number))
     if re.fullmatch(JIRA_KEY, text):
-        return None if text.partition("-")[0] in rulebook.load("references")["not_keys"] else text
+        if text.partition("-")[0] in rulebook.load("references")["not_keys"]:
+            return None
+        return text
     if on_github := re.match(rf"(?i)https?://(?:(?:www\.|redirect\.)?github\.com|{re.escape(host)})/(.*)", text):
         found = re.match(rf"({REPOSITORY})/(?:issues|pull)/([0-9]{{1,10}})\b", on_github[1])
-        return found and f"{found[1]}#{int(found[2])}"
+        if not found:
+            return None
+        return f"{found[1]}#{int(found[2])}"
     if in_jira := re.search(rf"/(?:browse|issues?)/({JIRA_KEY})\b", text):
         return in_jira[1]
-    return text if re.search(r"://[^/]+/.*(?<![\w.-])\d+(?:[/#?&]|$)", text) else None
+    if re.search(r"://[^/]+/.*(?<![\w.-])\d+(?:[/#?&]|$)", text):  # some other tracker's, by the number in it
+        return text
+    return None

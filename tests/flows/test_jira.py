@@ -7,7 +7,7 @@ import pytest
 from bot.errors import StopgapError
 from bot.settings import Settings
 from bot.trackers import look_up
-from bot.trackers.jira import JiraTracker
+from bot.trackers.jira.tracker import JiraTracker
 from tests.support.jira import EMAIL, SECRET, TOKEN, Jira, serve
 from tests.support.repos import macro
 
@@ -18,7 +18,7 @@ both_editions = pytest.mark.parametrize("jira", ["cloud", "data-center"], indire
 @pytest.fixture
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr("bot.trackers.jira.pause", taken.append)
+    monkeypatch.setattr("bot.trackers.jira.api.pause", taken.append)
     return taken
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from bot.flows.doctor import app, host, repository
 from bot.flows.doctor.results import Result, results_of
 from bot.settings import Settings
+from bot.trackers.catalogue import TRACKERS
 
 
 def examine(where: str | None, settings: Settings) -> Iterator[tuple[str, Result]]:
@@ -32,7 +33,8 @@ def examine(where: str | None, settings: Settings) -> Iterator[tuple[str, Result
         yield from run("webhook", registered.webhook, "credentials")
         yield from run("deliveries", registered.deliveries, "credentials")
         yield from run("installations", registered.installations, "credentials")
-    yield from run("jira", partial(host.jira, settings))
+    for tracker in TRACKERS:
+        yield from run(tracker.NAME, partial(tracker.diagnose, settings))
     subject = repository.CheckedRepository(where, settings)
     yield from run("repository", subject.access, "git", "credentials")
     yield from run("config", subject.config, "git", *("credentials", "repository") * subject.is_remote)

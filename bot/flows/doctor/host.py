@@ -12,7 +12,6 @@ from bot.git import OLDEST_VERSION, version
 from bot.settings import Settings
 from bot.store import cause, connected
 from bot.store.totals import Totals
-from bot.trackers.jira import JiraError, JiraTracker
 
 _GIB = 2**30
 
@@ -63,18 +62,3 @@ def server(settings: Settings) -> Iterator[Result]:
     names = ("webhook_secret", "port", "sweep_interval")
     faults = [fault for name in names for fault in results_of(partial(read, name))]
     yield from faults or [("ok", f"Port {settings.port}, with a webhook secret.")]
-
-
-def jira(settings: Settings) -> Iterator[Result]:
-    if not (access := settings.jira):
-        if not settings.jira_is_off and any(v for name, v in settings.env.items() if name.startswith("STOPGAP_JIRA_")):
-            yield "FAIL", "Some of its settings are given, but not STOPGAP_JIRA_URL. Set it, or set it to `off`."
-        else:
-            yield "skip", "Not set up."
-        return
-    try:
-        JiraTracker(access, None).try_access()
-    except JiraError as error:
-        yield "FAIL", f"It could not be read: {error}. Check the STOPGAP_JIRA_ settings and the network."
-    else:
-        yield "ok", f"{access.url} answers, for {', '.join(access.repositories)}."

@@ -7,6 +7,7 @@ from typing import Any
 from bot.assess.pins import Fix
 from bot.changes.closings import Message, find_closings
 from bot.github.client import Client, GitHubError, NotGitHub, RateLimited
+from bot.github.issues import repository_of
 from bot.model import IssueRef, Ticket
 
 _CLOSER = """query($owner: String!, $name: String!, $number: Int!) {
@@ -29,16 +30,24 @@ def read_fix(client: Client, ticket: Ticket, host: str) -> Fix | None:
     ref = IssueRef.parse(ticket.ref)
     assert ref
     try:
-        closer = ref.number if ticket.is_pull else _closer(client, ref, ticket.closed_at, host)
-        if not isinstance(closer, int):
-            return Fix(ref.repository, _commit(closer)) if closer else None
-        pull = client.get(f"/repos/{ref.repository}/pulls/{closer}")
-        if not pull.get("merged_at"):  # until then `merge_commit_sha` is a trial merge
-            return None
-        size, title = int(pull.get("commits") or 1), pull.get("title") or ""
-        return Fix(ref.repository, _commit(pull["merge_commit_sha"]), closer, size, title)
+        if ticket.is_pull:
+            return _merged_fix(client, ref.repository, ref.number)
+        closer = _closer(client, ref, ticket.closed_at, host)
+        if isinstance(closer, int):
+            return _merged_fix(client, ref.repository, closer)
+        if closer:
+            return Fix(ref.repository, _commit(closer))
+        return None
     except (KeyError, TypeError, ValueError, AttributeError):
         raise NotGitHub from None
+
+
+def _merged_fix(client: Client, repository: str, number: int) -> Fix | None:
+    pull = client.get(f"/repos/{repository}/pulls/{number}")
+    if not pull.get("merged_at"):  # until then `merge_commit_sha` is a trial merge
+        return None
+    commits = int(pull.get("commits") or 1)
+    return Fix(repository, _commit(pull["merge_commit_sha"]), number, commits, pull.get("title") or "")
 
 
 def _commit(id: str | None) -> str:
@@ -49,21 +58,28 @@ def _commit(id: str | None) -> str:
 
 def _closer(client: Client, issue: IssueRef, closed_at: datetime | None, host: str) -> int | str | None:
     """A pull request's number, or a commit."""
-    owner, _, name = issue.repository.partition("/")
     known = client.answers.nodes.get((issue.repository.lower(), issue.number), {})
     if any(not closing["closer"] for closing in known.get("closing", {}).get("nodes", ())):
         return None  # closed by hand
     try:
-        data = client.query(_CLOSER, owner=owner, name=name, number=issue.number) if client.auth else {}
-        closer = data["repository"]["issue"]["timelineItems"]["nodes"][-1]["closer"]
-        is_here = closer and issue.is_in(closer["repository"]["nameWithOwner"])
-        return (closer.get("number") or closer["oid"]) if is_here else None
+        if client.auth:
+            return _closer_by_graphql(client, issue)
     except GitHubError as error:
         if error.passing or isinstance(error, RateLimited):
             raise
     except (KeyError, TypeError, IndexError):
         pass
     return _closer_by_rest(client, issue, closed_at, host)
+
+
+def _closer_by_graphql(client: Client, issue: IssueRef) -> int | str | None:
+    owner, _, name = issue.repository.partition("/")
+    data = client.query(_CLOSER, owner=owner, name=name, number=issue.number)
+    closer = data["repository"]["issue"]["timelineItems"]["nodes"][-1]["closer"]
+    if not closer or not issue.is_in(closer["repository"]["nameWithOwner"]):
+        return None
+    number_or_commit: int | str = closer.get("number") or closer["oid"]
+    return number_or_commit
 
 
 def _closer_by_rest(client: Client, issue: IssueRef, closed_at: datetime | None, host: str) -> int | str | None:
@@ -75,18 +91,32 @@ def _closer_by_rest(client: Client, issue: IssueRef, closed_at: datetime | None,
         if error.status != 404:
             raise
         events = client.pages(f"{path}/events")
-
-    def closed_it(pull: dict[str, Any]) -> bool:
-        merged_at = (pull.get("pull_request") or {}).get("merged_at")
-        if not (merged_at and closed_at and abs(closed_at - datetime.fromisoformat(merged_at)) <= _AT_THE_MERGE):
-            return False
-        closings = find_closings([Message("", pull.get("body") or "", markdown=True)], issue.repository, host)
-        is_here = issue.is_in("/".join(pull["repository_url"].split("/")[-2:]))
-        return is_here and any(c.issue.number == issue.number and c.issue.is_in(issue.repository) for c in closings)
-
-    sources = ((e.get("source") or {}).get("issue") or {} for e in events if e.get("event") == "cross-referenced")
-    if len(pulls := {int(source["number"]) for source in sources if closed_it(source)}) == 1:
+    mentions = [event.get("source") or {} for event in events if event.get("event") == "cross-referenced"]
+    sources = [mention.get("issue") or {} for mention in mentions]
+    pulls = {int(source["number"]) for source in sources if _closed(source, issue, closed_at, host)}
+    if len(pulls) == 1:
         return pulls.pop()
-    last: dict[str, Any] = next((event for event in reversed(events) if event.get("event") == "closed"), {})
-    is_here = f"/repos/{issue.repository}/".lower() in (last.get("commit_url") or f"{path}/").lower()
-    return last.get("commit_id") if is_here else None
+    return _closing_commit(events, issue)
+
+
+def _closed(pull: dict[str, Any], issue: IssueRef, closed_at: datetime | None, host: str) -> bool:
+    merged_at = (pull.get("pull_request") or {}).get("merged_at")
+    if not merged_at or not closed_at:
+        return False
+    if abs(closed_at - datetime.fromisoformat(merged_at)) > _AT_THE_MERGE:
+        return False
+    if not issue.is_in(repository_of(pull)):
+        return False
+    closings = find_closings([Message("", pull.get("body") or "", markdown=True)], issue.repository, host)
+    return any(closing.issue.number == issue.number and closing.issue.is_in(issue.repository) for closing in closings)
+
+
+def _closing_commit(events: list[Any], issue: IssueRef) -> str | None:
+    closings = [event for event in events if event.get("event") == "closed"]
+    if not closings:
+        return None
+    url = closings[-1].get("commit_url")
+    if url and f"/repos/{issue.repository}/".lower() not in url.lower():
+        return None
+    commit: str | None = closings[-1].get("commit_id")
+    return commit

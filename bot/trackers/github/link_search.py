@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import islice
+from typing import NamedTuple
 
 from bot.assess.decisions import with_decisions
 from bot.github.client import GitHubError
@@ -24,7 +25,9 @@ from bot.trackers.claims import own_words, spellings
 from bot.trackers.github.origins import origin
 
 _PAUSE = timedelta(minutes=10)  # after a sweep that left work over, however many events start another
-_MOST_THREADS, _MOST_COMMITS, _PAGE = 100, 60, 100
+_MOST_THREADS = 100
+_MOST_COMMITS = 60
+_PAGE = 100
 
 
 @dataclass(frozen=True)
@@ -53,32 +56,74 @@ def search_links(
     return seeker.result(scan, macros)
 
 
-@dataclass
-class _Seeker:
-    issues: Issues
-    observer: Observer
-    now: datetime
-    before: InferredLinks
-    warnings: list[str] = field(default_factory=list)
-    left: set[str] = field(default_factory=set)  # ids of the macros that a cap holds back
+class _Text(NamedTuple):
+    """A title, a description or a comment that a person wrote."""
 
-    def __post_init__(self) -> None:
-        self.found, self.since = dict(self.before.found), self.before.since
-        self.searched, self.pulled = unpack(self.before.searched), unpack(self.before.pulled)
-        self.paused = bool(self.before.paused and self.now < self.before.paused + _PAUSE)
+    number: int
+    post: Post
+
+
+@dataclass
+class _Threads:
+    """What has been read of the repository's threads, by number."""
+
+    issues: dict[int, Issue]
+    comments: dict[int, list[Post]]
+
+    def texts(self) -> list[_Text]:
+        titles = [_Text(number, replace(issue.description, body=issue.title)) for number, issue in self.issues.items()]
+        descriptions = [_Text(number, issue.description) for number, issue in self.issues.items()]
+        comments = [_Text(number, post) for number, posts in self.comments.items() for post in posts]
+        return [
+            text for text in titles + descriptions + comments if not text.post.author.is_bot and not text.post.block
+        ]
+
+
+@dataclass
+class _Queries:
+    """How far one sweep's queries came."""
+
+    done: set[str] = field(default_factory=set)  # terms
+    crowded: set[str] = field(default_factory=set)  # those with more hits than a page holds
+    failed: bool = False
+
+
+class _Seeker:
+    def __init__(self, issues: Issues, observer: Observer, now: datetime, before: InferredLinks) -> None:
+        self.issues = issues
+        self.observer = observer
+        self.now = now
+        self.before = before
+        self.found = dict(before.found)
+        self.since = before.since
+        self.searched = unpack(before.searched)
+        self.pulled = unpack(before.pulled)
+        self.paused = bool(before.paused and now < before.paused + _PAUSE)
+        self.warnings: list[str] = []
+        self.left: set[str] = set()  # ids of the macros that a cap holds back
 
     def result(self, scan: Scan, macros: Sequence[Marker]) -> LinkSearch:
-        kept = {marker.id for marker in macros} | scan.excluded
-        found = {id: twin for id, twin in self.found.items() if id in kept or not scan.complete}
-        live = set(map(digest, macros)) if scan.complete else self.searched | self.pulled
-        searched, pulled = pack(self.searched & live), pack(self.pulled & live)
-        twins = InferredLinks(to_keep(found, self.before.found), searched, pulled, self.since if searched else None)
+        if scan.complete:
+            self._forget_all_but(macros, scan.excluded)
+        if not self.searched:
+            self.since = None
+        links = InferredLinks(
+            to_keep(self.found, self.before.found), pack(self.searched), pack(self.pulled), self.since
+        )
+        paused = self.before.paused
         # Only progress moves the time, so that a sweep that learns nothing edits nothing.
-        moved = replace(self.before, paused=None) != twins
-        paused = self.now if moved and self.left and not self.paused else self.before.paused
+        if self.left and not self.paused and links != replace(self.before, paused=None):
+            paused = self.now
         if self.left:
             self.warnings.append(f"The search for the issues of {count(len(self.left), 'macro')} goes on next time.")
-        return LinkSearch(replace(twins, paused=paused), tuple(self.warnings))
+        return LinkSearch(replace(links, paused=paused), tuple(self.warnings))
+
+    def _forget_all_but(self, macros: Sequence[Marker], excluded: Collection[str]) -> None:
+        kept = {marker.id for marker in macros}.union(excluded)
+        self.found = {id: link for id, link in self.found.items() if id in kept}
+        digests = set(map(digest, macros))
+        self.searched &= digests
+        self.pulled &= digests
 
     def read_pulls(self, macros: Sequence[Marker], target: Target) -> None:
         by_commit = defaultdict(list)
@@ -95,36 +140,39 @@ class _Seeker:
                 self.warnings.append(f"The pull requests that added macros could not be read: {error}.")
                 return
             for marker in markers:
-                self.found[marker.id] = replace(self._twin(marker), around=said.around, closer=said.closer)
+                self.found[marker.id] = replace(self._link_of(marker), around=said.around, closer=said.closer)
                 self.pulled.add(digest(marker))
 
     def read_threads(self, macros: Sequence[Marker], recent: Mapping[int, Sequence[Post]]) -> None:
-        state = dict(self.found), set(self.searched), self.since
+        found, searched, since = dict(self.found), set(self.searched), self.since
         try:
             self._read_threads(macros, recent)
         except GitHubError as error:
-            self.found, self.searched, self.since = state  # a match that went unread may be the second one
+            self.found, self.searched, self.since = found, searched, since  # an unread match may be the second one
             self.warnings.append(f"The issues that name macros could not be read: {error}.")
 
     def _read_threads(self, macros: Sequence[Marker], recent: Mapping[int, Sequence[Post]]) -> None:
-        heads = {issue.ref.number: issue for issue in self._latest(macros)}
-        comments = {number: list(posts) for number, posts in recent.items()}
-        told = defaultdict(list)
+        threads = _Threads(
+            issues={issue.ref.number: issue for issue in self._latest(macros)},
+            comments={number: list(posts) for number, posts in recent.items()},
+        )
+        listed_in = defaultdict(list)  # by marker id, the issues whose status comment lists it
         for number, thread in self.issues.threads.items():
-            if (post := thread.status_post) and post.block and post.block.status:
-                heads[number], comments[number] = thread.issue, list(thread.comments)
-                for id in post.block.status.markers:
-                    told[id].append(number)
-        self._search([marker for marker in macros if digest(marker) not in self.searched], heads, comments)
-        texts = [(number, replace(issue.description, body=issue.title)) for number, issue in heads.items()]
-        texts += [(number, issue.description) for number, issue in heads.items()]
-        texts += [(number, post) for number, posts in comments.items() for post in posts]
-        texts = [(number, post) for number, post in texts if not post.author.is_bot and not post.block]
+            post = thread.status_post
+            if not post or not post.block or not post.block.status:
+                continue
+            threads.issues[number] = thread.issue
+            threads.comments[number] = list(thread.comments)
+            for id in post.block.status.markers:
+                listed_in[id].append(number)
+        self._search([marker for marker in macros if digest(marker) not in self.searched], threads)
+        texts = threads.texts()
         for marker in macros:
             settled = digest(marker) in self.searched
-            if settled or marker.id in told:
-                matches = self._matches(marker, texts, heads)
-                self.found[marker.id] = with_matches(self._twin(marker), matches, settled=settled, told=told[marker.id])
+            if settled or marker.id in listed_in:
+                matches = self._matches(marker, texts, threads)
+                link = self._link_of(marker)
+                self.found[marker.id] = with_matches(link, matches, settled=settled, told=listed_in[marker.id])
 
     def _latest(self, macros: Sequence[Marker]) -> list[Issue]:
         """The issues that changed last. Once they no longer reach back to the last search, a new one is due."""
@@ -136,41 +184,48 @@ class _Seeker:
             self.searched, self.since = set(), None
         return page
 
-    def _search(self, macros: Sequence[Marker], heads: dict[int, Issue], comments: dict[int, list[Post]]) -> None:
+    def _search(self, macros: Sequence[Marker], threads: _Threads) -> None:
         if not macros:
             return
         search = Search(self.issues)
         terms = {marker.id: set(filter(search.can_find, _terms(marker))) for marker in macros}
-        ordered = list(dict.fromkeys(term for own in terms.values() for term in sorted(own)))
-        done: set[str] = set()
-        crowded: set[str] = set()
+        queries = _Queries()
+        if not self.paused:
+            queries = self._query(search, list(terms.values()), threads)
+        for marker in macros:
+            if terms[marker.id] <= queries.done:
+                self.searched.add(digest(marker))
+                self.since = self.since or self.now
+                crowded = bool(terms[marker.id] & queries.crowded)
+                self.found[marker.id] = replace(self._link_of(marker), crowded=crowded)
+            elif not queries.failed:
+                self.left.add(marker.id)
+
+    def _query(self, search: Search, terms_by_macro: Sequence[set[str]], threads: _Threads) -> _Queries:
+        """Adds each hit to `threads`, with its comments."""
+        ordered = list(dict.fromkeys(term for terms in terms_by_macro for term in sorted(terms)))
+        queries = _Queries()
         read: set[int] = set()
-        failed = False
-        for batch in islice(search.batches(ordered), 0 if self.paused else MOST_QUERIES):
+        for batch in islice(search.batches(ordered), MOST_QUERIES):
             # The first macro is always finished, or one with many hits would hold up the rest for ever.
-            if len(read) >= _MOST_THREADS and terms[macros[0].id] <= done:
+            if len(read) >= _MOST_THREADS and terms_by_macro[0] <= queries.done:
                 break
             try:
                 hits = search.find(batch)
             except GitHubError as error:
                 self.warnings.append(f"GitHub's issues could not be searched: {error}. The next sweep tries again.")
-                failed = True
+                queries.failed = True
                 break
             for issue in hits.issues:
                 number = issue.ref.number
-                heads[number] = issue
+                threads.issues[number] = issue
                 if issue.comment_count and not issue.key and number not in read:
                     read.add(number)
-                    comments[number] = self._comments(number)
-            done.update(batch)
-            crowded.update(batch if hits.crowded else ())
-        for marker in macros:
-            if terms[marker.id] <= done:
-                self.searched.add(digest(marker))
-                self.since = self.since or self.now
-                self.found[marker.id] = replace(self._twin(marker), crowded=bool(terms[marker.id] & crowded))
-            elif not failed:
-                self.left.add(marker.id)
+                    threads.comments[number] = self._comments(number)
+            queries.done.update(batch)
+            if hits.crowded:
+                queries.crowded.update(batch)
+        return queries
 
     def _comments(self, number: int) -> list[Post]:
         """Not through `Issues.thread`: a hit that comes to nothing must be no part of the plan."""
@@ -182,31 +237,31 @@ class _Seeker:
             return []
         return [parse_post(comment, comment["id"]) for comment in found]
 
-    def _matches(self, marker: Marker, texts: Collection[tuple[int, Post]], heads: dict[int, Issue]) -> dict[int, bool]:
+    def _matches(self, marker: Marker, texts: Collection[_Text], threads: _Threads) -> dict[int, bool]:
         """By issue: whether someone with triage rights names the macro there."""
         if not list(_terms(marker)):
             return {}
         named = spellings(marker.name, jira_keys(marker))
         # A plain substring first, since this runs for every macro and post.
         needles = [marker.name, *(key.partition("-")[2] for key in jira_keys(marker))]
-        matches = dict.fromkeys(self._twin(marker).trusted, True)
+        matches = dict.fromkeys(self._link_of(marker).trusted, True)
         for number, post in texts:
             if matches.get(number) or not any(needle in post.body for needle in needles):
                 continue
-            if named.search(own_words(post.body)) and self._can_be_twin(number, heads):
+            if named.search(own_words(post.body)) and self._can_track(number, threads):
                 matches[number] = self.observer.rights.can_triage(post.author.login)
         return matches
 
-    def _can_be_twin(self, number: int, heads: dict[int, Issue]) -> bool:
+    def _can_track(self, number: int, threads: _Threads) -> bool:
         try:
-            issue = heads.get(number) or self.issues.issue(IssueRef(self.issues.repository.name, number))
+            issue = threads.issues.get(number) or self.issues.issue(IssueRef(self.issues.repository.name, number))
         except GitHubError as error:
             if error.status not in (404, 410):
                 raise
             return False
         return not issue.is_pull and not issue.key and issue.ref.is_in(self.issues.repository.name)
 
-    def _twin(self, marker: Marker) -> InferredLink:
+    def _link_of(self, marker: Marker) -> InferredLink:
         return self.found.get(marker.id, InferredLink())
 
 

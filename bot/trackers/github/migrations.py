@@ -1,7 +1,8 @@
 """Finds the comment that says where a closed issue went. A bystander's never counts: it would steer what is written."""
 
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from bot.github.client import GitHubError
@@ -14,6 +15,11 @@ _UNDOING = ("reopened", "unmarked_as_duplicate")
 _INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
+class _Said(NamedTuple):
+    post: Post
+    move: Move
+
+
 class Moves:
     def __init__(self, issues: Issues) -> None:
         self._issues, self._rights = issues, Rights(issues)
@@ -24,15 +30,20 @@ class Moves:
         """The last word that names a ticket, or else one that names none. Raises GitHubError if it cannot be told."""
         if not issue.comment_count:
             return None
-        # Stopgap's own posts quote code and people.
-        posts = (post for post in reversed(self._comments(issue)) if not post.block)
-        said = [(post, move) for post in posts if (move := read_move(post.body, issue.ref, self._host))]
-        for post, move in sorted(said, key=lambda item: item[1].to is None):
+        for post, move in sorted(self._said(issue), key=lambda said: said.move.to is None):
             if not move.to and issue.closed_at and post.created_at < issue.closed_at - unnamed_move_window():
                 continue
             if self._may_say(post, move, issue) and all(time <= post.created_at for time in self._undone_at(issue)):
                 return move
         return None
+
+    def _said(self, issue: Issue) -> Iterator[_Said]:
+        """The latest first."""
+        for post in reversed(self._comments(issue)):
+            if post.block:  # Stopgap's own posts quote code and people
+                continue
+            if move := read_move(post.body, issue.ref, self._host):
+                yield _Said(post, move)
 
     def _may_say(self, post: Post, move: Move, issue: Issue) -> bool:
         if post.author == issue.closed_by:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -28,19 +29,27 @@ def origin(commit: str, issues: Issues, target: Target) -> InferredLink:
         merge = int(pull["number"]), datetime.fromisoformat(pull["merged_at"])
     except (AttributeError, KeyError, TypeError, ValueError):
         raise NotGitHub from None
-    home = Home(name, target.config, name)
-
-    def cited(text: str) -> list[str]:
-        sure = (found for found in home.citations([text]) if found.role == "tracks" and not found.guessed)
-        return [ref for ref in map(home.resolve, sure) if ref and IssueRef.parse(ref)]
-
     title, description = pull.get("title") or "", pull.get("body") or ""
     messages = [Message("the description", description, markdown=True), Message("the title", title)]
     closes = [str(closing.issue) for closing in find_closings(messages, name, urlsplit(issues.repository.url).netloc)]
-    refs = [ref for ref in worked_around(title, description, closes, cited)[:_MOST_CITED] if _is_issue(ref, issues)]
+    claimed = worked_around(title, description, closes, partial(_cited, Home(name, target.config, name)))
+    refs = [ref for ref in claimed[:_MOST_CITED] if _is_issue(ref, issues)]
     closed_it = len(refs) == 1 and refs[0].lower() in map(str.lower, closes)
-    short = (f"#{number}" if (number := local_number(ref, name)) else ref for ref in refs)
-    return InferredLink(around=tuple(short), closer=merge if closed_it else None)
+    around = tuple(_shortened(ref, name) for ref in refs)
+    if closed_it:
+        return InferredLink(around=around, closer=merge)
+    return InferredLink(around=around)
+
+
+def _cited(home: Home, text: str) -> list[str]:
+    sure = (found for found in home.citations([text]) if found.role == "tracks" and not found.guessed)
+    return [ref for ref in map(home.resolve, sure) if ref and IssueRef.parse(ref)]
+
+
+def _shortened(ref: str, repository: str) -> str:
+    if number := local_number(ref, repository):
+        return f"#{number}"
+    return ref
 
 
 def _pulls(commit: str, issues: Issues, target: Target) -> list[Any]:
@@ -55,8 +64,10 @@ def _pulls(commit: str, issues: Issues, target: Target) -> list[Any]:
         return []
     subject = target.git.messages([commit]).get(commit, "").partition("\n")[0]
     number = re.search(r"\(#([0-9]{1,9})\)\s*$", subject)
+    if not number:
+        return []
     try:
-        return [issues.client.get(f"{path}/pulls/{number[1]}")] if number else []
+        return [issues.client.get(f"{path}/pulls/{number[1]}")]
     except GitHubError as error:
         if error.status != 404:
             raise
@@ -72,10 +83,12 @@ def _is_in(pull: dict[str, Any], repository: str) -> bool:
 def _is_issue(ref: str, issues: Issues) -> bool:
     """Another repository's is never written to, and is left for the tracker, which knows what may be shown."""
     number = local_number(ref, issues.repository.name)
+    if not number:
+        return True
     try:
-        issue = issues.issue(IssueRef(issues.repository.name, number)) if number else None
+        issue = issues.issue(IssueRef(issues.repository.name, number))
     except GitHubError as error:
         if error.status not in (404, 410):
             raise
         return False
-    return not (issue and (issue.is_pull or issue.key))
+    return not issue.is_pull and not issue.key

@@ -9,8 +9,8 @@ from bot.github.issues import Issues
 from bot.model import Filing, IssueRef, Progress, Ticket
 from bot.plan import blocks
 from bot.plan.observed import Issue
-from bot.trackers import unfollowed
 from bot.trackers.github.migrations import Moves
+from bot.trackers.lookup import unfollowed
 
 _ORIGINAL = """query($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) {
@@ -36,9 +36,10 @@ class GitHubTracker:
         tickets = {}
         for ref in self._counted(refs, "Reading their threads"):
             issue = found[ref]
-            tickets[ref] = (
-                replace(self._ticket(ref, issue), filing=_filing(issue)) if isinstance(issue, Issue) else issue
-            )
+            if isinstance(issue, Issue):
+                tickets[ref] = replace(self._ticket(ref, issue), filing=_filing(issue))
+            else:
+                tickets[ref] = issue
         return tickets
 
     def _counted(self, refs: Sequence[str], stage: str) -> Iterator[str]:
@@ -74,15 +75,7 @@ class GitHubTracker:
             raise GitHubError("GitHub answered 404", 404)
 
     def _ticket(self, cited: str, issue: Issue) -> Ticket:
-        ticket = Ticket(
-            str(issue.ref),
-            "open" if issue.open else "merged" if issue.merged else "closed",
-            is_pull=issue.is_pull,
-            closed_at=None if issue.open else issue.closed_at,
-            closed_by_bot=issue.closed_by_bot,
-            declined=issue.declined,
-            touched_at=issue.updated_at,
-        )
+        ticket = _by_state(issue)
         if not issue.open and not issue.is_pull and (moved := self._moved(cited, issue, ticket)):
             return moved
         if issue.key == blocks.DASHBOARD and issue.description.author.login in self._issues.accounts:
@@ -92,8 +85,9 @@ class GitHubTracker:
         try:
             thread = self._issues.thread(issue.ref.number)
         except GitHubError as error:
-            # With no token nothing is written, so half an answer is better than none.
-            return _unreadable(ticket.ref, error) if self._issues.client.auth else ticket
+            if self._issues.client.auth:
+                return _unreadable(ticket.ref, error)
+            return ticket  # with no token nothing is written, so half an answer is better than none
         if closing := thread.unanswered_closing(self._own_labels):
             return replace(ticket, state="closed", closed_at=closing.at, closed_by_bot=closing.actor.is_bot)
         return replace(ticket, touched_at=thread.touched_at(self._own_labels))
@@ -111,7 +105,9 @@ class GitHubTracker:
             move = None
         if move and (move.to or not is_duplicate):
             return replace(ticket, duplicate_of=move.to, migrated=move.migrated, declined=False)
-        return unfollowed(cited) if is_duplicate else None
+        if is_duplicate:
+            return unfollowed(cited)
+        return None
 
     def _ask_original(self, duplicate: IssueRef) -> str | None:
         """Only GraphQL names it."""
@@ -127,6 +123,23 @@ class GitHubTracker:
             return None
 
 
+def _by_state(issue: Issue) -> Ticket:
+    """Before its thread is read."""
+    ticket = Ticket(
+        str(issue.ref),
+        "open",
+        is_pull=issue.is_pull,
+        closed_by_bot=issue.closed_by_bot,
+        declined=issue.declined,
+        touched_at=issue.updated_at,
+    )
+    if issue.open:
+        return ticket
+    if issue.merged:
+        return replace(ticket, state="merged", closed_at=issue.closed_at)
+    return replace(ticket, state="closed", closed_at=issue.closed_at)
+
+
 def _filing(issue: Issue) -> Filing:
     return Filing(issue.description.created_at, issue.is_pull, f"{issue.title}\n{issue.description.body}")
 
@@ -135,8 +148,8 @@ def _unreadable(ref: str, error: GitHubError) -> Ticket:
     """In Stopgap's own words, since they may be posted."""
     if error.status is None or isinstance(error, RateLimited):
         return Ticket(ref, "unreadable", str(error))
-    hidden = "it does not exist, or access to it is denied"
-    reasons = {401: hidden, 403: hidden, 404: hidden, 410: "it was deleted"}
-    return Ticket(
-        ref, "unreadable", reasons.get(error.status, f"GitHub answered {error.status}"), deleted=error.status == 410
-    )
+    if error.status in (401, 403, 404):
+        return Ticket(ref, "unreadable", "it does not exist, or access to it is denied")
+    if error.status == 410:
+        return Ticket(ref, "unreadable", "it was deleted", deleted=True)
+    return Ticket(ref, "unreadable", f"GitHub answered {error.status}")
