@@ -18,12 +18,11 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-import typer
 import yaml
 from alembic.script import ScriptDirectory
 from werkzeug.serving import make_server
 
-from bot.cli import typer_app
+from bot.cli.root import stopgap as CLI
 from bot.commands.catalogue import COMMANDS
 from bot.config import Config, schema
 from bot.config.parse import parse_config
@@ -59,7 +58,6 @@ OF_OTHER_PROGRAMS = {
 }
 FOR_DEVELOPERS = ("architecture.md", "benchmarks.md", "development.md")  # their options are those of scripts
 OPTION = re.compile(r"(?<![\w-])--[a-zA-Z][\w-]*")
-CLI = typer.main.get_command(typer_app())
 
 
 def page(name):

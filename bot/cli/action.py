@@ -28,7 +28,9 @@ def run() -> int:
     try:
         if not is_repository(name):
             raise StopgapError("GITHUB_REPOSITORY is not set. Outside a workflow, run `stopgap sweep`.")
-        return _check(name, settings) if event.startswith("pull_request") else _sweep(name, settings)
+        if event.startswith("pull_request"):
+            return _check(name, settings)
+        return _sweep(name, settings)
     except StopgapError as error:
         say([workflow_message("error", str(error))])
         return error.exit_code
@@ -38,12 +40,15 @@ def _sweep(name: str, settings: Settings) -> int:
     apply = settings.env.get("INPUT_APPLY", "true").lower()
     if apply not in ("true", "false"):
         raise StopgapError(f"The input `apply` is {apply!r}. Set it to true or false.")
+    args = ["sweep", name]
+    if apply == "true":
+        args.append("--apply")
     resume = secrets.token_hex(16)
     say([f"::stop-commands::{resume}"])  # the report quotes code, which the runner must not obey
     try:
         # In an empty folder, OWNER/NAME cannot be taken for a path.
         with TemporaryDirectory() as empty, chdir(empty), redirect_stderr(sys.stdout):
-            cli.main(["sweep", name, *["--apply"] * (apply == "true")])
+            cli.main(args)
     except SystemExit as exit:
         return int(exit.code or 0)
     finally:

@@ -2,54 +2,57 @@
 
 import re
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from bot.cli import options as common
-from bot.cli.options import ConfigFile, NoCache, Repo, Rev
 from bot.cli.output import say, say_json, warn
 from bot.cli.progress import Meter
 from bot.errors import StopgapError
 from bot.flows.targets import Options
+from bot.text import decode
 
 
-class CheckFormat(StrEnum):
-    text = "text"
-    table = "table"  # what the other commands call their text
-    github = "github"
-    sarif = "sarif"
-    json = "json"
-    markdown = "markdown"
-
-
+@click.command()
+@click.argument(
+    "path", type=common.FOLDER, default=".", help="A work tree, a folder in one, or a bare repository. [default: .]"
+)
+@click.option(
+    "--base", metavar="REV", required=True, help="The branch that the change is for. HEAD checks what is not committed."
+)
+@click.option(
+    "--description", type=common.FILE, metavar="FILE", help="A pull request's description; - is standard input."
+)
+@click.option("--message-file", type=common.FILE, metavar="FILE", help="The message of the commit that is being made.")
+@click.option("--no-untracked", is_flag=True, help="Leave out files that git does not track.")
+@click.option("--offline", is_flag=True, help="Read no ticket.")
+@common.rev
+@common.repo
+@common.config
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(["text", "table", "github", "sarif", "json", "markdown"]),  # other commands call text `table`
+    default="text",
+    show_default=True,
+    help="`github` prints annotations for GitHub Actions.",
+)
+@click.option("--no-history", is_flag=True, help="Never read the history.")
+@common.no_cache
 def check(
-    base: Annotated[
-        str, typer.Option(metavar="REV", help="The branch that the change is for. HEAD checks what is not committed.")
-    ],
-    path: Annotated[
-        str, typer.Argument(metavar="PATH", help="A work tree, a folder in one, or a bare repository.")
-    ] = ".",
-    description: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A pull request's description; - is standard input.")
-    ] = None,
-    message_file: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The message of the commit that is being made.")
-    ] = None,
-    no_untracked: Annotated[
-        bool, typer.Option("--no-untracked", help="Leave out files that git does not track.")
-    ] = False,
-    offline: Annotated[bool, typer.Option("--offline", help="Read no ticket.")] = False,
-    rev: Rev = None,
-    repo: Repo = None,
-    config: ConfigFile = None,
-    output: Annotated[
-        CheckFormat, typer.Option("--format", help="`github` prints annotations for GitHub Actions.")
-    ] = CheckFormat.text,
-    no_history: Annotated[bool, typer.Option("--no-history", help="Never read the history.")] = False,
-    no_cache: NoCache = False,
+    path: str,
+    base: str,
+    description: Path | None,
+    message_file: Path | None,
+    no_untracked: bool,
+    offline: bool,
+    rev: str | None,
+    repo: str | None,
+    config: Path | None,
+    output: str,
+    no_history: bool,
+    no_cache: bool,
 ) -> None:
     """Show what a change does to the markers, since it left the base.
 
@@ -63,8 +66,11 @@ def check(
     from bot.render import check_run, findings, sarif
     from bot.render.markdown import Place
 
-    messages = [Message("the description", _read(description), markdown=True)] if description else []
-    messages += [Message("the commit message", _without_comments(_read(message_file)))] if message_file else []
+    messages = []
+    if description:
+        messages.append(Message("the description", _read(description), markdown=True))
+    if message_file:
+        messages.append(Message("the commit message", _without_comments(_read(message_file))))
     settings = common.settings()
     with Meter() as meter:
         options = Options(rev, repo, config, not no_history, not no_cache, meter)
@@ -72,20 +78,25 @@ def check(
         review = run_check(request, settings, common.now())
     for warning in review.warnings:
         warn(warning)
-    if output in (CheckFormat.json, CheckFormat.sarif):
-        say_json(findings.as_json(review) if output == CheckFormat.json else sarif.as_sarif(review))
-    elif output == CheckFormat.markdown:
+    if output == "json":
+        say_json(findings.as_json(review))
+    elif output == "sarif":
+        say_json(sarif.as_sarif(review))
+    elif output == "github":
+        say(findings.as_workflow_commands(review))
+    elif output == "markdown":
         run = check_run.check_run(review, Place(review.head.repository, enterprise=settings.enterprise))
         say([f"## {run.title}", "", run.summary])
     else:
-        say(findings.as_workflow_commands(review) if output == CheckFormat.github else findings.as_text(review))
+        say(findings.as_text(review))
     if review.failed:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def _read(file: Path) -> str:
     try:
-        return (sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()).decode(errors="replace")
+        with click.open_file(file, "rb") as stream:
+            return decode(stream.read())
     except OSError as error:
         raise StopgapError(f"{file} cannot be read: {error.strerror}. Give the path of a file, or -.") from None
 

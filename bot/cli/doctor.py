@@ -1,21 +1,24 @@
 """`stopgap doctor`."""
 
+import sys
 from collections import Counter
-from typing import Annotated
 
-import typer
+import click
 
 from bot.cli import options as common
 from bot.cli.output import say
 from bot.render.words import count, printable
 
 
-def doctor(
-    where: Annotated[
-        str | None,
-        typer.Argument(metavar="[PATH|OWNER/NAME]", help="A repository to check too. [default: the one you are in]"),
-    ] = None,
-) -> None:
+@click.command()
+@click.argument(
+    "where",
+    metavar="[PATH|OWNER/NAME]",
+    type=common.FOLDER,
+    required=False,
+    help="A repository to check too. [default: the one you are in]",
+)
+def doctor(where: str | None) -> None:
     """Check the credentials, the App, git, the database and a repository's config, and say what to mend.
 
     It writes nothing on GitHub, and exits with 1 if a check fails.
@@ -30,4 +33,4 @@ def doctor(
         say([f"{status:<5} {topic:<13} {printable(text)}"])
     say(["", f"{count(seen['FAIL'], 'fault')}, {count(seen['warn'], 'warning')}."])
     if seen["FAIL"]:
-        raise typer.Exit(1)
+        sys.exit(1)

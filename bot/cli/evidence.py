@@ -1,12 +1,10 @@
 """`stopgap evidence add`, `show` and `token`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from bot.cli import options as common
-from bot.cli.options import AlwaysOffline, ConfigFile, Format, OutputFormat, Repo, Rev
 from bot.cli.output import say, say_json, warn, warn_about
 from bot.errors import StopgapError
 from bot.flows.targets import Options
@@ -14,38 +12,54 @@ from bot.model import is_repository
 from bot.render.terminal import wrapped
 from bot.render.words import count, listed
 
-app = typer.Typer(
-    help="Add test reports, and show what they prove.\n\nExample: stopgap evidence add results.xml --platform linux",
-    no_args_is_help=True,
-    rich_markup_mode=None,
+
+@click.group()
+def evidence() -> None:
+    """Add test reports, and show what they prove.
+
+    Example: stopgap evidence add results.xml --platform linux
+    """
+
+
+@evidence.command()
+@click.argument(
+    "reports",
+    metavar="[REPORT]...",
+    type=common.FILE,
+    nargs=-1,
+    help="JUnit XML, gtest JSON, or a zip archive or a folder of those.",
 )
-
-
-@app.command()
+@click.option("--platform", metavar="NAME", required=True, help="Where it ran, with the build variant: gfx90a+asan.")
+@click.option("--node", metavar="NAME", default="", help="The machine. [default: the report's host name]")
+@click.option("--commit", metavar="REV", default="", help="The commit that was tested. [default: HEAD]")
+@click.option("--toolchain", metavar="VERSION", default="", help="Such as rocm-6.2.")
+@click.option(
+    "--run", metavar="ID", default="", help="CI's name for the run. It tells apart runs whose reports are alike."
+)
+@click.option(
+    "--manifest", type=common.FILE, metavar="FILE", help="What `stopgap probe` lifted. [default: .stopgap/probe.json]"
+)
+@click.option("--probed", metavar="MARKER", multiple=True, help="A marker that was lifted for this run. Repeatable.")
+@click.option("--tests", metavar="FILTER", default="", help="The tests of a workaround or helper in --probed.")
+@click.option("--path", type=common.FOLDER, default=".", show_default=True, help="The project that was tested.")
+@common.repo
+@common.config
+@common.output_format
+@common.always_offline
 def add(
-    platform: Annotated[str, typer.Option(metavar="NAME", help="Where it ran, with the build variant: gfx90a+asan.")],
-    reports: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[REPORT]...", help="JUnit XML, gtest JSON, or a zip archive or a folder of those."),
-    ] = None,
-    node: Annotated[str, typer.Option(metavar="NAME", help="The machine. [default: the report's host name]")] = "",
-    commit: Annotated[str, typer.Option(metavar="REV", help="The commit that was tested. [default: HEAD]")] = "",
-    toolchain: Annotated[str, typer.Option(metavar="VERSION", help="Such as rocm-6.2.")] = "",
-    run: Annotated[
-        str, typer.Option(metavar="ID", help="CI's name for the run. It tells apart runs whose reports are alike.")
-    ] = "",
-    manifest: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="What `stopgap probe` lifted. [default: .stopgap/probe.json]")
-    ] = None,
-    probed: Annotated[
-        list[str] | None, typer.Option(metavar="MARKER", help="A marker that was lifted for this run. Repeatable.")
-    ] = None,
-    tests: Annotated[str, typer.Option(metavar="FILTER", help="The tests of a workaround or helper in --probed.")] = "",
-    path: Annotated[str, typer.Option("--path", metavar="PATH", help="The project that was tested.")] = ".",
-    repo: Repo = None,
-    config: ConfigFile = None,
-    output: OutputFormat = Format.table,
-    offline: AlwaysOffline = False,
+    reports: tuple[Path, ...],
+    platform: str,
+    node: str,
+    commit: str,
+    toolchain: str,
+    run: str,
+    manifest: Path | None,
+    probed: tuple[str, ...],
+    tests: str,
+    path: str,
+    repo: str | None,
+    config: Path | None,
+    output: str,
 ) -> None:
     """Store the reports of one run. The same report counts once.
 
@@ -56,7 +70,7 @@ def add(
     from bot.flows.evidence.intake import Run  # these load SQLAlchemy, which `scan` does without
     from bot.flows.evidence.local import Given, add_local
 
-    given = Given(reports or (), manifest, probed or (), tests)
+    given = Given(reports, manifest, probed, tests)
     facts = Run("", platform, node, commit, toolchain, run)
     added, warnings = add_local(given, facts, path, Options(None, repo, config, False), common.settings(), common.now())
     for warning in warnings:
@@ -64,11 +78,13 @@ def add(
     outcomes: list[str] = [result.outcome for report in added.new for result in report.results]
     groups = {"passed": ("passed", "xpassed"), "failed": ("failed",), "skipped": ("skipped", "disabled")}
     counts = {word: sum(map(outcomes.count, group)) for word, group in groups.items()}
-    if output == Format.json:
+    if output == "json":
         say_json({"schema": 1, "added": len(added.new), "repeats": len(added.repeats), "lost": added.lost, **counts})
         return
     figures = listed([f"{number:,} {word}" for word, number in counts.items() if number]) or "no test ran"
-    lines = [f"Added {count(len(added.new), 'report')} for {platform}: {figures}."] if added.new else []
+    lines = []
+    if added.new:
+        lines.append(f"Added {count(len(added.new), 'report')} for {platform}: {figures}.")
     if added.repeats:
         lines.append(
             f"Already stored, so not counted again: {count(len(added.repeats), 'report')}. "
@@ -79,16 +95,19 @@ def add(
     say(map(wrapped, lines or ["That run is already stored."]))
 
 
-@app.command()
+@evidence.command()
+@click.argument("marker", default="", help="An id, a name or PATH:LINE. [default: all]")
+@click.argument(
+    "folder", metavar="[PATH]", type=common.FOLDER, default="", help="A work tree, a bare repository or any folder."
+)
+@click.option("--path", type=common.FOLDER, default=".", show_default=True, help="The same as PATH.")
+@common.rev
+@common.repo
+@common.config
+@common.output_format
+@common.always_offline
 def show(
-    marker: Annotated[str, typer.Argument(metavar="[MARKER]", help="An id, a name or PATH:LINE. [default: all]")] = "",
-    folder: Annotated[str, typer.Argument(metavar="[PATH]", help="A work tree, a bare repository or any folder.")] = "",
-    path: Annotated[str, typer.Option("--path", metavar="PATH", help="The same as PATH.")] = ".",
-    rev: Rev = None,
-    repo: Repo = None,
-    config: ConfigFile = None,
-    output: OutputFormat = Format.table,
-    offline: AlwaysOffline = False,
+    marker: str, folder: str, path: str, rev: str | None, repo: str | None, config: Path | None, output: str
 ) -> None:
     """Show the recent results of each marker's tests, by platform. Never uses the network.
 
@@ -101,14 +120,15 @@ def show(
         marker, folder = "", marker
     found = show_local(marker, folder or path, Options(rev, repo, config, False), common.settings(), common.now())
     warn_about(found.scan)
-    if output == Format.json:
+    if output == "json":
         say_json(reports.as_json(found.scan, found.assessments) | {"reports": found.reports})
     else:
-        say(runs.overview(found.assessments, found.reports, found.days, markdown=output == Format.markdown))
+        say(runs.overview(found.assessments, found.reports, found.days, markdown=output == "markdown"))
 
 
-@app.command()
-def token(repository: Annotated[str, typer.Argument(metavar="OWNER/NAME", help="Its name on GitHub.")]) -> None:
+@evidence.command()
+@click.argument("repository", metavar="OWNER/NAME", help="Its name on GitHub.")
+def token(repository: str) -> None:
     """Print the token with which CI uploads to a repository.
 
     Needs the server's STOPGAP_WEBHOOK_SECRET, or its STOPGAP_UPLOAD_SECRET if it has one.

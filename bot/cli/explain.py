@@ -1,28 +1,35 @@
 """`stopgap explain`."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from bot.cli import options as common
-from bot.cli.options import ConfigFile, Format, NoCache, NoHistory, Offline, OutputFormat, Repo, Rev
 from bot.cli.output import say, say_json, warn, warn_about
 from bot.cli.progress import Meter
 from bot.flows.targets import Options
 
 
+@click.command()
+@click.argument("marker", help="An id or the start of one, a name in any case, or PATH:LINE.")
+@common.path
+@common.offline
+@common.rev
+@common.repo
+@common.config
+@common.output_format
+@common.no_history
+@common.no_cache
 def explain(
-    marker: Annotated[
-        str, typer.Argument(metavar="MARKER", help="An id or the start of one, a name in any case, or PATH:LINE.")
-    ],
-    path: Annotated[str, typer.Argument(metavar="PATH", help="A work tree, a bare repository or any folder.")] = ".",
-    offline: Offline = False,
-    rev: Rev = None,
-    repo: Repo = None,
-    config: ConfigFile = None,
-    output: OutputFormat = Format.table,
-    no_history: NoHistory = False,
-    no_cache: NoCache = False,
+    marker: str,
+    path: str,
+    offline: bool,
+    rev: str | None,
+    repo: str | None,
+    config: Path | None,
+    output: str,
+    no_history: bool,
+    no_cache: bool,
 ) -> None:
     """Show one marker's sites, links and history, and why it has its verdict.
 
@@ -40,9 +47,9 @@ def explain(
     warn_about(found.scan)
     for warning in found.warnings:
         warn(warning)
-    if output == Format.json:
+    if output == "json":
         say_json(explanation.as_json(found))
-    elif output == Format.markdown:
+    elif output == "markdown":
         say(explanation.as_markdown(found))
     else:
         say(explanation.as_text(found))

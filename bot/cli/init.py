@@ -2,28 +2,24 @@
 
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from bot.cli import options as common
-from bot.cli.options import NoCache, NoHistory, Repo
 from bot.cli.output import say, warn_about
 from bot.cli.progress import Meter
 from bot.flows.targets import Options, locate
 from bot.render.words import printable
 
 
-def init(
-    path: Annotated[str, typer.Argument(metavar="PATH", help="A work tree, or any folder.")] = ".",
-    show: Annotated[bool, typer.Option("--print", help="Print the config, and write nothing.")] = False,
-    schema: Annotated[
-        bool, typer.Option("--schema", help="Print the config's JSON Schema, and write nothing.")
-    ] = False,
-    repo: Repo = None,
-    no_history: NoHistory = False,
-    no_cache: NoCache = False,
-) -> None:
+@click.command()
+@click.argument("path", type=common.FOLDER, default=".", help="A work tree, or any folder. [default: .]")
+@click.option("--print", "show", is_flag=True, help="Print the config, and write nothing.")
+@click.option("--schema", is_flag=True, help="Print the config's JSON Schema, and write nothing.")
+@common.repo
+@common.no_history
+@common.no_cache
+def init(path: str, show: bool, schema: bool, repo: str | None, no_history: bool, no_cache: bool) -> None:
     """Write a commented config from what a scan sees.
 
     It makes .github/stopgap.yml, with every guess commented out, and a JSON Schema for editors beside it. It never

@@ -1,9 +1,8 @@
 """The work of `stopgap scan`. Start-up is much of its time, so it loads only what the options call for."""
 
-import gc
-import os
 from dataclasses import replace
 
+from bot.cli import options as common
 from bot.cli import output
 from bot.cli.progress import Meter
 from bot.flows.scan import run_scan, unclear_dates
@@ -11,14 +10,12 @@ from bot.flows.selection import Selection
 from bot.flows.targets import Options, locate, target_of
 from bot.model import Scan
 from bot.render.words import listed
-from bot.settings import Settings
 
 _FROM_THE_CODE = ("removable", "waiting", "unknown", "untracked", "permanent")
 
 
 def list_markers(path: str, options: Options, selection: Selection, format: str) -> None:
-    settings = Settings(dict(os.environ))
-    gc.set_threshold(100_000)  # a scan makes many objects, and little garbage that counting does not free
+    settings = common.settings()
     with Meter() as meter:
         options = replace(options, progress=meter)
         target = target_of(locate(path, options, settings), options)

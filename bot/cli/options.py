@@ -2,63 +2,70 @@
 
 import os
 from datetime import UTC, datetime
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from bot.model import VERDICTS
 from bot.settings import Settings
 
+FILE = click.Path(path_type=Path)
+FOLDER = click.Path(readable=False)  # so that shells complete it. The flows say what is wrong with one.
 
-class Format(StrEnum):
-    table = "table"
-    json = "json"
-    markdown = "markdown"
-
-
-class ReportFormat(StrEnum):
-    table = "table"
-    json = "json"
-    markdown = "markdown"
-    html = "html"
-
-
-class KindChoice(StrEnum):
-    workaround = "workaround"
-    skip = "skip"
-    todo = "todo"
-    gate = "gate"
-
-
-VerdictChoice = StrEnum("VerdictChoice", {verdict: verdict for verdict in VERDICTS})  # type: ignore[misc]
-
-Rev = Annotated[str | None, typer.Option(metavar="REV", help="Read this commit, not the files on disk.")]
-Repo = Annotated[
-    str | None, typer.Option(metavar="OWNER/NAME", help="The repository that bare numbers mean. [default: from origin]")
-]
-ConfigFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Use this file, not .github/stopgap.yml.")]
-OutputFormat = Annotated[Format, typer.Option("--format", help="How to print the result.")]
-ReportOutput = Annotated[
-    ReportFormat, typer.Option("--format", help="How to print the result. `html` is a report to open in a browser.")
-]
-NoHistory = Annotated[bool, typer.Option("--no-history", help="Do not date the markers. Much faster.")]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached scans.")]
-Offline = Annotated[bool, typer.Option("--offline", help="Judge from the code alone.")]
-AlwaysOffline = Annotated[bool, typer.Option("--offline", hidden=True)]  # so that scripts can pass it to every command
-PatchFile = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the patch to this file.")]
-Kinds = Annotated[
-    list[KindChoice] | None, typer.Option("--kind", help="Show only this kind; `skip` includes gates. Repeatable.")
-]
-Verdicts = Annotated[
-    list[VerdictChoice] | None,
-    typer.Option("--verdict", metavar="VERDICT", help=f"Show only this verdict: {', '.join(VERDICTS)}. Repeatable."),
-]
-Paths = Annotated[
-    list[str] | None,
-    typer.Option("--path", metavar="GLOB", help="Show only this folder, file or .gitignore pattern. Repeatable."),
-]
+path = click.argument(
+    "path", type=FOLDER, default=".", help="A work tree, a bare repository or any folder. [default: .]"
+)
+rev = click.option("--rev", metavar="REV", help="Read this commit, not the files on disk.")
+repo = click.option(
+    "--repo", metavar="OWNER/NAME", help="The repository that bare numbers mean. [default: from origin]"
+)
+config = click.option("--config", type=FILE, metavar="FILE", help="Use this file, not .github/stopgap.yml.")
+output_format = click.option(
+    "--format",
+    "output",
+    type=click.Choice(["table", "json", "markdown"]),
+    default="table",
+    show_default=True,
+    help="How to print the result.",
+)
+report_format = click.option(
+    "--format",
+    "output",
+    type=click.Choice(["table", "json", "markdown", "html"]),
+    default="table",
+    show_default=True,
+    help="How to print the result. `html` is a report to open in a browser.",
+)
+no_history = click.option("--no-history", is_flag=True, help="Do not date the markers. Much faster.")
+no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write cached scans.")
+offline = click.option("--offline", is_flag=True, help="Judge from the code alone.")
+# Accepted and ignored, so that scripts can pass it to every command.
+always_offline = click.option("--offline", is_flag=True, hidden=True, expose_value=False)
+write = click.option("--write", is_flag=True, help="Edit the files, and print no patch.")
+patch_file = click.option("-o", "--output", "file", type=FILE, metavar="FILE", help="Write the patch to this file.")
+kinds = click.option(
+    "--kind",
+    "kinds",
+    type=click.Choice(["workaround", "skip", "todo", "gate"]),
+    multiple=True,
+    help="Show only this kind; `skip` includes gates. Repeatable.",
+)
+verdicts = click.option(
+    "--verdict",
+    "verdicts",
+    type=click.Choice(VERDICTS),
+    metavar="VERDICT",
+    multiple=True,
+    help=f"Show only this verdict: {', '.join(VERDICTS)}. Repeatable.",
+)
+paths = click.option(
+    "--path",
+    "paths",
+    type=FOLDER,
+    metavar="GLOB",
+    multiple=True,
+    help="Show only this folder, file or .gitignore pattern. Repeatable.",
+)
 
 
 def settings() -> Settings:

@@ -3,19 +3,21 @@
 import sys
 from pathlib import Path
 
-from bot.cli.options import Format
 from bot.cli.output import say
 from bot.render.words import printable
 from bot.rewrite.diff import patch_of
 from bot.rewrite.edits import Obstacle, Rewrite
 
 
-def say_rewrite(rewrite: Rewrite, output: Format, *, written: bool, file: Path | None) -> None:
+def say_rewrite(rewrite: Rewrite, output: str, *, written: bool, file: Path | None) -> None:
     if written and rewrite.files:
         say(f"Edited {printable(path)}" for path in rewrite.files)
     elif rewrite.files and not file:
+        patch = patch_of(rewrite)
+        if output == "markdown":
+            patch = _fenced(patch)
         sys.stdout.flush()
-        sys.stdout.buffer.write(_fenced(patch_of(rewrite)) if output == Format.markdown else patch_of(rewrite))
+        sys.stdout.buffer.write(patch)
         sys.stdout.flush()
 
 

@@ -12,7 +12,6 @@ from bot.render.words import count, listed
 
 
 def as_json(report: SweepReport) -> dict[str, Any]:
-    applied = report.outcomes is not None
     actions = [
         {
             "type": step.action.type,
@@ -21,12 +20,14 @@ def as_json(report: SweepReport) -> dict[str, Any]:
             "title": step.action.title or None,
             "body": step.action.body or None,
             "labels": list(step.action.labels),
-            "result": "failed" if step.error else "done" if applied else "planned",
+            "result": _result(step, report),
             "error": step.error or None,
         }
         for step in report.steps
     ]
-    held = {"backlog": report.plan.backlog, "waiting": report.plan.waiting} if report.plan else None
+    held = None
+    if report.plan:
+        held = {"backlog": report.plan.backlog, "waiting": report.plan.waiting}
     return {"actions": actions, "held": held, "warnings": list(report.warnings)}
 
 
@@ -49,6 +50,28 @@ def as_markdown(report: SweepReport) -> Iterator[str]:
             yield from ("", *(f"> {line}".rstrip() for line in step.action.body.split("\n")))
 
 
+def failure(report: SweepReport) -> str:
+    """What to tell the user when an action has failed."""
+    failed = [step for step in report.steps if step.error]
+    if report.limit:
+        advice = f"Run it again after {report.limit.until:%H:%M} UTC; nothing will be repeated."
+    elif report.retry:
+        advice = "Run it again; nothing will be repeated."
+    elif failed[0].action.proposal:
+        advice = "The reply to the command says what to do."
+    else:
+        advice = "Check that the credentials may write issues, then run it again."
+    return f"{count(len(failed), 'action')} failed: {failed[0].error}. {advice}"
+
+
+def _result(step: Outcome, report: SweepReport) -> str:
+    if step.error:
+        return "failed"
+    if report.outcomes is None:
+        return "planned"
+    return "done"
+
+
 def _heading(report: SweepReport) -> str:
     if not report.plan:
         return "No actions: a plan needs GitHub's side, which was not read."
@@ -57,18 +80,24 @@ def _heading(report: SweepReport) -> str:
     if report.outcomes is None:
         return f"Dry run: --apply would carry out {count(len(report.steps), 'action')}."
     failed = sum(bool(step.error) for step in report.steps)
-    return f"Carried out {count(len(report.steps) - failed, 'action')}" + (f"; {failed} failed." if failed else ".")
+    carried_out = count(len(report.steps) - failed, "action")
+    if failed:
+        return f"Carried out {carried_out}; {failed} failed."
+    return f"Carried out {carried_out}."
 
 
 def _issue(step: Outcome) -> str:
-    number = step.action.issue or step.opened
-    if step.action.proposal and not number:
+    if number := step.action.issue or step.opened:
+        return f"#{number}"
+    if step.action.proposal:
         return step.action.proposal.branch
-    return f"#{number}" if number else "New issue"
+    return "New issue"
 
 
 def _line(step: Outcome) -> str:
-    return f"FAILED: {step.action.summary} {step.error}." if step.error else step.action.summary
+    if step.error:
+        return f"FAILED: {step.action.summary} {step.error}."
+    return step.action.summary
 
 
 def _notes(report: SweepReport) -> Iterator[str]:

@@ -3,19 +3,18 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from bot.cli import options as common
-from bot.cli.options import AlwaysOffline, ConfigFile, Format, NoCache, OutputFormat, PatchFile, Repo, Rev
 from bot.cli.output import say_json, warn, warn_about
 from bot.cli.patches import at_site, rewrite_json, say_rewrite
 from bot.cli.progress import Meter
 from bot.errors import Refused, StopgapError
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
-from bot.model import Marker
+from bot.model import Marker, Scan
 from bot.render.words import count, printable
 from bot.rewrite.diff import patch_of
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
@@ -25,27 +24,37 @@ if TYPE_CHECKING:
     from bot.flows.patching.probing import Probe
 
 
+@click.command()
+@click.argument(
+    "words",
+    metavar="[MARKER]... [PATH]",
+    nargs=-1,
+    help="Ids, names or PATH:LINE; with none, every skip that is debt. A folder at the end is the repository.",
+)
+@click.option("--tests", metavar="FILTER", default="", help="The tests that reproduce a workaround's bug.")
+@common.write
+@click.option(
+    "--manifest", type=common.FILE, metavar="FILE", help="Record what was probed, for `stopgap evidence add`."
+)
+@common.patch_file
+@common.rev
+@common.repo
+@common.config
+@common.output_format
+@common.always_offline
+@click.option("--no-history", is_flag=True, hidden=True, expose_value=False)  # it never reads the history
+@common.no_cache
 def probe(
-    words: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[MARKER]... [PATH]",
-            help="Ids, names or PATH:LINE; with none, every skip that is debt. A folder at the end is the repository.",
-        ),
-    ] = None,
-    tests: Annotated[str, typer.Option(metavar="FILTER", help="The tests that reproduce a workaround's bug.")] = "",
-    write: Annotated[bool, typer.Option("--write", help="Edit the files, and print no patch.")] = False,
-    manifest: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Record what was probed, for `stopgap evidence add`.")
-    ] = None,
-    file: PatchFile = None,
-    rev: Rev = None,
-    repo: Repo = None,
-    config: ConfigFile = None,
-    output: OutputFormat = Format.table,
-    offline: AlwaysOffline = False,
-    no_history: Annotated[bool, typer.Option("--no-history", hidden=True)] = False,  # it never reads the history
-    no_cache: NoCache = False,
+    words: tuple[str, ...],
+    tests: str,
+    write: bool,
+    manifest: Path | None,
+    file: Path | None,
+    rev: str | None,
+    repo: str | None,
+    config: Path | None,
+    output: str,
+    no_cache: bool,
 ) -> None:
     """Print the patch that lifts skips or switches a workaround off, for a trial run.
 
@@ -58,8 +67,10 @@ def probe(
     from bot.flows.patching.files import write_files
     from bot.results.manifest import Manifest, write_manifest
 
-    wanted, settings = list(words or ()), common.settings()
-    path = wanted.pop() if wanted and _is_a_path(wanted[-1]) else "."
+    settings = common.settings()
+    wanted, path = list(words), "."
+    if wanted and _is_a_path(wanted[-1]):
+        path = wanted.pop()
     with Meter() as meter:
         options = Options(rev, repo, config, False, not no_cache, meter)
         checkout = locate(path, options, settings)
@@ -71,13 +82,11 @@ def probe(
     markers = probing.to_probe(wanted, scan)
     try:
         made = probing.probe(target, scan, markers, tests.strip())
-        asked = (found for word in wanted if len(found := probing.to_probe([word], scan)) == 1)
-        if refused := [made.left[marker.id] for (marker,) in asked if marker.id in made.left]:
-            raise CannotRewrite(refused)
+        _refuse_if_left(wanted, made, scan)
     except CannotRewrite as refusal:
         for obstacle in refusal.obstacles:
             print(at_site(obstacle), file=sys.stderr)
-        if output == Format.json:
+        if output == "json":
             say_json(_as_json(probing.Probe(Rewrite(), {}, {}, {}), refusal.obstacles))
         sites = count(len(refusal.obstacles), "site")
         raise Refused(f"That cannot be probed safely, so nothing was changed. See to {sites} by hand.") from None
@@ -89,7 +98,7 @@ def probe(
         file.write_bytes(patch_of(made.rewrite))
     if write:
         write_files(checkout.root, made.rewrite)
-    if output == Format.json:
+    if output == "json":
         say_json(_as_json(made, ()))
     else:
         say_rewrite(made.rewrite, output, written=write, file=file)
@@ -101,6 +110,19 @@ def _is_a_path(word: str) -> bool:
     return ("/" in word and ":" not in word) or (len(word) < 250 and Path(word).is_dir())
 
 
+def _refuse_if_left(wanted: list[str], made: "Probe", scan: Scan) -> None:
+    """A skip that was asked for by itself must be lifted. One of a group may be left."""
+    from bot.flows.patching.probing import to_probe
+
+    obstacles = []
+    for word in wanted:
+        meant = to_probe([word], scan)
+        if len(meant) == 1 and meant[0].id in made.left:
+            obstacles.append(made.left[meant[0].id])
+    if obstacles:
+        raise CannotRewrite(obstacles)
+
+
 def _advise(made: "Probe", markers: list[Marker], reproducer: str) -> None:
     from bot.rewrite.skips.filters import command, takes_everything
 
@@ -108,8 +130,10 @@ def _advise(made: "Probe", markers: list[Marker], reproducer: str) -> None:
         warn(f"{id} at {at_site(obstacle)}", "left")
     macros = [marker for marker in markers if marker.is_macro]
     lines = [f"Switched {marker.id} off." for marker in macros]
-    if macros:
-        lines.append(f"  reproducer: {reproducer}" if reproducer else "Name its reproducer with --tests FILTER.")
+    if macros and reproducer:
+        lines.append(f"  reproducer: {reproducer}")
+    elif macros:
+        lines.append("Name its reproducer with --tests FILTER.")
     if lifted := len(made.tests) - len(macros):
         left = f", and left {len(made.left):,}" if made.left else ""
         lines.append(f"Lifted {count(lifted, 'skip')} in {count(len(made.rewrite.files), 'file')}{left}.")

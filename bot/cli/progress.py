@@ -28,7 +28,7 @@ class Meter:
         if now < self._due:
             return
         self._due = now + self._interval
-        line = f"{stage}: {done:,} of {total:,}" if total else f"{stage}: {done:,}" if done else f"{stage}..."
+        line = _line(stage, done, total)
         if self._redraws:
             line = line[: self._columns() - 1]  # a line that wraps cannot be drawn over
             self._write(f"\r{line.ljust(self._drawn)}")
@@ -55,3 +55,11 @@ class Meter:
             if self._stream:
                 self._stream.write(text)
                 self._stream.flush()
+
+
+def _line(stage: str, done: int, total: int) -> str:
+    if total:
+        return f"{stage}: {done:,} of {total:,}"
+    if done:
+        return f"{stage}: {done:,}"
+    return f"{stage}..."

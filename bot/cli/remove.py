@@ -1,12 +1,11 @@
 """`stopgap remove`."""
 
 import sys
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from bot.cli import options as common
-from bot.cli.options import AlwaysOffline, ConfigFile, Format, NoCache, NoHistory, OutputFormat, PatchFile, Repo, Rev
 from bot.cli.output import say_json, warn
 from bot.cli.patches import at_site, rewrite_json, say_rewrite
 from bot.cli.progress import Meter
@@ -17,21 +16,31 @@ from bot.rewrite.diff import patch_of
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 
 
+@click.command()
+@click.argument("marker", help="An id, a name or PATH:LINE. A skip's name means all its calls.")
+@common.path
+@click.option("--keep", is_flag=True, help="Keep the workaround's code, and drop only its switch.")
+@common.write
+@common.patch_file
+@common.rev
+@common.repo
+@common.config
+@common.output_format
+@common.always_offline
+@common.no_history
+@common.no_cache
 def remove(
-    marker: Annotated[
-        str, typer.Argument(metavar="MARKER", help="An id, a name or PATH:LINE. A skip's name means all its calls.")
-    ],
-    path: Annotated[str, typer.Argument(metavar="PATH", help="A work tree, a bare repository or any folder.")] = ".",
-    keep: Annotated[bool, typer.Option("--keep", help="Keep the workaround's code, and drop only its switch.")] = False,
-    write: Annotated[bool, typer.Option("--write", help="Edit the files, and print no patch.")] = False,
-    file: PatchFile = None,
-    rev: Rev = None,
-    repo: Repo = None,
-    config: ConfigFile = None,
-    output: OutputFormat = Format.table,
-    offline: AlwaysOffline = False,
-    no_history: NoHistory = False,
-    no_cache: NoCache = False,
+    marker: str,
+    path: str,
+    keep: bool,
+    write: bool,
+    file: Path | None,
+    rev: str | None,
+    repo: str | None,
+    config: Path | None,
+    output: str,
+    no_history: bool,
+    no_cache: bool,
 ) -> None:
     """Print the patch that retires a workaround or a skip.
 
@@ -49,13 +58,13 @@ def remove(
     except CannotRewrite as refusal:
         for obstacle in refusal.obstacles:
             print(at_site(obstacle), file=sys.stderr)
-        if output == Format.json:
+        if output == "json":
             say_json(_as_json(Rewrite(), refusal.obstacles))
         sites = count(len(refusal.obstacles), "site")
         raise Refused(f"{marker} cannot be removed safely, so nothing was changed. See to {sites} by hand.") from None
     if file:
         file.write_bytes(patch_of(rewrite))
-    if output == Format.json:
+    if output == "json":
         say_json(_as_json(rewrite, ()))
     else:
         say_rewrite(rewrite, output, written=write, file=file)

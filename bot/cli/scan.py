@@ -1,37 +1,37 @@
 """`stopgap scan`."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
+from bot.cli import options as common
 from bot.cli.listing import list_markers
-from bot.cli.options import (
-    ConfigFile,
-    Kinds,
-    NoCache,
-    NoHistory,
-    Paths,
-    Repo,
-    ReportFormat,
-    ReportOutput,
-    Rev,
-    Verdicts,
-)
 from bot.flows.selection import Selection
 from bot.flows.targets import Options
 
 
+@click.command()
+@common.path
+@common.kinds
+@common.verdicts
+@common.paths
+@common.rev
+@common.repo
+@common.config
+@common.report_format
+@common.no_history
+@common.no_cache
 def scan(
-    path: Annotated[str, typer.Argument(metavar="PATH", help="A work tree, a bare repository or any folder.")] = ".",
-    kinds: Kinds = None,
-    verdicts: Verdicts = None,
-    paths: Paths = None,
-    rev: Rev = None,
-    repo: Repo = None,
-    config: ConfigFile = None,
-    output: ReportOutput = ReportFormat.table,
-    no_history: NoHistory = False,
-    no_cache: NoCache = False,
+    path: str,
+    kinds: tuple[str, ...],
+    verdicts: tuple[str, ...],
+    paths: tuple[str, ...],
+    rev: str | None,
+    repo: str | None,
+    config: Path | None,
+    output: str,
+    no_history: bool,
+    no_cache: bool,
 ) -> None:
     """List the markers and their tickets. Never uses the network.
 
@@ -40,4 +40,4 @@ def scan(
     Example: stopgap scan . --kind skip --path test/
     """
     options = Options(rev, repo, config, not no_history, not no_cache)
-    list_markers(path, options, Selection(kinds or (), verdicts or (), paths or ()), output)
+    list_markers(path, options, Selection(kinds, verdicts, paths), output)

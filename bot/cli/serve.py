@@ -1,16 +1,14 @@
 """`stopgap serve` and `stopgap worker`."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from bot.cli import options as common
 
 
-def serve(
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "0.0.0.0",
-    no_worker: Annotated[bool, typer.Option("--no-worker", help="Only store events, for `stopgap worker`.")] = False,
-) -> None:
+@click.command()
+@click.option("--host", metavar="ADDRESS", default="0.0.0.0", show_default=True, help="The address to listen on.")
+@click.option("--no-worker", is_flag=True, help="Only store events, for `stopgap worker`.")
+def serve(host: str, no_worker: bool) -> None:
     """Run the GitHub App: webhooks, the job queue and timed sweeps.
 
     Needs STOPGAP_APP_ID, STOPGAP_PRIVATE_KEY or STOPGAP_PRIVATE_KEY_FILE, and STOPGAP_WEBHOOK_SECRET.
@@ -22,7 +20,9 @@ def serve(
     process.serve(common.settings(), host, worker=not no_worker)
 
 
-def worker(child: Annotated[bool, typer.Option("--child", hidden=True)] = False) -> None:
+@click.command()
+@click.option("--child", is_flag=True, hidden=True)
+def worker(child: bool) -> None:
     """Run the App's jobs, beside a `serve` with the same database.
 
     Needs STOPGAP_APP_ID, and STOPGAP_PRIVATE_KEY or STOPGAP_PRIVATE_KEY_FILE.

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from bot.cli import options as common
 from bot.cli.output import say, warn
@@ -20,27 +20,29 @@ if TYPE_CHECKING:
     from bot.flows.setup.register import Registration
 
 
-def setup(
-    url: Annotated[str, typer.Argument(metavar="URL", help="Where GitHub will reach `stopgap serve`.")],
-    org: Annotated[
-        str | None, typer.Option("--org", metavar="LOGIN", help="The organisation that owns the App. [default: you]")
-    ] = None,
-    github: Annotated[
-        str | None, typer.Option(metavar="URL", help="An Enterprise Server. [default: from GITHUB_API_URL]")
-    ] = None,
-    file: Annotated[Path, typer.Option("--file", metavar="FILE", help="A new file for the secrets.")] = Path(
-        "stopgap.env"
-    ),
-    no_push: Annotated[
-        bool, typer.Option("--no-push", help="Only read the code: no `/stopgap probe` or `/stopgap remove`.")
-    ] = False,
-    paste: Annotated[
-        bool, typer.Option("--paste", help="For a browser on another machine: open no port, and copy two addresses.")
-    ] = False,
-    port: Annotated[
-        int, typer.Option("--port", metavar="PORT", min=0, max=65535, help="Of the local page; 0 is any.")
-    ] = 0,
-) -> None:
+@click.command()
+@click.argument("url", help="Where GitHub will reach `stopgap serve`.")
+@click.option("--org", metavar="LOGIN", help="The organisation that owns the App. [default: you]")
+@click.option("--github", metavar="URL", help="An Enterprise Server. [default: from GITHUB_API_URL]")
+@click.option(
+    "--file",
+    type=common.FILE,
+    metavar="FILE",
+    default="stopgap.env",
+    show_default=True,
+    help="A new file for the secrets.",
+)
+@click.option("--no-push", is_flag=True, help="Only read the code: no `/stopgap probe` or `/stopgap remove`.")
+@click.option("--paste", is_flag=True, help="For a browser on another machine: open no port, and copy two addresses.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="PORT",
+    default=0,
+    show_default=True,
+    help="Of the local page; 0 is any.",
+)
+def setup(url: str, org: str | None, github: str | None, file: Path, no_push: bool, paste: bool, port: int) -> None:
     """Register the GitHub App, and save its secrets in a file that only you can read.
 
     Example: stopgap setup https://stopgap.example.com --org acme
@@ -49,7 +51,9 @@ def setup(
     from bot.github.registration import AppManifest, api_url_of, webhook_url_of
     from bot.server import setup_page
 
-    site = Settings({"GITHUB_API_URL": api_url_of(github)}) if github else common.settings()
+    site = common.settings()
+    if github:
+        site = Settings({"GITHUB_API_URL": api_url_of(github)})
     manifest = AppManifest(site.web_url, org, webhook_url_of(url), not no_push)
     if url.startswith("http:"):
         warn("Webhooks will travel unencrypted. Use https, unless the network is your own.")

@@ -1,50 +1,53 @@
 """`stopgap sweep`."""
 
+import sys
 from dataclasses import replace
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from bot.cli import options as common
-from bot.cli.options import (
-    ConfigFile,
-    Kinds,
-    NoCache,
-    NoHistory,
-    Offline,
-    Paths,
-    Repo,
-    ReportFormat,
-    ReportOutput,
-    Rev,
-    Verdicts,
-)
 from bot.cli.output import say, say_json, warn, warn_about
 from bot.cli.progress import Meter
 from bot.errors import Refused
 from bot.flows.selection import Selection
 from bot.flows.targets import Options
-from bot.render.words import count
 
 
+@click.command()
+@click.argument(
+    "where",
+    metavar="[PATH|OWNER/NAME]",
+    type=common.FOLDER,
+    default=".",
+    help="A clone or a folder; or a repository on GitHub to clone. [default: .]",
+)
+@click.option("--apply", is_flag=True, help="Carry the plan out.")
+@click.option("--backlog", is_flag=True, help="Take up the whole backlog, within the daily cap.")
+@common.offline
+@common.kinds
+@common.verdicts
+@common.paths
+@common.rev
+@common.repo
+@common.config
+@common.report_format
+@common.no_history
+@common.no_cache
 def sweep(
-    where: Annotated[
-        str, typer.Argument(metavar="PATH|OWNER/NAME", help="A clone or a folder; or a repository on GitHub to clone.")
-    ] = ".",
-    apply: Annotated[bool, typer.Option("--apply", help="Carry the plan out.")] = False,
-    backlog: Annotated[
-        bool, typer.Option("--backlog", help="Take up the whole backlog, within the daily cap.")
-    ] = False,
-    offline: Offline = False,
-    kinds: Kinds = None,
-    verdicts: Verdicts = None,
-    paths: Paths = None,
-    rev: Rev = None,
-    repo: Repo = None,
-    config: ConfigFile = None,
-    output: ReportOutput = ReportFormat.table,
-    no_history: NoHistory = False,
-    no_cache: NoCache = False,
+    where: str,
+    apply: bool,
+    backlog: bool,
+    offline: bool,
+    kinds: tuple[str, ...],
+    verdicts: tuple[str, ...],
+    paths: tuple[str, ...],
+    rev: str | None,
+    repo: str | None,
+    config: Path | None,
+    output: str,
+    no_history: bool,
+    no_cache: bool,
 ) -> None:
     """Judge each marker, and show what Stopgap would write on GitHub.
 
@@ -58,7 +61,7 @@ def sweep(
     from bot.render import document, reports
     from bot.render.verdicts import as_text
 
-    selection = Selection(kinds or (), verdicts or (), paths or ())
+    selection = Selection(kinds, verdicts, paths)
     if apply and selection:
         raise Refused("--apply acts on every marker, and takes no filter. Leave out --kind, --verdict and --path.")
     with Meter() as meter:
@@ -69,10 +72,12 @@ def sweep(
         warn(warning)
     assessments, total = list(filter(selection.has, report.assessments)), len(report.assessments)
     shown = replace(report.scan, markers=tuple(item.marker for item in assessments))
-    whole = ["", "The filters do not narrow the plan, which covers every marker."] if selection and report.steps else []
-    if output == ReportFormat.json:
+    whole = []
+    if selection and report.steps:
+        whole = ["", "The filters do not narrow the plan, which covers every marker."]
+    if output == "json":
         say_json(reports.as_json(shown, assessments) | plans.as_json(report))
-    elif output == ReportFormat.html:
+    elif output == "html":
         from bot.flows.page import html_report
 
         plan = [*plans.as_text(report), *whole] if report.plan else []
@@ -81,17 +86,11 @@ def sweep(
                 report, assessments, replace(options, progress=meter), common.settings(), common.now(), plan
             )
         say([page])
-    elif output == ReportFormat.markdown:
+    elif output == "markdown":
         say([*document.as_markdown(shown, report.place, total, assessments), *whole, *plans.as_markdown(report)])
     else:
         say([*as_text(shown, assessments, total, selection.in_full), *whole, *plans.as_text(report)])
 
-    if failures := [outcome for outcome in report.steps if outcome.error]:
-        when = f" after {report.limit.until:%H:%M} UTC" if report.limit else ""
-        advice = f"Run it again{when}; nothing will be repeated."
-        if not (report.retry or report.limit):
-            advice = "Check that the credentials may write issues, then run it again."
-            if failures[0].action.proposal:
-                advice = "The reply to the command says what to do."
-        warn(f"{count(len(failures), 'action')} failed: {failures[0].error}. {advice}", "error")
-        raise typer.Exit(1)
+    if any(step.error for step in report.steps):
+        warn(plans.failure(report), "error")
+        sys.exit(1)

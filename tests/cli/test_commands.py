@@ -157,10 +157,9 @@ def test_serve_checks_its_settings_first(monkeypatch, stopgap, become_app, env, 
     "options",
     [(), ("--no-history", "--format", "json"), ("--rev", "HEAD~", "--repo", "a/b"), ("--config", "missing.yml")],
 )
-def test_the_shortcut_for_a_plain_scan_does_what_typer_would(code, stopgap, monkeypatch, options):
+def test_options_may_stand_before_or_after_the_path(code, stopgap, options):
     code.commit({"a.c": macro("WORKAROUND_ISSUE_7")})
     code.commit({"b.c": macro("WORKAROUND_ISSUE_8")})
-    quick = stopgap("scan", *options, code.path)
-    monkeypatch.setattr("bot.cli.plain_scan", lambda args: None)
-    assert stopgap("scan", *options, code.path) == quick
-    assert "ISSUE_7" in quick.out or "missing.yml" in quick.err
+    before = stopgap("scan", *options, code.path)
+    assert stopgap("scan", code.path, *options) == before
+    assert "ISSUE_7" in before.out or "missing.yml" in before.err

@@ -11,9 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-import typer.main
 
-from bot.cli import typer_app
+from bot.cli import root
 from tests.support.repos import macro
 
 ROOT = Path(__file__).parents[2]
@@ -26,7 +25,7 @@ def walk(command, words=()):
         yield from walk(below, (*words, name))
 
 
-COMMANDS = dict(walk(typer.main.get_command(typer_app())))
+COMMANDS = dict(walk(root.stopgap))
 
 
 @pytest.mark.parametrize("words", COMMANDS, ids=" ".join)
@@ -59,7 +58,8 @@ def on_path(tmp_path, monkeypatch):
 def test_bash_completes_commands_options_and_values(on_path):
     script = """
         eval "$(stopgap --show-completion; :)"
-        tab() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _stopgap_completion stopgap; echo "${COMPREPLY[*]}"; }
+        tab() { COMPREPLY=() COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+                _stopgap_completion stopgap; echo "${COMPREPLY[*]}"; }
         complete -p stopgap; tab stopgap sw; tab stopgap evidence sh; tab stopgap scan --no-h; tab stopgap scan --kind g
     """
     done = subprocess.run(["bash", "--norc", "-c", script], capture_output=True, text=True)
@@ -85,6 +85,45 @@ def test_a_terminal_gets_no_colour(on_path, monkeypatch):
     os.close(ours)
     assert all(text in shown for text in (b"completion installed", b"Usage", b"No such command", b"REMOVABLE"))
     assert b"\x1b" not in shown
+
+
+@pytest.mark.parametrize(
+    ("shell", "script", "start_up"),
+    [
+        ("bash", ".bash_completions/stopgap.sh", ".bashrc"),
+        ("zsh", ".zfunc/_stopgap", ".zshrc"),
+        ("fish", ".config/fish/completions/stopgap.fish", None),
+        ("pwsh", ".config/powershell/stopgap.ps1", ".config/powershell/Microsoft.PowerShell_profile.ps1"),
+    ],
+)
+def test_installing_completion_twice_adds_one_line_and_keeps_the_rest(
+    stopgap, monkeypatch, tmp_path, shell, script, start_up
+):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("shellingham.detect_shell", lambda: (shell, shell))
+    own = tmp_path / (start_up or "unrelated")
+    own.parent.mkdir(parents=True, exist_ok=True)
+    own.write_bytes(b"# caf\xe9")
+    assert [stopgap("--install-completion").code for _ in range(2)] == [0, 0]
+    assert (tmp_path / script).read_text().strip() == stopgap("--show-completion").out.strip()
+    kept, *added = own.read_bytes().splitlines()
+    assert (kept, len(added)) == (b"# caf\xe9", int(bool(start_up)))
+
+
+def test_a_shell_with_no_completion_is_named(stopgap, monkeypatch):
+    monkeypatch.setattr("shellingham.detect_shell", lambda: ("tcsh", "/bin/tcsh"))
+    run = stopgap("--show-completion")
+    assert (run.code, run.out) == (1, "")
+    assert "no completion for tcsh" in run.err
+
+
+def test_ctrl_c_exits_as_shells_expect(stopgap, monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("bot.cli.options.settings", interrupt)
+    run = stopgap("scan")
+    assert (run.code, run.err) == (130, "")
 
 
 def into_a_closed_pipe(args, folder, *streams):

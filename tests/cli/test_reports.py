@@ -98,5 +98,5 @@ def test_scan_loads_nothing_that_it_does_not_need(code):
     done = subprocess.run(
         [sys.executable, "-c", program, "scan", code.path], capture_output=True, text=True, check=True
     )
-    heavy = {"bot.assess", "bot.plan", "bot.render.markdown", "github", "jinja2", "pathspec", "rich"}
+    heavy = {"bot.assess", "bot.plan", "bot.render.markdown", "github", "jinja2", "pathspec", "pydantic", "rich"}
     assert not heavy & set(done.stdout.split())
