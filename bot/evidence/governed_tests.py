@@ -10,13 +10,13 @@ from pathlib import PurePosixPath
 from bot import languages
 from bot.assess.platforms import Where, where_of
 from bot.git import GitError
-from bot.languages.conditions import conditions_of, offset_of
 from bot.model import Marker, Scan
 from bot.results import joining
 from bot.results.joining import Selector
 from bot.rewrite.skips.lifts import located
 from bot.rewrite.skips.placeholders import is_placeholder
 from bot.scan import Target
+from bot.syntax.conditions import conditions_of, offset_of
 from bot.syntax.source import Source
 from bot.text import decode
 

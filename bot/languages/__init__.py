@@ -33,7 +33,7 @@ class Reader(Protocol):
 @cache
 def reader(language: str) -> Reader:
     """Loaded when it is first needed: compiling every reader's patterns would double the start-up time."""
-    return cast(Reader, import_module(f"bot.languages.{language}"))
+    return cast(Reader, import_module(f"bot.languages.{language}.reader"))
 
 
 def language_of(path: str) -> str | None:

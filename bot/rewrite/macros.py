@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from bot.languages import comments
-from bot.rewrite.blocks import Block, Head, head_at
-from bot.rewrite.conditionals import resolved
-from bot.rewrite.definitions import definition_at, definitions_in, only_defines, without_definition, without_flag
+from bot.languages.c.statements import resolved_use
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import Edit, Obstacle
-from bot.rewrite.lines import comment_above, ends_a_paragraph, is_blank, line_end, without_gap
-from bot.rewrite.statements import resolved_use
-from bot.rewrite.switch import Switch, Unresolved
+from bot.syntax import comments
+from bot.syntax.macros.blocks import Block, Head, head_at
+from bot.syntax.macros.conditionals import resolved
+from bot.syntax.macros.definitions import definition_at, definitions_in, only_defines, without_definition, without_flag
+from bot.syntax.macros.lines import comment_above, ends_a_paragraph, is_blank, line_end, without_gap
+from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 
 _LABELS = "this comment names the macro, and may label code that stays"

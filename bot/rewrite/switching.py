@@ -2,9 +2,9 @@
 
 import re
 
-from bot.languages.cmake import command_at
+from bot.languages.cmake.reader import command_at
 from bot.rewrite.edits import CannotRewrite, Edit, Obstacle
-from bot.rewrite.switch import Switch, Unresolved
+from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 
 _LITERAL = re.compile(

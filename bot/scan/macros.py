@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from bot import config, rulebook
 from bot.config import Pattern
-from bot.languages import comments
-from bot.languages.guarded import guarded_digest
 from bot.model import Site
 from bot.scan.occurrences import MacroOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
+from bot.syntax import comments
 from bot.syntax.findings import Usage
+from bot.syntax.guarded import guarded_digest
 from bot.syntax.limits import REACH
 from bot.syntax.source import Source
 

@@ -6,11 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from bot import rulebook
-from bot.languages import comments
 from bot.model import Kind, Site
 from bot.scan import references
 from bot.scan.occurrences import NoteOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
+from bot.syntax import comments
 from bot.syntax.limits import REACH, check_sites
 from bot.syntax.source import Source, Span, offsets_of
 

@@ -3,11 +3,11 @@
 import re
 
 from bot import rulebook
-from bot.languages.braces import call_end
 from bot.model import Site
 from bot.scan.macros import about, own_comment
 from bot.scan.occurrences import SkipOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
+from bot.syntax.braces import call_end
 from bot.syntax.findings import Nature, Skip
 from bot.syntax.limits import REACH
 from bot.syntax.source import Source

@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot import languages, rulebook
-from bot.languages import comments, lit
+from bot.languages.lit import reader as lit
 from bot.model import Site
 from bot.scan import gates, skip_macros
 from bot.scan.macros import about
 from bot.scan.occurrences import SkipOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
+from bot.syntax import comments
 from bot.syntax.findings import Guard, Skip
 from bot.syntax.source import Source, without_leader
 

@@ -5,8 +5,8 @@ from textwrap import dedent
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite
 from bot.rewrite.macros import resolve
-from bot.rewrite.switch import Switch
 from bot.scan.files import source_of
+from bot.syntax.macros.switch import Switch
 
 
 def without(text, path="a.cpp", *, keep=False, name="WA"):

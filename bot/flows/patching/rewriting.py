@@ -13,7 +13,6 @@ from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.rewrite.macros import resolve
 from bot.rewrite.skips import lifted
-from bot.rewrite.switch import Switch
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.occurrences import MacroOccurrence
@@ -21,6 +20,7 @@ from bot.scan.reading import read_tree
 from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax.expressions import Number, parse, yields_truth
 from bot.syntax.limits import PastLimit
+from bot.syntax.macros.switch import Switch
 
 NEGATED = "by its name, 0 may be what turns the workaround on"
 _COMPILED_ALONE = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".cl", ".m", ".mm")

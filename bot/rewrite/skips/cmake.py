@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.languages.cmake import ARGUMENT, all_commands
+from bot.languages.cmake.reader import ARGUMENT, all_commands
 from bot.rewrite.skips.lifts import Cut, LocatedSkip, Range, remaining
 from bot.syntax.source import Source
 

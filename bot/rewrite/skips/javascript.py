@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from bot.languages.braces import call_end
 from bot.rewrite.skips.effects import check_condition, only_asks
 from bot.rewrite.skips.lifts import Cut, LocatedSkip, Unsafe, item_at, items, without_items
+from bot.syntax.braces import call_end
 from bot.syntax.findings import Skip
 from bot.syntax.source import Source
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from bot import rulebook
-from bot.languages import lit
-from bot.languages.braces import call_end
+from bot.languages.lit import reader as lit
 from bot.model import Marker
 from bot.rewrite.edits import Obstacle
+from bot.syntax.braces import call_end
 from bot.syntax.findings import Skip
 from bot.syntax.source import Source
 

@@ -2,9 +2,9 @@
 
 import re
 
-from bot.languages.braces import dotted_start, head_start
 from bot.rewrite.skips.lifts import LocatedSkip, after
 from bot.rewrite.skips.python import line_at
+from bot.syntax.braces import dotted_start, head_start
 from bot.syntax.source import Source
 
 _NOTHING = re.compile(r"""(?:[\s;"']|\.\.\.|\b(?:pass|return|raise|t\.Parallel\(\)))*+""")

@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.languages.braces import dotted_start
 from bot.rewrite.skips.chains import Branch, Chain, with_branches
 from bot.rewrite.skips.effects import check_arguments, check_condition
 from bot.rewrite.skips.lifts import (
@@ -21,6 +20,7 @@ from bot.rewrite.skips.lifts import (
     remaining,
     without_items,
 )
+from bot.syntax.braces import dotted_start
 from bot.syntax.source import Source
 
 _HEAD = re.compile(r"(?:async\s+)?(if|elif|else|for|while|try|except|finally|with|def|class|case(?=.*:$))\b")

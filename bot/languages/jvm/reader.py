@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from bot.languages.braces import (
+from bot.syntax.braces import (
     SYNTAX,
     call_end,
     dotted_start,

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bot.rewrite.switch import Switch, Unresolved
 from bot.syntax.expressions import Binary, Choice, Defined, Expression, FunctionCall, Group, Name, Unary, parse
+from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 
 _MOST = 100  # operators in one expression

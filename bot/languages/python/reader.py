@@ -4,12 +4,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from bot.languages import flags, skip_needles
-from bot.languages.braces import call_end, dotted_start
-from bot.languages.variables import variable
+from bot.languages import skip_needles
+from bot.syntax import flags
+from bot.syntax.braces import call_end, dotted_start
 from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage
 from bot.syntax.limits import REACH
 from bot.syntax.source import Source
+from bot.syntax.variables import variable
 
 # A docstring stays a string: taking a generated `#define` for a comment could make a live macro look dead.
 SYNTAX = re.compile(

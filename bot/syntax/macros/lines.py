@@ -2,9 +2,9 @@
 
 import re
 
-from bot.languages import comments
 from bot.rewrite.edits import Edit
-from bot.rewrite.switch import Switch
+from bot.syntax import comments
+from bot.syntax.macros.switch import Switch
 from bot.syntax.source import Source
 
 # A licence, and what a tool reads, belong to no statement.

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from bot.languages import flags
-from bot.languages.braces import CONSTANT
-from bot.languages.branches import conditions_at, rest_of_directive
-from bot.languages.ctests import guard, scope, skips
-from bot.languages.variables import reading, variable
+from bot.languages.c.branches import conditions_at, rest_of_directive
+from bot.languages.c.tests import guard, scope, skips
+from bot.syntax import flags
+from bot.syntax.braces import CONSTANT
 from bot.syntax.findings import Usage, truth
 from bot.syntax.source import Source
+from bot.syntax.variables import reading, variable
 
 __all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 

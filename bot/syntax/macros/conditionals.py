@@ -3,13 +3,13 @@
 import re
 from itertools import pairwise
 
-from bot.rewrite.blocks import Block, Head, block_around
 from bot.rewrite.edits import Edit
-from bot.rewrite.folding import Folder, spaced
-from bot.rewrite.lines import dedented, deleted, line_end, whole_lines
-from bot.rewrite.logic import UNREADABLE, cmake_tree, cpp_tree, directive_tree, trimmed
-from bot.rewrite.switch import Switch, Unresolved
 from bot.syntax.expressions import Defined, Expression, Unary
+from bot.syntax.macros.blocks import Block, Head, block_around
+from bot.syntax.macros.folding import Folder, spaced
+from bot.syntax.macros.lines import dedented, deleted, line_end, whole_lines
+from bot.syntax.macros.logic import UNREADABLE, cmake_tree, cpp_tree, directive_tree, trimmed
+from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 
 _STOPS = re.compile(

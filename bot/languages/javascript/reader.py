@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bot.languages import skip_needles
-from bot.languages.braces import COMMENT, QUOTED, call_end, dotted_start, guard, usage
+from bot.syntax.braces import COMMENT, QUOTED, call_end, dotted_start, guard, usage
 from bot.syntax.findings import Nature, Scope, Skip
 from bot.syntax.limits import REACH
 from bot.syntax.source import Source

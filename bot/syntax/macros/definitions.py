@@ -2,13 +2,13 @@
 
 import re
 
-from bot.languages.cmake import command_at
-from bot.rewrite.blocks import Block, block_around, blocks_of, command_start, directive_end
-from bot.rewrite.conditionals import vanished
+from bot.languages.cmake.reader import command_at
 from bot.rewrite.edits import Edit
-from bot.rewrite.lines import whole_lines
-from bot.rewrite.switch import Switch, Unresolved
 from bot.syntax.findings import truth
+from bot.syntax.macros.blocks import Block, block_around, blocks_of, command_start, directive_end
+from bot.syntax.macros.conditionals import vanished
+from bot.syntax.macros.lines import whole_lines
+from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 
 _DIRECTIVE = re.compile(r"\s*(?:#\s*(?:define|undef|cmakedefine(?:01)?)|\.(?:set|equ|equiv))\s+")

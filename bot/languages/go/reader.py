@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from bot.languages import skip_needles
-from bot.languages.braces import COMMENT, QUOTED, call_end, dotted_start, guard, starts_statement, usage
+from bot.syntax.braces import COMMENT, QUOTED, call_end, dotted_start, guard, starts_statement, usage
 from bot.syntax.findings import Scope, Skip
 from bot.syntax.source import Source
 

@@ -2,8 +2,8 @@
 
 import re
 
-from bot.languages import c
-from bot.languages.braces import guard, scope, skips
+from bot.languages.c import reader as c
+from bot.syntax.braces import guard, scope, skips
 from bot.syntax.findings import Usage, truth
 from bot.syntax.source import Source
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 
-from bot.languages import flags
-from bot.languages.variables import variable
+from bot.syntax import flags
 from bot.syntax.findings import Guard, Scope, Skip, Usage
 from bot.syntax.source import Source
+from bot.syntax.variables import variable
 
 COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 QUOTED = r""" "(?:\\.|[^"\\\n])*+"? """

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from bot.languages.braces import guard, head_start, scope_by, usage
+from bot.syntax.braces import guard, head_start, scope_by, usage
 from bot.syntax.findings import Scope, Skip
 from bot.syntax.limits import REACH
 from bot.syntax.source import Source

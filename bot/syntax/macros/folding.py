@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bot.rewrite.logic import is_operand
-from bot.rewrite.switch import Switch, Unresolved
 from bot.syntax.evaluation import truth_of
 from bot.syntax.expressions import (
     Binary,
@@ -19,6 +17,8 @@ from bot.syntax.expressions import (
     walk,
     yields_truth,
 )
+from bot.syntax.macros.logic import is_operand
+from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 
 AS_VALUE = "it is used as a value here, not as a switch"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bot.languages.cmake import all_commands
-from bot.rewrite.lines import line_end
-from bot.rewrite.switch import Unresolved
+from bot.languages.cmake.reader import all_commands
+from bot.syntax.macros.lines import line_end
+from bot.syntax.macros.switch import Unresolved
 from bot.syntax.source import Source
 
 _DIRECTIVE = re.compile(r"(?m)^[ \t]*(#)[ \t]*((?:el)?if(?:n?def)?|else|endif)\b")

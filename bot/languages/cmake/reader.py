@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.languages import flags
+from bot.syntax import flags
 from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage, truth
 from bot.syntax.limits import REACH
 from bot.syntax.source import Source

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from bot import rulebook
-from bot.languages import braces
+from bot.syntax import braces
 from bot.syntax.findings import Guard, Scope, Skip
 from bot.syntax.limits import REACH, check_nesting
 from bot.syntax.source import Source

@@ -2,8 +2,8 @@
 
 import re
 
-from bot.languages import flags
-from bot.languages.braces import skips
+from bot.syntax import flags
+from bot.syntax.braces import skips
 from bot.syntax.findings import Guard, Scope, Usage
 from bot.syntax.source import Source
 

@@ -2,13 +2,13 @@
 
 import re
 
-from bot.rewrite.blocks import blocks_of, directive_end
 from bot.rewrite.edits import Edit
-from bot.rewrite.folding import AS_VALUE, Folder, spaced
-from bot.rewrite.lines import dedented, deleted, line_end, whole_lines
-from bot.rewrite.logic import UNREADABLE, cpp_tokens, cpp_tree, trimmed
-from bot.rewrite.switch import Switch, Unresolved
 from bot.syntax.expressions import Choice, Expression, Group, Name
+from bot.syntax.macros.blocks import blocks_of, directive_end
+from bot.syntax.macros.folding import AS_VALUE, Folder, spaced
+from bot.syntax.macros.lines import dedented, deleted, line_end, whole_lines
+from bot.syntax.macros.logic import UNREADABLE, cpp_tokens, cpp_tree, trimmed
+from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 
 _KEYWORD = re.compile(r"\b(if(?:\s+constexpr)?|while)\s*$")
