@@ -1,5 +1,5 @@
 # What counts as a marker. Patterns are Python regular expressions. Only files that hold a needle are read.
-# The skips of one language (pytest's, JUnit's) are in its reader, and their needles in files.yaml.
+# The skips of one language (pytest's, JUnit's) are in its folder under bot/languages/, with their needles.
 
 workaround:
   needles: [WORKAROUND]
@@ -28,9 +28,6 @@ skip:
   of_frameworks: 'GTEST_SKIP_?|QSKIP|SKIP|skip|skipif|xfail'
   # Any other such macro is a skip if its definition, anywhere in the tree, holds one.
   wrappers: '[A-Z0-9_]*SKIP[A-Z0-9_]*'
-
-lit:
-  needles: ["XFAIL:", "UNSUPPORTED:"]
 
 # How a skip with no tracking link is classed. docs/markers.md has the order.
 gates:

@@ -16,7 +16,7 @@ from bot.results.joining import Selector
 from bot.rewrite.skips.lifts import located
 from bot.rewrite.skips.placeholders import is_placeholder
 from bot.scan import Target
-from bot.syntax.conditions import conditions_of, offset_of
+from bot.syntax.conditions import last_word, of_branches, offset_of
 from bot.syntax.source import Source
 from bot.text import decode
 
@@ -48,7 +48,7 @@ class Finder:
 
     def _open(self, path: str) -> Source | None:
         data = self._read(path)
-        return None if data is None else Source(path, decode(data), languages.language_of(path) or "script")
+        return None if data is None else Source(path, decode(data), languages.language_of(path) or languages.FALLBACK)
 
     def selectors(self, marker: Marker, probed: Sequence[str]) -> list[Selector]:
         """`probed` are the names that manifests gave for it. They tell what the code does not."""
@@ -59,7 +59,7 @@ class Finder:
 
     def _from_code(self, marker: Marker) -> list[Selector]:
         site = marker.sites[0]
-        language = languages.language_of(site.path) or ""
+        language = getattr(languages.language_of(site.path), "package", "").rpartition(".")[2]
         if marker.name in _LIT:
             folders = PurePosixPath(site.path).parents
             roots = (
@@ -93,7 +93,7 @@ class Finder:
         if marker.kind != "skip":
             return Where() if config.platforms else None
         source = self._source(site.path)
-        conditions = conditions_of(source, site.line, marker.name, site.code) if source else None
+        conditions = _conditions(source, marker) if source else None
         return None if conditions is None else where_of(conditions, config.platforms, features=marker.name in _LIT)
 
     def is_placeholder(self, marker: Marker) -> bool:
@@ -117,3 +117,16 @@ def _with_users(fixture: Selector, source: Source) -> Iterator[Selector]:
             is_sure = not source.reader.guard(source, match.start(), 0)
             own = joining.selectors("c", source.path, f"{match[1]}.{match[2]}", is_test=True)
             yield from (replace(selector, required=is_sure) for selector in own)
+
+
+def _conditions(source: Source, marker: Marker) -> list[str] | None:
+    """All must hold for the skip to apply. None if one cannot be told."""
+    site = marker.sites[0]
+    language = languages.language_of_skip(marker.name, site.path)
+    own = language.reader.own_conditions(last_word(marker.name), site.code)
+    if own is None or language.directives:  # a directive is for the whole file, wherever it stands
+        return own
+    around = of_branches(source, offset_of(source, site.line, marker.name))
+    if around is None:
+        return None
+    return [*own, *around]

@@ -1,69 +1,128 @@
-"""One small reader per language. `rules/files.yaml` says which files each one gets."""
+"""A folder for each language. Code outside this package asks a language for its parts, and never for its name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable
 from fnmatch import translate
 from functools import cache, lru_cache
-from importlib import import_module
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Protocol
 
 from bot import rulebook
+from bot.languages import assembler, braces, c, cmake, go, javascript, jvm, lit, python, rust, script
 
 if TYPE_CHECKING:
-    from bot.syntax.findings import Guard, Scope, Skip, Usage
-    from bot.syntax.source import Source
+    from bot.syntax.names import Names
+    from bot.syntax.reader import Reader
+    from bot.syntax.rewriter import Rewriter
+    from bot.syntax.runner import Runner
 
 
-class Reader(Protocol):
-    SYNTAX: re.Pattern[str]  # finds comments and strings, as the groups `comment` and `string`
+class Language(Hashable, Protocol):
+    # Its files. Both are matched in lower case, and with a template suffix such as `.in` taken off.
+    extensions: tuple[str, ...]
+    file_names: tuple[str, ...]  # globs, which win over any extension
+    takes_any_file: bool  # it gets the files that no other language claims, binary ones among them
+    skip_needles: tuple[str, ...]  # a file has a skip of the language's own only if it holds one of these
+    directives: tuple[str, ...]  # the names of its skips, if they may stand in a file of any language
 
-    def usage(self, source: "Source", start: int, end: int) -> "Usage":
-        """What the name between the offsets does. It is not in a comment."""
+    @property
+    def reader(self) -> "Reader":
+        """Finds comments, skips, scopes and branches."""
 
-    def skips(self, source: "Source") -> Iterator["Skip"]:
-        """The language's own forms of skip."""
+    @property
+    def rewriter(self) -> "Rewriter":
+        """Takes skips and macros out."""
 
-    def scope(self, source: "Source", offset: int) -> "Scope":
-        """The function or the test around the offset."""
+    @property
+    def names(self) -> "Names":
+        """Tells which results in a report are those of a test in the source."""
 
-    def guard(self, source: "Source", offset: int, floor: int) -> "Guard | None":
-        """The nearest branch around the statement at the offset that begins after `floor`."""
-
-
-@cache
-def reader(language: str) -> Reader:
-    """Loaded when it is first needed: compiling every reader's patterns would double the start-up time."""
-    return cast(Reader, import_module(f"bot.languages.{language}.reader"))
+    @property
+    def runner(self) -> "Runner":
+        """Tells its test programs which tests to run."""
 
 
-def language_of(path: str) -> str | None:
-    """The name of the file's reader, or None for data, docs and archives."""
+# A probe prints its filters in this order.
+LANGUAGES: tuple[Language, ...] = (
+    c.LANGUAGE,
+    assembler.LANGUAGE,
+    cmake.LANGUAGE,
+    lit.LANGUAGE,
+    python.LANGUAGE,
+    go.LANGUAGE,
+    rust.LANGUAGE,
+    jvm.LANGUAGE,
+    javascript.LANGUAGE,
+    braces.LANGUAGE,
+    script.LANGUAGE,
+)
+
+FALLBACK = next(language for language in LANGUAGES if language.takes_any_file)
+_GUESTS = tuple(language for language in LANGUAGES if language.directives)
+GUEST_NEEDLES = tuple(needle for language in _GUESTS for needle in language.skip_needles)
+_BY_EXTENSION = {extension: language for language in LANGUAGES for extension in language.extensions}
+
+
+def language_of(path: str) -> Language | None:
+    """None for data, docs and archives."""
     return _language_of(path.rpartition("/")[2].lower())
 
 
+def languages_in(language: Language) -> tuple[Language, ...]:
+    """Those whose skips may stand in a file of this one."""
+    return (*_GUESTS, language)
+
+
+def language_of_skip(name: str, path: str) -> Language:
+    for guest in _GUESTS:
+        if name in guest.directives:
+            return guest
+    return language_of(path) or FALLBACK
+
+
+def masks_failures(name: str) -> bool:
+    """Whether a skip of this name makes its runner report a failure as a pass."""
+    return any(name in guest.names.masking_skips for guest in _GUESTS)
+
+
+def skip_needles(path: str) -> tuple[str, ...]:
+    """Those of the file's own language."""
+    return (language_of(path) or FALLBACK).skip_needles
+
+
 @lru_cache(maxsize=2**16)
-def _language_of(name: str) -> str | None:
+def _language_of(name: str) -> Language | None:
     stem, _, extension = name.rpartition(".")
     rules = rulebook.load("files")
     if stem and extension in rules["template_suffixes"]:
         return _language_of(stem)
-    is_data = extension in _never_opened() if stem else name in rules["never_opened"]["names"]
-    if (is_data and name not in code_named_like_data()) or name in rules["never_opened"]["files"]:
+    if _is_never_opened(name):
         return None
-    if named := _by_name().match(name):
-        return named.lastgroup
-    return _by_extension().get(extension if stem else "", None if stem in rules["never_opened"]["stems"] else "script")
+    for pattern, language in _by_name():
+        if pattern.match(name):
+            return language
+    if stem and extension in _BY_EXTENSION:
+        return _BY_EXTENSION[extension]
+    if stem in rules["never_opened"]["stems"]:
+        return None
+    return FALLBACK
+
+
+def _is_never_opened(name: str) -> bool:
+    stem, _, extension = name.rpartition(".")
+    rules = rulebook.load("files")["never_opened"]
+    if name in rules["files"]:
+        return True
+    if name in code_named_like_data():
+        return False
+    if stem:
+        return extension in _data_extensions()
+    return name in rules["names"]
 
 
 @cache
-def _never_opened() -> frozenset[str]:
-    return frozenset(data_extensions())
-
-
-@cache
-def _by_name() -> re.Pattern[str]:
-    groups = [(name, group["names"]) for name, group in rulebook.load("files")["readers"].items() if "names" in group]
-    return re.compile("|".join(f"(?P<{name}>{'|'.join(map(translate, globs))})" for name, globs in groups))
+def _by_name() -> list[tuple[re.Pattern[str], Language]]:
+    named = [language for language in LANGUAGES if language.file_names]
+    return [(re.compile("|".join(map(translate, language.file_names))), language) for language in named]
 
 
 def data_extensions() -> list[str]:
@@ -71,34 +130,33 @@ def data_extensions() -> list[str]:
 
 
 @cache
-def code_named_like_data() -> frozenset[str]:
-    """Files such as CMakeLists.txt, which are read in spite of their extension."""
-    names = (name for group in rulebook.load("files")["readers"].values() for name in group.get("names", ()))
-    return frozenset(name for name in names if name.rpartition(".")[2] in data_extensions())
+def _data_extensions() -> frozenset[str]:
+    return frozenset(data_extensions())
 
 
 @cache
-def _by_extension() -> dict[str, str]:
-    groups = rulebook.load("files")["readers"].items()
-    return {extension: language for language, group in groups for extension in group.get("extensions", ())}
+def code_named_like_data() -> frozenset[str]:
+    """Files such as CMakeLists.txt, which are read in spite of their extension."""
+    names = (name for language in LANGUAGES for name in language.file_names)
+    return frozenset(name for name in names if name.rpartition(".")[2] in _data_extensions())
 
 
 def files_alike(path: str) -> list[str]:
     """`files_like`, and the same for each extension that the file may have had before."""
-    extension = path.rpartition(".")[2]
-    group = next((group for group in rulebook.load("files")["alike"] if extension in group), ())
-    return [files_like(f"any.{other}") for other in group] or [files_like(path)]
+    for group in rulebook.load("files")["alike"]:
+        if path.rpartition(".")[2] in group:
+            return [files_like(f"any.{extension}") for extension in group]
+    return [files_like(path)]
 
 
 def files_like(path: str) -> str:
     """A git pathspec that finds the file wherever it has been, and no data file: a copy may lack those."""
     name = path.rpartition("/")[2]
     stem, _, extension = name.rpartition(".")
-    ending = f".{extension}" if stem and extension.lower() not in _never_opened() else None
-    return ":(glob)**/" + "*" * bool(ending) + re.sub(r"[][*?\\]", r"\\\g<0>", ending or name)
+    if stem and extension.lower() not in _data_extensions():
+        return f":(glob)**/*.{_literal(extension)}"
+    return f":(glob)**/{_literal(name)}"
 
 
-@cache
-def skip_needles(language: str) -> tuple[str, ...]:
-    """A file of this language has a skip of the language's own only if it holds one of these."""
-    return tuple(rulebook.load("files")["readers"][language].get("skip_needles", ()))
+def _literal(text: str) -> str:
+    return re.sub(r"[][*?\\]", r"\\\g<0>", text)

@@ -1,6 +1,7 @@
 """A file that is rewritten in rounds, each of which reads what the last one left."""
 
-from bot.rewrite.edits import Edit, Obstacle, edited, in_order
+from bot.rewrite.edits import Obstacle, edited, in_order
+from bot.syntax.edits import Edit
 from bot.syntax.source import Source
 from bot.text import decode
 

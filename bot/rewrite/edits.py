@@ -8,16 +8,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.errors import Refused
+from bot.syntax.edits import Edit
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-
-
-class Edit(NamedTuple):
-    """Offsets index `Source.text`, in which every line ends with a line feed."""
-
-    start: int
-    end: int
-    text: str = ""
 
 
 class Obstacle(NamedTuple):

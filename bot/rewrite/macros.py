@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from bot.languages.c.statements import resolved_use
 from bot.rewrite.draft import FileDraft
-from bot.rewrite.edits import Edit, Obstacle
+from bot.rewrite.edits import Obstacle
 from bot.syntax import comments
+from bot.syntax.edits import Edit
 from bot.syntax.macros.blocks import Block, Head, head_at
 from bot.syntax.macros.conditionals import resolved
-from bot.syntax.macros.definitions import definition_at, definitions_in, only_defines, without_definition, without_flag
+from bot.syntax.macros.definitions import definition_at, definitions_in, only_defines, without_definition
 from bot.syntax.macros.lines import comment_above, ends_a_paragraph, is_blank, line_end, without_gap
 from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
@@ -59,18 +59,16 @@ def _round(source: Source, switch: Switch) -> tuple[list[Edit], list[tuple[int, 
 def _step(source: Source, start: int, end: int, switch: Switch) -> list[Edit]:
     if source.in_comment(start):
         return _lone_comment(source, start, switch)
-    if source.language in ("c", "assembler", "cmake"):
-        if found := head_at(source, start):
-            return _branch(source, *found, switch)
-        if statement := definition_at(source, start, end, switch):
-            return [without_definition(source, *statement, switch)]
-    if edit := without_flag(source, start, end, switch):
+    if found := head_at(source, start):
+        return _branch(source, *found, switch)
+    if statement := definition_at(source, start, end, switch):
+        return [without_definition(source, *statement, switch)]
+    macros = source.language.rewriter.macros
+    if edit := macros.without_flag(source, start, end, switch):
         return [edit]
     if source.span_at(start):
         raise Unresolved("it stands in a string, which may reach a compiler or the environment")
-    if source.language != "c":
-        raise Unresolved("Stopgap cannot resolve this kind of use")
-    return resolved_use(source, start, switch)
+    return macros.resolved_use(source, start, switch)
 
 
 def _branch(source: Source, block: Block, head: Head, switch: Switch) -> list[Edit]:
@@ -109,8 +107,6 @@ def _above_definitions(source: Source, switch: Switch) -> Iterator[tuple[int, st
 
 def _check_order(source: Source, switch: Switch) -> None:
     """Refuses code that rests on where the macro is set. Once the definitions have gone, nothing would show that."""
-    if source.language not in ("c", "assembler", "cmake"):
-        return
     undone = False
     for start, end in switch.sites(source):
         if source.in_comment(start):

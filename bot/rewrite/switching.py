@@ -2,16 +2,11 @@
 
 import re
 
-from bot.languages.cmake.reader import command_at
-from bot.rewrite.edits import CannotRewrite, Edit, Obstacle
+from bot.rewrite.edits import CannotRewrite, Obstacle
+from bot.syntax.edits import Edit
 from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 
-_LITERAL = re.compile(
-    r"""(?::[A-Z]+)?\s*[:?]?[=:,]\s*["']?(\d+|(?i:true|false|on|off|yes|no))(?=["']?\s*(?:[;,)#/]|$)|["'\s])""", re.M
-)
-_CONSTANT = re.compile(r"\s*=\s*([^;]+);")
-_OFF = {"true": "false", "on": "off", "yes": "no"}
 _PRESENCE = re.compile(r"(?:(?P<directive>(?:el)?if)(?P<negated>n?)def\s+|\bdefined\s*(?P<bracket>\(\s*)?)$")
 
 
@@ -40,33 +35,4 @@ def _at(source: Source, start: int, end: int) -> list[Edit]:
         if test["directive"]:
             return [Edit(first + test.start(), end, f"{test['directive']} {int(bool(test['negated']))}")]
         return [Edit(first + test.start(), source.code.find(")", end) + 1 if test["bracket"] else end, "0")]
-    if source.language == "cmake" and usage.role == "definition":
-        command, _, closing = command_at(source, start)
-        # A plain variable hides what an earlier build left in the cache.
-        closing, name = closing + 1, source.text[start:end]
-        if command == "option" or "CACHE" in source.code[end:closing]:
-            return [Edit(closing, closing, f"\nset({name} OFF)")]
-        return [Edit(end, end + len(source.code[end : closing - 1].replace("PARENT_SCOPE", "").rstrip()), " OFF")]
-    if usage.sets in (None, "off"):
-        return []
-    if source.language == "c" and (constant := _CONSTANT.match(source.code, end)) and usage.role == "definition":
-        return [Edit(*constant.span(1), "false" if re.search(r"\bbool\b", before) or constant[1] == "true" else "0")]
-    is_flag = source.text.endswith(("-D", "/D"), 0, start)
-    if source.language == "cmake" and command_at(source, start)[0].endswith("compile_definitions"):
-        if not source.text.startswith("=", end):
-            return [Edit(end, end, "=0")]
-        is_flag = True
-    if usage.sets == "on" and (literal := _LITERAL.match(source.text, end)):
-        return [Edit(*literal.span(1), _off(literal[1]))]
-    if usage.sets == "on" and is_flag:
-        return [Edit(end, end, "=0")]
-    if usage.role == "definition" or (
-        source.language != "c" if is_flag else source.language == "cmake" and not source.span_at(start)
-    ):
-        raise Unresolved("its value here is worked out, so switch it off by hand")
-    return []
-
-
-def _off(literal: str) -> str:
-    word = _OFF.get(literal.lower(), "0")
-    return word.upper() if literal.isupper() else word.capitalize() if literal.istitle() else word
+    return source.language.rewriter.macros.switched_off(source, start, end, usage)

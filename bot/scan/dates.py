@@ -151,8 +151,8 @@ def _search(drafts: Sequence[MarkerDraft], vocabulary: Vocabulary) -> HistorySea
         seen = draft.occurrences[0]
         known = rules["comments" if isinstance(seen, Single) else "workaround"]["needles"]
         if is_skip := isinstance(seen, SkipOccurrence):
-            own = languages.skip_needles(languages.language_of(seen.site.path) or "")
-            known = [*rules["skip"]["needles"], *rules["lit"]["needles"], *own]
+            own = languages.skip_needles(seen.site.path)
+            known = [*rules["skip"]["needles"], *languages.GUEST_NEEDLES, *own]
         text = seen.line if isinstance(seen, Single) else draft.name
         needles[next((needle for needle in known if needle in text), draft.name)] |= is_skip
     paths = {seen.site.path for draft in drafts for seen in draft.occurrences}

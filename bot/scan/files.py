@@ -15,7 +15,7 @@ def source_of(path: str, data: bytes) -> Source | None:
     """None for data, docs and binary files. Raises PastLimit, as reading the source may."""
     language = languages.language_of(path)
     is_binary = b"\0" in data[:8000] and not data.startswith(UTF16_MARKS)
-    if not language or (is_binary and (language == "script" or len(data) > MAX_FILE_BYTES)):
+    if not language or (is_binary and (language.takes_any_file or len(data) > MAX_FILE_BYTES)):
         return None
     check_size(data)
     return Source(path, decode(data), language)

@@ -8,6 +8,7 @@ from functools import partial
 
 from bot.git import GitError, Repository
 from bot.git.patches import FilePatch
+from bot.languages import FALLBACK
 from bot.model import Progress
 from bot.scan.cache import Cache
 from bot.scan.files import source_of
@@ -100,7 +101,7 @@ def _encoded(needles: Sequence[str]) -> list[bytes]:
 
 def _change(patch: FilePatch, skips: tuple[tuple[str, str, str], ...], search: HistorySearch) -> HistoryChange:
     added = "\n".join(decode(line.removesuffix(b"\r")) for line in patch.added.values())
-    source = Source(patch.path, added, "script")
+    source = Source(patch.path, added, FALLBACK)
     macros = {added[start:end] for start, end, _ in names_in(source, search.vocabulary)}
     lines = {" ".join(line[:REACH].split()) for line in added.split("\n")}
     removed = {" ".join(decode(line[:REACH]).split()) for line in patch.removed} - lines

@@ -12,7 +12,7 @@ from bot.scan.occurrences import NoteOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax import comments
 from bot.syntax.limits import REACH, check_sites
-from bot.syntax.source import Source, Span, offsets_of
+from bot.syntax.source import Source, offsets_of
 
 _NEAR = 12  # lines of a comment, in each direction, that may still speak of the same thing
 _POINTS_ON = re.compile(r"(?i)\W*(?:(?:see|x?refs?|cf|more|for more|for details)\b|reference|https?:|issue|bug|track)")
@@ -77,7 +77,7 @@ def _words(source: Source, vocabulary: Vocabulary) -> Iterator[_Word]:
                 check_sites(len(found))
     for start, (end, kind) in sorted(found.items()):
         span = source.span_at(start)
-        if not span or not (span.is_comment or _is_docstring(source, span)):
+        if not span or not (span.is_comment or source.reader.is_docstring(source, span)):
             continue
         line = source.line_of(start)
         before = text[max(source.bounds(line)[0], span.start, start - 80) : start]
@@ -97,13 +97,6 @@ def _words(source: Source, vocabulary: Vocabulary) -> Iterator[_Word]:
                 text[start].isupper() and not re.search(r"\w", before),
                 span.is_comment,
             )
-
-
-def _is_docstring(source: Source, span: Span) -> bool:
-    if source.language != "python" or not source.text.startswith(('"""', "'''"), span.start):
-        return False
-    before = source.before(span.start, REACH).removesuffix("r").rstrip()
-    return (not before or before.endswith(":")) and source.inside(span.start) is None
 
 
 def _passage(source: Source, word: _Word) -> dict[int, str]:

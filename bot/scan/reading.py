@@ -40,7 +40,7 @@ def read_tree(
         with ThreadPoolExecutor(1) as aside:
             search = aside.submit(_candidates, tree, new, under, others, vocabulary.needles())
             if len(new) > _BATCH:
-                _warm_up({languages.language_of(file.path) or "" for file in new})
+                _warm_up({languages.language_of(file.path) or languages.FALLBACK for file in new})
         candidates = search.result()
         batches = in_batches(partial(_read, tree, vocabulary), candidates, _BATCH, "Reading files", progress)
         read = dict(zip(candidates, (result for batch in batches for result in batch), strict=True))
@@ -68,9 +68,7 @@ def _candidates(tree: Tree, files: list[File], under: str, others: list[str], ne
     endings = tuple(f".{ending}" for ending in present if ending.lower() in languages.data_extensions())
     # A pathspec cannot take back an exclusion, so CMakeLists.txt and its like are simply read.
     plain = (file.path for file in files if file.searchable and file.size <= MAX_FILE_BYTES)
-    own = {
-        path: languages.skip_needles(languages.language_of(path) or "") for path in plain if not path.endswith(endings)
-    }
+    own = {path: languages.skip_needles(path) for path in plain if not path.endswith(endings)}
     if len(own) <= _BATCH or needles is None:
         return files
     # git reads a file once for each needle, so only the main language's own go into the search of all files.
@@ -83,11 +81,11 @@ def _candidates(tree: Tree, files: list[File], under: str, others: list[str], ne
     return [file for file in files if file.path in found or file.path not in own]
 
 
-def _warm_up(names: set[str]) -> None:
+def _warm_up(present: set[languages.Language]) -> None:
     """Imports modules and compiles patterns, by reading a file of one line or two."""
     importlib.import_module("concurrent.futures.process")
-    for name in names:
-        languages.reader(name)
+    for language in present:
+        _ = language.reader
     find_sightings("a.c", b"// TODO\n\n// Workaround, #12\nTEST(A, B) { if(WORKAROUND_A) GTEST_SKIP(); }", Vocabulary())
 
 

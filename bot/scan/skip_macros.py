@@ -28,7 +28,7 @@ def find(source: Source, vocabulary: Vocabulary, taken: set[int]) -> tuple[list[
     for start, end in words.items():
         name = source.text[start:end]
         nature = _nature(name) or ("conditional" if start in own else None)
-        may_wrap = source.language == "c" and rule("skip", "wrappers").fullmatch(name)
+        may_wrap = source.reader.has_statement_macros and rule("skip", "wrappers").fullmatch(name)
         if not (nature or may_wrap) or source.span_at(start):
             continue
         if _DEFINES.fullmatch(source.around(start, end)[0]):
@@ -59,13 +59,13 @@ def _call(source: Source, start: int, end: int, nature: Nature | None, vocabular
     is_statement = before.rstrip()[-1:] in ("", ";", "{", "}", ")", ":") or before.rstrip().endswith("else")
     decorates = re.fullmatch(r"\s*@[\w.]*", before) is not None
     stands_alone = is_statement and (after.lstrip().startswith(";") or not (before + after).strip())
-    if not (after.lstrip().startswith("(") or decorates or (stands_alone and source.language == "c")):
+    if not (after.lstrip().startswith("(") or decorates or (stands_alone and source.reader.has_statement_macros)):
         return None
     test, last = source.reader.scope(source, start), call_end(source, end)
     if (not nature and not is_statement) or (last == end and not after.strip() and not (decorates or test.is_test)):
         return None
     # What is inside a skip macro is part of that macro. So is a bare GTEST_SKIP in any macro that defines no test.
-    directive = _DIRECTIVE.match(before) if source.language in ("c", "assembler") else None
+    directive = _DIRECTIVE.match(before) if source.reader.has_preprocessor else None
     wrapper = (directive[1] or "SKIP") if directive else re.split(r"[.:]", test.name)[-1]
     is_own = any(True for _ in vocabulary.names("skip", wrapper))
     in_macro = directive and not test.is_test and ("SKIP" in wrapper or nature != "conditional")

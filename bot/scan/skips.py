@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot import languages, rulebook
-from bot.languages.lit import reader as lit
 from bot.model import Site
 from bot.scan import gates, skip_macros
 from bot.scan.macros import about
@@ -38,9 +37,10 @@ def find_skips(
     """`only` narrows it to the skips on some lines."""
     calls, definitions = skip_macros.find(source, vocabulary, taken)
     yield from definitions
-    skips = [*calls, *lit.skips(source)]
-    if any(needle in source.text for needle in languages.skip_needles(source.language)):
-        skips += source.reader.skips(source)
+    skips = list(calls)
+    for language in languages.languages_in(source.language):
+        if any(needle in source.text for needle in language.skip_needles):
+            skips += language.reader.skips(source)
     previous = -1
     for skip in sorted(skips, key=lambda skip: skip.start):
         is_new = skip.start > previous + 1 or previous < 0  # the language and a pattern may both find `@skip_it`
@@ -110,11 +110,8 @@ def _comments(source: Source, skip: Skip, reason: str, previous: int) -> _Commen
     if skip.decorates:
         above, is_direct = _above_decorators(source, line, previous)
         is_direct = is_direct and not (above and _DOCUMENTATION.match(source.text_on(above[0])))
-        if source.language == "javascript" and skip.has_condition:
-            # Here the skip is the test's own first line, and a number alone above a test is what the test checks.
-            heading = [line for line in above if re.fullmatch(r"(?:\w+:? )?\S*\d\S*", source.comment_on(line))]
-            if above[:1] == heading[:1]:
-                return _Comments(above[1:] + beside, above[:1])
+        if above and skip.has_condition and _is_heading(source, above[0], source.reader.heading_above_test):
+            return _Comments(above[1:] + beside, above[:1])
         is_own = is_direct or _speaks_of_a_skip(source, skip, above)
         return _Comments(above + beside, []) if is_own else _Comments(beside, above)
 
@@ -164,7 +161,9 @@ def _introduces_the_test(source: Source, skip: Skip, reason: str, blocks: list[l
     if not 0 <= skip.scope.body <= start or source.code[skip.scope.body : start][:2000].strip(' \t\n"'):
         return False
     checks_a_capability = skip.name.endswith("importorskip") or rule("gates", "capability_in_text").search(reason)
-    is_a_heading = (
-        len(blocks) > 1 and source.language == "python" and source.comment_on(top[0]).lower().startswith("gh")
-    )
+    is_a_heading = len(blocks) > 1 and _is_heading(source, top[0], source.reader.heading_in_test)
     return bool(checks_a_capability or is_a_heading) and not _speaks_of_a_skip(source, skip, top)
+
+
+def _is_heading(source: Source, line: int, heading: re.Pattern[str] | None) -> bool:
+    return heading is not None and heading.fullmatch(source.comment_on(line)) is not None

@@ -75,7 +75,7 @@ def _versions(
     progress: Progress | None,
 ) -> dict[str, Files]:
     """By commit. Its answer never changes, so only new commits are read."""
-    kinds = {languages.files_like(path): languages.language_of(path) or "" for path in sorted(paths)}
+    kinds = {languages.files_like(path): languages.language_of(path) or languages.FALLBACK for path in sorted(paths)}
     needles = {needle for language in kinds.values() for needle in _needles(vocabulary, language)}
     key = ("versions", str(git.root), vocabulary, sorted(kinds))
     known: dict[str, Files] = store.get(key) or {}
@@ -94,8 +94,8 @@ def _versions(
 
 
 @cache
-def _needles(vocabulary: Vocabulary, language: str) -> tuple[str, ...]:
-    return (*(vocabulary.needles() or string.ascii_letters), *languages.skip_needles(language))
+def _needles(vocabulary: Vocabulary, language: languages.Language) -> tuple[str, ...]:
+    return (*(vocabulary.needles() or string.ascii_letters), *language.skip_needles)
 
 
 def _read(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from bot import config, rulebook
+from bot import config, languages, rulebook
 from bot.config import Config, Pattern, Reference
 from bot.model import Kind
 from bot.syntax.limits import MAX_SITES, check_sites
@@ -32,9 +32,9 @@ class Vocabulary:
         own = [fixed_start(entry.pattern) for entry in self.patterns]
         if any(len(needle) < 2 for needle in own):
             return None
-        groups = ("workaround", "skip", "lit", "comments")
+        groups = ("workaround", "skip", "comments")
         shared = [needle for group in groups for needle in rulebook.load("markers")[group]["needles"]]
-        return [*shared, *own]
+        return [*shared, *languages.GUEST_NEEDLES, *own]
 
     def names(self, kind: Kind, text: str) -> Iterator[tuple[int, int, Pattern]]:
         """The identifiers in which the repository's patterns of one kind match."""

@@ -1,10 +1,10 @@
-"""What languages with C's comments and braces share. It is also the reader for those that have no tests to skip."""
+"""What languages with C's comments and braces share."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from bot.syntax import flags
-from bot.syntax.findings import Guard, Scope, Skip, Usage
+from bot.syntax.findings import Guard, Scope, Usage
 from bot.syntax.source import Source
 from bot.syntax.variables import variable
 
@@ -32,10 +32,6 @@ def usage(source: Source, start: int, end: int) -> Usage:
     if source.span_at(start):
         return flags.in_string(source, start, end)
     return variable(source, start, end, CONSTANT)
-
-
-def skips(source: Source) -> Iterator[Skip]:
-    return iter(())
 
 
 def scope(source: Source, offset: int) -> Scope:

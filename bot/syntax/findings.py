@@ -43,6 +43,7 @@ class Scope(NamedTuple):
     name: str = ""  # of the function or class, qualified
     is_test: bool = False
     body: int = -1  # where its body begins
+    name_in_ids: str = ""  # if ids are made from another name than `name`
 
 
 class Guard(NamedTuple):
@@ -68,13 +69,24 @@ class Skip:
     comment: range | None = None  # its own comment's lines, if the form has rules of its own for that
     sure: bool = True  # False if it is a skip only should its definition turn out to hold one
     defines: str = ""  # the name that it is assigned to, for use elsewhere
+    code_start: int | None = None  # of its statement, if its token stands in the middle of that
+
+    @property
+    def first(self) -> int:
+        """Where its lead begins, or its token if it has none."""
+        return self.start if self.lead is None else self.lead
+
+    @property
+    def is_directive(self) -> bool:
+        """It stands in a comment, and is for the whole file."""
+        return self.comment is not None
 
     def code(self, source: Source) -> str:
         """Its statement on one line."""
-        if self.comment is not None:  # a directive, which stands in a comment
+        if self.is_directive:
             return re.sub(r"\s*\*[/)]$|\s#.*", "", source.folded(self.start, self.end))
-        is_attribute = source.language == "rust" and self.lead is not None  # its token is in the middle
-        return source.folded(self.lead or 0 if is_attribute else self.start, self.end, comments=False)
+        start = self.start if self.code_start is None else self.code_start
+        return source.folded(start, self.end, comments=False)
 
 
 def truth(text: str) -> Value:
@@ -84,4 +96,6 @@ def truth(text: str) -> Value:
     text = text.strip("() \t\n")
     if re.fullmatch(r"(?:0[xb])?0+[uUlL]*|(?i:false|off|no)", text):
         return "off"
-    return "on" if re.fullmatch(r"(?:0x[0-9a-fA-F]+|[0-9]+)[uUlL]*|(?i:true|on|yes)", text) else "unknown"
+    if re.fullmatch(r"(?:0x[0-9a-fA-F]+|[0-9]+)[uUlL]*|(?i:true|on|yes)", text):
+        return "on"
+    return "unknown"

@@ -5,12 +5,16 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from bot.languages import Reader, reader
 from bot.syntax.limits import MAX_NESTING, MAX_SITES, REACH, check_lines, check_nesting, check_sites
 
+if TYPE_CHECKING:
+    from bot.languages import Language
+    from bot.syntax.reader import Reader
+
 T = TypeVar("T")
+Range = tuple[int, int]  # two offsets
 
 _MAX_WORD = 200
 _WORD_TAIL = re.compile(rf"\w{{0,{_MAX_WORD}}}", re.ASCII)
@@ -49,8 +53,10 @@ def offsets_of(needles: Iterable[str], text: str) -> list[int]:
 class Source:
     """Offsets index both `text` and `code`. The file is not lexed until something needs that."""
 
-    def __init__(self, path: str, text: str, language: str) -> None:
-        self.path, self.text, self.language = path, text, language
+    def __init__(self, path: str, text: str, language: "Language") -> None:
+        self.path = path
+        self.text = text
+        self.language = language
         self._comments: dict[int, str] = {}
         self._derived: dict[object, Any] = {}
 
@@ -62,13 +68,13 @@ class Source:
         return result
 
     @cached_property
-    def reader(self) -> Reader:
-        return reader(self.language)
+    def reader(self) -> "Reader":
+        return self.language.reader
 
     @cached_property
     def spans(self) -> list[Span]:
         check_lines(self.text)
-        matches = self.reader.SYNTAX.finditer(self.text)
+        matches = self.reader.syntax.finditer(self.text)
         return [Span(*match.span(kind), kind == "comment") for match in matches if (kind := match.lastgroup)]
 
     @cached_property

@@ -1,6 +1,7 @@
 import pytest
 
-from bot.rewrite.edits import Edit, edited
+from bot.rewrite.edits import edited
+from bot.syntax.edits import Edit
 from bot.text import decode
 
 BEFORE, AFTER = "caf\xe9\none\ntwo\nthree\nend", "caf\xe9\n2\n2b\nend"

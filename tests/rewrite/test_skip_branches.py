@@ -9,9 +9,8 @@ import pytest
 from bot.model import Marker
 from bot.rewrite.edits import edited
 from bot.rewrite.skips import lifted_where_safe
-from bot.scan.files import find_sightings
+from bot.scan.files import find_sightings, source_of
 from bot.scan.vocabulary import Vocabulary
-from bot.syntax.source import Source
 from tests.support.tools import program
 
 CASES = 150
@@ -53,12 +52,12 @@ def as_c(node, rng, indent):
     return text
 
 
-def before_and_after(seed, path, language, write, frame):
+def before_and_after(seed, path, write, frame):
     rng = random.Random(seed)
     text = frame % "".join(write(statement(rng, 0), rng, "    ") for _ in range(3))
     seen = [one for one in find_sightings(path, text.encode(), Vocabulary()) if rng.random() < 0.8]
     markers = [Marker(str(index), "skip", one.name, "on", (one.site,)) for index, one in enumerate(seen)]
-    edits, left = lifted_where_safe(Source(path, text, language), markers)
+    edits, left = lifted_where_safe(source_of(path, text.encode()), markers)
     after = edited(text.encode(), edits).decode()
     assert after.lower().count("skip") == text.lower().count("skip") - len(markers) + len(left), text + after
     return text, after
@@ -75,9 +74,7 @@ def test_python():
             return None
         return ran
 
-    pairs = [
-        before_and_after(seed, "test_a.py", "python", as_python, "def test_it(a, b, c):\n%s") for seed in range(CASES)
-    ]
+    pairs = [before_and_after(seed, "test_a.py", as_python, "def test_it(a, b, c):\n%s") for seed in range(CASES)]
     assert sum(before != after for before, after in pairs) > CASES / 2
     for (before, after), flags in itertools.product(pairs, itertools.product([0, 1], repeat=3)):
         assert trace(before, flags) in (None, trace(after, flags)), before + after
@@ -85,7 +82,7 @@ def test_python():
 
 @pytest.mark.tool
 def test_c(tmp_path):
-    pairs = [before_and_after(seed, "a.c", "c", as_c, "TEST(A, B) {\n%s}\n") for seed in range(CASES)]
+    pairs = [before_and_after(seed, "a.c", as_c, "TEST(A, B) {\n%s}\n") for seed in range(CASES)]
     assert sum(before != after for before, after in pairs) > CASES / 2
     head = """
         #include <stdio.h>

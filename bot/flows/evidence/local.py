@@ -16,6 +16,7 @@ from bot.flows.evidence.intake import Added, Run, add_reports
 from bot.flows.gather.offline import judge_offline
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, at_commit, locate, target_of
+from bot.languages import masks_failures
 from bot.matching import exact_matches, find_marker
 from bot.model import Assessment, Marker, Scan
 from bot.render.words import count, listed
@@ -64,7 +65,7 @@ def add_local(
         left = run_scan(tested, options, settings)
         # Not by id, which changes when a twin in another file is lifted.
         standing = {_directive(marker) for marker in left.markers}
-        xfails = [m for scan in scans() for m in scan.markers if m.name == "XFAIL"] if left.complete else []
+        xfails = [m for scan in scans() for m in scan.markers if masks_failures(m.name)] if left.complete else []
         lifted = {marker.id for marker in xfails if _directive(marker) not in standing} - left.excluded
     probed = dict(_manifest(given.manifest, tested).markers)
     for marker in (marker for wanted in given.probed for marker in _find(wanted, scans())):

@@ -7,7 +7,7 @@ from functools import partial
 
 from bot.config import path_matcher
 from bot.flows.patching.files import draft_of, obstacles_of, rewrite_of
-from bot.languages import language_of
+from bot.languages import FALLBACK, language_of
 from bot.model import Marker, Scan
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
@@ -20,10 +20,10 @@ from bot.scan.reading import read_tree
 from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax.expressions import Number, parse, yields_truth
 from bot.syntax.limits import PastLimit
+from bot.syntax.macros.rewriter import MacroRewriter
 from bot.syntax.macros.switch import Switch
 
 NEGATED = "by its name, 0 may be what turns the workaround on"
-_COMPILED_ALONE = (".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".cl", ".m", ".mm")
 
 
 def removal(
@@ -90,9 +90,9 @@ def _newly_on(marker: Marker, seen: list[MacroOccurrence]) -> list[Obstacle]:
         first = marker.sites[0]
         return [Obstacle(first.path, first.line, "it is not always on today; the patch turns it on for every build")]
     setting = {one.site.path for one in seen if one.usage.sets}
-    if not all(path.endswith(_COMPILED_ALONE) for path in setting):
+    if not all(_is_compiled_alone(path) for path in setting):
         return []
-    apart = (site for site in marker.sites if site.path.endswith(_COMPILED_ALONE) and site.path not in setting)
+    apart = (site for site in marker.sites if _is_compiled_alone(site.path) and site.path not in setting)
     why = "this file may see no definition today; the patch turns it on here too"
     return [Obstacle(site.path, site.line, why) for site in apart if site.role == "use"]
 
@@ -153,11 +153,11 @@ def _switch(marker: Marker, everywhere: list[MacroOccurrence], here: list[MacroO
         value=(next(iter(values)) if len(values) == 1 else None) if keep else 0,
         is_flag=values == {1},
         unchanged=marker.state == ("on" if keep else "off"),
-        zero_in=frozenset(path if path.endswith(_COMPILED_ALONE) else "" for path in zero),
+        zero_in=frozenset(path if _is_compiled_alone(path) else "" for path in zero),
         read_by_compiler=any(
-            not one.usage.sets and language_of(one.site.path) in ("c", "assembler") for one in everywhere
+            not one.usage.sets and _macros_of(one.site.path).reads_compiler_flags for one in everywhere
         ),
-        is_option=any(one.site.role == "definition" and language_of(one.site.path) == "cmake" for one in seen),
+        is_option=any(one.site.role == "definition" and _macros_of(one.site.path).defines_options for one in seen),
         stale=marker.state == "mentioned",
     )
 
@@ -168,9 +168,17 @@ def _number(seen: MacroOccurrence) -> int | None:
         return 0
     if seen.usage.sets == "unknown":
         if not seen.usage.value:
-            return 1 if language_of(seen.site.path) != "c" or seen.site.role != "definition" else None
+            return 1 if not _macros_of(seen.site.path).defines_numbers or seen.site.role != "definition" else None
         node = parse(seen.usage.value)
         return 1 if node and yields_truth(node) else None
     literal = re.search(rf"{re.escape(seen.name)}[\s=,(]+(\d\w*)", seen.site.code)
     node = parse(literal[1]) if literal else None
     return node.value if isinstance(node, Number) else 1
+
+
+def _macros_of(path: str) -> MacroRewriter:
+    return (language_of(path) or FALLBACK).rewriter.macros
+
+
+def _is_compiled_alone(path: str) -> bool:
+    return path.endswith(_macros_of(path).compiled_alone)

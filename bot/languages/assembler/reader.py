@@ -1,13 +1,12 @@
-"""Assembler, and `.inc` files, which hold either assembler or C."""
+"""Reads the assembler's symbols, and leaves the rest to C's reader."""
 
 import re
 
 from bot.languages.c import reader as c
-from bot.syntax.braces import guard, scope, skips
+from bot.syntax.braces import guard, scope
 from bot.syntax.findings import Usage, truth
+from bot.syntax.reader import Reader
 from bot.syntax.source import Source
-
-__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 
 # In C a semicolon ends a statement, so it opens a comment only at the start of a line or after a space.
 SYNTAX = re.compile(
@@ -33,3 +32,6 @@ def usage(source: Source, start: int, end: int) -> Usage:
     if after.lstrip().startswith(","):
         return Usage(sets="unknown")  # the first operand of a macro, which may wrap .set
     return c.usage(source, start, end)
+
+
+READER = Reader(SYNTAX, usage=usage, scope=scope, guard=guard, has_preprocessor=True)

@@ -1,3 +1,6 @@
-from bot.syntax.braces import SYNTAX, guard, scope, skips, usage
+"""Reads comments, constants and functions."""
 
-__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
+from bot.syntax.braces import SYNTAX, guard, scope, usage
+from bot.syntax.reader import Reader
+
+READER = Reader(SYNTAX, usage=usage, scope=scope, guard=guard)

@@ -1,17 +1,16 @@
-"""C, C++ and their GPU dialects."""
+"""Reads what a name does in C: in a directive, as a constant, or in a string."""
 
 import re
 from dataclasses import replace
 
 from bot.languages.c.branches import conditions_at, rest_of_directive
-from bot.languages.c.tests import guard, scope, skips
+from bot.languages.c.tests import guard, outer_guard, own_conditions, scope, skips
 from bot.syntax import flags
 from bot.syntax.braces import CONSTANT
 from bot.syntax.findings import Usage, truth
+from bot.syntax.reader import Reader
 from bot.syntax.source import Source
 from bot.syntax.variables import reading, variable
-
-__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 
 # Each match runs over plain code first, which is twice as fast as a search that starts anew at every character.
 SYNTAX = re.compile(
@@ -71,3 +70,16 @@ def _neighbour(source: Source, line: int, step: int, pattern: str) -> bool:
     """Whether the nearest line of code above (-1) or below (1) matches."""
     code = (source.code_on(line + step * distance) for distance in range(1, 40))
     return re.match(pattern, next((text for text in code if text.strip()), "")) is not None
+
+
+READER = Reader(
+    SYNTAX,
+    usage=usage,
+    skips=skips,
+    scope=scope,
+    guard=guard,
+    outer_guard=outer_guard,
+    own_conditions=own_conditions,
+    has_preprocessor=True,
+    has_statement_macros=True,
+)

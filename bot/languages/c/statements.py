@@ -2,12 +2,13 @@
 
 import re
 
-from bot.rewrite.edits import Edit
+from bot.languages.c.logic import cpp_tokens, cpp_tree
+from bot.syntax.edits import Edit
 from bot.syntax.expressions import Choice, Expression, Group, Name
 from bot.syntax.macros.blocks import blocks_of, directive_end
 from bot.syntax.macros.folding import AS_VALUE, Folder, spaced
 from bot.syntax.macros.lines import dedented, deleted, line_end, whole_lines
-from bot.syntax.macros.logic import UNREADABLE, cpp_tokens, cpp_tree, trimmed
+from bot.syntax.macros.logic import UNREADABLE, trimmed
 from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from bot import rulebook
-from bot.syntax import braces
+from bot.syntax import braces, conditions
 from bot.syntax.findings import Guard, Scope, Skip
 from bot.syntax.limits import REACH, check_nesting
 from bot.syntax.source import Source
@@ -81,3 +81,13 @@ def _conditionals(source: Source) -> tuple[list[int], list[int]]:
         offsets.append(match.start())
         open_after.append(stack[-1])
     return offsets, open_after
+
+
+def outer_guard(source: Source, inner: Guard, floor: int) -> Guard | None:
+    return guard(source, inner.start - 1, floor)  # at its own start, an `#if` would be found again
+
+
+def own_conditions(name: str, code: str) -> list[str] | None:
+    if name == "DISABLED_":
+        return []
+    return conditions.of_call(name, code)

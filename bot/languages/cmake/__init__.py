@@ -1,0 +1,10 @@
+"""CMake, with CTest."""
+
+from bot.languages.folder import LanguageFolder
+
+LANGUAGE = LanguageFolder(
+    __name__,
+    extensions=("cmake",),
+    file_names=("cmakelists.txt",),
+    skip_needles=("DISABLED",),
+)

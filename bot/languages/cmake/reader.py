@@ -1,14 +1,15 @@
-"""CMake."""
+"""Reads CMake's commands."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.syntax import flags
+from bot.syntax import conditions, flags, guarded
 from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage, truth
 from bot.syntax.limits import REACH
-from bot.syntax.source import Source
+from bot.syntax.reader import Reader
+from bot.syntax.source import Range, Source
 
 SYNTAX = re.compile(
     r"""\\.
@@ -18,6 +19,8 @@ SYNTAX = re.compile(
 )
 ARGUMENT = re.compile(r'"[\n"]*|[^\s()]+')
 _COMMAND = re.compile(r"\b(\w++)[ \t]*\(")
+_OPENS = re.compile(r"(?i)\s*(?:else)?if\s*\(")
+_IF_OR_ENDIF = re.compile(r"(?im)^[ \t]*+(if|endif)[ \t]*\(")
 _READERS = frozenset(["if", "elseif", "else", "endif", "while", "message", "unset", "mark_as_advanced"])
 
 
@@ -58,10 +61,6 @@ def skips(source: Source) -> Iterator[Skip]:
         yield Skip("DISABLED", start, closing, Scope(", ".join(tests), is_test=True), nature, lead, reason="")
 
 
-def scope(source: Source, offset: int) -> Scope:
-    return Scope()
-
-
 def guard(source: Source, offset: int, floor: int) -> Guard | None:
     commands, depth = source.once(all_commands), 0
     index = bisect_right(commands, offset, key=lambda command: command[1])
@@ -83,6 +82,11 @@ def command_at(source: Source, offset: int) -> tuple[str, int, int]:
     return commands[index] if index >= 0 and offset < commands[index][2] else ("", offset, offset)
 
 
+def command_start(source: Source, name: str, opening: int) -> int:
+    before = source.before(opening - 1)
+    return opening - 1 - (len(before) - len(before.rstrip())) - len(name)
+
+
 def all_commands(source: Source) -> list[tuple[str, int, int]]:
     """Each command's name, and where its arguments start and end."""
     commands, position = [], 0
@@ -90,3 +94,17 @@ def all_commands(source: Source) -> list[tuple[str, int, int]]:
         position = source.closing(match.end() - 1)
         commands.append((match[1].lower(), match.end(), position - 1))
     return commands
+
+
+def guarded_code(source: Source, offset: int) -> Range | None:
+    return guarded.up_to_endif(source, offset, _OPENS, _IF_OR_ENDIF) or guarded.if_statement(source, offset)
+
+
+def own_conditions(name: str, code: str) -> list[str] | None:
+    if name != "DISABLED":
+        return conditions.of_call(name, code)
+    value = re.split(r"\bDISABLED\"?\s+", code)[-1].split()[0]
+    return [value.strip('")').replace("YES", "true")]
+
+
+READER = Reader(SYNTAX, usage=usage, skips=skips, guard=guard, guarded_code=guarded_code, own_conditions=own_conditions)

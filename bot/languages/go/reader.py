@@ -1,15 +1,14 @@
-"""Go."""
+"""Reads `t.Skip` and the helpers that wrap it."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from bot.languages import skip_needles
+from bot.languages.go import LANGUAGE
 from bot.syntax.braces import COMMENT, QUOTED, call_end, dotted_start, guard, starts_statement, usage
 from bot.syntax.findings import Scope, Skip
+from bot.syntax.reader import Reader
 from bot.syntax.source import Source
-
-__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 
 SYNTAX = re.compile(
     rf"""(?=[/"'`])(?:(?P<comment>{COMMENT}) | (?P<string>`[^`]*+`? | {QUOTED} | '(?:\\.|[^'\\\n]){{1,10}}+'))""",
@@ -20,7 +19,7 @@ _TESTER = re.compile(r"\b(\w++) +\*?(?:testing\.(?:TB|[TBF])|check\.C|\w*Testing
 
 
 def skips(source: Source) -> Iterator[Skip]:
-    for start, end in source.words(skip_needles("go")):
+    for start, end in source.words(LANGUAGE.skip_needles):
         method = source.text[start:end]
         if _is_a_helpers_call(source, start, end):
             yield Skip(method, start, call_end(source, end), scope(source, start), "conditional")
@@ -74,3 +73,6 @@ def _functions(source: Source) -> list[tuple[int, int, str]]:
         (head.start(), limit if end < 0 else end, head[1])
         for head, end, limit in zip(heads, ends, limits, strict=False)
     ]
+
+
+READER = Reader(SYNTAX, usage=usage, skips=skips, scope=scope, guard=guard)

@@ -1,0 +1,11 @@
+"""JavaScript and TypeScript."""
+
+from bot.languages.folder import LanguageFolder
+
+LANGUAGE = LanguageFolder(
+    __name__,
+    extensions=("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"),
+    skip_needles=(
+        "skip", "fixme", "xit(", "xit (", "xit.", "xtest", "xdescribe", "xcontext", "xspecify", ".failing", ".fails",
+    ),
+)  # fmt: skip

@@ -1,15 +1,15 @@
-"""JavaScript and TypeScript."""
+"""Reads the skips of Jest, Vitest, Mocha, Playwright and node:test."""
 
 import re
 from collections.abc import Iterator
 
-from bot.languages import skip_needles
+from bot.languages.javascript import LANGUAGE
+from bot.syntax import conditions
 from bot.syntax.braces import COMMENT, QUOTED, call_end, dotted_start, guard, usage
 from bot.syntax.findings import Nature, Scope, Skip
 from bot.syntax.limits import REACH
+from bot.syntax.reader import Reader
 from bot.syntax.source import Source
-
-__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 
 _FLAT_TEMPLATE = r"`(?:\\.|[^`\\]){0,2000}+`"
 _PLACEHOLDER = rf"\$\{{(?:[^`{{}}]{{1,500}}+|{_FLAT_TEMPLATE}|\{{[^`{{}}]{{0,500}}+\}}){{0,50}}+\}}"
@@ -34,7 +34,7 @@ _TITLE = re.compile(r'\(\s*("[\n"]*)')
 
 
 def skips(source: Source) -> Iterator[Skip]:
-    for start, end in source.words(needle.strip(".( ") for needle in skip_needles("javascript")):
+    for start, end in source.words(needle.strip(".( ") for needle in LANGUAGE.skip_needles):
         word = source.text[start:end]
         if not re.fullmatch(r"skip(?:If)?|fixme|fail(?:ing|s)|x[a-z]+", word) or source.span_at(start):
             continue
@@ -136,3 +136,26 @@ def scope(source: Source, offset: int) -> Scope:
         return Scope()
     body = source.code.find("{", titles[0][1], offset) + 1
     return Scope(" > ".join(title for title, _ in reversed(titles)), True, body or titles[0][1])
+
+
+def own_conditions(name: str, code: str) -> list[str] | None:
+    if option := re.search(r"\b(?:skip|todo)\s*:(.*)", code):
+        value = conditions.arguments(option[1])[0]
+        is_a_reason = value[:1] in conditions.QUOTES
+        return [] if is_a_reason else [value]
+    if name == "fixme":
+        return conditions.before_reason(code)
+    if re.fullmatch(r"x(?:it|test|describe|context|specify)|todo|failing", name):
+        return []
+    return conditions.of_call(name, code)
+
+
+READER = Reader(
+    SYNTAX,
+    usage=usage,
+    skips=skips,
+    scope=scope,
+    guard=guard,
+    own_conditions=own_conditions,
+    heading_above_test=re.compile(r"(?:\w+:? )?\S*\d\S*"),
+)

@@ -1,8 +1,9 @@
-"""Java, Kotlin, Scala and Groovy, which Jenkinsfiles are written in."""
+"""Reads the annotations of JUnit, TestNG and Spock."""
 
 import re
 from collections.abc import Iterator
 
+from bot.syntax import conditions
 from bot.syntax.braces import (
     SYNTAX,
     call_end,
@@ -16,9 +17,8 @@ from bot.syntax.braces import (
 )
 from bot.syntax.findings import Nature, Scope, Skip
 from bot.syntax.limits import REACH
+from bot.syntax.reader import Reader
 from bot.syntax.source import Source
-
-__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 
 _FRAMEWORK = re.compile(r"junit|testng|kotlin\.test|spock|scalatest|@Test\b")
 _ANNOTATION = re.compile(r"\s*@[\w.:]+")
@@ -76,3 +76,12 @@ def _declaration(source: Source, brace: int) -> tuple[str, bool] | None:
         annotated = re.search(r"@\w*Test\b", source.code[head_start(source, brace) : brace])
         return function[0], bool(annotated) or function[0].startswith("test")
     return None
+
+
+def own_conditions(name: str, code: str) -> list[str] | None:
+    if name in ("Disabled", "Ignore"):
+        return []
+    return conditions.of_call(name, code)
+
+
+READER = Reader(SYNTAX, usage=usage, skips=skips, scope=scope, guard=guard, own_conditions=own_conditions)

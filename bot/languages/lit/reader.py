@@ -1,10 +1,11 @@
-"""Directives of LLVM's lit. It reads them from the lines of any file, whatever its language."""
+"""Reads XFAIL and UNSUPPORTED lines. The file's own language says what is a comment or a string."""
 
 import re
 from collections.abc import Iterator
 
-from bot import rulebook
+from bot.languages.lit import LANGUAGE
 from bot.syntax.findings import Nature, Scope, Skip
+from bot.syntax.reader import Reader
 from bot.syntax.source import Source, offsets_of
 
 _LEADER = r"[ \t]*(?P<leader>(?:/[/*]+|\(\*|[#;*!%@|]+|--+|REM\b)[ \t]*)?"
@@ -16,9 +17,7 @@ _MAX_COMMENT = 20
 
 
 def skips(source: Source) -> Iterator[Skip]:
-    for line in sorted(
-        {source.line_of(at) for at in offsets_of(rulebook.load("markers")["lit"]["needles"], source.text)}
-    ):
+    for line in sorted({source.line_of(at) for at in offsets_of(LANGUAGE.skip_needles, source.text)}):
         match = _SKIP.match(source.text_on(line))
         if not match:
             continue
@@ -82,3 +81,10 @@ def _prose(source: Source, line: int, step: int) -> int:
     return next(
         (count for count in range(_MAX_COMMENT) if not _is_prose(source, line + step * (count + 1))), _MAX_COMMENT
     )
+
+
+def own_conditions(name: str, code: str) -> list[str] | None:
+    return [code.partition(":")[2]]
+
+
+READER = Reader(re.compile("(?!)"), skips=skips, own_conditions=own_conditions)

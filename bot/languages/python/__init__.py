@@ -1,0 +1,9 @@
+"""Python, Cython and Starlark."""
+
+from bot.languages.folder import LanguageFolder
+
+LANGUAGE = LanguageFolder(
+    __name__,
+    extensions=("py", "pyi", "pyx", "pxd", "pxi", "bzl", "bazel"),
+    skip_needles=("skip", "SkipTest", "xfail", "expectedFailure"),
+)

@@ -1,15 +1,16 @@
-"""Python and Starlark. It goes by indentation and not by `ast`, which refuses a file of a newer or older Python."""
+"""Reads the skips of pytest and unittest, and a project's own that are named like them."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from bot.languages import skip_needles
-from bot.syntax import flags
+from bot.languages.python import LANGUAGE
+from bot.syntax import conditions, flags
 from bot.syntax.braces import call_end, dotted_start
 from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage
 from bot.syntax.limits import REACH
-from bot.syntax.source import Source
+from bot.syntax.reader import Reader
+from bot.syntax.source import Source, Span
 from bot.syntax.variables import variable
 
 # A docstring stays a string: taking a generated `#define` for a comment could make a live macro look dead.
@@ -36,7 +37,7 @@ def usage(source: Source, start: int, end: int) -> Usage:
 
 
 def skips(source: Source) -> Iterator[Skip]:
-    for start, end in source.words(skip_needles("python")):
+    for start, end in source.words(LANGUAGE.skip_needles):
         if source.span_at(start) or source.code.startswith(".", end):  # as in pytest.skip.Exception
             continue
         first = dotted_start(source, start)
@@ -180,3 +181,40 @@ def guard(source: Source, offset: int, floor: int) -> Guard | None:
                 colon = re.compile(r":[ \t]*$", re.MULTILINE).search(source.code, start, offset)
                 return Guard(start + indent, colon.start() + 1 if colon else offset)
     return None
+
+
+def outer_guard(source: Source, inner: Guard, floor: int) -> Guard | None:
+    """`guard` would take an `if` for its own branch."""
+    line = source.line_of(inner.start)
+    for above in range(line - 1, source.line_of(max(floor, 0)), -1):
+        if source.code_on(above).strip() and source.indent_of(above) < source.indent_of(line):
+            return guard(source, source.bounds(above)[1], floor)
+    return None
+
+
+def own_conditions(name: str, code: str) -> list[str] | None:
+    if name == "xfail" and "mark" in code:
+        return conditions.given_arguments(code)[:1]
+    if name in ("xfail", "expectedFailure"):
+        return []
+    return conditions.of_call(name, code)
+
+
+def is_docstring(source: Source, span: Span) -> bool:
+    if not source.text.startswith(('"""', "'''"), span.start):
+        return False
+    before = source.before(span.start, REACH).removesuffix("r").rstrip()
+    return (not before or before.endswith(":")) and source.inside(span.start) is None
+
+
+READER = Reader(
+    SYNTAX,
+    usage=usage,
+    skips=skips,
+    scope=scope,
+    guard=guard,
+    outer_guard=outer_guard,
+    own_conditions=own_conditions,
+    is_docstring=is_docstring,
+    heading_in_test=re.compile(r"(?i)gh.*"),
+)

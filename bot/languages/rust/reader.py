@@ -1,14 +1,14 @@
-"""Rust."""
+"""Reads `#[ignore]`, also under `cfg_attr`."""
 
 import re
 from collections.abc import Iterator
 
+from bot.syntax import conditions
 from bot.syntax.braces import guard, head_start, scope_by, usage
 from bot.syntax.findings import Scope, Skip
 from bot.syntax.limits import REACH
+from bot.syntax.reader import Reader
 from bot.syntax.source import Source
-
-__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 
 SYNTAX = re.compile(
     r"""(?=[/"'r])(?:(?P<comment>//[^\n]*|/\*(?:[^*/]++|/\*(?:[^*/]++|\*(?!/)|/(?!\*))*+\*/|\*(?!/)|/)*+(?:\*/)?)
@@ -38,6 +38,7 @@ def skips(source: Source) -> Iterator[Skip]:
                 "conditional" if conditional else "plain",
                 lead=bracket - 1,
                 decorates=True,
+                code_start=bracket - 1,
             )
 
 
@@ -57,3 +58,14 @@ def _item(source: Source, brace: int) -> tuple[str, bool] | None:
     head = source.code[head_start(source, brace) : brace]
     item = _ITEM.search(head)
     return (item[1], item[0].startswith("fn") and re.search(r"test\b[](]", head) is not None) if item else None
+
+
+def own_conditions(name: str, code: str) -> list[str] | None:
+    if configured := re.match(r"#\[\s*cfg_attr\s*\((.*)", code):
+        return conditions.arguments(configured[1])[:1]
+    if name == "ignore":
+        return []
+    return conditions.of_call(name, code)
+
+
+READER = Reader(SYNTAX, usage=usage, skips=skips, scope=scope, guard=guard, own_conditions=own_conditions)

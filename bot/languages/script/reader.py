@@ -1,13 +1,11 @@
-"""Shell, YAML, make, Dockerfiles, and any file with no reader of its own. Whatever is unclear may switch a macro on."""
+"""Reads any text. Whatever is unclear may switch a macro on."""
 
 import re
 
 from bot.syntax import flags
-from bot.syntax.braces import skips
-from bot.syntax.findings import Guard, Scope, Usage
+from bot.syntax.findings import Usage
+from bot.syntax.reader import Reader
 from bot.syntax.source import Source
-
-__all__ = ["SYNTAX", "guard", "scope", "skips", "usage"]
 
 # `#define` and `#if` are no comments here: scripts write headers, and other languages use the preprocessor.
 SYNTAX = re.compile(
@@ -28,9 +26,4 @@ def usage(source: Source, start: int, end: int) -> Usage:
     return Usage(sets=value or "unknown")
 
 
-def scope(source: Source, offset: int) -> Scope:
-    return Scope()
-
-
-def guard(source: Source, offset: int, floor: int) -> Guard | None:
-    return None
+READER = Reader(SYNTAX, usage=usage)

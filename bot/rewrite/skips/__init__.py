@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from bot.model import Marker
-from bot.rewrite.edits import CannotRewrite, Edit, Obstacle
+from bot.rewrite.edits import CannotRewrite, Obstacle
 from bot.rewrite.skips import annotations, braces, cmake, gtest, javascript, lit, python
 from bot.rewrite.skips.leftovers import with_imports
 from bot.rewrite.skips.lifts import Cut, LocatedSkip, Unsafe, located
 from bot.rewrite.skips.placeholders import is_placeholder
 from bot.rewrite.skips.tidy import edits_of
+from bot.syntax.edits import Edit
 from bot.syntax.source import Source
 
 Family = Callable[[Source, Sequence[LocatedSkip]], list[Cut]]
@@ -49,10 +50,14 @@ def _family(source: Source, lift: LocatedSkip) -> Family:
     skip = lift.skip
     if lift.is_lit:
         return lit.cuts
-    if source.language in ("python", "cmake"):
-        return python.cuts if source.language == "python" else cmake.cuts
+    if _name(source) in ("python", "cmake"):
+        return python.cuts if _name(source) == "python" else cmake.cuts
     if skip.name == "DISABLED_":
         return gtest.cuts
-    if source.language == "javascript" and javascript.is_declared(source, skip):
+    if _name(source) == "javascript" and javascript.is_declared(source, skip):
         return javascript.cuts
     return annotations.cuts if skip.decorates else braces.cuts
+
+
+def _name(source: Source) -> str:
+    return str(vars(source.language)["package"]).rpartition(".")[2]

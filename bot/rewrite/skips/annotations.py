@@ -15,11 +15,15 @@ def _cuts(source: Source, lift: LocatedSkip) -> list[Cut]:
     if skip.lead is None:
         return [Cut(source.code.rfind("@", 0, skip.start + 1), skip.end, lift, "piece")]
     # One of the arguments of `cfg_attr` or `@Test`. Nested, `cfg_attr` goes from the inside out.
-    offset, own = skip.start, 1 if source.language == "rust" else 0
+    offset, own = skip.start, 1 if _name(source) == "rust" else 0
     while (opening := source.inside(offset)) is not None and source.code[opening] == "(":
         if len(every := items(source, opening)) > own + 1:
             return without_items(source, every, {item_at(source, opening, offset): lift})
-        if source.language != "rust":
+        if _name(source) != "rust":
             return [Cut(opening, source.closing(opening), lift, "piece")]
         offset = opening
     return [Cut(skip.lead, skip.end, lift, "piece")]
+
+
+def _name(source: Source) -> str:
+    return str(vars(source.language)["package"]).rpartition(".")[2]

@@ -20,21 +20,21 @@ _DEEPEST = 50  # statements without braces, one inside the other
 
 
 def cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
-    if source.language in ("script", "assembler"):
+    if _name(source) in ("script", "assembler"):
         raise Unsafe(lifts[0], "Stopgap cannot tell where a statement ends in this language")
     found = [_statement(source, lift) for lift in lifts]
     chains = source.once(_chains)
     for _ in range(_DEEPEST):  # an `if`, an `#if` or a variable that goes may free another
         done = {cut.start for cut in found}
         made = with_branches(source, [chain for chain in chains if done.isdisjoint(b.start for b in chain)], found)
-        made = with_variables(source, with_directives(source, made) if source.language == "c" else made)
+        made = with_variables(source, with_directives(source, made) if _name(source) == "c" else made)
         if set(made) == set(found):
             break
         found = list(dict.fromkeys(made))
     whole = [cut for cut in outermost(found) if cut.shape == "statement" and not cut.text]
     for cut in whole:
         _check_place(source, cut)
-    for cut in found if source.language == "c" else ():
+    for cut in found if _name(source) == "c" else ():
         check_whole(source, cut)
     cases = [case for cut in whole for case in _case(source, cut, found)]
     return with_variables(source, found + cases) if cases else found
@@ -52,9 +52,9 @@ def _statement(source: Source, lift: LocatedSkip) -> Cut:
     own_line = "\n" in code[previous:start] and not code.endswith(_GOES_ON, 0, previous)
     begins = not previous or own_line or code.endswith((";", "{", "}", ")", ":", "else"), 0, previous)
     # In JavaScript, a semicolon that opens a line belongs to that line.
-    if code.startswith(";", following) and (following == end or source.language != "javascript"):
+    if code.startswith(";", following) and (following == end or _name(source) != "javascript"):
         end = following + 1
-    elif source.language == "c" and is_directive(source, start):
+    elif _name(source) == "c" and is_directive(source, start):
         raise Unsafe(lift, "it is part of a macro's definition")
     elif code.startswith((*_GOES_ON, ")", "{", ":"), following) or not re.match(
         r"[ \t]*(?:\n|\}|$)", code[end : end + 200]
@@ -74,9 +74,7 @@ def _statement(source: Source, lift: LocatedSkip) -> Cut:
 def _is_a_body(source: Source, start: int) -> bool:
     """Whether a statement is the only one of an `if`, an `else` or a loop without braces."""
     previous = before(source, start)
-    while (
-        previous and source.language == "c" and is_directive(source, previous - 1) and not is_directive(source, start)
-    ):
+    while previous and _name(source) == "c" and is_directive(source, previous - 1) and not is_directive(source, start):
         previous = before(source, source.statement(previous - 1)[0])
     if source.code.endswith(")", 0, previous) and (opening := source.opening(previous - 1)) is not None:
         return re.search(r"\b(?:if|constexpr|for|while)\s*$", source.before(opening, 40)) is not None
@@ -107,13 +105,13 @@ def _case(source: Source, cut: Cut, found: Sequence[Cut]) -> list[Cut]:
         return []
     limit = own[at + 1].start() if at + 1 < len(own) else closing
     left = remaining(source, own[at].end(), limit, found).strip()
-    if not cut.always and (left or source.language == "go"):
+    if not cut.always and (left or _name(source) == "go"):
         return []
     first = at
-    while source.language != "go" and first and after(source, own[first - 1].end()) == own[first].start():
+    while _name(source) != "go" and first and after(source, own[first - 1].end()) == own[first].start():
         first -= 1
     above = source.code[own[first - 1].end() : own[first].start()] if first else "break;"
-    is_entered = "fallthrough" in above if source.language == "go" else not re.search(r"break;[\s}]*$", above)
+    is_entered = "fallthrough" in above if _name(source) == "go" else not re.search(r"break;[\s}]*$", above)
     is_default = any(label[0].startswith("default") for label in own[first : at + 1])
     if not cut.always or left not in ("", "break;", "break") or is_default or is_entered:
         raise Unsafe(cut.lift, "it is in a `case` that cannot go with it")
@@ -153,7 +151,7 @@ def _chain(source: Source, start: int, depth: int) -> list[Branch]:
 
 
 def _condition_end(source: Source, start: int) -> int:
-    if source.language not in ("go", "rust"):
+    if _name(source) not in ("go", "rust"):
         return source.closing(start) if source.code.startswith("(", start) else start
     braces = (match.start() for match in re.compile(r"(?<![\w\]])\{").finditer(source.code, start, start + 2000))
     return next((at for at in braces if source.inside(at) == source.inside(start)), start)
@@ -171,9 +169,13 @@ def _statement_end(source: Source, start: int, depth: int) -> int:
     if loop := _LOOP.match(code, start):
         return _statement_end(source, after(source, source.closing(loop.end() - 1)), depth + 1)
     around = source.inside(start)
-    for match in re.compile("[;}]" if source.language == "c" else "[;}\n]").finditer(code, start, start + 10_000):
+    for match in re.compile("[;}]" if _name(source) == "c" else "[;}\n]").finditer(code, start, start + 10_000):
         end = before(source, match.start())
         goes_on = match[0] == "\n" and (code.endswith(_GOES_ON, 0, end) or code.startswith(".", after(source, end)))
         if source.inside(match.start()) == around and not goes_on:
             return match.end() if match[0] == ";" else end
     return start
+
+
+def _name(source: Source) -> str:
+    return str(vars(source.language)["package"]).rpartition(".")[2]

@@ -69,11 +69,7 @@ def _of_chain(source: Source, chain: Chain, cuts: list[Cut]) -> list[Cut]:
         return made + _unwrapped(source, chain, kept[0], lift)
     if kept[0].condition is None:
         return made + _unwrapped(source, chain, kept[0], lift)
-    if (
-        chain[-1] in gone
-        and source.language != "python"
-        and source.code.startswith("else", after(source, chain[-1].end))
-    ):
+    if chain[-1] in gone and _name(source) != "python" and source.code.startswith("else", after(source, chain[-1].end)):
         raise Unsafe(lift, "the `else` after it would pass to another `if`")
     return made + ([Cut(kept[0].start, kept[0].keyword, lift, "syntax")] if kept[0] is not chain[0] else [])
 
@@ -96,16 +92,16 @@ def _emptied(source: Source, branch: Branch, cuts: list[Cut]) -> Cut | None:
 
 def _is_directly_in(source: Source, branch: Branch, cut: Cut) -> bool:
     first = after(source, branch.body[0])
-    if source.language == "python":
+    if _name(source) == "python":
         return source.indent_of(source.line_of(cut.start)) == source.indent_of(source.line_of(first))
     if not branch.is_braced:
         return cut.start == first
-    is_a_body = source.code.endswith((")", "else"), 0, before(source, cut.start)) and source.language == "c"
+    is_a_body = source.code.endswith((")", "else"), 0, before(source, cut.start)) and _name(source) == "c"
     return source.inside(cut.start) == branch.body[0] - 1 and not is_a_body
 
 
 def _only_logs(source: Source, start: int, code: str) -> bool:
-    depth, ends = source.inside(start), ";" if source.language in ("c", "jvm") else "[;\n]"
+    depth, ends = source.inside(start), ";" if _name(source) in ("c", "jvm") else "[;\n]"
     breaks = [match.end() for match in re.finditer(ends, code) if source.inside(start + match.start()) == depth]
     statements = (code[a:b].strip(" \t\n;") for a, b in zip([0, *breaks], [*breaks, len(code)], strict=True))
     return all(_LOG.match(statement) for statement in statements if statement)
@@ -118,14 +114,14 @@ def _check_head(source: Source, branch: Branch, lift: LocatedSkip, *, whole: boo
     declared = re.compile(r"[\w\s,]+:=(?=[^;]*;)|\(\s*(?:const )?[\w:]+[ &*]+\w+\s*=(?!=)").match(
         source.code, start, end
     )
-    if declared and whole and source.language != "python":
+    if declared and whole and _name(source) != "python":
         start = declared.end()  # the variable ends with the `if`
     check_condition(source, start, end, lift)
 
 
 def _filler(source: Source, branch: Branch, lift: LocatedSkip) -> Cut:
     """Braces may be empty, and Python's blocks are filled later."""
-    text = "" if branch.is_braced or source.language == "python" else "{}"
+    text = "" if branch.is_braced or _name(source) == "python" else "{}"
     return Cut(after(source, branch.body[0]), branch.body[1], lift, "syntax", text)
 
 
@@ -153,5 +149,9 @@ def _can_lose_braces(source: Source, chain: Chain, branch: Branch) -> bool:
     previous, following = source.code[before(source, chain[0].start) - 1], after(source, chain[-1].end)
     if previous == "{" and source.code.startswith("}", following):
         return True
-    is_a_body = previous not in ";{}" and source.language != "go"
+    is_a_body = previous not in ";{}" and _name(source) != "go"
     return not is_a_body and not _DECLARES.search(source.code, *branch.body)
+
+
+def _name(source: Source) -> str:
+    return str(vars(source.language)["package"]).rpartition(".")[2]

@@ -12,7 +12,7 @@ _DIRECTIVE = re.compile(r"^[ \t]*+(#)[ \t]*+(if|el|endif)", re.MULTILINE)
 
 
 def is_directive(source: Source, offset: int) -> bool:
-    return source.language == "c" and source.code.startswith("#", after(source, source.statement(offset)[0]))
+    return _name(source) == "c" and source.code.startswith("#", after(source, source.statement(offset)[0]))
 
 
 def with_directives(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
@@ -72,3 +72,7 @@ def _groups(source: Source) -> list[list[Range]]:
             stack[-1].append((match.start(1), match.start() + len(source.code[match.start() : end].rstrip())))
             groups += [stack.pop()] if match[2] == "endif" else []
     return groups
+
+
+def _name(source: Source) -> str:
+    return str(vars(source.language)["package"]).rpartition(".")[2]

@@ -27,7 +27,7 @@ _ASKS = re.compile(
 
 def only_asks(source: Source, start: int, end: int) -> bool:
     code = source.code[start:end]
-    if _CHANGES.search(_NAMED_ARGUMENT.sub("", code) if source.language == "python" else code):
+    if _CHANGES.search(_NAMED_ARGUMENT.sub("", code) if _name(source) == "python" else code):
         return False
     for call in _CALL.finditer(code):
         words = [word.lower() for word in _WORDS.findall(call[1])]
@@ -50,3 +50,7 @@ def check_arguments(source: Source, lift: LocatedSkip) -> None:
     opening = source.code.find("(", lift.skip.start, lift.skip.end)
     if opening >= 0 and not lift.always:
         check_condition(source, opening, source.closing(opening), lift)
+
+
+def _name(source: Source) -> str:
+    return str(vars(source.language)["package"]).rpartition(".")[2]

@@ -42,7 +42,7 @@ def patterns(source: Source, lift: LocatedSkip) -> list[FilterPattern]:
     test, path = freed_test(lift), source.path
     if lift.is_lit:  # lit names a test from its suite's folder, which only lit knows
         return [FilterPattern("lit", _escaped(path.rpartition("/")[2]))]
-    match source.language:
+    match _name(source):
         case "c":
             return _of_c(source, lift)
         case "cmake":
@@ -158,3 +158,7 @@ def takes_everything(runner: str, filter: str) -> bool:
 
 def command(runner: str, filter: str) -> str:
     return COMMANDS[runner].format(filter if runner in _LISTS else shlex.quote(filter))
+
+
+def _name(source: Source) -> str:
+    return str(vars(source.language)["package"]).rpartition(".")[2]

@@ -18,19 +18,19 @@ _DECLARATION = (
 
 def with_variables(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
     made = list(cuts)
-    for cut in made if source.language in ("go", "c", "javascript") else ():  # it grows: one variable may need another
+    for cut in made if _name(source) in ("go", "c", "javascript") else ():  # it grows: one variable may need another
         for name in dict.fromkeys(_NAME.findall(source.code, cut.start, cut.end)):
-            made += (_go_variable if source.language == "go" else _variable)(source, name, cut, made)
+            made += (_go_variable if _name(source) == "go" else _variable)(source, name, cut, made)
     return made
 
 
 def with_imports(source: Source, made: list[Cut]) -> list[Cut]:
     imports = {"go": _go_imports, "jvm": _jvm_imports, "python": _python_imports, "javascript": _javascript_imports}
-    if source.language not in imports:
+    if _name(source) not in imports:
         return made
     used = {name: cut.lift for cut in made for name in _NAME.findall(source.code, cut.start, cut.end)}
     left = remaining(source, 0, len(source.code), made) + " ".join(cut.text for cut in made)
-    return made + list(imports[source.language](source, used, left))
+    return made + list(imports[_name(source)](source, used, left))
 
 
 def _uses(name: str, code: str) -> int:
@@ -48,7 +48,7 @@ def _variable(source: Source, name: str, cut: Cut, made: Sequence[Cut]) -> list[
             if source.inside(match.start(1)) != brace or not is_whole or source.code.count(";", match.end(), end) > 1:
                 continue
             rest = slice(end, source.closing(brace))
-            in_strings = source.language == "javascript" and re.search(rf"\$\{{[^}}]*\b{name}\b", source.text[rest])
+            in_strings = _name(source) == "javascript" and re.search(rf"\$\{{[^}}]*\b{name}\b", source.text[rest])
             is_used = in_strings or _uses(name, remaining(source, rest.start, rest.stop, made))
             is_one = not any(source.inside(at) == brace for at in range(match.end(), end) if source.code[at] == ",")
             if is_one and not is_used and only_asks(source, match.end(), end) and not _is_cut(match.start(1), made):
@@ -159,3 +159,7 @@ def _without_names(
 def _is_in_a_string(source: Source, name: str, left: str) -> bool:
     """It may be read there: by an f-string, a template, or a condition that pytest evaluates."""
     return any(left[match.start()] == '"' for match in re.finditer(rf"\b{name}\b", source.text))
+
+
+def _name(source: Source) -> str:
+    return str(vars(source.language)["package"]).rpartition(".")[2]

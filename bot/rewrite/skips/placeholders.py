@@ -14,9 +14,9 @@ _UNWRITTEN = re.compile(r"(?i)\b(?:to-?do|tbd|stub|placeholder|writ(?:e|ten)|(?:
 def is_placeholder(source: Source, lift: LocatedSkip) -> bool:
     """The skip is all of its test. Or the test is empty and says so: of another, a fixture may do the work."""
     skip = lift.skip
-    if lift.is_lit or source.language == "cmake" or not skip.scope.is_test or not (skip.decorates or lift.always):
+    if lift.is_lit or _name(source) == "cmake" or not skip.scope.is_test or not (skip.decorates or lift.always):
         return False
-    if not (body := (_indented if source.language == "python" else _braced)(source, lift)):
+    if not (body := (_indented if _name(source) == "python" else _braced)(source, lift)):
         return False
     start, end = body
     if skip.decorates:
@@ -43,5 +43,9 @@ def _braced(source: Source, lift: LocatedSkip) -> tuple[int, int] | None:
     inner = source.inside(skip.start)
     if inner is None:
         return None
-    is_subtest = source.language == "go" and re.search(r"\.Run\(.*func\(.*$", code[head_start(source, inner) : inner])
+    is_subtest = _name(source) == "go" and re.search(r"\.Run\(.*func\(.*$", code[head_start(source, inner) : inner])
     return (inner + 1, source.closing(inner) - 1) if inner + 1 == skip.scope.body or is_subtest else None
+
+
+def _name(source: Source) -> str:
+    return str(vars(source.language)["package"]).rpartition(".")[2]

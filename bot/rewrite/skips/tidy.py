@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot import rulebook
-from bot.rewrite.edits import Edit
 from bot.rewrite.skips.lifts import Cut, LocatedSkip
 from bot.syntax import comments
+from bot.syntax.edits import Edit
 from bot.syntax.source import Source
 
 _OF_SKIPPING = re.compile(

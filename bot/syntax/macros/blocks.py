@@ -4,13 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bot.languages.cmake.reader import all_commands
 from bot.syntax.macros.lines import line_end
 from bot.syntax.macros.switch import Unresolved
 from bot.syntax.source import Source
-
-_DIRECTIVE = re.compile(r"(?m)^[ \t]*(#)[ \t]*((?:el)?if(?:n?def)?|else|endif)\b")
-_ASSEMBLER = re.compile(r"(?m)^[ \t]*([#.])[ \t]*((?:el)?if\w*|elseif|else|endif)\b")
 
 
 class Head(NamedTuple):
@@ -19,6 +15,12 @@ class Head(NamedTuple):
     start: int
     end: int
     test: tuple[int, int]  # the offsets of its condition
+    sign: str = ""  # that opens a directive, such as `#`
+
+    @property
+    def is_command(self) -> bool:
+        """It has the form `else(...)`, and what stands under it is indented."""
+        return not self.sign
 
     @property
     def opens(self) -> bool:
@@ -32,8 +34,8 @@ def blocks_of(source: Source) -> list[Block]:
     """Inner ones come before those around them."""
     done: list[Block] = []
     pending: dict[str, list[list[Head]]] = {}  # the assembler's chains and the preprocessor's need not nest
-    for head in _commands(source) if source.language == "cmake" else _directives(source):
-        stack = pending.setdefault("" if source.language == "cmake" else source.text[head.start], [])
+    for head in source.language.rewriter.macros.heads(source):
+        stack = pending.setdefault(head.sign, [])
         if head.opens:
             stack.append([])
         elif not stack:
@@ -46,11 +48,12 @@ def blocks_of(source: Source) -> list[Block]:
     return done
 
 
-def _directives(source: Source) -> Iterator[Head]:
-    for match in (_ASSEMBLER if source.language == "assembler" else _DIRECTIVE).finditer(source.code):
+def directives(source: Source, pattern: re.Pattern[str]) -> Iterator[Head]:
+    """The pattern's groups are the sign and the keyword."""
+    for match in pattern.finditer(source.code):
         if not source.code.endswith("\\\n", 0, match.start()):
             end = directive_end(source, match.end())
-            yield Head(match[2], match.start(2), match.start(1), end, (match.end(), end))
+            yield Head(match[2], match.start(2), match.start(1), end, (match.end(), end), match[1])
 
 
 def directive_end(source: Source, offset: int) -> int:
@@ -59,18 +62,6 @@ def directive_end(source: Source, offset: int) -> int:
     while (further := line_end(source, source.statement(end)[1])) != end:
         end = further
     return offset + len(source.code[offset:end].rstrip())
-
-
-def _commands(source: Source) -> Iterator[Head]:
-    for name, opening, closing in source.once(all_commands):
-        if name in ("if", "elseif", "else", "endif"):
-            start = command_start(source, name, opening)
-            yield Head(name, start, start, closing + 1, (opening, closing))
-
-
-def command_start(source: Source, name: str, opening: int) -> int:
-    before = source.before(opening - 1)
-    return opening - 1 - (len(before) - len(before.rstrip())) - len(name)
 
 
 def head_at(source: Source, offset: int) -> tuple[Block, Head] | None:

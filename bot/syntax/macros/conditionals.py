@@ -3,12 +3,11 @@
 import re
 from itertools import pairwise
 
-from bot.rewrite.edits import Edit
-from bot.syntax.expressions import Defined, Expression, Unary
+from bot.syntax.edits import Edit
 from bot.syntax.macros.blocks import Block, Head, block_around
 from bot.syntax.macros.folding import Folder, spaced
 from bot.syntax.macros.lines import dedented, deleted, line_end, whole_lines
-from bot.syntax.macros.logic import UNREADABLE, cmake_tree, cpp_tree, directive_tree, trimmed
+from bot.syntax.macros.logic import trimmed
 from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 
@@ -16,7 +15,6 @@ _STOPS = re.compile(
     r"(?m)^[ \t]*(?:#[ \t]*error\b|\.err(?:or)?\b|(?:static_assert|_Static_assert)\s*\(\s*(?:false|0)\s*[,)]"
     r"|(?i:message)\s*\(\s*(?:FATAL|SEND)_ERROR\b)"
 )
-_PLAIN = ("if", "elif", "elseif")
 
 
 def resolved(source: Source, block: Block, switch: Switch) -> list[Edit]:
@@ -40,7 +38,7 @@ def resolved(source: Source, block: Block, switch: Switch) -> list[Edit]:
             if not source.text[line_end(source, head.end) : following.start].strip():
                 return [vanished(source, block[0].start, block[-1].end, switch)]
             edits.append(_without_head(source, head, switch))
-            if source.language == "cmake":
+            if head.is_command:
                 indent = source.indent_of(source.line_of(head.start))
                 edits += dedented(source, line_end(source, head.end) + 1, following.start, indent)
         else:
@@ -74,7 +72,7 @@ def _outcome(source: Source, head: Head, switch: Switch) -> bool | str | None:
     if not switch.is_in(source.without_comments(*head.test)):
         return None
     try:
-        node = _tree(source, head, switch)
+        node = source.language.rewriter.macros.condition(source, head, switch)
         outcome = Folder(source, switch, defined=switch.on).condition(node)
         # "Off" may mean defined as 0, or not defined. Where both occur, only a test that cannot tell is safe.
         may_be_zero = {"", source.path} & switch.zero_in and not switch.on
@@ -83,20 +81,6 @@ def _outcome(source: Source, head: Head, switch: Switch) -> bool | str | None:
     except Unresolved as unresolved:
         raise Unresolved(unresolved.why, head.start) from None
     return outcome
-
-
-def _tree(source: Source, head: Head, switch: Switch) -> Expression:
-    if source.language == "cmake":
-        return cmake_tree(source, *head.test, switch)
-    start, end = trimmed(source, *head.test)
-    if head.keyword.endswith("def") and source.code[start:end] == switch.name:
-        defined = Defined(switch.name, start=start, end=end)
-        return Unary("!", defined, start=start, end=end) if head.keyword.endswith(("ndef", "notdef")) else defined
-    if head.keyword in _PLAIN and source.text[head.start] == ".":  # an assembler's names may hold dots
-        return cpp_tree(source, start, end, switch)
-    if head.keyword not in _PLAIN or not (node := directive_tree(source, start, end)):
-        raise Unresolved(UNREADABLE)
-    return node
 
 
 def _check_errors(source: Source, block: Block, live: dict[Head, bool | str | None], switch: Switch) -> None:
@@ -136,12 +120,14 @@ def _without_head(source: Source, head: Head, switch: Switch) -> Edit:
 
 
 def _reworded(source: Source, head: Head, outcome: bool | str | None, is_first: bool) -> list[Edit]:
-    is_cmake, written = source.language == "cmake", source.text[head.word : head.word + len(head.keyword)]
+    written = source.text[head.word : head.word + len(head.keyword)]
     if head.keyword in ("else", "endif"):
-        return [Edit(*head.test)] if is_cmake and source.code[slice(*head.test)].strip() else []  # it must match `if`
+        return (
+            [Edit(*head.test)] if head.is_command and source.code[slice(*head.test)].strip() else []
+        )  # it must match `if`
     if outcome is True:
         word = "ELSE" if written.isupper() else "else"
-        return [Edit(head.word, head.end, f"{word}()" if is_cmake else word)]
+        return [Edit(head.word, head.end, f"{word}()" if head.is_command else word)]
     edits = []
     if is_first and not head.opens:
         edits.append(Edit(head.word, head.word + head.keyword.index("if")))

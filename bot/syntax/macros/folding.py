@@ -17,7 +17,6 @@ from bot.syntax.expressions import (
     walk,
     yields_truth,
 )
-from bot.syntax.macros.logic import is_operand
 from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 
@@ -91,7 +90,7 @@ class Folder:
             return inner
         like = inner.like
         is_whole = isinstance(like, Name | Defined | Group) or (
-            isinstance(like, FunctionCall | Unary) and is_operand(self.source, like.start, like.end)
+            isinstance(like, FunctionCall | Unary) and self._is_operand(like)
         )
         if is_whole and like is not node.inner and not self.in_macro:
             return inner
@@ -114,7 +113,7 @@ class Folder:
             return rests[0]
         if len(rests) == 1 and self.runs:  # the operator turns the other operand into 0 or 1
             like = rests[0].like
-            whole = is_operand(self.source, like.start, like.end) and not self.in_macro
+            whole = self._is_operand(like) and not self.in_macro
             return Rest(f"!!{rests[0].text}" if whole else f"!!({rests[0].text})", Unary("!", like))
         return self._rebuilt(node, [(node.left, left), (node.right, right)])
 
@@ -133,14 +132,14 @@ class Folder:
     def _arithmetic(self, node: Unary | Binary, tested: bool) -> Folded:
         name, value = self.switch.name, self.switch.value
         operands = [node.operand] if isinstance(node, Unary) else [node.left, node.right]
-        if self.source.language == "assembler" and node.operator not in ("==", "!="):
-            raise Unresolved(AS_VALUE)  # there a comparison may yield -1, and operators bind otherwise
+        if not self.source.language.rewriter.macros.computes_like_c and node.operator not in ("==", "!="):
+            raise Unresolved(AS_VALUE)  # a comparison may yield -1, and operators bind otherwise
         alone = all(part.name == name for part in walk(node) if isinstance(part, Name | Defined | FunctionCall))
         if alone and (tested or yields_truth(node)) and (value is not None or yields_truth(node)):
             ranges = {name: (1, 2**31) if value is None else (value, value)}
             if (truth := truth_of(node, ranges, {name: self.defined})) is not None:
                 return int(truth)
-        if self.runs or self.source.language == "assembler":
+        if self.runs or not self.source.language.rewriter.macros.computes_like_c:
             raise Unresolved(AS_VALUE)
         return self._rebuilt(node, [(operand, self.fold(operand, False)) for operand in operands])
 
@@ -167,6 +166,9 @@ class Folder:
         """What a literal shows of its type, if that is more than `int`."""
         number = _NUMBER.fullmatch(self._text(node.start, node.end))
         return re.sub(r"\d", "", number[1]).lower() if number else ""
+
+    def _is_operand(self, node: Expression) -> bool:
+        return self.source.language.rewriter.macros.is_operand(self.source, node.start, node.end)
 
     def _has_macro(self, node: Expression) -> bool:
         return self.switch.is_in(self.source.without_comments(node.start, node.end))

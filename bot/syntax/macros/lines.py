@@ -2,8 +2,8 @@
 
 import re
 
-from bot.rewrite.edits import Edit
 from bot.syntax import comments
+from bot.syntax.edits import Edit
 from bot.syntax.macros.switch import Switch
 from bot.syntax.source import Source
 
@@ -123,7 +123,7 @@ def _continues_a_comment(source: Source, start: int) -> bool:
 def dedented(source: Source, start: int, end: int, indent: int) -> list[Edit]:
     """Moves the lines between two offsets left, until the first has the indent. The inside of a string stays."""
     lines = [line for line in range(source.line_of(start), source.line_of(end)) if source.text_on(line).strip()]
-    lines = [line for line in lines if source.language == "cmake" or not source.code_on(line).lstrip().startswith("#")]
+    lines = [line for line in lines if not source.code_on(line).lstrip().startswith("#")]
     by = source.indent_of(lines[0]) - indent if lines else 0
     edits = []
     for line in lines if by > 0 else ():

@@ -1,0 +1,3 @@
+from bot.syntax.names import Names
+
+NAMES = Names(masking_skips=("XFAIL",))

@@ -1,0 +1,62 @@
+"""The part of a language that a scan needs. A language names only what it has."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from bot.syntax import conditions, guarded
+from bot.syntax.findings import Guard, Scope, Skip, Usage
+from bot.syntax.source import Range, Source, Span
+
+
+def _unknown_usage(source: Source, start: int, end: int) -> Usage:
+    return Usage(sets="unknown")
+
+
+def _no_skips(source: Source) -> Iterable[Skip]:
+    return ()
+
+
+def _no_scope(source: Source, offset: int) -> Scope:
+    return Scope()
+
+
+def _no_guard(source: Source, offset: int, floor: int) -> Guard | None:
+    return None
+
+
+def _guard_of_head(source: Source, guard: Guard, floor: int) -> Guard | None:
+    return source.reader.guard(source, guard.start, floor)
+
+
+def _no_docstring(source: Source, span: Span) -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Reader:
+    # Finds comments and strings, as the groups `comment` and `string`.
+    syntax: re.Pattern[str]
+    # What the name between two offsets does. It is not in a comment.
+    usage: Callable[[Source, int, int], Usage] = _unknown_usage
+    # The language's own forms of skip.
+    skips: Callable[[Source], Iterable[Skip]] = _no_skips
+    # The function or the test around an offset.
+    scope: Callable[[Source, int], Scope] = _no_scope
+    # The nearest branch around the statement at an offset, of those that begin after a second offset.
+    guard: Callable[[Source, int, int], Guard | None] = _no_guard
+    # The same for a branch.
+    outer_guard: Callable[[Source, Guard, int], Guard | None] = _guard_of_head
+    # The code that the use of a macro at an offset switches on or off.
+    guarded_code: Callable[[Source, int], Range | None] = guarded.by_directive_or_if
+    # The conditions in a skip itself, from the last word of its name and its statement. None if they cannot be told.
+    own_conditions: Callable[[str, str], list[str] | None] = conditions.of_call
+    # Whether a string is there to be read as a comment is.
+    is_docstring: Callable[[Source, Span], bool] = _no_docstring
+    # The whole of a comment that by custom names the issue that a test checks, and so is no reason for a skip.
+    heading_above_test: re.Pattern[str] | None = None
+    heading_in_test: re.Pattern[str] | None = None
+    # A line that begins with `#` is a directive.
+    has_preprocessor: bool = False
+    # A macro may be a whole statement, with no brackets, and may wrap a skip.
+    has_statement_macros: bool = False
