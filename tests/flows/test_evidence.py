@@ -61,7 +61,7 @@ def project(stopgap, code, tmp_path):
     return Project(stopgap, code, tmp_path)
 
 
-def s2_runs(project):
+def add_mixed_runs(project):
     green = {"Conv.Fixed": "pass", "Conv.Hangs": "pass", "Conv.Flaky": "pass", "Conv.Twice": "skip"}
     project.add(B, gtest(green), "--node", "n1", "--toolchain", "rocm-7.1")
     project.add(B, gtest(green | {"Conv.Flaky": "fail"}), "--node", "n1", times=1)
@@ -73,7 +73,7 @@ def test_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skipped
     code.commit({"conv_test.cpp": FOUR_SKIPS})
     issue = repo.issue(7)
     project.sweep("--apply")
-    s2_runs(project)
+    add_mixed_runs(project)
     verdicts = {m["sites"][0]["test"]: m["verdict"] for m in project.sweep("--apply").markers.values()}
     assert verdicts == {
         "Conv.Fixed": "removable",
@@ -98,7 +98,7 @@ def test_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skipped
 def test_a_sweep_with_no_evidence_takes_nothing_back_but_old_evidence_lapses(project, code, repo, hub, tmp_path):
     code.commit({"conv_test.cpp": FOUR_SKIPS})
     issue = repo.issue(7)
-    s2_runs(project)
+    add_mixed_runs(project)
     before = project.sweep("--apply", "--backlog").verdicts
     shutil.move(tmp_path / "data", tmp_path / "kept")
     blind = project.sweep()
@@ -117,7 +117,7 @@ def test_what_the_dashboard_cannot_remember_is_left_alone(project, code, repo, s
     monkeypatch.setattr("bot.plan.run_summaries._ROOM", 0)
     code.commit({"conv_test.cpp": FOUR_SKIPS})
     issue = repo.issue(7)
-    s2_runs(project)
+    add_mixed_runs(project)
     project.sweep("--apply", "--backlog")
     assert 7 not in dict(map(reversed, sweep("--apply").actions))
     assert "stopgap:narrowable" in issue.labels
