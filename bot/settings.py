@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from bot.errors import StopgapError
+from bot.text import decode
 
 _APP_VARIABLES = ("STOPGAP_APP_ID", "STOPGAP_PRIVATE_KEY", "STOPGAP_PRIVATE_KEY_FILE")
 Fence = Callable[[], None]  # called before each write to GitHub; it raises if the job is no longer this worker's
@@ -74,7 +75,9 @@ class Settings:
     @property
     def web_url(self) -> str:
         parts = urlsplit(self.api_url)
-        return f"{parts.scheme}://{parts.netloc if parts.path == '/api/v3' else parts.netloc.removeprefix('api.')}"
+        if parts.path == "/api/v3":
+            return f"{parts.scheme}://{parts.netloc}"
+        return f"{parts.scheme}://{parts.netloc.removeprefix('api.')}"
 
     @property
     def enterprise(self) -> bool:
@@ -86,15 +89,17 @@ class Settings:
 
     @property
     def app(self) -> AppKey | None:
-        app_id, key, file = map(self._get, _APP_VARIABLES)
-        if not (app_id or key or file):
+        app_id = self._get("STOPGAP_APP_ID")
+        key = self._get("STOPGAP_PRIVATE_KEY")
+        file = self._get("STOPGAP_PRIVATE_KEY_FILE")
+        if not self.names_app:
             return None
         if not app_id:
             raise StopgapError("STOPGAP_APP_ID is not set. Set it to the App ID on the App's settings page.")
         if not (key or file):
             raise StopgapError("The App has no key. Set STOPGAP_PRIVATE_KEY or STOPGAP_PRIVATE_KEY_FILE.")
         try:
-            key = key or _path(file).read_text("utf-8-sig", errors="replace")
+            key = key or decode(_path(file).read_bytes())
         except OSError as error:
             raise StopgapError(
                 f"STOPGAP_PRIVATE_KEY_FILE cannot be read ({error.strerror}). Set it to the path of the .pem file."
@@ -114,9 +119,9 @@ class Settings:
     @property
     def jira(self) -> JiraAccess | None:
         """No message repeats a value: a credential may have been put in the wrong variable."""
-        url, email, token, repositories, projects = (
-            self._get(f"STOPGAP_JIRA_{name}") for name in ("URL", "EMAIL", "TOKEN", "REPOSITORIES", "PROJECTS")
-        )
+        url = self._get("STOPGAP_JIRA_URL")
+        email = self._get("STOPGAP_JIRA_EMAIL")
+        token = self._get("STOPGAP_JIRA_TOKEN")
         if not url or self.jira_is_off:
             return None
         match = re.fullmatch(r"(https?)://([\w-]+(?:\.[\w-]+)*|\[[0-9a-fA-F:]+\])(?::(\d{1,5}))?(?:/[\w./-]*)?", url)
@@ -134,15 +139,14 @@ class Settings:
             raise StopgapError(
                 "Jira Cloud takes an address and a token. Set STOPGAP_JIRA_EMAIL and STOPGAP_JIRA_TOKEN."
             )
-        names = tuple(repositories.lower().replace(",", " ").split())
+        names = _words(self._get("STOPGAP_JIRA_REPOSITORIES").lower())
         if not names or not all(re.fullmatch(r"[\w-]+/(?:\*|[\w.-]+)", name) for name in names):
             raise StopgapError(
                 "STOPGAP_JIRA_REPOSITORIES must list who may use Jira. Use a form like acme/widget,lab/*."
             )
         cloud = bool(email) or hosted or host == "api.atlassian.com"
-        return JiraAccess(
-            url.rstrip("/"), cloud, email, token, names, tuple(projects.upper().replace(",", " ").split())
-        )
+        projects = _words(self._get("STOPGAP_JIRA_PROJECTS").upper())
+        return JiraAccess(url.rstrip("/"), cloud, email, token, names, projects)
 
     @property
     def webhook_secret(self) -> str:
@@ -211,13 +215,24 @@ class Settings:
     @property
     def sweep_interval(self) -> timedelta:
         text = self._get("STOPGAP_SWEEP_INTERVAL") or "1d"
-        match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smhd]?)", text.lower())
-        seconds = float(match[1]) * {"m": 60, "h": 3600, "d": 86400}.get(match[2], 1) if match else 0
+        seconds = _seconds(text)
         if not 1 <= seconds <= 366 * 86400:
             raise StopgapError(
                 f"STOPGAP_SWEEP_INTERVAL is {text!r}. Give from one second to a year, such as 3600, 30m, 6h or 1d."
             )
         return timedelta(seconds=seconds)
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(",", " ").split())
+
+
+def _seconds(interval: str) -> float:
+    """0 for what is no interval."""
+    match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smhd]?)", interval.lower())
+    if not match:
+        return 0
+    return float(match[1]) * {"m": 60, "h": 3600, "d": 86400}.get(match[2], 1)
 
 
 def _pem(key: str) -> str:

@@ -1,6 +1,5 @@
 """A YAML file's bytes to plain values and their lines. What an editor or a paste did to it is read, or named."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from typing import Any
 import yaml
 
 from bot.config import ConfigError
+from bot.text import decode_yaml
 
 Keys = tuple[str | int, ...]
 _MAX_VALUES = 20_000  # aliases let a few lines stand for billions
@@ -40,9 +40,8 @@ def read_document(data: bytes, name: str, known: Callable[[Keys], list[str]]) ->
 
 
 def _decoded(data: bytes, name: str) -> str:
-    encoding = json.detect_encoding(data)  # YAML's rule is the same: by a BOM, or by where the zero bytes are
     try:
-        return data.decode(encoding)
+        return decode_yaml(data)
     except UnicodeDecodeError as error:
         line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
         fault = f"the byte 0x{error.object[error.start]:02X} is not {error.encoding.upper()}. Save the file as UTF-8."

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.results.records import BadReport, NotAReport, Outcome, Result, read_time
+from bot.text import read_text
 
 
 def read_gtest_json(data: bytes, name: str) -> tuple[list[Result], datetime | None, str]:
@@ -12,7 +13,7 @@ def read_gtest_json(data: bytes, name: str) -> tuple[list[Result], datetime | No
     if b'"testsuites"' not in data and b'"tests"' not in data[:100]:
         raise NotAReport(unknown)
     try:
-        root = json.loads(data.decode("utf-8-sig", errors="replace"), strict=False)
+        root = json.loads(read_text(data).text, strict=False)
     except (ValueError, RecursionError) as error:
         raise BadReport(f"{name} is truncated or not valid JSON ({error}). Give the whole file.") from None
     if "testsuites" not in root:

@@ -1,6 +1,5 @@
 """Named bytes to reports. A file is known by its content, and an archive is never unpacked to disk."""
 
-import codecs
 import hashlib
 import io
 import re
@@ -14,6 +13,7 @@ from bot.results.gtest import read_gtest_json
 from bot.results.junit import read_junit
 from bot.results.manifest import is_manifest, read_manifest
 from bot.results.records import BadReport, NotAReport, Report
+from bot.text import read_text
 
 MOST_BYTES = 50 * 2**20  # of one report or archive
 MOST_UNPACKED = 200 * 2**20  # of the reports in one archive
@@ -50,7 +50,7 @@ def _check_size(name: str, size: int) -> None:
 
 
 def _read(name: str, data: bytes, reading: Reading) -> None:
-    data = _as_written(data)
+    data = _as_written(name, data)
     first = data[:1]
     if not first:
         reading.empty.append(name)
@@ -66,11 +66,14 @@ def _read(name: str, data: bytes, reading: Reading) -> None:
         raise NotAReport(f"{name} is in an unknown format. Give JUnit XML, gtest JSON or a zip archive of those.")
 
 
-def _as_written(data: bytes) -> bytes:
+def _as_written(name: str, data: bytes) -> bytes:
     """PowerShell saves what a runner printed as UTF-16, whatever encoding the text declares."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return re.sub(r"\A\s*<\?xml[^>]{0,200}>", "", data.decode("utf-16", errors="replace")).strip().encode()
-    return data.removeprefix(codecs.BOM_UTF8).lstrip()
+    decoded = read_text(data)
+    if decoded.is_broken:
+        raise BadReport(f"{name} is truncated or not valid {decoded.marked_as}. Give the whole file.")
+    if decoded.is_wide:
+        return re.sub(r"\A\s*<\?xml[^>]{0,200}>", "", decoded.text).strip().encode()
+    return data.removeprefix(decoded.mark).lstrip()  # an XML parser heeds the declaration
 
 
 def _members(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:

@@ -11,20 +11,31 @@ _UNUSUAL = re.compile(rb'[^ -~]|["\\]')
 
 
 def patch_of(rewrite: Rewrite) -> bytes:
-    changed = ((path, change) for path, change in sorted(rewrite.files.items()) if change.before != change.after)
-    return b"".join(line for path, change in changed for line in _lines(path, change))
+    lines: list[bytes] = []
+    for path, change in sorted(rewrite.files.items()):
+        if change.before != change.after:
+            lines += [_header(path), *_hunks(change)]
+    return b"".join(lines)
 
 
-def _lines(path: str, change: FileChange) -> Iterator[bytes]:
+def _header(path: str) -> bytes:
     old, new = _quoted(f"a/{path}"), _quoted(f"b/{path}")
     end = b"\t\n" if " " in path else b"\n"  # or `patch` would end the name at the space
-    yield b"diff --git " + old + b" " + new + b"\n--- " + old + end + b"+++ " + new + end
-    before, after = (io.BytesIO(data).readlines() for data in (change.before, change.after))  # at line feeds only
+    return b"diff --git " + old + b" " + new + b"\n--- " + old + end + b"+++ " + new + end
+
+
+def _hunks(change: FileChange) -> Iterator[bytes]:
+    before = io.BytesIO(change.before).readlines()  # which splits at line feeds only
+    after = io.BytesIO(change.after).readlines()
     for line in list(difflib.diff_bytes(difflib.unified_diff, before, after))[2:]:
-        yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+        yield line
+        if not line.endswith(b"\n"):
+            yield b"\n\\ No newline at end of file\n"
 
 
 def _quoted(path: str) -> bytes:
     name = path.encode(errors="surrogateescape")
     escaped = _UNUSUAL.sub(lambda match: b"\\%03o" % match[0][0], name)
-    return name if escaped == name else b'"' + escaped + b'"'
+    if escaped == name:
+        return name
+    return b'"' + escaped + b'"'

@@ -1,6 +1,5 @@
 """Edits of a file's text, carried out on its bytes: the encoding, the line ends and all else stay as they are."""
 
-import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -9,8 +8,7 @@ from typing import NamedTuple
 
 from bot.errors import Refused
 from bot.syntax.edits import Edit
-
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+from bot.text import read_text
 
 
 class Obstacle(NamedTuple):
@@ -41,22 +39,20 @@ class Rewrite:
 
 def edited(data: bytes, edits: Iterable[Edit]) -> bytes:
     """Edits may repeat, and deletions may overlap. Any other overlap is a ValueError, as is broken UTF-16."""
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    encoding = _MARKS.get(mark, "utf-8")
-    try:
-        raw = data[len(mark) :].decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise
-        encoding, raw = "latin-1", data[len(mark) :].decode("latin-1")
+    decoded = read_text(data)
+    if decoded.is_broken:
+        raise UnicodeError(f"it is not valid {decoded.marked_as}")
+    raw = decoded.text
+    # Where each CRLF stands in the text that the edits index, in which it is one character.
     folded = [match.start() - count for count, match in enumerate(re.finditer("\r\n", raw))]
     pieces: list[str] = []
     done = 0
     for edit in in_order(edits):
-        start, end = (offset + bisect_left(folded, offset) for offset in (edit.start, edit.end))
+        start = edit.start + bisect_left(folded, edit.start)
+        end = edit.end + bisect_left(folded, edit.end)
         pieces += (raw[done:start], edit.text.replace("\n", _line_end(raw, start)))
         done = end
-    return mark + "".join([*pieces, raw[done:]]).encode(encoding)
+    return decoded.saved("".join([*pieces, raw[done:]]))
 
 
 def in_order(edits: Iterable[Edit]) -> list[Edit]:
@@ -74,7 +70,10 @@ def in_order(edits: Iterable[Edit]) -> list[Edit]:
 def _line_end(raw: str, offset: int) -> str:
     """That of the line at the offset, since a file may mix them."""
     feed = raw.find("\n", offset)
-    feed = raw.rfind("\n") if feed < 0 else feed
     if feed < 0:
-        return "\r" if "\r" in raw else "\n"
-    return "\r\n" if raw.endswith("\r", 0, feed) else "\n"
+        feed = raw.rfind("\n")
+    if feed < 0 and "\r" in raw:
+        return "\r"
+    if feed > 0 and raw[feed - 1] == "\r":
+        return "\r\n"
+    return "\n"

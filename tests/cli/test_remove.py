@@ -127,6 +127,9 @@ def test_a_stale_comment_goes_only_if_it_labels_nothing(code, remove, refused):
     assert "a.c:4: this comment names the macro" in refused()
 
 
+BROKEN = codecs.BOM_UTF16_LE + USE.encode("utf-16-le") + b"\x00\xd8"
+
+
 @pytest.mark.parametrize(
     ("files", "path", "why"),
     [
@@ -134,7 +137,7 @@ def test_a_stale_comment_goes_only_if_it_labels_nothing(code, remove, refused):
         ({"v/b.c": USE}, "src", "v/b.c:1: this site is outside PATH"),
         ({"b.c": f"// stopgap: ignore\n{USE}"}, "", "b.c:2: this site is silenced"),
         ({"a.cmake": "add_definitions(-DWORKAROUND_ISSUE_${n})\n"}, "", "a.cmake:1: a name is put together"),
-        ({"b.c": codecs.BOM_UTF16_LE + USE.encode("utf-16-le") + b"\x00\xd8"}, "", "b.c:1: its encoding is broken"),
+        ({"b.c": BROKEN}, "", "b.c:1: it was not scanned, and may use the macro: its encoding is broken"),
         ({"v/b.c": USE, ".github/stopgap.yml": "areas: {v: {}}"}, "", "v/b.c:1: this area uses the macro"),
     ],
 )

@@ -12,6 +12,8 @@ from bot.scan.files import find_sightings
 from bot.scan.markers import draft_markers, finish
 from bot.scan.vocabulary import Vocabulary
 from bot.syntax import limits
+from bot.syntax.limits import PastLimit
+from bot.text import read_text
 from tests.support.repos import macro
 from tests.support.samples import EXPECTED, FILES
 
@@ -42,6 +44,10 @@ def markers_in(path, data):
 @given(st.sampled_from(PATHS), TEXTS, st.binary(max_size=20), st.sampled_from([b"", codecs.BOM_UTF16_LE]))
 def test_whatever_the_bytes_ids_differ_and_each_site_is_on_a_line_of_the_file(path, text, noise, mark):
     data = mark + text.encode() + noise
+    if read_text(data).is_broken:
+        with pytest.raises(PastLimit, match="encoding is broken"):
+            markers_in(path, data)
+        return
     markers = markers_in(path, data)
     assert len({marker.id for marker in markers}) == len(markers)
     assert all(0 < site.line <= data.count(b"\n") + data.count(b"\r") + 1 for m in markers for site in m.sites)
