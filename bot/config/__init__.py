@@ -23,7 +23,8 @@ class ConfigError(StopgapError):
     """What is wrong with a config file. `line` is 1 for a fault of the whole file."""
 
     def __init__(self, name: str, line: int | None, fault: str) -> None:
-        super().__init__(f"{name}:{line}: {fault}" if line else f"{name}: {fault}")
+        place = f"{name}:{line}" if line else name
+        super().__init__(f"{place}: {fault}")
         self.line, self.fault = line or 1, fault
 
 
@@ -48,7 +49,9 @@ def pattern(source: str) -> Any:
     try:
         return re2.compile(source, options)
     except re2.error as error:
-        detail = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
+        detail = error.args[0]
+        if isinstance(detail, bytes):
+            detail = detail.decode(errors="replace")
         raise Invalid(f"is not an RE2 pattern ({detail}); RE2 has no look-around or back-references") from None
 
 
@@ -81,6 +84,12 @@ def _check_pattern(source: str, ref: str) -> None:
     for group in re.findall(r"\\(\d)", ref):
         if int(group) > groups:
             raise Invalid(f"uses \\{group}, but the pattern has {groups} group(s); add one in parentheses", "ref")
+
+
+def _check_path(path: str, key: str) -> None:
+    has_an_odd_part = {"", ".", "..", ".git"} & set(path.lower().split("/"))
+    if has_an_odd_part or re.search(r"[\\:]", path) or not path.isprintable():
+        raise Invalid(f"must be a path in the tree, such as deps/lib, not {path!r}", key)
 
 
 def _check_version_names(versions: "dict[str, Version]", *keys: str) -> None:
@@ -185,15 +194,10 @@ class Pin(_Strict):
         _check_repository(self.repo, "repo")
         if bool(self.file) == bool(self.submodule) or bool(self.file) != bool(self.pattern):
             raise Invalid("needs either `file` and `pattern`, or `submodule`")
-        path = self.file or self.submodule
-        if (
-            {"", ".", "..", ".git"} & set(path.lower().split("/"))
-            or re.search(r"[\\:]", path)
-            or not path.isprintable()
-        ):
-            fault = f"must be a path in the tree, such as deps/lib, not {path!r}"
-            raise Invalid(fault, "file" if self.file else "submodule")
-        if self.file:
+        if self.submodule:
+            _check_path(self.submodule, "submodule")
+        else:
+            _check_path(self.file, "file")
             _check_pattern(self.pattern, "")
             if not pattern(self.pattern).groups:
                 raise Invalid("needs parentheses around the commit or tag", "pattern")

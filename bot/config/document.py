@@ -27,7 +27,9 @@ def read_document(data: bytes, name: str, known: Callable[[Keys], list[str]]) ->
         if len(documents) > 1:
             fault = "a second document begins here. Delete the `---` above it, and merge the two."
             raise ConfigError(name, _line(documents[1]), fault)
-        return reader.plain(documents[0], ()) if documents else None, reader.lines
+        if not documents:
+            return None, reader.lines
+        return reader.plain(documents[0], ()), reader.lines
     except yaml.MarkedYAMLError as error:
         raise ConfigError(name, *_explain(error, text)) from None
     except yaml.reader.ReaderError as error:
@@ -52,6 +54,10 @@ def _line(node: yaml.Node) -> int:
     return int(node.start_mark.line) + 1
 
 
+def _line_at(mark: yaml.Mark | None) -> int | None:
+    return mark.line + 1 if mark else None
+
+
 def _look_alike(text: str) -> str | None:
     if space := _MISPLACED_SPACE.search(text):
         char = space[1] or space[2]
@@ -63,12 +69,12 @@ def _look_alike(text: str) -> str | None:
 
 def _explain(error: yaml.MarkedYAMLError, text: str) -> tuple[int, str]:
     lines, problem = text.splitlines(), str(error.problem)
-    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    line = _line_at(error.problem_mark) or 1
     if "'\\t'" in problem:
         return line, "not valid YAML (it has a tab). Use spaces."
     if "'`'" in problem:
         return line, "not valid YAML (it has a back-tick). Delete the code fence, or use single quotes."
-    for number in (line, error.context_mark.line + 1 if error.context_mark else line, line - 1):
+    for number in (line, _line_at(error.context_mark) or line, line - 1):
         if 0 < number <= len(lines) and (fault := _look_alike(lines[number - 1].partition("#")[0].strip(" "))):
             return number, fault
     if "alias" in f"{error.context} {problem}":
@@ -92,7 +98,9 @@ class _Reader:
         if isinstance(node, yaml.SequenceNode):
             return [self.plain(item, (*keys, index)) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.ScalarNode):
-            return None if node.tag.endswith(":null") else self._text(node)
+            if node.tag.endswith(":null"):
+                return None
+            return self._text(node)
         mapping = {}
         for key, (line, value_node) in self._entries(node).items():
             self.lines[*keys, key] = line
@@ -112,7 +120,8 @@ class _Reader:
             if not isinstance(key_node, yaml.ScalarNode):
                 raise ConfigError(self._name, _line(key_node), "a key must be plain text. Put it in quotes.")
             if key_node.tag.endswith(":merge"):
-                for source in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                sources = value.value if isinstance(value, yaml.SequenceNode) else [value]
+                for source in sources:
                     merged = self._entries(source) | merged
                     self._count(len(merged) + 1)
             elif (key := self._text(key_node)) in own:
@@ -123,7 +132,9 @@ class _Reader:
         return merged | own
 
     def _text(self, node: yaml.ScalarNode) -> str:
-        fault = None if node.style else _look_alike(node.value)
+        fault = None
+        if not node.style:  # in quotes, any character is meant
+            fault = _look_alike(node.value)
         if node.tag.startswith("!"):  # as in `- !keep/**`, which would be read as no text at all
             fault = f"a ! begins a YAML tag. {_QUOTE_IT}"
         if node.style == '"' and "\b" in node.value:

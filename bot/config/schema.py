@@ -3,11 +3,10 @@
 import json
 from typing import Any
 
-from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from bot import rulebook
-from bot.config import Config
+from bot.config.parse import CONFIG
 
 FILE = rulebook.RULES / "stopgap.schema.json"
 _EITHER = {
@@ -33,9 +32,11 @@ class _AsLoaded(GenerateJsonSchema):
 
     def default_schema(self, schema: Any) -> dict[str, Any]:
         """A key with no value means its default."""
-        inner, default = self.generate_inner(schema["schema"]), schema.get("default")
-        shown = {"default": default} if default and isinstance(default, int | str) else {}
-        return self.get_union_of_schemas([inner, {"type": "null"}]) | shown
+        found = self.get_union_of_schemas([self.generate_inner(schema["schema"]), {"type": "null"}])
+        default = schema.get("default")
+        if default and isinstance(default, int | str):
+            return found | {"default": default}
+        return found
 
     def dict_schema(self, schema: Any) -> dict[str, Any]:
         found = super().dict_schema(schema)
@@ -50,14 +51,17 @@ class _AsLoaded(GenerateJsonSchema):
 
 
 def generate() -> str:
-    root = TypeAdapter(Config).json_schema(schema_generator=_AsLoaded)
+    root = CONFIG.json_schema(schema_generator=_AsLoaded)
     notes = rulebook.load("config")
+    notes = notes | {"Config": notes["Area"] | notes["Config"]}  # the top level is an area too
     for name, section in {"Config": root, **root["$defs"]}.items():
         del section["title"]
         section.pop("description", None)  # a docstring, written for developers
         for key, entry in section["properties"].items():
-            note = (notes["Area"] | notes[name] if name == "Config" else notes[name])[key]
-            entry.update({"description": note} if isinstance(note, str) else note)
+            note = notes[name][key]
+            if isinstance(note, str):
+                note = {"description": note}
+            entry.update(note)
         if name in _EITHER:
             section["oneOf"] = [{"required": keys} for keys in _EITHER[name]]
     about = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "Stopgap's config"}

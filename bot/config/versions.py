@@ -1,6 +1,7 @@
 """Checks an entry of `versions`. A wrong value there would become a false proof."""
 
 import re
+from contextlib import suppress
 
 from packaging.version import InvalidVersion
 from packaging.version import Version as Release
@@ -40,10 +41,11 @@ def _is_a_formula(value: str) -> bool:
 
 
 def _check_minimum(minimum: str) -> None:
-    try:
-        Release(minimum if len(minimum) <= 40 else "")
-    except InvalidVersion:
-        raise Invalid("must be a version, such as 6.2 or 6.2.1", "minimum") from None
+    if len(minimum) <= 40:
+        with suppress(InvalidVersion):
+            Release(minimum)
+            return
+    raise Invalid("must be a version, such as 6.2 or 6.2.1", "minimum")
 
 
 def _check_file(version: Version) -> None:
