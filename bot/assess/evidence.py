@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.assess.platforms import Where, platform_key
 from bot.model import Marker, PlatformRuns, Ruling, RunSummary
-from bot.results.joining import Hit, Selector
+from bot.syntax.selectors import Hit, Selector
 from bot.results.records import Outcome, ReportEntry, Result
 
 _NAMED = 4  # platforms in a sentence

@@ -12,9 +12,9 @@ from bot.assess.platforms import Where, where_of
 from bot.git import GitError
 from bot.model import Marker, Scan
 from bot.results import joining
-from bot.results.joining import Selector
-from bot.rewrite.skips.lifts import located
-from bot.rewrite.skips.placeholders import is_placeholder
+from bot.syntax.selectors import Selector
+from bot.syntax.skips.cuts import located
+from bot.syntax.skips.placeholders import is_placeholder
 from bot.scan import Target
 from bot.syntax.conditions import last_word, of_branches, offset_of
 from bot.syntax.source import Source

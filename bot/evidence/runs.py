@@ -11,7 +11,7 @@ from bot.errors import StopgapError
 from bot.evidence.governed_tests import Finder
 from bot.model import Marker, RunSummary, Scan
 from bot.plan.run_summaries import kept
-from bot.results.joining import WORD, Hit, Selector
+from bot.syntax.selectors import WORD, Hit, Selector
 from bot.results.records import ReportEntry, Result
 from bot.scan import Target
 from bot.settings import Settings

@@ -5,7 +5,7 @@ import pytest
 from bot.evidence.governed_tests import Finder
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
-from bot.results.joining import WORD, by_filter
+from bot.syntax.selectors import WORD, by_filter
 from bot.results.records import Result
 from bot.settings import Settings
 

@@ -13,7 +13,7 @@ from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.rewrite.skips import lifted_where_safe
 from bot.rewrite.skips.filters import FilterPattern, filters, patterns
-from bot.rewrite.skips.lifts import located
+from bot.syntax.skips.cuts import located
 from bot.rewrite.switching import switched_off
 from bot.scan import Target
 from bot.scan.vocabulary import rule

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from bot.model import Marker
 from bot.rewrite.edits import CannotRewrite, Obstacle
 from bot.rewrite.skips import annotations, braces, cmake, gtest, javascript, lit, python
-from bot.rewrite.skips.leftovers import with_imports
-from bot.rewrite.skips.lifts import Cut, LocatedSkip, Unsafe, located
-from bot.rewrite.skips.placeholders import is_placeholder
+from bot.syntax.skips.leftovers import with_imports
+from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe, located
+from bot.syntax.skips.placeholders import is_placeholder
 from bot.rewrite.skips.tidy import edits_of
 from bot.syntax.edits import Edit
 from bot.syntax.source import Source

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.rewrite.skips import gtest
-from bot.rewrite.skips.directives import is_directive
-from bot.rewrite.skips.lifts import LocatedSkip
+from bot.languages.c.directives import is_directive
+from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
 
 # How each runner takes its filter.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot import rulebook
-from bot.rewrite.skips.lifts import Cut, LocatedSkip
+from bot.syntax.skips.cuts import Cut, LocatedSkip
 from bot.syntax import comments
 from bot.syntax.edits import Edit
 from bot.syntax.source import Source

@@ -2,8 +2,8 @@
 
 import re
 
-from bot.rewrite.skips.lifts import LocatedSkip, after
-from bot.rewrite.skips.python import line_at
+from bot.syntax.skips.cuts import LocatedSkip, after
+from bot.languages.python.rewriter import line_at
 from bot.syntax.braces import dotted_start, head_start
 from bot.syntax.source import Source
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bot.rewrite.skips.lifts import Cut, LocatedSkip, Range, Unsafe, items
+from bot.syntax.skips.cuts import Cut, LocatedSkip, Range, Unsafe, items
 from bot.syntax.source import Source
 
 PREFIX = "DISABLED_"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.rewrite.skips.lifts import Cut, LocatedSkip, item_at, items, without_items
+from bot.syntax.skips.cuts import Cut, LocatedSkip, item_at, items, without_items
 from bot.syntax.source import Source
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.rewrite.skips.effects import only_asks
-from bot.rewrite.skips.lifts import Cut, LocatedSkip, Range, Unsafe, after, before, items, remaining, without_items
+from bot.syntax.skips.effects import only_asks
+from bot.syntax.skips.cuts import Cut, LocatedSkip, Range, Unsafe, after, before, items, remaining, without_items
 from bot.syntax.source import Source
 
 _NAME = re.compile(r"(?<![\w.])(?<!->)(?<!::)[A-Za-z_]\w*")

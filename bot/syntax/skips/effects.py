@@ -2,7 +2,7 @@
 
 import re
 
-from bot.rewrite.skips.lifts import LocatedSkip, Unsafe
+from bot.syntax.skips.cuts import LocatedSkip, Unsafe
 from bot.syntax.source import Source
 
 _CHANGES = re.compile(r"(?<![=!<>])=(?![=>~])|<<=|>>=|\+\+|--|<-|[(,]\s*&\s*\w|\b(?:await|yield|new|delete|co_await)\b")

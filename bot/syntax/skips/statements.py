@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from bot.rewrite.skips.chains import Branch, Chain, with_branches
-from bot.rewrite.skips.directives import check_whole, is_directive, with_directives
-from bot.rewrite.skips.effects import check_arguments, check_condition
-from bot.rewrite.skips.leftovers import with_variables
-from bot.rewrite.skips.lifts import Cut, LocatedSkip, Unsafe, after, before, outermost, remaining
+from bot.syntax.skips.chains import Branch, Chain, with_branches
+from bot.languages.c.directives import check_whole, is_directive, with_directives
+from bot.syntax.skips.effects import check_arguments, check_condition
+from bot.syntax.skips.leftovers import with_variables
+from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe, after, before, outermost, remaining
 from bot.syntax.braces import dotted_start, head_start
 from bot.syntax.source import Source
 

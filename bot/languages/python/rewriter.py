@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.rewrite.skips.chains import Branch, Chain, with_branches
-from bot.rewrite.skips.effects import check_arguments, check_condition
-from bot.rewrite.skips.lifts import (
+from bot.syntax.skips.chains import Branch, Chain, with_branches
+from bot.syntax.skips.effects import check_arguments, check_condition
+from bot.syntax.skips.cuts import (
     Cut,
     LocatedSkip,
     Range,

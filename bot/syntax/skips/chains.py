@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.rewrite.skips.effects import check_condition
-from bot.rewrite.skips.lifts import Cut, LocatedSkip, Range, Unsafe, after, before, outermost, remaining
+from bot.syntax.skips.effects import check_condition
+from bot.syntax.skips.cuts import Cut, LocatedSkip, Range, Unsafe, after, before, outermost, remaining
 from bot.syntax.source import Source
 
 _LOG = re.compile(

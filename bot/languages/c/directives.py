@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from bot import rulebook
-from bot.rewrite.skips.lifts import Cut, Range, Unsafe, after, remaining
+from bot.syntax.skips.cuts import Cut, Range, Unsafe, after, remaining
 from bot.syntax.source import Source
 
 _DIRECTIVE = re.compile(r"^[ \t]*+(#)[ \t]*+(if|el|endif)", re.MULTILINE)

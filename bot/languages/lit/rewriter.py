@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.rewrite.skips.lifts import Cut, LocatedSkip, Unsafe
+from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe
 from bot.rewrite.skips.tidy import own_part
 from bot.syntax.source import Source, without_leader
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bot.rewrite.skips.effects import check_condition, only_asks
-from bot.rewrite.skips.lifts import Cut, LocatedSkip, Unsafe, item_at, items, without_items
+from bot.syntax.skips.effects import check_condition, only_asks
+from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe, item_at, items, without_items
 from bot.syntax.braces import call_end
 from bot.syntax.findings import Skip
 from bot.syntax.source import Source
