@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from bot.assess.platforms import Where, platform_key
 from bot.model import Marker, PlatformRuns, Ruling, RunSummary
-from bot.syntax.selectors import Hit, Selector
 from bot.results.records import Outcome, ReportEntry, Result
+from bot.syntax.selectors import Hit, Selector
 
 _NAMED = 4  # platforms in a sentence
 

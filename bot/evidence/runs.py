@@ -11,10 +11,10 @@ from bot.errors import StopgapError
 from bot.evidence.governed_tests import Finder
 from bot.model import Marker, RunSummary, Scan
 from bot.plan.run_summaries import kept
-from bot.syntax.selectors import WORD, Hit, Selector
 from bot.results.records import ReportEntry, Result
 from bot.scan import Target
 from bot.settings import Settings
+from bot.syntax.selectors import WORD, Hit, Selector
 
 if TYPE_CHECKING:
     from bot.store.evidence import EvidenceStore

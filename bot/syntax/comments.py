@@ -1,5 +1,6 @@
 """Which comments belong to a statement. Each answer is line numbers."""
 
+import re
 from collections.abc import Iterable
 
 from bot.syntax.limits import REACH
@@ -10,6 +11,11 @@ _MAX_BLOCK = 40  # lines in each direction
 
 def is_comment_line(source: Source, line: int) -> bool:
     return source.has_comment(line) and not source.code_on(line).strip()
+
+
+def is_decorator_line(source: Source, line: int) -> bool:
+    """`#[cfg(...)]` is none: it leaves the test out too, and has a comment of its own."""
+    return re.match(r"\s*(?:@\w|#\[(?!cfg\())", source.code_on(line)) is not None
 
 
 def block(source: Source, line: int, step: int) -> list[int]:
@@ -23,7 +29,9 @@ def block(source: Source, line: int, step: int) -> list[int]:
 
 def above(source: Source, line: int) -> list[int]:
     lines = block(source, line - 1, -1)
-    return lines[len(continuation(source, line - len(lines) - 1)) :] if lines else []
+    if not lines:
+        return []
+    return lines[len(continuation(source, line - len(lines) - 1)) :]
 
 
 def continuation(source: Source, line: int) -> list[int]:
@@ -50,7 +58,9 @@ def passage(source: Source, line: int) -> list[int]:
         return [line, *continuation(source, line)]
     lines = block(source, line - 1, -1) + block(source, line, 1)
     carried = continuation(source, lines[0] - 1)
-    return [lines[0] - 1, *carried] if line in carried else lines[len(carried) :]
+    if line in carried:
+        return [lines[0] - 1, *carried]
+    return lines[len(carried) :]
 
 
 def joined(lines: Iterable[str]) -> str:

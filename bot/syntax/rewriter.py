@@ -1,10 +1,52 @@
 """The part of a language that `remove` and `probe` need. What a language leaves out is refused."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from bot.syntax.findings import Skip
 from bot.syntax.macros.rewriter import MacroRewriter
+from bot.syntax.skips import annotations
+from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe
+from bot.syntax.skips.leftovers import Removed
+from bot.syntax.source import Range, Source
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """What the shared rewriting must know of a language's statements."""
+
+    is_indented: bool = False  # its blocks have no braces
+    has_named_arguments: bool = False  # `f(a=1)` assigns nothing
+    needs_semicolons: bool = False  # a line's end ends no statement
+    log_statement_end: str = "[;\n]"  # a pattern for what parts two statements that only log
+    semicolon_may_open_line: bool = False  # and then belongs to that line
+    conditions_need_brackets: bool = True
+    bodies_need_braces: bool = False
+    cases_fall_through: bool = True
+
+
+def _only_annotations(source: Source, located_skips: Sequence[LocatedSkip]) -> list[Cut]:
+    for located in located_skips:
+        if not located.skip.decorates:
+            raise Unsafe(located, "Stopgap cannot tell where a statement ends in this language")
+    return [annotations.whole(source, located) for located in located_skips]
+
+
+def _no_imports(source: Source, removed: Removed) -> Iterable[Cut]:
+    return ()
+
+
+def _no_body(source: Source, skip: Skip) -> Range | None:
+    return None
 
 
 @dataclass(frozen=True)
 class Rewriter:
+    # The code that goes with some skips of one file. Raises Unsafe.
+    cuts: Callable[[Source, Sequence[LocatedSkip]], list[Cut]] = _only_annotations
+    # The imports that only that code used.
+    unused_imports: Callable[[Source, Removed], Iterable[Cut]] = _no_imports
+    # The body of the test that a skip decorates, or stands directly in.
+    test_body: Callable[[Source, Skip], Range | None] = _no_body
+    grammar: Grammar = Grammar()
     macros: MacroRewriter = MacroRewriter()

@@ -1,2 +1,52 @@
+"""The part of a language that tells its test programs which tests to run. In doubt, a filter takes too many."""
+
+import re
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.syntax.skips.cuts import LocatedSkip
+from bot.syntax.source import Source
+
+
+@dataclass(frozen=True)
+class Program:
+    """One that runs tests, such as pytest."""
+
+    name: str  # as a probe prints it
+    usage: str  # how it takes its filter, which stands for `{}`
+    joined: Callable[[Sequence[str]], str]  # patterns to one filter
+    everything: str | None = None  # the pattern that takes every test
+    takes_arguments: bool = False  # its filter is several of them, already quoted for a shell
+
+    def command(self, filter: str) -> str:
+        if self.takes_arguments:
+            return self.usage.format(filter)
+        return self.usage.format(shlex.quote(filter))
+
+
+class FilterPattern(NamedTuple):
+    program: Program
+    text: str
+
+
+def _no_patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:
+    return []
+
+
+@dataclass(frozen=True)
 class Runner:
-    pass
+    programs: tuple[Program, ...] = ()
+    # The tests that lifting a skip sets free.
+    patterns: Callable[[Source, LocatedSkip], list[FilterPattern]] = _no_patterns
+
+
+def any_whole(patterns: Sequence[str]) -> str:
+    """The regular expression for a name that is one of these."""
+    return f"^({'|'.join(patterns)})$"
+
+
+def escaped(text: str) -> str:
+    """Only what every dialect of regular expression lets be escaped."""
+    return re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", text)

@@ -3,11 +3,12 @@
 import pytest
 
 from bot.evidence.governed_tests import Finder
+from bot.evidence.reproducers import by_filter
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
-from bot.syntax.selectors import WORD, by_filter
 from bot.results.records import Result
 from bot.settings import Settings
+from bot.syntax.selectors import WORD
 
 
 @pytest.fixture

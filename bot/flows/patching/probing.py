@@ -12,12 +12,13 @@ from bot.model import Marker, Scan
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.rewrite.skips import lifted_where_safe
-from bot.rewrite.skips.filters import FilterPattern, filters, patterns
-from bot.syntax.skips.cuts import located
+from bot.rewrite.skips.filters import filters, patterns
+from bot.rewrite.skips.located_skips import locate
 from bot.rewrite.switching import switched_off
 from bot.scan import Target
 from bot.scan.vocabulary import rule
 from bot.syntax.limits import PastLimit
+from bot.syntax.runner import FilterPattern
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,8 @@ def _rewritten(draft: FileDraft, markers: Sequence[Marker], left: dict[str, Obst
         edits, staying = lifted_where_safe(source, skips)
         left |= staying
         draft.apply(edits)
-        lifts = (lift for lift in located(source, skips)[0] if lift.marker.id not in staying)
-        found = [pattern for lift in lifts for pattern in patterns(source, lift)]
+        located_skips = (located for located in locate(source, skips)[0] if located.marker.id not in staying)
+        found = [pattern for located in located_skips for pattern in patterns(source, located)]
     for marker in markers:
         if marker.is_macro:
             draft.apply(switched_off(draft.source, marker.name))

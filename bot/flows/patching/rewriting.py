@@ -122,10 +122,10 @@ def _in_area(target: Target, area: str, seen: list[MacroOccurrence]) -> list[Mac
 def _out_of_reach(target: Target, marker: Marker, seen: list[MacroOccurrence], areas: set[str]) -> Iterator[Obstacle]:
     """`areas` are those from which the name is being removed."""
     shown = {(site.path, site.line) for site in marker.sites}
-    located = [(one, target.config.area_of(one.site.path).strip("/")) for one in seen]
-    defining = {area for one, area in located if one.site.role == "definition"}
-    sets_it = any(one.usage.sets for one, area in located if area == marker.area)
-    for one, area in located:
+    locate = [(one, target.config.area_of(one.site.path).strip("/")) for one in seen]
+    defining = {area for one, area in locate if one.site.role == "definition"}
+    sets_it = any(one.usage.sets for one, area in locate if area == marker.area)
+    for one, area in locate:
         if area != marker.area:
             depends = sets_it and area not in defining | areas and not one.is_stem
             why = "this area uses the macro and does not define it; remove it here first" if depends else ""

@@ -5,14 +5,10 @@ import re
 from collections.abc import Sequence
 
 from bot import rulebook
-from bot.syntax.skips.cuts import Cut, Range, Unsafe, after, remaining
-from bot.syntax.source import Source
+from bot.syntax.skips.cuts import Cut, Unsafe, remaining
+from bot.syntax.source import Range, Source
 
 _DIRECTIVE = re.compile(r"^[ \t]*+(#)[ \t]*+(if|el|endif)", re.MULTILINE)
-
-
-def is_directive(source: Source, offset: int) -> bool:
-    return _name(source) == "c" and source.code.startswith("#", after(source, source.statement(offset)[0]))
 
 
 def with_directives(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
@@ -28,7 +24,7 @@ def _of_group(source: Source, lines: list[Range], cuts: list[Cut]) -> list[Cut]:
     bodies = [(head[1], following[0]) for head, following in itertools.pairwise(lines)]
     empty = [not remaining(source, *body, cuts).strip() for body in bodies]
     if all(empty):
-        return [Cut(lines[0][0], lines[-1][1], cuts[0].lift)]
+        return [Cut(lines[0][0], lines[-1][1], cuts[0].located)]
     for index, (start, end) in enumerate(bodies):
         own = [cut for cut in cuts if start <= cut.start < end]
         others = "".join(remaining(source, *body, cuts) for body in bodies)
@@ -37,11 +33,9 @@ def _of_group(source: Source, lines: list[Range], cuts: list[Cut]) -> list[Cut]:
         # The skip stood in for the other branch. Left empty, the test would pass without having run.
         has_else = re.match(r"#\s*else\b", source.code[slice(*lines[-2])])
         if len(bodies) > 2 or not has_else or not _names_only_defects(source.code[slice(*lines[0])]):
-            raise Unsafe(own[0].lift, "the test is in another branch of its `#if`, and may not compile in this one")
-        lift = own[0].lift
-        return [Cut(*line, lift, "piece") for line in lines] + [
-            Cut(lines[index][0], lines[index + 1][1], lift, "piece")
-        ]
+            raise Unsafe(own[0].located, "the test is in another branch of its `#if`, and may not compile in this one")
+        emptied = (lines[index][0], lines[index + 1][1])
+        return [Cut(*span, own[0].located, "piece") for span in (*lines, emptied)]
     return []
 
 
@@ -58,21 +52,19 @@ def check_whole(source: Source, cut: Cut) -> None:
         return
     for lines in source.once(_groups):
         if len({cut.start <= start < cut.end for start, _ in lines}) > 1:
-            raise Unsafe(cut.lift, "an `#if` runs through the statement around it")
+            raise Unsafe(cut.located, "an `#if` runs through the statement around it")
 
 
 def _groups(source: Source) -> list[list[Range]]:
     """The lines from each `#if` to its `#endif`, inner groups first."""
-    groups, stack = [], list[list[Range]]()
+    groups = []
+    stack: list[list[Range]] = []
     for match in _DIRECTIVE.finditer(source.code):
         if match[2] == "if":
             stack.append([])
         if stack:
             end = source.statement(match.start())[1]
             stack[-1].append((match.start(1), match.start() + len(source.code[match.start() : end].rstrip())))
-            groups += [stack.pop()] if match[2] == "endif" else []
+            if match[2] == "endif":
+                groups.append(stack.pop())
     return groups
-
-
-def _name(source: Source) -> str:
-    return str(vars(source.language)["package"]).rpartition(".")[2]

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bot.syntax.skips.cuts import Cut, LocatedSkip, Range, Unsafe, items
-from bot.syntax.source import Source
+from bot.syntax.positions import items
+from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe
+from bot.syntax.source import Range, Source
 
 PREFIX = "DISABLED_"
 
@@ -16,6 +17,11 @@ class Declaration(NamedTuple):
     end: int
     arguments: list[Range]
     words: list[str]
+
+    @property
+    def suite_index(self) -> int:
+        """Which of its arguments names the suite. An instantiation begins with a prefix."""
+        return 1 if "INSTANTIATE" in self.macro else 0
 
 
 def declarations(source: Source) -> list[Declaration]:
@@ -32,35 +38,38 @@ def declaration_at(source: Source, offset: int) -> Declaration | None:
     return next((found for found in source.once(declarations) if found.start <= offset < found.end), None)
 
 
-def cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
+def cuts(source: Source, located_skips: Sequence[LocatedSkip]) -> list[Cut]:
     made = []
-    for lift in lifts:
-        own = declaration_at(source, lift.skip.start)
-        for start in _places(source, own, lift, lifts) if own else [lift.skip.start]:
-            made.append(Cut(start, start + len(PREFIX), lift, "exact"))
+    for located in located_skips:
+        if own := declaration_at(source, located.skip.start):
+            starts, edges = list(_places(source, own, located, located_skips)), [own.start, own.end]
+        else:
+            starts, edges = [located.skip.start], [located.skip.end]
+        made += [Cut(start, start + len(PREFIX), located, "exact") for start in starts]
         # An empty piece at each end finds the comments above and beside it.
-        made += [Cut(at, at, lift, "piece") for at in ((own.start, own.end) if own else (lift.skip.end,))]
+        made += [Cut(at, at, located, "piece") for at in edges]
     return made
 
 
-def _places(source: Source, own: Declaration, lift: LocatedSkip, lifts: Sequence[LocatedSkip]) -> Iterator[int]:
+def _places(
+    source: Source, own: Declaration, located: LocatedSkip, located_skips: Sequence[LocatedSkip]
+) -> Iterator[int]:
     others = [other for other in source.once(declarations) if other is not own]
     plain = [word.removeprefix(PREFIX) for word in own.words[:2]]
     if any(
         other.macro == own.macro and other.words[:2] == plain for other in others if _is_built_with(source, own, other)
     ):
-        raise Unsafe(lift, f"there is already a test of that name without {PREFIX}")
+        raise Unsafe(located, f"there is already a test of that name without {PREFIX}")
     for index, (word, (start, _)) in enumerate(zip(own.words, own.arguments, strict=True)):
         if not word.startswith(PREFIX):
             continue
         yield start
-        is_suite = index == ("INSTANTIATE" in own.macro)
-        if is_suite and own.macro != "TEST":
-            yield from _fixture(source, word, lift, lifts)
+        if index == own.suite_index and own.macro != "TEST":
+            yield from _fixture(source, word, located, located_skips)
         elif index:  # a typed test is named again where it is registered, and a friend where it is let in
             for other in others:
-                names_it = other.macro != own.macro and other.words[0] == own.words[0] and word in other.words
-                yield from [other.arguments[other.words.index(word)][0]] if names_it else []
+                if other.macro != own.macro and other.words[0] == own.words[0] and word in other.words:
+                    yield other.arguments[other.words.index(word)][0]
 
 
 def _is_built_with(source: Source, one: Declaration, other: Declaration) -> bool:
@@ -68,12 +77,12 @@ def _is_built_with(source: Source, one: Declaration, other: Declaration) -> bool
     return not re.search(r"#\s*el(?:se|if)", between)
 
 
-def _fixture(source: Source, name: str, lift: LocatedSkip, lifts: Sequence[LocatedSkip]) -> list[int]:
+def _fixture(source: Source, name: str, located: LocatedSkip, located_skips: Sequence[LocatedSkip]) -> list[int]:
     """The suite's name is a class's, so it changes everywhere or nowhere."""
     word, plain = re.escape(name), re.escape(name.removeprefix(PREFIX))
     if not re.search(rf"\b(?:class|struct|using)\s+{word}\b", source.code) or re.search(rf"\b{plain}\b", source.code):
-        raise Unsafe(lift, "its fixture is defined in another file, or the new name is taken")
+        raise Unsafe(located, "its fixture is defined in another file, or the new name is taken")
     for other in source.once(declarations):
-        if name in other.words and not any(other.start <= one.skip.start < other.end for one in lifts):
-            raise Unsafe(lift, "its fixture's name disables other tests too, which must be lifted with it")
+        if name in other.words and not any(other.start <= one.skip.start < other.end for one in located_skips):
+            raise Unsafe(located, "its fixture's name disables other tests too, which must be lifted with it")
     return [match.start() for match in re.finditer(rf"\b{word}\b", source.code)]

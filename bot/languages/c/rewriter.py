@@ -1,4 +1,30 @@
-from bot.languages.c.macros import MACROS
-from bot.syntax.rewriter import Rewriter
+"""Takes out skip macros and DISABLED_ names, with the directives and variables that only they needed."""
 
-REWRITER = Rewriter(macros=MACROS)
+from collections.abc import Sequence
+
+from bot.languages.c import gtest
+from bot.languages.c.directives import check_whole, with_directives
+from bot.languages.c.macros import MACROS
+from bot.syntax.rewriter import Grammar, Rewriter
+from bot.syntax.skips import leftovers, statements
+from bot.syntax.skips.cuts import Cut, LocatedSkip
+from bot.syntax.skips.placeholders import braced_body
+from bot.syntax.source import Source
+
+
+def _cuts(source: Source, located_skips: Sequence[LocatedSkip]) -> list[Cut]:
+    names = [located for located in located_skips if located.skip.name == gtest.PREFIX]
+    calls = [located for located in located_skips if located.skip.name != gtest.PREFIX]
+    made = statements.cuts(source, calls, with_directives=with_directives, with_variables=_with_variables)
+    for cut in made:
+        check_whole(source, cut)
+    return gtest.cuts(source, names) + made
+
+
+def _with_variables(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
+    return leftovers.with_variables(source, cuts, leftovers.local_variable)
+
+
+REWRITER = Rewriter(
+    cuts=_cuts, test_body=braced_body, grammar=Grammar(needs_semicolons=True, log_statement_end=";"), macros=MACROS
+)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from bot.syntax import conditions, flags, guarded
 from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage, truth
@@ -22,6 +23,12 @@ _COMMAND = re.compile(r"\b(\w++)[ \t]*\(")
 _OPENS = re.compile(r"(?i)\s*(?:else)?if\s*\(")
 _IF_OR_ENDIF = re.compile(r"(?im)^[ \t]*+(if|endif)[ \t]*\(")
 _READERS = frozenset(["if", "elseif", "else", "endif", "while", "message", "unset", "mark_as_advanced"])
+
+
+class Command(NamedTuple):
+    name: str  # in lower case
+    opening: int  # where its arguments start
+    closing: int  # where they end
 
 
 def usage(source: Source, start: int, end: int) -> Usage:
@@ -63,7 +70,7 @@ def skips(source: Source) -> Iterator[Skip]:
 
 def guard(source: Source, offset: int, floor: int) -> Guard | None:
     commands, depth = source.once(all_commands), 0
-    index = bisect_right(commands, offset, key=lambda command: command[1])
+    index = bisect_right(commands, offset, key=lambda command: command.opening)
     for name, opening, closing in reversed(commands[max(index - 100, 0) : index]):
         if not depth and name in ("if", "elseif", "else") and closing < offset:
             return Guard(source.bounds(source.line_of(opening))[0], closing + 1)
@@ -76,10 +83,12 @@ def _arguments(source: Source, start: int, end: int) -> list[str]:
     return [source.text[slice(*match.span())].strip('"\n') for match in islice(matches, 200)]
 
 
-def command_at(source: Source, offset: int) -> tuple[str, int, int]:
+def command_at(source: Source, offset: int) -> Command:
     commands = source.once(all_commands)
-    index = bisect_right(commands, offset, key=lambda command: command[1]) - 1
-    return commands[index] if index >= 0 and offset < commands[index][2] else ("", offset, offset)
+    index = bisect_right(commands, offset, key=lambda command: command.opening) - 1
+    if index >= 0 and offset < commands[index].closing:
+        return commands[index]
+    return Command("", offset, offset)
 
 
 def command_start(source: Source, name: str, opening: int) -> int:
@@ -87,12 +96,11 @@ def command_start(source: Source, name: str, opening: int) -> int:
     return opening - 1 - (len(before) - len(before.rstrip())) - len(name)
 
 
-def all_commands(source: Source) -> list[tuple[str, int, int]]:
-    """Each command's name, and where its arguments start and end."""
+def all_commands(source: Source) -> list[Command]:
     commands, position = [], 0
     while match := _COMMAND.search(source.code, position):
         position = source.closing(match.end() - 1)
-        commands.append((match[1].lower(), match.end(), position - 1))
+        commands.append(Command(match[1].lower(), match.end(), position - 1))
     return commands
 
 

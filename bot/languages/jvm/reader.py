@@ -43,7 +43,7 @@ def _switched_off(source: Source, start: int, end: int) -> Iterator[Skip]:
     """TestNG's `@Test(enabled = false)`."""
     value = re.compile(r"\s*=\s*false\b").match(source.code, end)
     opening = source.inside(start) if value else None
-    if value and opening and source.code.endswith("@Test", 0, opening):
+    if value and opening and source.code.endswith("@Test(", 0, opening + 1):
         test = _next_declaration(source, source.closing(opening))
         yield Skip("enabled=false", start, value.end(), test, lead=opening - len("@Test"), decorates=True)
 

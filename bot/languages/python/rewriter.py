@@ -1,136 +1,154 @@
-"""Python's decorators, calls and marks. Like the scan, it goes by indentation, so any version of Python will do."""
+"""Python's decorators, calls and marks. It edits the text, so any version of Python will do."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from bot.syntax.skips.chains import Branch, Chain, with_branches
-from bot.syntax.skips.effects import check_arguments, check_condition
-from bot.syntax.skips.cuts import (
-    Cut,
-    LocatedSkip,
-    Range,
-    Unsafe,
-    after,
-    before,
-    item_at,
-    items,
-    outermost,
-    remaining,
-    without_items,
-)
+from bot.languages.python.lines import Line, if_chains, line_at, logical_lines
 from bot.syntax.braces import dotted_start
-from bot.syntax.source import Source
+from bot.syntax.findings import Skip
+from bot.syntax.positions import after, item_at, items
+from bot.syntax.rewriter import Grammar, Rewriter
+from bot.syntax.skips.chains import with_branches
+from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe, outermost, remaining, without_items
+from bot.syntax.skips.effects import check_arguments, check_condition
+from bot.syntax.skips.leftovers import Removed, without_names
+from bot.syntax.source import Range, Source
 
-_HEAD = re.compile(r"(?:async\s+)?(if|elif|else|for|while|try|except|finally|with|def|class|case(?=.*:$))\b")
 _APPLIES = r"[\w.]+\.(?:applymarker|add_marker|append)\("
 _MARKS = re.compile(r"\b(?:marks|pytestmark)\s*(?::[^=\n]+)?\+?=\s*$")
 _NO_MARK = r"(?:\(\)|\[\])"
 
 
-class Line(NamedTuple):
-    """A logical line. If it opens a block, `colon` is where its head ends and `last` where the block does."""
-
-    start: int
-    end: int
-    indent: int
-    keyword: str = ""
-    colon: int = 0
-    last: int = 0
-
-
-def cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
+def _cuts(source: Source, located_skips: Sequence[LocatedSkip]) -> list[Cut]:
     made: list[Cut] = []
     marks: dict[Range, LocatedSkip] = {}
-    for lift in lifts:
-        start, end = dotted_start(source, lift.skip.start), lift.skip.end
+    for located in located_skips:
+        start, end = dotted_start(source, located.skip.start), located.skip.end
         line = line_at(source, start)
-        if lift.skip.decorates and line.end == end:
-            made.append(Cut(line.start, end, lift, "piece"))
-        elif statement := _statement(source, line, start, end, lift):
+        if located.skip.decorates and line.end == end:
+            made.append(Cut(line.start, end, located, "piece"))
+        elif statement := _statement(source, line, start, end, located):
             made.append(statement)
         else:
-            marks[_with_choice(source, start, end, lift)] = lift
-    made = with_branches(source, source.once(_chains), made + _marks(source, marks))
+            marks[_with_choice(source, start, end, located)] = located
+    made = with_branches(source, source.once(if_chains), made + _marks(source, marks))
     return made + _fillers(source, made)
 
 
-def _statement(source: Source, line: Line, start: int, end: int, lift: LocatedSkip) -> Cut | None:
+def _statement(source: Source, line: Line, start: int, end: int, located: LocatedSkip) -> Cut | None:
+    """None if the skip is only a part of its statement."""
     first = after(source, line.colon) if line.keyword else line.start
-    lead, rest = source.code[first:start].strip(), "".join(source.code[end : line.end].split())
-    following = line_at(source, after(source, line.end))
-    is_next = following.start > line.start and following.indent == line.indent and not line.keyword
+    lead = source.code[first:start].strip()
+    rest = "".join(source.code[end : line.end].split())
     if start < first or ";" in lead:
         return None
+    imports = located.skip.name.endswith("importorskip")
+    following = _next_in_block(source, line)
     if lead in ("", "raise", "return") and (not rest or (lead == "raise" and rest.startswith("from"))):
-        if not lift.skip.name.endswith("importorskip"):
-            check_arguments(source, lift)
+        if not imports:
+            check_arguments(source, located)
         # With the skip gone, a `return` after it would let the test pass without having run.
-        returns = lift.always and is_next and source.code[following.start : following.end] == "return"
-        return Cut(first, following.end if returns else line.end, lift, always=lift.always)
+        if located.always and following and source.code[following.start : following.end] == "return":
+            return Cut(first, following.end, located, always=True)
+        return Cut(first, line.end, located, always=located.always)
     if re.fullmatch(_APPLIES, lead) and rest in (")", ",)"):
-        return Cut(first, line.end, lift)
-    name = re.fullmatch(r"(\w+)\s*=", lead) if not rest else None
-    if name and lift.skip.name.endswith("importorskip"):
-        module = re.compile(r"""[\w.]+\(\s*["']([\w.]+)["']\s*[,)]""").match(source.text, start)
-        alias = "" if module and module[1] == name[1] else f" as {name[1]}"
-        return Cut(first, end, lift, "piece", f"import {module[1]}{alias}") if module else None
-    if name and is_next and re.fullmatch(rf"{_APPLIES}{name[1]}\)", source.code[following.start : following.end]):
-        later = re.compile(rf"(?<![\w.]){name[1]}\b(\s*=(?!=))?").search(source.code, following.end)
-        return Cut(first, following.end, lift) if not later or later[1] else None
+        return Cut(first, line.end, located)
+    name = re.fullmatch(r"(\w+)\s*=", lead)
+    if rest or not name:
+        return None
+    if imports and (plain := _plain_import(source, start, name[1])):
+        return Cut(first, end, located, "piece", plain)
+    if not imports and following and _is_only_applied(source, name[1], following):
+        return Cut(first, following.end, located)
     return None
 
 
-def _with_choice(source: Source, start: int, end: int, lift: LocatedSkip) -> Range:
+def _next_in_block(source: Source, line: Line) -> Line | None:
+    following = line_at(source, after(source, line.end))
+    if following.start > line.start and following.indent == line.indent and not line.keyword:
+        return following
+    return None
+
+
+def _plain_import(source: Source, start: int, name: str) -> str | None:
+    """What takes the place of `name = pytest.importorskip("module")`."""
+    module = re.compile(r"""[\w.]+\(\s*["']([\w.]+)["']\s*[,)]""").match(source.text, start)
+    if not module:
+        return None
+    if module[1] == name:
+        return f"import {name}"
+    return f"import {module[1]} as {name}"
+
+
+def _is_only_applied(source: Source, name: str, line: Line) -> bool:
+    """Whether the line applies the mark of that name, and nothing reads the name afterwards."""
+    if not re.fullmatch(rf"{_APPLIES}{name}\)", source.code[line.start : line.end]):
+        return False
+    later = re.compile(rf"(?<![\w.]){name}\b(\s*=(?!=))?").search(source.code, line.end)
+    return not later or later[1] is not None
+
+
+def _with_choice(source: Source, start: int, end: int, located: LocatedSkip) -> Range:
     """A mark with the rest of `mark if slow else ()`."""
-    opening = source.inside(start)
-    first, last = item_at(source, opening, start) if opening is not None else line_at(source, start)[:2]
-    first += len(named[0]) if (named := re.match(r"\w+\s*=\s*", source.code[first:start])) else 0
+    first, last = _item_around(source, start)
+    if named := re.match(r"\w+\s*=\s*", source.code[first:start]):
+        first += len(named[0])
     lead, rest = source.code[first:start], source.code[end:last]
-    if (not lead and re.fullmatch(rf"(?s)\s+if\b.*\belse\s*{_NO_MARK}", rest)) or (
-        not rest and re.fullmatch(rf"(?s){_NO_MARK}\s*if\b.*\belse\s+", lead)
-    ):
-        check_condition(source, *((end, last) if rest else (first, start)), lift)
+    if not lead and re.fullmatch(rf"(?s)\s+if\b.*\belse\s*{_NO_MARK}", rest):
+        check_condition(source, end, last, located)
+        return first, last
+    if not rest and re.fullmatch(rf"(?s){_NO_MARK}\s*if\b.*\belse\s+", lead):
+        check_condition(source, first, start, located)
         return first, last
     return start, end
+
+
+def _item_around(source: Source, offset: int) -> Range:
+    """The item of a list that the offset is in, or else its statement."""
+    opening = source.inside(offset)
+    if opening is not None:
+        return item_at(source, opening, offset)
+    line = line_at(source, offset)
+    return line.start, line.end
 
 
 def _marks(source: Source, marks: dict[Range, LocatedSkip]) -> list[Cut]:
     """Marks among a parameter's or a module's. A list that loses them all goes too."""
     made: list[Cut] = []
     lists: dict[int, dict[Range, LocatedSkip]] = {}
-    for (start, end), lift in marks.items():
-        opening, line = source.inside(start), line_at(source, start)
+    for (start, end), located in marks.items():
+        opening = source.inside(start)
         named = _MARKS.search(source.before(start))
-        item = item_at(source, opening, start) if opening is not None else line[:2]
+        item = _item_around(source, start)
         if named and item == (start - len(named[0]), end):
             if opening is not None:
-                made += without_items(source, items(source, opening), {item: lift})
+                made += without_items(source, items(source, opening), {item: located})
             elif named[0].startswith("pytestmark") and len(re.findall(r"\bpytestmark\b(?!\s*=)", source.code)) == 0:
-                made.append(Cut(*item, lift))
+                made.append(Cut(*item, located))
             else:
-                made.append(Cut(start, end, lift, "piece", "[]"))
+                made.append(Cut(start, end, located, "piece", "[]"))
         elif opening is not None and item == (start, end) and not re.search(r"[\w)\]]$", source.before(opening)):
-            lists.setdefault(opening, {})[item] = lift
+            lists.setdefault(opening, {})[item] = located
         else:
-            raise Unsafe(lift, "it is a value that other code uses")
+            raise Unsafe(located, "it is a value that other code uses")
     emptied = {}
     for opening, gone in lists.items():
-        lift, every = next(iter(gone.values())), items(source, opening)
+        located, every = next(iter(gone.values())), items(source, opening)
         if len(gone) == len(every):
-            emptied[_with_choice(source, opening, source.closing(opening), lift)] = lift
+            emptied[_with_choice(source, opening, source.closing(opening), located)] = located
         elif _MARKS.search(source.before(opening)):
             made += without_items(source, every, gone)
         else:
-            raise Unsafe(lift, "it is a value that other code uses")
-    return made + (_marks(source, emptied) if emptied else [])
+            raise Unsafe(located, "it is a value that other code uses")
+    if emptied:
+        made += _marks(source, emptied)
+    return made
 
 
 def _fillers(source: Source, made: list[Cut]) -> list[Cut]:
     """`pass` for each block that stays with nothing in it."""
     fillers = []
-    for line in source.once(_lines):
+    for line in source.once(logical_lines):
         own = [cut for cut in made if line.keyword and line.colon <= cut.start < line.last]
         if not own or any(cut.start <= line.colon - 1 < cut.end for cut in made):
             continue
@@ -138,10 +156,10 @@ def _fillers(source: Source, made: list[Cut]) -> list[Cut]:
         depth = source.indent_of(source.line_of(first))
         ending = [cut for cut in outermost(own) if cut.always and source.indent_of(source.line_of(cut.start)) == depth]
         if ending and line.keyword in ("except", "case"):
-            raise Unsafe(ending[0].lift, f"without it, the `{line.keyword}` would let the test pass untried")
+            raise Unsafe(ending[0].located, f"without it, the `{line.keyword}` would let the test pass untried")
         if not remaining(source, line.colon, line.last, own).strip() and not any(cut.text for cut in own):
             if ending and _overrides(source, line):
-                raise Unsafe(ending[0].lift, "it is all of a method that may override a test; delete the method")
+                raise Unsafe(ending[0].located, "it is all of a method that may override a test; delete the method")
             whole = max((cut for cut in own if cut.start == first), key=lambda cut: cut.end)
             made.remove(whole)
             fillers.append(whole._replace(text="pass"))
@@ -150,51 +168,38 @@ def _fillers(source: Source, made: list[Cut]) -> list[Cut]:
 
 def _overrides(source: Source, line: Line) -> bool:
     """With `pass` in it, such a method would pass in place of the test."""
-    around = [head for head in source.once(_lines) if head.start < line.start < head.last]
+    around = [head for head in source.once(logical_lines) if head.start < line.start < head.last]
     bases = around and re.match(r"class \w+\(([^)]+)\)", source.code[around[-1].start : around[-1].end])
     return line.keyword == "def" and bool(bases and not re.fullmatch(r"object|[\w.]*TestCase", bases[1]))
 
 
-def line_at(source: Source, offset: int) -> Line:
-    lines = source.once(_lines)
-    return lines[max(bisect_right(lines, offset, key=lambda line: line.start) - 1, 0)]
+def _test_body(source: Source, skip: Skip) -> Range | None:
+    body = skip.scope.body
+    if body <= 0:
+        return None
+    return body, line_at(source, body - 1).last
 
 
-def _lines(source: Source) -> list[Line]:
-    lines, start, code = list[Line](), after(source, 0), source.code
-    for match in re.finditer(r"(?<!\\)\n|\Z", code):
-        at = match.start()
-        if at > start and source.inside(at) is None and not source.span_at(at):
-            lines.append(_line(source, start, before(source, at)))
-            start = after(source, at)
-    heads: list[int] = []
-    for index, line in enumerate([*lines, Line(0, 0, -1)]):
-        while heads and lines[heads[-1]].indent >= line.indent:
-            head = heads.pop()
-            lines[head] = lines[head]._replace(last=lines[index - 1].end)
-        heads += [index] if line.keyword else []
-    return lines
+def _unused_imports(source: Source, removed: Removed) -> Iterator[Cut]:
+    if not re.fullmatch(r"test_.*|.*_test\.py", source.path.rpartition("/")[2]):
+        return  # other modules may import the name from this one
+    for match in re.finditer(r"(?m)^(?:from [\w.]+ )?import (?:(\()|([\w, ]+?)(?= *$))", source.code):
+        if not match[0].startswith("from") and match[2] not in ("pytest", "unittest", "sys", "os", "platform"):
+            continue  # another module may be imported for what that does
+        if match[1]:
+            statement = (match.start(), source.closing(match.start(1)))
+            yield from without_names(source, statement, items(source, match.start(1)), removed)
+        else:
+            yield from without_names(source, match.span(), _words(source, *match.span(2)), removed)
 
 
-def _line(source: Source, start: int, end: int) -> Line:
-    line = Line(start, end, source.indent_of(source.line_of(start)))
-    head = _HEAD.match(source.code, start, end)
-    colons = (match.end() for match in re.compile(":(?!=)").finditer(source.code, start, end if head else start))
-    colon = next((at for at in colons if source.inside(at - 1) is None), 0)
-    return line._replace(keyword=head[1], colon=colon) if head and colon else line
+def _words(source: Source, start: int, end: int) -> list[Range]:
+    return [match.span() for match in re.compile(r"\w+(?: as \w+)?").finditer(source.code, start, end)]
 
 
-def _chains(source: Source) -> list[Chain]:
-    chains: list[list[Branch]] = []
-    current: dict[int, list[Branch]] = {}  # by indent
-    for line in source.once(_lines):
-        if line.keyword == "if":
-            chains.append([])
-            current[line.indent] = chains[-1]
-        elif line.keyword not in ("elif", "else"):
-            current.pop(line.indent, None)
-        if line.indent in current:
-            condition = None if line.keyword == "else" else (line.start + len(line.keyword), line.colon - 1)
-            keyword = line.start + (len("el") if line.keyword == "elif" else 0)
-            current[line.indent].append(Branch(line.start, keyword, condition, (line.colon, line.last), line.last))
-    return list(chains)
+REWRITER = Rewriter(
+    cuts=_cuts,
+    unused_imports=_unused_imports,
+    test_body=_test_body,
+    grammar=Grammar(is_indented=True, has_named_arguments=True),
+)

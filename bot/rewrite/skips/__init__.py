@@ -1,18 +1,26 @@
 """Takes skips out of a file. A probe and a removal are the same edit."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from bot.languages import Language, language_of_skip
 from bot.model import Marker
 from bot.rewrite.edits import CannotRewrite, Obstacle
-from bot.rewrite.skips import annotations, braces, cmake, gtest, javascript, lit, python
-from bot.syntax.skips.leftovers import with_imports
-from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe, located
-from bot.syntax.skips.placeholders import is_placeholder
+from bot.rewrite.skips.located_skips import locate
 from bot.rewrite.skips.tidy import edits_of
 from bot.syntax.edits import Edit
+from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe
+from bot.syntax.skips.leftovers import Removed
+from bot.syntax.skips.placeholders import is_placeholder
 from bot.syntax.source import Source
 
-Family = Callable[[Source, Sequence[LocatedSkip]], list[Cut]]
+_UNWRITTEN = "the test has nothing else in it, and would pass untried; write it, or delete it"
+
+
+class Lifted(NamedTuple):
+    edits: list[Edit]
+    left: dict[str, Obstacle]  # by id, the markers that stay
 
 
 def lifted(source: Source, markers: Sequence[Marker]) -> list[Edit]:
@@ -23,41 +31,33 @@ def lifted(source: Source, markers: Sequence[Marker]) -> list[Edit]:
     return edits
 
 
-def lifted_where_safe(source: Source, markers: Sequence[Marker]) -> tuple[list[Edit], dict[str, Obstacle]]:
-    """The edits, and by id the markers that stay."""
-    lifts, left = located(source, markers)
-    for lift in (lift for lift in lifts if is_placeholder(source, lift)):
-        why = "the test has nothing else in it, and would pass untried; write it, or delete it"
-        left[lift.marker.id] = Obstacle(source.path, lift.marker.sites[0].line, why)
-    lifts = [lift for lift in lifts if lift.marker.id not in left]
+def lifted_where_safe(source: Source, markers: Sequence[Marker]) -> Lifted:
+    located_skips, left = locate(source, markers)
+    for located in located_skips:
+        if is_placeholder(source, located):
+            left[located.marker.id] = _obstacle(located, _UNWRITTEN)
     while True:  # skips share branches and variables, so what can go depends on what else does
+        going = [located for located in located_skips if located.marker.id not in left]
         try:
-            return edits_of(source, with_imports(source, _cuts(source, lifts))), left
+            return Lifted(edits_of(source, _cuts(source, going)), left)
         except Unsafe as unsafe:
-            marker = unsafe.lift.marker
-            left[marker.id] = Obstacle(source.path, marker.sites[0].line, unsafe.why)
-            lifts = [lift for lift in lifts if lift.marker.id != marker.id]
+            left[unsafe.located.marker.id] = _obstacle(unsafe.located, unsafe.why)
 
 
-def _cuts(source: Source, lifts: Sequence[LocatedSkip]) -> list[Cut]:
-    families: dict[Family, list[LocatedSkip]] = {}
-    for lift in lifts:
-        families.setdefault(_family(source, lift), []).append(lift)
-    return [cut for family, own in families.items() for cut in family(source, own)]
+def language_of_located(source: Source, located: LocatedSkip) -> Language:
+    if located.skip.is_directive:
+        return language_of_skip(located.skip.name, source.path)
+    return source.language
 
 
-def _family(source: Source, lift: LocatedSkip) -> Family:
-    skip = lift.skip
-    if lift.is_lit:
-        return lit.cuts
-    if _name(source) in ("python", "cmake"):
-        return python.cuts if _name(source) == "python" else cmake.cuts
-    if skip.name == "DISABLED_":
-        return gtest.cuts
-    if _name(source) == "javascript" and javascript.is_declared(source, skip):
-        return javascript.cuts
-    return annotations.cuts if skip.decorates else braces.cuts
+def _obstacle(located: LocatedSkip, why: str) -> Obstacle:
+    site = located.marker.sites[0]
+    return Obstacle(site.path, site.line, why)
 
 
-def _name(source: Source) -> str:
-    return str(vars(source.language)["package"]).rpartition(".")[2]
+def _cuts(source: Source, located_skips: Sequence[LocatedSkip]) -> list[Cut]:
+    by_language: dict[Language, list[LocatedSkip]] = defaultdict(list)
+    for located in located_skips:
+        by_language[language_of_located(source, located)].append(located)
+    cuts = [cut for language, own in by_language.items() for cut in language.rewriter.cuts(source, own)]
+    return [*cuts, *source.language.rewriter.unused_imports(source, Removed.by(source, cuts))]

@@ -27,30 +27,30 @@ _ASKS = re.compile(
 
 def only_asks(source: Source, start: int, end: int) -> bool:
     code = source.code[start:end]
-    if _CHANGES.search(_NAMED_ARGUMENT.sub("", code) if _name(source) == "python" else code):
+    if source.language.rewriter.grammar.has_named_arguments:
+        changes = _CHANGES.search(_NAMED_ARGUMENT.sub("", code))
+    else:
+        changes = _CHANGES.search(code)
+    return not changes and all(_call_only_asks(call[1], code[call.end() :]) for call in _CALL.finditer(code))
+
+
+def _call_only_asks(name: str, arguments: str) -> bool:
+    words = [word.lower() for word in _WORDS.findall(name)]
+    if words and re.fullmatch(r"is|has|have|can|get(?:opt\w+|ini|[a-z]*id)?|should|supports", words[0]):
+        return True
+    if any(map(_ACTS.fullmatch, words)):
         return False
-    for call in _CALL.finditer(code):
-        words = [word.lower() for word in _WORDS.findall(call[1])]
-        takes_nothing = code[call.end() :].lstrip().startswith(")")
-        asks_first = words and re.fullmatch(r"is|has|have|can|get(?:opt\w+|ini|[a-z]*id)?|should|supports", words[0])
-        if not asks_first and (
-            any(map(_ACTS.fullmatch, words)) or not (takes_nothing or any(map(_ASKS.fullmatch, words)))
-        ):
-            return False
-    return True
+    takes_nothing = arguments.lstrip().startswith(")")
+    return takes_nothing or any(map(_ASKS.fullmatch, words))
 
 
-def check_condition(source: Source, start: int, end: int, lift: LocatedSkip) -> None:
+def check_condition(source: Source, start: int, end: int, located: LocatedSkip) -> None:
     if not only_asks(source, start, end):
-        raise Unsafe(lift, "its condition may do something that the test needs")
+        raise Unsafe(located, "its condition may do something that the test needs")
 
 
-def check_arguments(source: Source, lift: LocatedSkip) -> None:
+def check_arguments(source: Source, located: LocatedSkip) -> None:
     """Those of a skip that lets the test go on have been evaluated by then."""
-    opening = source.code.find("(", lift.skip.start, lift.skip.end)
-    if opening >= 0 and not lift.always:
-        check_condition(source, opening, source.closing(opening), lift)
-
-
-def _name(source: Source) -> str:
-    return str(vars(source.language)["package"]).rpartition(".")[2]
+    opening = source.code.find("(", located.skip.start, located.skip.end)
+    if opening >= 0 and not located.always:
+        check_condition(source, opening, source.closing(opening), located)

@@ -2,21 +2,22 @@
 
 import re
 
-from bot.syntax.skips.cuts import LocatedSkip, after
-from bot.languages.python.rewriter import line_at
-from bot.syntax.braces import dotted_start, head_start
-from bot.syntax.source import Source
+from bot.syntax.braces import dotted_start
+from bot.syntax.findings import Skip
+from bot.syntax.positions import after
+from bot.syntax.skips.cuts import LocatedSkip
+from bot.syntax.source import Range, Source
 
 _NOTHING = re.compile(r"""(?:[\s;"']|\.\.\.|\b(?:pass|return|raise|t\.Parallel\(\)))*+""")
 _UNWRITTEN = re.compile(r"(?i)\b(?:to-?do|tbd|stub|placeholder|writ(?:e|ten)|(?:un)?implement\w*)\b")
 
 
-def is_placeholder(source: Source, lift: LocatedSkip) -> bool:
+def is_placeholder(source: Source, located: LocatedSkip) -> bool:
     """The skip is all of its test. Or the test is empty and says so: of another, a fixture may do the work."""
-    skip = lift.skip
-    if lift.is_lit or _name(source) == "cmake" or not skip.scope.is_test or not (skip.decorates or lift.always):
+    skip = located.skip
+    if skip.is_directive or not skip.scope.is_test or not (skip.decorates or located.always):
         return False
-    if not (body := (_indented if _name(source) == "python" else _braced)(source, lift)):
+    if not (body := source.language.rewriter.test_body(source, skip)):
         return False
     start, end = body
     if skip.decorates:
@@ -27,25 +28,20 @@ def is_placeholder(source: Source, lift: LocatedSkip) -> bool:
     return bool(_NOTHING.fullmatch(source.code, start, first) and _NOTHING.fullmatch(source.code, skip.end, end))
 
 
-def _indented(source: Source, lift: LocatedSkip) -> tuple[int, int] | None:
-    body = lift.skip.scope.body
-    return (body, line_at(source, body - 1).last) if body > 0 else None
-
-
-def _braced(source: Source, lift: LocatedSkip) -> tuple[int, int] | None:
-    skip, code = lift.skip, source.code
+def braced_body(source: Source, skip: Skip) -> Range | None:
     if skip.decorates:
-        brace = code.find("{", after(source, skip.end), skip.end + 300)
-        is_own = (
-            brace >= 0 and source.line_of(brace) <= source.line_of(skip.end) + 4 and "}" not in code[skip.end : brace]
-        )
-        return (brace + 1, source.closing(brace) - 1) if is_own else None
-    inner = source.inside(skip.start)
-    if inner is None:
+        brace = _brace_after(source, skip.end)
+    elif source.inside(skip.start) == skip.scope.body - 1:
+        brace = skip.scope.body - 1
+    else:
         return None
-    is_subtest = _name(source) == "go" and re.search(r"\.Run\(.*func\(.*$", code[head_start(source, inner) : inner])
-    return (inner + 1, source.closing(inner) - 1) if inner + 1 == skip.scope.body or is_subtest else None
+    if brace is None:
+        return None
+    return brace + 1, source.closing(brace) - 1
 
 
-def _name(source: Source) -> str:
-    return str(vars(source.language)["package"]).rpartition(".")[2]
+def _brace_after(source: Source, end: int) -> int | None:
+    brace = source.code.find("{", after(source, end), end + 300)
+    if brace < 0 or source.line_of(brace) > source.line_of(end) + 4 or "}" in source.code[end:brace]:
+        return None
+    return brace

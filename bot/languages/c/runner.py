@@ -1,0 +1,74 @@
+"""The filters of GoogleTest and Catch2."""
+
+import re
+
+from bot.languages.c import gtest
+from bot.syntax.findings import Skip
+from bot.syntax.runner import FilterPattern, Program, Runner
+from bot.syntax.skips.cuts import LocatedSkip
+from bot.syntax.skips.statements import is_directive
+from bot.syntax.source import Source
+
+_GTEST = Program("gtest", "--gtest_filter={}", ":".join, everything="*")
+_CATCH2 = Program("catch2", "{}", ",".join, everything="*")
+# By the macro that declares a test: the names that it runs under, from its suite's and its own.
+_FORMS = {
+    "TEST": ["{}.{}"],
+    "TEST_F": ["{}.{}"],
+    "TEST_P": ["{}.{}/*", "*/{}.{}/*"],
+    "TYPED_TEST": ["{}/*.{}"],
+    "TYPED_TEST_P": ["{}/*.{}", "*/{}/*.{}"],
+}
+
+
+def _patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:
+    declared = [found for found in source.once(gtest.declarations) if re.search(r"TEST(?:_[FP]\w*)?$", found.macro)]
+    test = _freed_test(located)
+    if declared or not re.search(r"\b(?:TEST_CASE|SCENARIO)\w*\(\s*[\w\s,]*\"", source.code):
+        return [FilterPattern(_GTEST, glob) for glob in _globs(source, located.skip, test, declared)]
+    if not test:
+        return [FilterPattern(_CATCH2, "*")]
+    return [FilterPattern(_CATCH2, re.sub(r"[][,\\*~]", r"\\\g<0>", test))]
+
+
+def _freed_test(located: LocatedSkip) -> str | None:
+    """Its name once the skip is gone."""
+    if located.test and located.skip.name == gtest.PREFIX:
+        return re.sub(rf"\b{gtest.PREFIX}", "", located.test)
+    return located.test
+
+
+def _globs(source: Source, skip: Skip, test: str | None, declared: list[gtest.Declaration]) -> list[str]:
+    if is_directive(source, skip.start) and skip.name != gtest.PREFIX:  # its names may be parameters
+        return ["*"]
+    own = gtest.declaration_at(source, skip.start)
+    if own and re.search("_(?:SUITE|CASE)", own.macro):
+        return _of_test(own.words[own.suite_index].removeprefix(gtest.PREFIX), "*")
+    if test and "." in test:
+        suite, _, name = test.partition(".")
+        macros = {found.macro for found in declared if ".".join(found.words[:2]) == skip.scope.name}
+        return _of_test(suite, name.replace("MAYBE_", "*"), macros.pop() if len(macros) == 1 else "")
+    if test and skip.name == gtest.PREFIX:  # by way of a MAYBE_ name
+        return [f"*{test}*"]
+    return _of_shared_code(source, skip, declared)
+
+
+def _of_shared_code(source: Source, skip: Skip, declared: list[gtest.Declaration]) -> list[str]:
+    """A fixture or a helper. If other files can include it, any test may be behind it."""
+    suites = sorted({found.words[0] for found in declared})
+    if not suites or not re.search(r"\.(?:cc?|cpp|cxx|cu|hip|mm)$", source.path):
+        return ["*"]
+    fixture = re.split(r"\.|::", skip.scope.name)[0]
+    if fixture in suites and not re.search(rf"(?:public|[:=])\s+{fixture}\b(?!::)", source.code):
+        suites = [fixture]
+    return [glob for suite in suites for glob in _of_test(suite, "*")]
+
+
+def _of_test(suite: str, name: str, macro: str = "") -> list[str]:
+    if "#" in suite + name:  # put together by a macro
+        return ["*"]
+    every = [form for forms in _FORMS.values() for form in forms]
+    return [form.format(suite, name) for form in _FORMS.get(macro, every)]
+
+
+RUNNER = Runner((_GTEST, _CATCH2), _patterns)

@@ -1,0 +1,19 @@
+"""The filter of `go test`."""
+
+import re
+
+from bot.syntax.runner import FilterPattern, Program, Runner, any_whole
+from bot.syntax.skips.cuts import LocatedSkip
+from bot.syntax.source import Source
+
+_GO = Program("go", "go test -run {} ./...", any_whole, everything=".*")
+
+
+def _patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:
+    test = located.test
+    if not test or re.search(rf"(?m)^func \([^)]*\) {test}\(", source.code):  # a suite's method runs under any name
+        return [FilterPattern(_GO, ".*")]
+    return [FilterPattern(_GO, test)]
+
+
+RUNNER = Runner((_GO,), _patterns)

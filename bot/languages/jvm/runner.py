@@ -1,0 +1,39 @@
+"""The filters of Maven and Gradle."""
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from bot.syntax.runner import FilterPattern, Program, Runner
+from bot.syntax.skips.cuts import LocatedSkip
+from bot.syntax.source import Source
+
+
+def _options(patterns: Sequence[str]) -> str:
+    return shlex.join(word for pattern in patterns for word in ("--tests", pattern))
+
+
+_MAVEN = Program("maven", "mvn test -Dtest={}", ",".join, everything="*")
+_GRADLE = Program("gradle", "gradle test {}", _options, takes_arguments=True)
+
+
+def _patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:
+    file_class = source.path.rpartition("/")[2].partition(".")[0]
+    owner, _, method = (located.test or file_class).partition(".")
+    if method and re.search(rf"\b(?:class|object|interface) {re.escape(method)}\b", source.code):
+        owner, method = method, ""  # a nested class
+    if re.search(rf"\b(?:abstract class|interface) {re.escape(owner)}\b", source.code):
+        owner = ""  # its tests run under the names of other classes
+    return [FilterPattern(_MAVEN, _glob(owner, "#", method)), FilterPattern(_GRADLE, _glob(owner, ".", method))]
+
+
+def _glob(owner: str, separator: str, method: str) -> str:
+    """The last star takes in a class's nested classes, and a method's parameters."""
+    if method:
+        return f"*{owner}{separator}{method}*"
+    if owner:
+        return f"*{owner}*"
+    return "*"
+
+
+RUNNER = Runner((_MAVEN, _GRADLE), _patterns)

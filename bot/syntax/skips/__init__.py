@@ -1,0 +1,1 @@
+"""What the languages share in taking a skip out of a file."""
