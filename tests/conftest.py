@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -9,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from hypothesis import settings
 
 from bot.cli import main
-from tests.support import needs
+from tests.support import needs, sizes
 from tests.support.contract import descriptions
 from tests.support.contract.checker import Checker
 from tests.support.hub import APP_ID, Hub
@@ -17,15 +18,17 @@ from tests.support.hub_http import serve
 from tests.support.markers import Planted
 from tests.support.repos import Code
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
-
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the tests that need a server, a browser or a tool")
 
 
 def pytest_configure(config):
+    sizes.is_quick = config.getoption("quick")
+    examples = sizes.size(100, quick=20)
+    settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=examples)
+    settings.load_profile("seeded")
+    gc.set_threshold(50_000)  # at the default, a tenth of the time goes to walking the imported libraries
     for marker, meaning in needs.MARKERS.items():
         config.addinivalue_line("markers", f"{marker}: {meaning}")
 
@@ -155,14 +158,18 @@ def stopgap(capsys):
 
 @pytest.fixture
 def scan(stopgap, code):
-    """Commits the files and scans them, both from disk and from the commit. The two must agree."""
+    """Commits the files and scans them, both from disk and from the commit. The two must agree.
+
+    `--quick` scans only from disk.
+    """
 
     def run(files, *args):
         code.commit(files)
         common = ("scan", code.path, "--repo", "acme/widget", "--format", "json", *args)
-        on_disk, committed = stopgap(*common), stopgap(*common, "--rev", "HEAD")
+        on_disk = stopgap(*common)
         assert on_disk.code == 0, on_disk.err
-        assert on_disk.json == committed.json
+        if not sizes.is_quick:
+            assert on_disk.json == stopgap(*common, "--rev", "HEAD").json
         return on_disk.markers
 
     return run

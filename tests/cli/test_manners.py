@@ -156,11 +156,13 @@ def into_a_closed_pipe(args, folder, *streams):
         "evidence token acme/widget",
     ],
 )
+@pytest.mark.tool
 def test_a_closed_pipe_ends_it_quietly(code, args):
     code.commit({"a.c": macro("WORKAROUND_A")})
     assert into_a_closed_pipe(args, code.path, "stdout") == (1, b"")
 
 
 @pytest.mark.parametrize("args", ["scan missing", "sweep missing --offline", "swep"])
+@pytest.mark.tool
 def test_so_does_one_that_takes_the_errors_too(tmp_path, args):
     assert into_a_closed_pipe(args, tmp_path, "stdout", "stderr") == (1, b"")  # a failed flush at exit gives 120

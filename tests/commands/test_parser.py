@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from bot.commands.parser import find_commands
 from bot.plan.blocks import read_record
 from bot.render.markdown import MAX_NOTE, code
+from tests.support.sizes import size
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ TEXTS = st.lists(st.sampled_from([*PIECES, *"`\\|>*[]()&\n\r .a\u2028"]) | st.te
 )
 
 
-@settings(max_examples=500)
+@settings(max_examples=size(500, quick=50))
 @given(TEXTS)
 def test_whatever_is_typed_a_quotation_of_it_runs_nothing(text):
     lines = re.split(r"\r\n?|\n", text)
@@ -82,7 +83,7 @@ def test_whatever_is_typed_a_quotation_of_it_runs_nothing(text):
     assert find_commands("\n".join(f"> {line}" for line in lines)) == []
 
 
-@settings(max_examples=500)
+@settings(max_examples=size(500, quick=50))
 @given(TEXTS, st.sampled_from(["Noted: {}", "- a\n  {}", "| a | b |\n|---|---|\n| c | {} |"]))
 def test_whatever_is_typed_stays_inside_one_code_span(text, frame):
     body = frame.format("x " + code(text, MAX_NOTE))

@@ -11,9 +11,10 @@ from bot.rewrite.edits import edited
 from bot.rewrite.skips import lifted_where_safe
 from bot.scan.files import find_sightings, source_of
 from bot.scan.vocabulary import Vocabulary
+from tests.support.sizes import size
 from tests.support.tools import program
 
-CASES = 150
+CASES = size(150, quick=40)
 
 
 def statement(rng, depth):

@@ -16,6 +16,7 @@ from bot.syntax.limits import PastLimit
 from bot.text import read_text
 from tests.support.repos import macro
 from tests.support.samples import EXPECTED, FILES
+from tests.support.sizes import size
 
 PATHS = [path for path in FILES if EXPECTED[path]] + ["a.s", "a.swift", "Makefile"]
 LINES = sorted({line for text in FILES.values() for line in text.split("\n")})
@@ -40,7 +41,7 @@ def markers_in(path, data):
     return [finish(draft, Config(), "acme/widget", None) for draft in drafts if draft.occurrences]
 
 
-@settings(max_examples=600)
+@settings(max_examples=size(600, quick=60))
 @given(st.sampled_from(PATHS), TEXTS, st.binary(max_size=20), st.sampled_from([b"", codecs.BOM_UTF16_LE]))
 def test_whatever_the_bytes_ids_differ_and_each_site_is_on_a_line_of_the_file(path, text, noise, mark):
     data = mark + text.encode() + noise
@@ -53,7 +54,7 @@ def test_whatever_the_bytes_ids_differ_and_each_site_is_on_a_line_of_the_file(pa
     assert all(0 < site.line <= data.count(b"\n") + data.count(b"\r") + 1 for m in markers for site in m.sites)
 
 
-@settings(max_examples=200)
+@settings(max_examples=size(200, quick=20))
 @given(
     st.sampled_from(sorted(FILES)),
     st.lists(st.sampled_from(LINES), max_size=8),
@@ -94,7 +95,8 @@ def steps(path, text):
 @pytest.mark.parametrize("path", [path for path in FILES if EXPECTED[path]])
 def test_twice_the_text_takes_no_more_than_about_twice_the_work(path):
     steps(path, FILES[path])  # compiles the patterns
-    assert steps(path, FILES[path] * 80) < 2.3 * steps(path, FILES[path] * 40)
+    text = FILES[path] * size(40, quick=5)
+    assert steps(path, text * 2) < 2.3 * steps(path, text)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 MARKERS = {
     "server": "starts a stand-in for GitHub or Jira, Stopgap's own server, or Postgres",
     "browser": "drives Chromium",
-    "tool": "runs a compiler, a test runner, a shell or another program than git",
+    "tool": "starts a program other than git, such as a compiler, a test runner, a shell or `stopgap` itself",
 }
 _OF_FIXTURE = {
     "hub": "server",

@@ -13,13 +13,14 @@ class Code:
     def __init__(self, path):
         self.path = path
         path.mkdir(parents=True, exist_ok=True)
-        self.git("init", "--quiet", "--initial-branch=main")
+        self.git("init", "--quiet", "--initial-branch=main", "--template=")
 
     def git(self, *args, date="2024-03-05"):
         when = f"{date}T23:30:00-05:00"  # the next day in UTC, which no date may show
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+        speed = ["-c", "maintenance.auto=false", "-c", "core.compression=1"]
         env = os.environ | {"GIT_AUTHOR_DATE": when, "GIT_COMMITTER_DATE": when}
-        done = subprocess.run(["git", *identity, *args], cwd=self.path, env=env, capture_output=True, text=True)
+        done = subprocess.run(["git", *identity, *speed, *args], cwd=self.path, env=env, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
