@@ -30,8 +30,9 @@ def own_clone(
     repository: str, settings: Settings, token: str | None, *, branch: str | None, fetch: bool
 ) -> tuple[Checkout, str]:
     """A bare clone in the data folder, and the default branch's tip. With no `branch`, the remote says which it is."""
-    folder = settings.folder("clones") / f"{_folder_name(repository, settings)}.git"
-    remote, ref = _remote(repository, settings, token), f"refs/heads/{branch}" if branch else "HEAD"
+    folder = _clone_folder(repository, settings)
+    remote = _remote(repository, settings, token)
+    ref = f"refs/heads/{branch}" if branch else "HEAD"
     with exclusive(repository, "clone", settings):
         if not (fetch or remote.folder or folder.exists()):
             raise StopgapError(f"{repository} is no folder here, and GitHub was not reached. Give the path of a clone.")
@@ -44,7 +45,7 @@ def own_clone(
                 git.fetch(remote, ref, _BRANCH)
         except GitError as error:
             # A mirror on this machine that lacks its largest blobs cannot be fetched from, but it can be read.
-            mirror = Repository.at(remote.folder) if remote.folder else None
+            mirror = _mirror(remote)
             if mirror and (tip := mirror.commit(ref)):
                 return Checkout(mirror.root, "", mirror, repository), tip
             advice = "Check the name and the token, or set STOPGAP_GIT_URL."
@@ -56,7 +57,7 @@ def own_clone(
 
 def pull_clone(repository: str, pull: Pull, settings: Settings, token: str | None) -> tuple[Checkout, str, str]:
     """The same clone, the tip of a pull request's base, and its head. Its own lock keeps sweeps from waiting on it."""
-    folder = settings.folder("clones") / f"{_folder_name(repository, settings)}.git"
+    folder = _clone_folder(repository, settings)
     remote, base = _remote(repository, settings, token), f"refs/heads/{pull.base_branch}"
     git = _create(folder, repository, settings)
 
@@ -69,7 +70,7 @@ def pull_clone(repository: str, pull: Pull, settings: Settings, token: str | Non
         try:
             tip = fetched(remote, base, _BASE)
         except GitError as error:
-            mirror = Repository.at(remote.folder) if remote.folder else None
+            mirror = _mirror(remote)
             if mirror and (found := mirror.commit(base)) and mirror.commit(pull.head):
                 return Checkout(mirror.root, "", mirror, repository), found, pull.head
             raise GitError(f"{pull.base_branch} could not be fetched from {remote!r}: {error}.") from None
@@ -91,23 +92,20 @@ def pull_clone(repository: str, pull: Pull, settings: Settings, token: str | Non
 def pinned_clone(repository: str, revision: str, settings: Settings, token: str | None) -> tuple[Repository, str]:
     """A dependency's history up to a commit or a tag, and that commit. A branch pins nothing, so it is not found."""
     remote, tag = _remote(repository, settings, token), f"refs/tags/{revision}"
-    digits = revision.lower() if re.fullmatch(r"[0-9a-fA-F]{7,64}", revision) else ""
-
-    def by_id(git: Repository) -> str | None:
-        commit = git.commit(digits) if digits else None
-        return commit if commit and commit.startswith(digits) else None
-
-    if remote.folder and (mirror := Repository.at(remote.folder)):
+    digits = ""
+    if re.fullmatch(r"[0-9a-fA-F]{7,64}", revision):
+        digits = revision.lower()
+    if mirror := _mirror(remote):
         if mirror.is_shallow():
             raise GitError("its mirror is shallow, and may lack a revert")
-        if commit := mirror.commit(tag) or by_id(mirror):
+        if commit := mirror.commit(tag) or _commit_by_id(mirror, digits):
             return mirror, commit
         raise GitError(f"its mirror has no commit or tag {revision}")
     # It has no files, so it is kept apart from the clone that a sweep of the same repository reads.
     folder = settings.folder("upstreams") / f"{_folder_name(repository, settings)}.git"
     with exclusive(repository, "upstream", settings):
         git = Repository.create_bare(folder, _BRANCH)
-        if commit := by_id(git):
+        if commit := _commit_by_id(git, digits):
             return git, commit
         for stale in (*folder.glob("*.lock"), *folder.glob("refs/**/*.lock")):
             stale.unlink()
@@ -118,9 +116,23 @@ def pinned_clone(repository: str, revision: str, settings: Settings, token: str 
             commit = git.commit(tag)
         elif digits:  # a server takes no abbreviation
             git.fetch_commits(remote, "+refs/heads/*:refs/branches/*")
-        if not (commit := commit or by_id(git)):
+        if not (commit := commit or _commit_by_id(git, digits)):
             raise GitError(f"it has no commit or tag {revision}")
         return git, commit
+
+
+def _commit_by_id(git: Repository, digits: str) -> str | None:
+    """Not a branch or a tag whose name only looks like an id."""
+    if digits and (commit := git.commit(digits)) and commit.startswith(digits):
+        return commit
+    return None
+
+
+def _mirror(remote: Remote) -> Repository | None:
+    """The remote itself, if it is on this machine."""
+    if not remote.folder:
+        return None
+    return Repository.at(remote.folder)
 
 
 def _mirror_of_head(repository: str, pull: Pull, settings: Settings) -> Remote | None:
@@ -128,7 +140,9 @@ def _mirror_of_head(repository: str, pull: Pull, settings: Settings) -> Remote |
     home = pull.head_repository
     if not (home and is_repository(home)) or (url := settings.git_url(home)) == f"{settings.web_url}/{home}.git":
         return None
-    return Remote(url) if home.lower() == repository.lower() or url != settings.git_url(repository) else None
+    if home.lower() != repository.lower() and url == settings.git_url(repository):
+        return None
+    return Remote(url)
 
 
 def fetch_watched(
@@ -148,8 +162,9 @@ def default_branch_commit(
     instead = f"or run `stopgap sweep {checkout.repository} --apply`"
     assert git
     if origin := git.origin():
-        hosted = github_repository(origin, settings)
-        remote = _remote(hosted, settings, token) if hosted else Remote(origin)
+        remote = Remote(origin)
+        if hosted := github_repository(origin, settings):
+            remote = _remote(hosted, settings, token)
         try:
             tip = remote.tip(ref)
         except GitError as error:
@@ -159,9 +174,8 @@ def default_branch_commit(
     else:
         tip = git.commit(ref)
     if not tip:
-        raise Refused(
-            f"{'Origin' if origin else 'This clone'} lacks the default branch, {branch}. Check --repo, {instead}."
-        )
+        holder = "Origin" if origin else "This clone"
+        raise Refused(f"{holder} lacks the default branch, {branch}. Check --repo, {instead}.")
     wanted = git.require_commit(options.rev) if options.rev else git.commit("HEAD")
     if wanted != tip and wanted == git.commit(ref):
         raise Refused(f"This clone's {branch} differs from origin's. Pull or push first, {instead}.")
@@ -188,7 +202,13 @@ def _create(folder: Path, repository: str, settings: Settings) -> Repository:
 
 def _remote(repository: str, settings: Settings, token: str | None) -> Remote:
     url = settings.git_url(repository)
-    return Remote(url, token if url.startswith(settings.web_url + "/") else None)  # GitHub's token goes to GitHub alone
+    if url.startswith(settings.web_url + "/"):  # GitHub's token goes to GitHub alone
+        return Remote(url, token)
+    return Remote(url)
+
+
+def _clone_folder(repository: str, settings: Settings) -> Path:
+    return settings.folder("clones") / f"{_folder_name(repository, settings)}.git"
 
 
 def _folder_name(repository: str, settings: Settings) -> str:

@@ -21,8 +21,10 @@ def prune_clones(settings: Settings, now: datetime) -> None:
     folders = [folder for kind in ("clones", "upstreams") for folder in settings.folder(kind).glob("*.git")]
     for folder in sorted(folders, key=_used_at):
         disk = shutil.disk_usage(settings.data_dir)
-        limit = now - (_IN_USE if disk.free < _SPARE * disk.total else kept)
-        if _used_at(folder) > limit.timestamp():
+        spared = kept
+        if disk.free < _SPARE * disk.total:
+            spared = _IN_USE
+        if _used_at(folder) > (now - spared).timestamp():
             break
         with suppress(Timeout, FileNotFoundError), ExitStack() as locks:
             for purpose in _LOCKS:

@@ -40,9 +40,18 @@ class Checkout:
     cache: Cache = Cache()
 
 
+@dataclass(frozen=True)
+class _FoundConfig:
+    config: Config
+    project: str = ""  # the folder that it belongs to
+    notes: tuple[str, ...] = ()
+
+
 def cache_of(options: Options, settings: Settings) -> Cache:
+    if not options.cache:
+        return Cache()
     try:
-        return Cache(settings.folder("scans") if options.cache else None)
+        return Cache(settings.folder("scans"))
     except StopgapError:  # a data folder that cannot be written to only costs time
         return Cache()
 
@@ -57,14 +66,18 @@ def locate(path: str, options: Options, settings: Settings) -> Checkout:
     git, cache = Repository.around(folder), cache_of(options, settings)
     if not git:
         return Checkout(folder, "", None, options.repo, cache)
-    inside = "" if git.bare else "".join(f"{part}/" for part in folder.relative_to(git.root).parts)
+    inside = ""
+    if not git.bare:
+        inside = "".join(f"{part}/" for part in folder.relative_to(git.root).parts)
     return Checkout(git.root, inside, git, options.repo or github_repository(git.origin(), settings), cache)
 
 
 def github_repository(url: str | None, settings: Settings) -> str | None:
     """OWNER/NAME, if the URL is GitHub's. The same name on another forge would be a stranger's repository."""
-    host, name = (url and hosted_repository(url)) or ("", None)
-    return name if "github" in host or (host and host == urlsplit(settings.web_url).hostname) else None
+    hosted = hosted_repository(url or "")
+    if hosted and ("github" in hosted.host or hosted.host == urlsplit(settings.web_url).hostname):
+        return hosted.name
+    return None
 
 
 def tree_of(checkout: Checkout, rev: str | None) -> tuple[Tree, str | None]:
@@ -72,16 +85,27 @@ def tree_of(checkout: Checkout, rev: str | None) -> tuple[Tree, str | None]:
     git = checkout.git
     if rev is not None and not git:
         raise StopgapError(f"--rev needs a git repository, and {checkout.root} is not in one. Leave it out.")
-    if git and (git.bare or rev is not None):
-        commit = git.require_commit("HEAD" if rev is None else rev)
-        return CommitTree(git, commit), commit
-    return DiskTree(checkout.root, git), git.commit("HEAD") if git else None
+    if not git:
+        return DiskTree(checkout.root, None), None
+    if rev is None and not git.bare:
+        return DiskTree(checkout.root, git), git.commit("HEAD")
+    commit = git.require_commit("HEAD" if rev is None else rev)
+    return CommitTree(git, commit), commit
 
 
 def target_of(checkout: Checkout, options: Options) -> Target:
-    git, (tree, commit) = checkout.git, tree_of(checkout, options.rev)
-    project, found, notes = _find_config(tree, checkout.folder, options.config, checkout.cache)
-    return Target(tree, git, commit, found, checkout.repository, project=project, folder=checkout.folder, notes=notes)
+    tree, commit = tree_of(checkout, options.rev)
+    found = _find_config(tree, checkout.folder, options.config, checkout.cache)
+    return Target(
+        tree,
+        checkout.git,
+        commit,
+        found.config,
+        checkout.repository,
+        project=found.project,
+        folder=checkout.folder,
+        notes=found.notes,
+    )
 
 
 def at_commit(target: Target, commit: str) -> Target | None:
@@ -93,14 +117,15 @@ def at_commit(target: Target, commit: str) -> Target | None:
 
 def read_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> tuple[str, Config]:
     """The folder that the config belongs to, and the config."""
-    return _find_config(tree, folder, given, cache)[:2]
+    found = _find_config(tree, folder, given, cache)
+    return found.project, found.config
 
 
-def _find_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> tuple[str, Config, tuple[str, ...]]:
+def _find_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> _FoundConfig:
     name = str(given)
     try:
         if given:
-            return "", _parse(given.read_bytes(), name, cache, tree), ()
+            return _FoundConfig(_parse(given.read_bytes(), name, cache, tree))
         for project in dict.fromkeys([folder, ""]):
             found = {}
             for name in (project + path for path in config.PATHS):
@@ -109,10 +134,10 @@ def _find_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> t
             if found:
                 used, *ignored = found
                 notes = tuple(f"{other} is ignored, because {used} is there too. Merge the two." for other in ignored)
-                return project, _parse(found[used], used, cache, tree), notes
+                return _FoundConfig(_parse(found[used], used, cache, tree), project, notes)
     except OSError as error:
         raise StopgapError(f"The config {name} cannot be read: {error.strerror}. Check its path.") from None
-    return "", Config(), ()
+    return _FoundConfig(Config())
 
 
 def _parse(data: bytes, name: str, cache: Cache, tree: Tree) -> Config:

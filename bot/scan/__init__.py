@@ -4,6 +4,7 @@ import contextlib
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.config import Config
 from bot.git import GitError, Repository
@@ -28,23 +29,37 @@ class Target:
 
 
 def scan(target: Target, *, history: bool, cache: Cache, progress: Progress | None = None) -> Scan:
-    def compute() -> Scan:
-        with listing_meanwhile(target.tree):
-            from bot.scan.stages import run_stages  # loads the rules and the readers, which a cached scan does without
-
-        return run_stages(target, history, cache, progress)
-
-    version = None
-    with contextlib.suppress(GitError):
-        version = target.tree.version if cache.folder else None
-    # A missing blob or a shallow history may be mended by the next run.
-    is_shallow = bool(history and target.git and target.git.is_shallow())
-    key = ("scan", version, target, history, is_shallow)
-    result = cache.through(key, compute, lambda found: found.complete and not found.notes) if version else compute()
+    compute = partial(_scan_afresh, target, history, cache, progress)
+    if key := _cache_key(target, history, cache):
+        # A missing blob or a shallow history may be mended by the next run.
+        result = cache.through(key, compute, keep=lambda found: found.complete and not found.notes)
+    else:
+        result = compute()
     notes = (*result.notes, *target.notes)
     if target.config.renumbers and not result.dated:
         notes += ("`renumbered` needs the history, so a bare number may be linked to the wrong repository.",)
     return replace(result, notes=notes)
+
+
+def _scan_afresh(target: Target, history: bool, cache: Cache, progress: Progress | None) -> Scan:
+    with listing_meanwhile(target.tree):
+        from bot.scan.stages import run_stages  # loads the rules and the readers, which a cached scan does without
+
+    return run_stages(target, history, cache, progress)
+
+
+def _cache_key(target: Target, history: bool, cache: Cache) -> object:
+    """None if the scan cannot be cached."""
+    if not cache.folder:
+        return None
+    try:
+        version = target.tree.version
+    except GitError:
+        return None
+    if not version:
+        return None
+    is_shallow = bool(history and target.git and target.git.is_shallow())
+    return ("scan", version, target, history, is_shallow)
 
 
 @contextlib.contextmanager

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot import languages, rulebook
 from bot.git import Repository
@@ -24,8 +25,14 @@ _MAX_PATHS = 200  # that are looked for in merges
 _FEWEST_MERGES = 50  # that show how far the numbers have come
 _MAX_EDITS = 10  # through which a marker is followed back
 
-Key = tuple[str, ...]
-Event = tuple[Introduced, str]  # and the path
+Key = tuple[str, ...]  # what a commit added, such as ("macro", NAME)
+
+
+class Event(NamedTuple):
+    commit: Introduced
+    path: str
+
+
 Events = dict[Key, list[Event]]  # oldest first
 
 
@@ -35,49 +42,62 @@ def date_markers(
     """By marker id, and a warning if some dates are not known."""
     git, tip = target.git, target.commit
     assert git and tip
-    removed: dict[str, list[str]] = defaultdict(list)  # lines, by commit
-
-    def read(search: HistorySearch, *, merges: bool) -> Events:
-        commits, events = git.commits(tip, merges=merges), defaultdict(list)
-        changes = read_history(git, [commit.commit for commit in commits], search, cache, progress)
-        for commit in commits:
-            for change in changes[commit.commit]:
-                removed[commit.commit] += change.removed
-                for key in _keys_of(change):
-                    events[key].append((commit, change.path))
-                    events[*key, _name(change.path)].append((commit, change.path))
-        return events
-
-    search, edited = _search(drafts, Vocabulary.of(target.config)), _edited_files(target, git, drafts)
-    events = read(search, merges=False)
+    log = _Log(git, tip, cache, progress)
+    search = _search(drafts, Vocabulary.of(target.config))
+    edited = _edited_files(target, git, drafts)
+    events = log.events(search, merges=False)
     known = [draft for draft in drafts if not any(("lost", seen.site.path) in events for seen in draft.occurrences)]
     additions = {draft.id: _additions(draft, events, edited) for draft in known}
     if left := [draft for draft in known if not additions[draft.id]]:  # it may have been written while merging
         paths = sorted({seen.site.path for draft in left for seen in draft.occurrences})[:_MAX_PATHS]
-        in_merges = read(replace(search, pathspecs=tuple(f":(literal){path}" for path in paths)), merges=True)
+        in_merges = log.events(replace(search, pathspecs=tuple(f":(literal){path}" for path in paths)), merges=True)
         additions |= {draft.id: _additions(draft, in_merges, edited) for draft in left}
 
-    pasts, numbers = _births(known, additions, target, git), _Numbers(events, removed)
+    pasts = _births(known, additions, target, git)
+    numbers = _Numbers(events, log.removed)
     messages = git.messages({past.introduced.commit for past in pasts.values() if past.introduced})
+    ceiling = _ceiling(git.subjects(tip, 2000))
     for draft in known:
-        if born := pasts[draft.id].introduced:
-            deleted = _deletion(draft, events, target, git) if draft.only_mentioned else None
-            numbered = numbers.first_cited(draft, born) if target.config.renumbers else None
-            pasts[draft.id] = replace(
-                pasts[draft.id], message=messages[born.commit], deleted=deleted, numbered=numbered
-            )
-    if ceiling := _ceiling(git.subjects(tip, 2000)):
-        pasts = {id: replace(past, ceiling=ceiling) for id, past in pasts.items()}
-    unknown = len(drafts) - len(known)
-    return pasts, [f"This copy lacks old versions of some files, so {unknown:,} of the dates are not known."] * bool(
-        unknown
-    )
+        past = replace(pasts[draft.id], ceiling=ceiling)
+        if born := past.introduced:
+            past = replace(past, message=messages[born.commit])
+            if draft.only_mentioned:
+                past = replace(past, deleted=_deletion(draft, events, target, git))
+            if target.config.renumbers:
+                past = replace(past, numbered=numbers.first_cited(draft, born))
+        pasts[draft.id] = past
+    if unknown := len(drafts) - len(known):
+        return pasts, [f"This copy lacks old versions of some files, so {unknown:,} of the dates are not known."]
+    return pasts, []
+
+
+class _Log:
+    """The history up to a commit, read as events."""
+
+    def __init__(self, git: Repository, tip: str, cache: Cache, progress: Progress | None) -> None:
+        self._git, self._tip, self._cache, self._progress = git, tip, cache, progress
+        self.removed: dict[str, list[str]] = defaultdict(list)  # lines, by each commit that has been read
+
+    def events(self, search: HistorySearch, *, merges: bool) -> Events:
+        commits = self._git.commits(self._tip, merges=merges)
+        changes = read_history(self._git, [commit.commit for commit in commits], search, self._cache, self._progress)
+        events: Events = defaultdict(list)
+        for commit in commits:
+            for change in changes[commit.commit]:
+                self.removed[commit.commit] += change.removed
+                event = Event(commit, change.path)
+                for key in _keys_of(change):
+                    events[key].append(event)
+                    events[*key, _name(change.path)].append(event)
+        return events
 
 
 def _ceiling(subjects: str) -> int | None:
     """Issues and pull requests share their numbers. Code that was copied from a larger project cites higher ones."""
-    merged = sorted(map(int, re.findall(r"(?m)(?:^Merge pull request #|\(#(?=\d+\)$))(\d{1,9})", subjects)))
-    return 2 * merged[-1] + 1000 if len(merged) >= _FEWEST_MERGES else None
+    merged = re.findall(r"(?m)(?:^Merge pull request #|\(#(?=\d+\)$))(\d{1,9})", subjects)
+    if len(merged) < _FEWEST_MERGES:
+        return None
+    return 2 * max(map(int, merged)) + 1000
 
 
 def _births(
@@ -99,9 +119,8 @@ def _births(
     pasts = {}
     for draft in drafts:
         first = next((commit for commit, path in additions[draft.id] if is_ours(draft, commit, path)), None)
-        pasts[draft.id] = Past(
-            first, imported=bool(first and draft.area and folder_before(first, draft.area) not in had_folder)
-        )
+        imported = bool(first and draft.area and folder_before(first, draft.area) not in had_folder)
+        pasts[draft.id] = Past(first, imported=imported)
     return pasts
 
 
@@ -127,13 +146,12 @@ class _Numbers:
         self._by_number: dict[str, dict[str, str]] = {}
 
     def first_cited(self, draft: MarkerDraft, born: Introduced) -> Introduced:
-        seen = draft.occurrences[0]
-        numbers = self._in(seen.line if isinstance(seen, Single) else draft.name)
+        numbers = self._in(_spelling(draft))
         for _ in range(_MAX_EDITS):
             if born.commit not in self._by_number:
                 self._by_number[born.commit] = {n: line for line in self._removed[born.commit] for n in self._in(line)}
             lines = (self._by_number[born.commit].get(number, "") for number in numbers)
-            earlier = [found[0][0] for line in lines if line and (found := self._events.get(("line", line)))]
+            earlier = [found[0].commit for line in lines if line and (found := self._events.get(("line", line)))]
             if not earlier or (oldest := min(earlier, key=lambda commit: commit.date)).date >= born.date:
                 break
             born = oldest
@@ -145,29 +163,40 @@ class _Numbers:
 
 
 def _search(drafts: Sequence[MarkerDraft], vocabulary: Vocabulary) -> HistorySearch:
-    rules = rulebook.load("markers")
-    needles: dict[str, bool] = defaultdict(bool)  # and whether it may add a skip
-    for draft in drafts:
-        seen = draft.occurrences[0]
-        known = rules["comments" if isinstance(seen, Single) else "workaround"]["needles"]
-        if is_skip := isinstance(seen, SkipOccurrence):
-            own = languages.skip_needles(seen.site.path)
-            known = [*rules["skip"]["needles"], *languages.GUEST_NEEDLES, *own]
-        text = seen.line if isinstance(seen, Single) else draft.name
-        needles[next((needle for needle in known if needle in text), draft.name)] |= is_skip
+    needles = {_needle(draft) for draft in drafts}
+    of_skips = {_needle(draft) for draft in drafts if isinstance(draft.occurrences[0], SkipOccurrence)}
     paths = {seen.site.path for draft in drafts for seen in draft.occurrences}
     pathspecs = {pathspec for path in paths for pathspec in languages.files_alike(path)}
-    of_skips = (needle for needle, is_skip in needles.items() if is_skip)
     return HistorySearch(tuple(sorted(pathspecs)), tuple(sorted(needles)), tuple(sorted(of_skips)), vocabulary)
 
 
+def _needle(draft: MarkerDraft) -> str:
+    """A word in the marker's line. One that many markers share keeps the search the same from scan to scan."""
+    rules, seen = rulebook.load("markers"), draft.occurrences[0]
+    if isinstance(seen, SkipOccurrence):
+        common = [*rules["skip"]["needles"], *languages.GUEST_NEEDLES, *languages.skip_needles(seen.site.path)]
+    elif isinstance(seen, Single):
+        common = rules["comments"]["needles"]
+    else:
+        common = rules["workaround"]["needles"]
+    return next((needle for needle in common if needle in _spelling(draft)), draft.name)
+
+
+def _spelling(draft: MarkerDraft) -> str:
+    """The line of a skip or a comment, or the name of a macro."""
+    seen = draft.occurrences[0]
+    return seen.line if isinstance(seen, Single) else draft.name
+
+
 def _keys_of(change: HistoryChange) -> Iterator[Key]:
-    yield from [("lost", change.path)] * change.lost
+    if change.lost:
+        yield ("lost", change.path)
     yield from (("macro", name) for name in change.macros)
     yield from (("undefined", name) for name in change.undefined)
     yield from (("line", line) for line in change.lines)
-    for digest, scope, name in change.skips:
-        yield from (("skip", digest), ("test", scope, name))
+    for skip in change.skips:
+        yield ("skip", skip.fingerprint)
+        yield ("test", skip.scope, skip.name)
 
 
 def _additions(draft: MarkerDraft, events: Events, edited: set[str]) -> list[Event]:
@@ -177,12 +206,21 @@ def _additions(draft: MarkerDraft, events: Events, edited: set[str]) -> list[Eve
         return events.get(("macro", draft.name), [])
     keys: list[Key] = [("line", seen.line)]
     if isinstance(seen, SkipOccurrence):
-        # Its reason may have been reworded on another line since, or its test renamed; or it is not committed yet.
-        looser = [*([("test", seen.scope, seen.name)] if seen.scope else []), *keys]
-        keys = [("skip", fingerprint(seen)), *([] if seen.site.path in edited else looser)]
+        keys = _keys_of_skip(seen, edited)
     if has_twins(draft.id) or (isinstance(seen, NoteOccurrence) and len(seen.line) < 20):
         keys = [variant for key in keys for variant in ((*key, _name(seen.site.path)), key)]
     return next((events[key] for key in keys if key in events), [])
+
+
+def _keys_of_skip(seen: SkipOccurrence, edited: set[str]) -> list[Key]:
+    """The surest first."""
+    keys: list[Key] = [("skip", fingerprint(seen))]
+    if seen.site.path in edited:  # it may not be committed yet, and a looser key would find some other skip
+        return keys
+    if seen.scope:
+        keys.append(("test", seen.scope, seen.name))  # its reason may have been reworded on another line since
+    keys.append(("line", seen.line))  # or its test renamed
+    return keys
 
 
 def _name(path: str) -> str:
@@ -193,11 +231,12 @@ def _edited_files(target: Target, git: Repository, drafts: Sequence[MarkerDraft]
     """Those with skips that differ on disk from the commit."""
     if isinstance(target.tree, CommitTree) or not target.commit:
         return set()
-    paths, then = {d.occurrences[0].site.path for d in drafts if d.kind == "skip"}, CommitTree(git, target.commit)
-    files = [file for file in then.files() if file.path in paths] if paths else []
-    pairs = zip(files, then.contents(files), target.tree.contents(files), strict=True)
-    return paths - {
-        f.path
-        for f, old, new in pairs
-        if isinstance(old, bytes) and isinstance(new, bytes) and decode(old) == decode(new)
-    }
+    paths = {draft.occurrences[0].site.path for draft in drafts if draft.kind == "skip"}
+    if not paths:
+        return paths
+    committed = CommitTree(git, target.commit)
+    files = [file for file in committed.files() if file.path in paths]
+    for file, old, new in zip(files, committed.contents(files), target.tree.contents(files), strict=True):
+        if isinstance(old, bytes) and isinstance(new, bytes) and decode(old) == decode(new):
+            paths.discard(file.path)
+    return paths

@@ -35,6 +35,13 @@ class HistorySearch:
 
 
 @dataclass(frozen=True)
+class AddedSkip:
+    fingerprint: str
+    scope: str
+    name: str
+
+
+@dataclass(frozen=True)
 class HistoryChange:
     """What one commit did to one file."""
 
@@ -42,7 +49,7 @@ class HistoryChange:
     lines: tuple[str, ...] = ()  # added, with a needle
     removed: tuple[str, ...] = ()
     macros: tuple[str, ...] = ()  # names in those lines
-    skips: tuple[tuple[str, str, str], ...] = ()  # added: fingerprint, scope and name
+    skips: tuple[AddedSkip, ...] = ()
     undefined: tuple[str, ...] = ()  # macros of which it removed a definition
     lost: bool = False  # this copy of the repository lacks the file's content
 
@@ -82,11 +89,7 @@ def _read(
 ) -> dict[str, tuple[HistoryChange, ...]]:
     patches, lost = patches_at_hand(repository, commits, search.needles, search.pathspecs)
     found = {commit: [HistoryChange(path, lost=True) for path in lost] for commit in commits}
-    with_skips = [
-        patch
-        for patch in patches
-        if any(n in text for text in patch.added.values() for n in _encoded(search.skip_needles))
-    ]
+    with_skips = [patch for patch in patches if _may_add_a_skip(patch, search)]
     blobs = repository.read([patch.blob for patch in with_skips], MAX_FILE_BYTES + 1)
     skips = {id(patch): _added_skips(patch, data, search) for patch, data in zip(with_skips, blobs, strict=True)}
     for patch in patches:
@@ -95,11 +98,12 @@ def _read(
     return {commit: tuple(changes) for commit, changes in found.items()}
 
 
-def _encoded(needles: Sequence[str]) -> list[bytes]:
-    return [needle.encode() for needle in needles]
+def _may_add_a_skip(patch: FilePatch, search: HistorySearch) -> bool:
+    added = b"\n".join(patch.added.values())
+    return any(needle.encode() in added for needle in search.skip_needles)
 
 
-def _change(patch: FilePatch, skips: tuple[tuple[str, str, str], ...], search: HistorySearch) -> HistoryChange:
+def _change(patch: FilePatch, skips: tuple[AddedSkip, ...], search: HistorySearch) -> HistoryChange:
     added = "\n".join(decode(line.removesuffix(b"\r")) for line in patch.added.values())
     source = Source(patch.path, added, FALLBACK)
     macros = {added[start:end] for start, end, _ in names_in(source, search.vocabulary)}
@@ -111,20 +115,23 @@ def _change(patch: FilePatch, skips: tuple[tuple[str, str, str], ...], search: H
 
 def _defined_in(path: str, line: bytes, vocabulary: Vocabulary) -> list[str]:
     source = source_of(path, line)
-    found = find_macros(source, vocabulary, set()) if source else []
+    if not source:
+        return []
     assigns = r"[\w\s]*\b{}\s*=(?!=)"  # a variable is defined where it is set
     return [
         seen.name
-        for seen in found
+        for seen in find_macros(source, vocabulary, set())
         if seen.site.role == "definition"
         or (seen.site.role == "use" and re.match(assigns.format(seen.name), seen.site.code))
     ]
 
 
-def _added_skips(patch: FilePatch, data: bytes | None, search: HistorySearch) -> tuple[tuple[str, str, str], ...]:
+def _added_skips(patch: FilePatch, data: bytes | None, search: HistorySearch) -> tuple[AddedSkip, ...]:
     """Calls of one skip look alike, so the file as it then was must say which test each was added to."""
     with contextlib.suppress(PastLimit):
         if source := source_of(patch.path, data or b""):
             added = find_skips(source, search.vocabulary, set(), only=patch.added.keys())
-            return tuple((fingerprint(seen), seen.scope, seen.name) for seen in added if seen.site.role == "use")
+            return tuple(
+                AddedSkip(fingerprint(seen), seen.scope, seen.name) for seen in added if seen.site.role == "use"
+            )
     return ()

@@ -12,32 +12,47 @@ def fingerprint(seen: Single) -> str:
 
 
 def duplicate_id(seen: Single, area: str) -> str:
-    """Its id while its file has a twin of it, less any suffix."""
-    return f"{seen.kind}-{_digest(area + fingerprint(seen) + seen.detail, 7)}" if seen.detail else _plain(seen, area)
+    """Its id while its file has a look-alike, less any suffix."""
+    if not seen.detail:
+        return _plain_id(seen, area)
+    return f"{seen.kind}-{_digest(area + fingerprint(seen) + seen.detail, 7)}"
 
 
-def _plain(seen: Single, area: str) -> str:
-    return f"{seen.kind}-{_digest(area + fingerprint(seen), 7) if area else fingerprint(seen)}"
+def _plain_id(seen: Single, area: str) -> str:
+    if not area:
+        return f"{seen.kind}-{fingerprint(seen)}"
+    return f"{seen.kind}-{_digest(area + fingerprint(seen), 7)}"
 
 
 def assign_ids(singles: Sequence[Single], areas: Sequence[str]) -> list[str]:
-    """Twins go by their details, and in several files by their file's name, so that none takes over another's id."""
-    plain = [_plain(seen, area) for seen, area in zip(singles, areas, strict=True)]
-    alike = Counter((id, seen.site.path) for id, seen in zip(plain, singles, strict=True))
-    plain = [
-        duplicate_id(seen, area) if alike[id, seen.site.path] > 1 else id
-        for id, seen, area in zip(plain, singles, areas, strict=True)
-    ]
-    homes: dict[str, set[str]] = defaultdict(set)
-    for id, seen in zip(plain, singles, strict=True):
-        homes[id].add(seen.site.path)
-    suffixes = {id: _suffixes(paths) for id, paths in homes.items() if len(paths) > 1}
-    ids, repeats = [], Counter[str]()
-    for id, seen in zip(plain, singles, strict=True):
-        id += suffixes[id][seen.site.path] if id in suffixes else ""
-        repeats[id] += 1
-        ids.append(id if repeats[id] == 1 else f"{id}-{repeats[id]}")
+    """Look-alikes go by their details, then by their file's name, then by order, so none takes over another's id."""
+    paths = [seen.site.path for seen in singles]
+    return _numbered(_apart_by_file(_apart_by_detail(singles, areas), paths))
+
+
+def _apart_by_detail(singles: Sequence[Single], areas: Sequence[str]) -> list[str]:
+    ids = [_plain_id(seen, area) for seen, area in zip(singles, areas, strict=True)]
+    alike = Counter((id, seen.site.path) for id, seen in zip(ids, singles, strict=True))
+    for index, seen in enumerate(singles):
+        if alike[ids[index], seen.site.path] > 1:
+            ids[index] = duplicate_id(seen, areas[index])
     return ids
+
+
+def _apart_by_file(ids: list[str], paths: list[str]) -> list[str]:
+    homes: dict[str, set[str]] = defaultdict(set)
+    for id, path in zip(ids, paths, strict=True):
+        homes[id].add(path)
+    suffixes = {id: _suffixes(own) for id, own in homes.items()}
+    return [id + suffixes[id][path] for id, path in zip(ids, paths, strict=True)]
+
+
+def _numbered(ids: list[str]) -> list[str]:
+    numbered, repeats = [], Counter[str]()
+    for id in ids:
+        repeats[id] += 1
+        numbered.append(id if repeats[id] == 1 else f"{id}-{repeats[id]}")
+    return numbered
 
 
 def has_twins(id: str) -> bool:
@@ -45,9 +60,16 @@ def has_twins(id: str) -> bool:
 
 
 def _suffixes(paths: set[str]) -> dict[str, str]:
+    if len(paths) == 1:
+        return dict.fromkeys(paths, "")
     by_name = {path: _digest(path.rpartition("/")[2], 4) for path in paths}
     shared = Counter(by_name.values())
-    return {path: "-" + (short if shared[short] == 1 else _digest(path, 6)) for path, short in by_name.items()}
+    suffixes = {}
+    for path, short in by_name.items():
+        suffixes[path] = f"-{short}"
+        if shared[short] > 1:
+            suffixes[path] = f"-{_digest(path, 6)}"
+    return suffixes
 
 
 def _digest(text: str, length: int) -> str:

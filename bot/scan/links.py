@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot import rulebook
 from bot.config import Area
-from bot.model import IssueRef, Link, LinkRole
+from bot.model import IssueRef, Link
 from bot.scan import references
 from bot.scan.references import Citation
 
@@ -35,10 +35,13 @@ class Home:
         if citation.ref:
             return citation.ref
         if citation.project:
-            repository = self.of_project(citation.project)
-            if repository or not citation.guessed:
-                return f"{repository}#{citation.number}" if repository else None
-        return None if self.vendored else f"{self.numbering or ''}#{citation.number}"
+            if repository := self.of_project(citation.project):
+                return f"{repository}#{citation.number}"
+            if not citation.guessed:
+                return None
+        if self.vendored:
+            return None
+        return f"{self.numbering or ''}#{citation.number}"
 
     def citations(self, texts: Iterable[str]) -> list[Citation]:
         return [found for text in dict.fromkeys(texts) for found in references.in_text(text, self.settings.references)]
@@ -48,26 +51,39 @@ def link(name: str, own: Sequence[str], nearby: Sequence[str], home: Home) -> tu
     """`own` are the marker's own comments. Those `nearby` can only say which repository the name's number is in."""
     cited = home.citations(own)
     named = [_in_namespace(name, citation, home) for citation in references.in_name(name)]
-    around = home.citations(nearby) if named else []
-    links = [found for citation in named if (found := _named(citation, cited, around, home))]
+    links = []
+    if named:
+        around = home.citations(nearby)
+        links = [found for citation in named if (found := _from_name(citation, cited, around, home))]
 
-    named_numbers = {citation.number for citation in named if citation.number}
-    names_a_key = any(citation.ref for citation in named)
-    spelt_out = {issue.number for citation in cited if (issue := IssueRef.parse(citation.ref))}
+    # "issue 12" beside a name or a URL that has 12 is the same ticket again, wherever that lives.
+    repeated = {citation.number for citation in named if citation.number}
+    repeated |= {issue.number for citation in cited if (issue := IssueRef.parse(citation.ref))}
     for citation in cited:
-        # "issue 12" beside a name or a URL that has 12 is the same ticket again, wherever that lives.
-        ref = None if citation.number in named_numbers | spelt_out else home.resolve(citation)
-        if ref:
-            # The name outranks its comment. A Jira name still leaves room for the GitHub issue that discusses it.
-            outranked = bool(named_numbers) or (names_a_key and not IssueRef.parse(ref))
-            role: LinkRole = "related" if outranked and citation.role == "tracks" else citation.role
-            if citation.guessed and not home.of_project(citation.project):
-                role = "doubtful"
-            doubt = "the text around the number suggests another project" if role == "doubtful" else ""
-            if role == "tracks" and home.ceiling and not citation.project and citation.number > home.ceiling:
-                role, doubt = "doubtful", "the number is far above those of this repository's pull requests"
-            links.append(Link(ref, role, "comment", doubt, assumed=not citation.ref))
+        if citation.number not in repeated and (ref := home.resolve(citation)):
+            links.append(_from_comment(citation, ref, named, home))
     return merged(links)
+
+
+def _from_comment(citation: Citation, ref: str, named: list[Citation], home: Home) -> Link:
+    found = Link(ref, citation.role, "comment", assumed=not citation.ref)
+    if citation.role == "doubtful" or (citation.guessed and not home.of_project(citation.project)):
+        return replace(found, role="doubtful", doubt="the text around the number suggests another project")
+    if citation.role != "tracks":
+        return found
+    if _name_outranks(ref, named):
+        return replace(found, role="related")
+    if home.ceiling and not citation.project and citation.number > home.ceiling:
+        doubt = "the number is far above those of this repository's pull requests"
+        return replace(found, role="doubtful", doubt=doubt)
+    return found
+
+
+def _name_outranks(ref: str, named: list[Citation]) -> bool:
+    """A name outranks its comment, but a Jira name leaves room for the GitHub issue that discusses it."""
+    if any(citation.number for citation in named):
+        return True
+    return any(citation.ref for citation in named) and not IssueRef.parse(ref)
 
 
 def related(text: str, source: str, home: Home) -> list[Link]:
@@ -101,17 +117,21 @@ def _in_namespace(name: str, citation: Citation, home: Home) -> Citation:
     return citation
 
 
-def _named(citation: Citation, own: list[Citation], nearby: list[Citation], home: Home) -> Link | None:
+def _from_name(citation: Citation, own: list[Citation], nearby: list[Citation], home: Home) -> Link | None:
     """A URL with the name's number outranks the name's guess at the repository."""
     ref = home.resolve(citation)
-    urls = [
-        other.ref for other in own + nearby if citation.number and re.search(rf"[#/=]{citation.number}$", other.ref)
-    ]
-    if citation.number and not (citation.project and ref):
-        # WORKAROUND_ISSUE_12 under "clang issue 12" is clang's.
-        elsewhere = next((other for other in own if other.number == citation.number and other.project), None)
-        ref = urls[0] if urls else home.resolve(elsewhere) if elsewhere and not citation.project else ref
-    return Link(ref, "tracks", "name", assumed=bool(citation.number) and ref not in urls) if ref else None
+    urls = []
+    if citation.number:
+        urls = [other.ref for other in own + nearby if re.search(rf"[#/=]{citation.number}$", other.ref)]
+    # WORKAROUND_ISSUE_12 under "clang issue 12" is clang's.
+    elsewhere = [other for other in own if other.number == citation.number and other.project]
+    if urls and not (citation.project and ref):
+        ref = urls[0]
+    elif elsewhere and citation.number and not citation.project:
+        ref = home.resolve(elsewhere[0])
+    if not ref:
+        return None
+    return Link(ref, "tracks", "name", assumed=bool(citation.number) and ref not in urls)
 
 
 def _key(project: str) -> str:

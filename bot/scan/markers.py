@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import filterfalse, islice
 
 from bot import rulebook
 from bot.config import Config
@@ -75,15 +75,15 @@ def _macros(
             by_name[owner].append(seen)
     for name, group in by_name.items():
         group.sort(key=lambda seen: _ROLE_ORDER[seen.site.role])
-        context = (*group, *(stems[name[:end]] for end in range(len(name) + 1) if stems and name[:end] in stems))
+        prefixes = (name[:end] for end in range(len(name) + 1))
+        context = (*group, *(stems[prefix] for prefix in prefixes if prefix in stems))
         by_area = defaultdict(list)
         for seen in group:
             by_area[config.area_of(seen.site.path)].append(seen)
         for area, here in by_area.items():
-            own, hidden = tuple(filter(shown, here)), tuple(seen for seen in here if not shown(seen))
-            yield MarkerDraft(
-                f"{area.strip('/')}:{name}" if area else name, "workaround", name, area, own, hidden, context
-            )
+            id = f"{area.strip('/')}:{name}" if area else name
+            own, hidden = tuple(filter(shown, here)), tuple(filterfalse(shown, here))
+            yield MarkerDraft(id, "workaround", name, area, own, hidden, context)
 
 
 def _singles(occurrences: list[Single], config: Config, shown: Callable[[Occurrence], bool]) -> Iterator[MarkerDraft]:
@@ -94,7 +94,8 @@ def _singles(occurrences: list[Single], config: Config, shown: Callable[[Occurre
         if seen.site.role == "definition":
             for place in (seen.site.path, config.area_of(seen.site.path) + "/"):
                 definitions[seen.name, place].append(seen)
-            wrappers |= {seen.name} if isinstance(seen, SkipOccurrence) and seen.sure else set()
+            if isinstance(seen, SkipOccurrence) and seen.sure:
+                wrappers.add(seen.name)
         else:
             called.add(last_name(seen))
 
@@ -110,13 +111,15 @@ def _singles(occurrences: list[Single], config: Config, shown: Callable[[Occurre
         defined = definitions.get((name, seen.site.path), [])
         if not defined and not rule("skip", "of_frameworks").fullmatch(name):
             defined = definitions.get((name, area + "/"), [])
-        own, hidden = ((seen,), ()) if shown(seen) else ((), (seen,))
+        own, hidden = tuple(filter(shown, [seen])), tuple(filterfalse(shown, [seen]))
         yield MarkerDraft(id, seen.kind, seen.name, area, own, hidden, tuple(defined[:5]))
 
 
 def last_name(seen: Single) -> str:
     """A decorator may be used by way of its module."""
-    return seen.name if seen.name.startswith(("pytest.", "unittest.")) else seen.name.rpartition(".")[2]
+    if seen.name.startswith(("pytest.", "unittest.")):
+        return seen.name
+    return seen.name.rpartition(".")[2]
 
 
 def finish(draft: MarkerDraft, config: Config, repository: str | None, past: Past | None) -> Marker:
@@ -127,19 +130,17 @@ def finish(draft: MarkerDraft, config: Config, repository: str | None, past: Pas
     leading = [seen for seen in everywhere if seen.site.role == role]
     first, home = leading[0], _home(draft, leading, config, repository, past)
     past = past or Past()
-    spelling = first.spelling if isinstance(first, MacroOccurrence) else ""
-    name = "" if isinstance(first, NoteOccurrence) else spelling or draft.name
-    links = link(name, [seen.comment for seen in leading], [seen.comment for seen in draft.occurrences], home)
+    comments = [seen.comment for seen in leading]
+    links = link(_name_to_link(draft, first), comments, [seen.comment for seen in draft.occurrences], home)
     sites = tuple(dict.fromkeys(seen.site for seen in draft.occurrences))
     marker = Marker(
         draft.id, draft.kind, draft.name, "on", sites, links, introduced=past.introduced, area=draft.area.strip("/")
     )
-    if until := _until([seen.comment for seen in leading], config, draft.area):
+    if until := _until(comments, config, draft.area):
         marker = replace(marker, until=until)
     if isinstance(first, SkipOccurrence):
-        marker = _skip(
-            replace(marker, duplicate_id=duplicate_id(first, draft.area)), first, draft.context, config, home
-        )
+        marker = replace(marker, duplicate_id=duplicate_id(first, draft.area))
+        marker = _skip(marker, first, draft.context, config, home)
     elif isinstance(first, NoteOccurrence):
         marker = replace(marker, sites=(*sites, *first.more))
     else:
@@ -148,6 +149,15 @@ def finish(draft: MarkerDraft, config: Config, repository: str | None, past: Pas
     return (
         replace(marker, links=merged(marker.links, related(past.message, "commit", home))) if past.message else marker
     )
+
+
+def _name_to_link(draft: MarkerDraft, first: Occurrence) -> str:
+    """The name that may hold a ticket. A comment has none."""
+    if isinstance(first, NoteOccurrence):
+        return ""
+    if isinstance(first, MacroOccurrence) and first.spelling:
+        return first.spelling
+    return draft.name
 
 
 def _until(comments: Sequence[str], config: Config, area: str) -> str:
@@ -169,19 +179,35 @@ def _until(comments: Sequence[str], config: Config, area: str) -> str:
 def _home(
     draft: MarkerDraft, leading: list[Occurrence], config: Config, repository: str | None, past: Past | None
 ) -> Home:
-    settings, vendored = config.settings_of(draft.area), rulebook.load("references")["vendored_folders"]
-    first = past and (past.numbered or past.introduced)
-    # With no history to tell, a marker in an area that was imported most likely came with it.
-    imported = past.imported if past else bool(draft.area and config.areas[draft.area].renumbered)
-    moves = sorted(settings.renumbered, key=lambda move: move.before)
-    old = next(
-        (move for move in moves if first and first.date < move.before), moves[-1] if moves and imported else None
-    )
-    folders = (seen.site.path.removeprefix(draft.area.strip("/")).lower().split("/")[:-1] for seen in leading)
-    is_vendored = all(any(folder in vendored for folder in path) for path in folders)
-    return Home(
-        repository, settings, old.repo if old else repository, is_vendored, None if old or not past else past.ceiling
-    )
+    settings = config.settings_of(draft.area)
+    vendored = all(_is_vendored(seen.site.path, draft.area) for seen in leading)
+    if former := _former_repository(draft, config, past):
+        return Home(repository, settings, former, vendored)
+    if past:
+        return Home(repository, settings, repository, vendored, past.ceiling)
+    return Home(repository, settings, repository, vendored)
+
+
+def _is_vendored(path: str, area: str) -> bool:
+    folders = path.removeprefix(area.strip("/")).lower().split("/")[:-1]
+    return any(folder in rulebook.load("references")["vendored_folders"] for folder in folders)
+
+
+def _former_repository(draft: MarkerDraft, config: Config, past: Past | None) -> str | None:
+    """The one that the marker was written in, if the project has moved since."""
+    moves = sorted(config.settings_of(draft.area).renumbered, key=lambda move: move.before)
+    if past is None:
+        # With no history to tell, a marker in an area that was imported most likely came with it.
+        if draft.area and config.areas[draft.area].renumbered:
+            return moves[-1].repo
+        return None
+    written = past.numbered or past.introduced
+    for move in moves:
+        if written and written.date < move.before:
+            return move.repo
+    if moves and past.imported:
+        return moves[-1].repo
+    return None
 
 
 def _skip(
@@ -196,8 +222,9 @@ def _skip(
     marker = replace(marker, links=merged(links, related(seen.background, "comment", home)))
     gate, why = gates.decide(seen, config, is_tracked=bool(marker.tracking) or cites(seen.comment, home))
     if gate and why == seen.why and not seen.intended:  # a decorator is what it was defined as
-        alias = next((d for d in definitions if isinstance(d, SkipOccurrence) and d.why and not d.gate), None)
-        gate, why = (False, alias.why) if alias else (gate, why)
+        for alias in definitions:
+            if isinstance(alias, SkipOccurrence) and alias.why and not alias.gate:
+                return replace(marker, gate=False, why=alias.why)
     return replace(marker, gate=gate, why=why)
 
 
@@ -212,7 +239,9 @@ def _state(draft: MarkerDraft) -> State:
         return "mentioned"
     if defined == {"on"} and not any(usage.sets == "off" for usage in usages):
         return "on"
-    return "off" if defined == {"off"} and _nothing_switches_on(draft) else "conditional"
+    if defined == {"off"} and _nothing_switches_on(draft):
+        return "off"
+    return "conditional"
 
 
 def _nothing_switches_on(draft: MarkerDraft) -> bool:

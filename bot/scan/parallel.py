@@ -26,9 +26,15 @@ def in_batches(
         yield result
 
 
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def _map(work: Callable[[T], R], batches: list[T]) -> Iterator[R]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers, done = min(cores, len(batches), _MAX_WORKERS), 0
+    workers = min(_cores(), len(batches), _MAX_WORKERS)
+    done = 0
     # Forking a process that has threads can deadlock it. The server has them, so it reads on one core.
     if workers > 1 and threading.active_count() == 1 and hasattr(os, "fork"):
         import multiprocessing

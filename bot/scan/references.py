@@ -32,8 +32,10 @@ def _patterns(group: str) -> list[re.Pattern[str]]:
 @lru_cache(maxsize=2048)
 def in_name(name: str) -> tuple[Citation, ...]:
     """`=REF` stands for a name whose ticket a pattern of the config has already given."""
+    if name == "=":
+        return ()
     if name.startswith("="):
-        return (_given(name[1:]),) if name[1:] else ()
+        return (_given(name[1:]),)
     return tuple(citation for match in _matches("in_names", name, bytearray(len(name))) for citation in _cited(match))
 
 
@@ -71,8 +73,9 @@ def _custom(reference: Reference, text: str, taken: bytearray) -> Iterator[tuple
 
 
 def _given(ref: str) -> Citation:
-    bare = re.fullmatch(r"#([1-9][0-9]{0,9})", ref)
-    return Citation(number=int(bare[1])) if bare else Citation(ref)
+    if bare := re.fullmatch(r"#([1-9][0-9]{0,9})", ref):
+        return Citation(number=int(bare[1]))
+    return Citation(ref)
 
 
 def _matches(group: str, text: str, taken: bytearray) -> Iterator[re.Match[str]]:
@@ -94,8 +97,8 @@ def _claim(taken: bytearray, start: int, end: int) -> bool:
 def _cited(match: re.Match[str]) -> list[Citation]:
     rules = rulebook.load("references")
     parts = {key: value for key, value in match.groupdict().items() if value}
-    if "url" in parts:
-        return [Citation(parts["url"] if "://" in parts["url"] else f"https://{parts['url']}")]
+    if url := parts.get("url"):
+        return [Citation(url if "://" in url else f"https://{url}")]
     if "ref" in parts:
         return [Citation(parts["ref"])]
     numbers = (parts.get("numbers") or parts.get("number") or "").split("_")
@@ -104,9 +107,8 @@ def _cited(match: re.Match[str]) -> list[Citation]:
     if "key" in parts:
         if parts["key"] in rules["not_keys"] and "://" not in match[0] and len(numbers[0]) < rules["ticket_digits"]:
             return []
-        tickets = [
-            ticket for ticket in numbers if len(ticket) >= min(len(numbers[0]), 5)
-        ]  # in KEY_1234_16, 16 is a suffix
+        fewest_digits = min(len(numbers[0]), 5)  # in KEY_1234_16, 16 is a suffix
+        tickets = [ticket for ticket in numbers if len(ticket) >= fewest_digits]
         return [Citation(f"{parts['key']}-{ticket}") for ticket in tickets]
     if repository := parts.get("repo") or rules["aliases"].get(parts.get("alias")):
         return [Citation(f"{repository}#{number}")]
@@ -125,15 +127,18 @@ def _after_a_word(word: str, number: int, *, is_called_an_issue: bool) -> list[C
         return []  # "pass #2"
     could_be_a_name = word[1:] != word[1:].lower() or (is_called_an_issue and word[0].isupper())
     is_no_name = word.lower() in rules["kinds_of_issue"] or re.search(r"_|-\d", word)  # a macro, a Jira key
-    return [replace(bare, project=word, guessed=True) if could_be_a_name and not is_no_name else bare]
+    if could_be_a_name and not is_no_name:
+        return [replace(bare, project=word, guessed=True)]
+    return [bare]
 
 
 def _like(previous: Citation, number: int) -> Citation:
     """The next number of a list lives where the one before it does. After a URL, that is not sure."""
     if previous.number:
         return replace(previous, number=number)
-    after_url = "/" in previous.ref and previous.role == "tracks"
-    return Citation(number=number, role="doubtful" if after_url else previous.role)
+    if "/" in previous.ref and previous.role == "tracks":
+        return Citation(number=number, role="doubtful")
+    return Citation(number=number, role=previous.role)
 
 
 def _speaks_of_another_project(before: str) -> bool:

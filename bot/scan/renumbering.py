@@ -24,24 +24,13 @@ class Restart:
 
 
 def find_restart(git: Repository, tip: str, scan: Scan) -> Restart | None:
-    days = {one.commit: one.date for merges in (False, True) for one in git.commits(tip, merges=merges)}
-    log = sorted(((days[id], text) for id, _, text in git.log(tip) if id in days), key=lambda entry: entry[0])
+    commits = git.commits(tip, merges=False) + git.commits(tip, merges=True)
+    days = {one.commit: one.date for one in commits}
+    log = [(days[id], message) for id, _, message in git.log(tip) if id in days]
+    log.sort(key=lambda entry: entry[0])
     merged = [(day, int(found[1] or found[2])) for day, text in log if (found := _MERGED.search(text.split("\n")[0]))]
     numbers = [number for _, number in merged]
-
-    def falls(at: int) -> bool:
-        half = median_low(numbers[at - _RUN : at]) / 2
-        return half > _RUN and numbers[at] < half and median_low(numbers[at : at + _RUN]) < half
-
-    def stays_down(at: int) -> bool:
-        """Not so the commits that were brought in from a smaller project."""
-        return median_low(numbers[at : at + 6 * _RUN]) < median_low(numbers[at - _RUN : at])
-
-    def came_up(at: int) -> bool:
-        """Not so the end of a run that was brought in from a larger one."""
-        return median_low(numbers[:at]) > median_low(numbers[at : at + _RUN])
-
-    at = next((at for at in range(_RUN, len(numbers) - _RUN + 1) if falls(at) and stays_down(at) and came_up(at)), None)
+    at = next((at for at in range(_RUN, len(numbers) - _RUN + 1) if _restarts(numbers, at)), None)
     if at is None:
         return None
     day = merged[at][0]
@@ -56,3 +45,13 @@ def find_restart(git: Repository, tip: str, scan: Scan) -> Restart | None:
         sum(marker.introduced is not None and marker.introduced.date < day for marker in bare),
         next((name for name, _ in named.most_common() if name.lower() != (scan.repository or "").lower()), None),
     )
+
+
+def _restarts(numbers: list[int], at: int) -> bool:
+    before = median_low(numbers[at - _RUN : at])
+    after = median_low(numbers[at : at + _RUN])
+    if max(_RUN, numbers[at], after) >= before / 2:
+        return False
+    if median_low(numbers[at : at + 6 * _RUN]) >= before:
+        return False  # they rise again: these commits were brought in from a smaller project
+    return median_low(numbers[:at]) > after  # or it is the end of a run that was brought in from a larger one

@@ -46,7 +46,6 @@ def survey(target: Target, scan: Scan, cache: Cache) -> Survey:
     drafts, markers = draft_markers(occurrences, target.config, lambda path: True), scan.markers
     paths = [marker.sites[0].path for marker in markers]
     keys = ({ref.rpartition("-")[0] for ref in marker.tracking if is_jira_key(ref)} for marker in markers)
-    restart = find_restart(target.git, target.commit, scan) if target.git and target.commit and scan.dated else None
     return Survey(
         _prefixes(markers),
         Counter(project for projects in keys for project in sorted(projects)),
@@ -54,8 +53,18 @@ def survey(target: Target, scan: Scan, cache: Cache) -> Survey:
         Counter(macro for draft in drafts for macro in _version_macros(draft)),
         _skip_macros(markers, drafts),
         _areas(target, paths),
-        restart if restart and restart.older else None,
+        _restart(target, scan),
     )
+
+
+def _restart(target: Target, scan: Scan) -> Restart | None:
+    """Only one that some marker is older than."""
+    if not (target.git and target.commit and scan.dated):
+        return None
+    restart = find_restart(target.git, target.commit, scan)
+    if restart and restart.older:
+        return restart
+    return None
 
 
 def _prefixes(markers: Sequence[Marker]) -> dict[str, Prefix]:
@@ -119,4 +128,6 @@ def _areas(target: Target, paths: Sequence[str]) -> Counter[str]:
         folders.add(folder)
     outermost = [folder for folder in sorted(folders) if folder.rpartition("/")[0] not in folders]
     found = Counter(folder for path in paths for folder in outermost if path.startswith(f"{folder}/"))
-    return found if len(found) > 1 else Counter()
+    if len(found) < 2:
+        return Counter()
+    return found

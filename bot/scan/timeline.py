@@ -7,8 +7,10 @@ commits finds the files in which a line with a needle changed, and each such ver
 import contextlib
 import string
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial
+from operator import attrgetter
+from typing import NamedTuple
 
 from bot import languages, rulebook
 from bot.config import path_matcher
@@ -49,7 +51,7 @@ def _timeline(target: Target, git: Repository, tip: str, store: Cache, progress:
     line, vocabulary = git.main_line(tip), Vocabulary.of(target.config)
     last = {path: at.commit for at, paths in line for path in paths if path.startswith(target.project)}
     last = {path: commit for path, commit in last.items() if languages.language_of(path)}
-    versions = _versions(git, [at.commit for at, _ in line], last, vocabulary, store, progress) if last else {}
+    versions = _versions(git, [at.commit for at, _ in line], last, vocabulary, store, progress)
 
     # A comment can gain or lose its ticket on a line with no needle. The file's last commit settles that.
     occurrences, problems = read_tree(CommitTree(git, tip), target.project, vocabulary, store, progress)
@@ -62,19 +64,23 @@ def _timeline(target: Target, git: Repository, tip: str, store: Cache, progress:
     ledger = _Ledger(target, [seen for files in versions.values() for held in files.values() for seen in held or ()])
     turns = [ledger.enter(at, versions.get(at.commit, {})) for at, _ in line]
     lost = {path for files in versions.values() for path, held in files.items() if held is None and ledger.shows(path)}
-    note = f"Old versions of {len(lost):,} of the files could not be read, so the counts may be low." if lost else ""
-    return Timeline(tuple(turn for turn in turns if turn.added or turn.removed), line[-1][0].date, note)
+    note = ""
+    if lost:
+        note = f"Old versions of {len(lost):,} of the files could not be read, so the counts may be low."
+    return Timeline(tuple(turn for turn in turns if turn.added or turn.removed), line[-1].at.date, note)
 
 
 def _versions(
     git: Repository,
     commits: list[str],
-    paths: Iterable[str],
+    paths: Collection[str],
     vocabulary: Vocabulary,
     store: Cache,
     progress: Progress | None,
 ) -> dict[str, Files]:
     """By commit. Its answer never changes, so only new commits are read."""
+    if not paths:
+        return {}
     kinds = {languages.files_like(path): languages.language_of(path) or languages.FALLBACK for path in sorted(paths)}
     needles = {needle for language in kinds.values() for needle in _needles(vocabulary, language)}
     key = ("versions", str(git.root), vocabulary, sorted(kinds))
@@ -107,15 +113,29 @@ def _read(
     for patch in patches:
         language, changed = languages.language_of(patch.path), b"\n".join([*patch.added.values(), *patch.removed])
         if language and any(needle.encode() in changed for needle in _needles(vocabulary, language)):
-            is_deleted = not patch.blob.strip("0")
-            found[patch.commit][patch.path] = () if is_deleted else None
-            wanted += [] if is_deleted else [patch]
+            if patch.blob.strip("0"):
+                found[patch.commit][patch.path] = None  # until it has been read
+                wanted.append(patch)
+            else:  # deleted
+                found[patch.commit][patch.path] = ()
     for patch, data in zip(wanted, git.read([patch.blob for patch in wanted], MAX_FILE_BYTES + 1), strict=True):
         if data is not None:
             found[patch.commit][patch.path] = ()  # as in a scan, a file past the limits yields nothing
             with contextlib.suppress(PastLimit):
                 found[patch.commit][patch.path] = tuple(find_sightings(patch.path, data, vocabulary))
     return found
+
+
+class _Entry(NamedTuple):
+    """A skip or a comment."""
+
+    path: str
+    kind: str
+    fingerprint: str
+
+
+_MOVED = attrgetter("kind", "fingerprint")  # what stays when it goes to another file
+_REWORDED = attrgetter("path", "kind")  # and when it is reworded, or its test renamed
 
 
 class _Ledger:
@@ -129,7 +149,7 @@ class _Ledger:
         self._owners = {name + suffix: name for name in names for suffix in suffixes}
         self._definitions: dict[str, dict[str, Occurrence]] = defaultdict(dict)  # of skips, by name and path
         self._macros: dict[str, set[str]] = defaultdict(set)  # by path
-        self._singles: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)  # kinds and fingerprints, by path
+        self._singles: dict[str, Counter[_Entry]] = defaultdict(Counter)  # by path
         self._homes = Counter[str]()  # how many files name each macro
 
     def shows(self, path: str) -> bool:
@@ -141,24 +161,24 @@ class _Ledger:
                 if isinstance(seen, SkipOccurrence) and seen.site.role == "definition":
                     self._definitions[seen.name][path] = seen
         shift = Counter[str]()
-        came: list[tuple[str, str, str]] = []  # path, kind and fingerprint
-        went: list[tuple[str, str, str]] = []
+        came: list[_Entry] = []
+        went: list[_Entry] = []
         for path, held in files.items():
             if held is not None and self.shows(path):
                 macros, singles = self._markers(path, held)
                 shift.update(macros)
                 shift.subtract(self._macros[path])
-                came += [(path, *single) for single in (singles - self._singles[path]).elements()]
-                went += [(path, *single) for single in (self._singles[path] - singles).elements()]
+                came += (singles - self._singles[path]).elements()
+                went += (self._singles[path] - singles).elements()
                 self._macros[path], self._singles[path] = macros, singles
         born = [id for id, by in shift.items() if by and not self._homes[id]]
         self._homes.update(shift)
         retired = sorted(id for id, by in shift.items() if by and not self._homes[id])
-        for same in (slice(1, 3), slice(0, 2)):  # it moved to another file; or it was reworded, or its test renamed
+        for same in (_MOVED, _REWORDED):
             came, went = _unmatched(came, went, same), _unmatched(went, came, same)
         return CountChange(at, len(born) + len(came), len(retired) + len(went), tuple(retired))
 
-    def _markers(self, path: str, held: Sequence[Occurrence]) -> tuple[set[str], Counter[tuple[str, str]]]:
+    def _markers(self, path: str, held: Sequence[Occurrence]) -> tuple[set[str], Counter[_Entry]]:
         config, home = self._target.config, self._target.parent or self._target.repository
         # What the rest of the tree would tell a scan: which decorators are in use, and which macros skip.
         own = [
@@ -168,22 +188,20 @@ class _Ledger:
         ]
         used = sorted({last_name(seen) for seen in own if isinstance(seen, SkipOccurrence)})
         borrowed = [seen for name in used for where, seen in self._definitions[name].items() if where != path]
-        macros, singles = set(), Counter[tuple[str, str]]()
+        macros, singles = set(), Counter[_Entry]()
         for draft in draft_markers([*own, *borrowed], config, path.__eq__):
             for seen in draft.occurrences[:1]:
                 if not isinstance(seen, Single):
                     macros.add(draft.id.removesuffix(draft.name) + self._owners.get(draft.name, draft.name))
                 elif seen.kind != "skip" or not finish(draft, config, home, None).gate:
-                    singles[seen.kind, fingerprint(seen)] += 1
+                    singles[_Entry(path, seen.kind, fingerprint(seen))] += 1
         return macros, singles
 
 
-def _unmatched(
-    these: list[tuple[str, str, str]], those: list[tuple[str, str, str]], same: slice
-) -> list[tuple[str, str, str]]:
-    partners, left = Counter(one[same] for one in those), []
+def _unmatched(these: list[_Entry], those: list[_Entry], same: Callable[[_Entry], object]) -> list[_Entry]:
+    partners, left = Counter(same(one) for one in those), []
     for one in these:
-        partners[one[same]] -= 1
-        if partners[one[same]] < 0:
+        partners[same(one)] -= 1
+        if partners[same(one)] < 0:
             left.append(one)
     return left

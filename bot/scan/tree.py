@@ -71,8 +71,13 @@ class CommitTree:
         return self._list()
 
     def _list(self, *paths: str) -> list[File]:
-        blobs = self.repository.blobs(self.commit, *paths)
-        return [File(path, blob, size or 0, _MISSING if size is None else "") for path, blob, size in blobs]
+        files = []
+        for path, blob, size in self.repository.blobs(self.commit, *paths):
+            if size is None:
+                files.append(File(path, blob, fault=_MISSING))
+            else:
+                files.append(File(path, blob, size))
+        return files
 
     def search(self, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
         return self.repository.grep(self.commit, needles, pathspecs)
@@ -114,7 +119,7 @@ class DiskTree:
     @cached_property
     def _files(self) -> list[File]:
         found: list[File] = []
-        tags = self.repository.files_on_disk() if self.repository else dict.fromkeys(self._walk(found), "?")
+        tags = self._tagged_paths(found)
         root, settled = f"{self.root}/", time.time_ns() - _SETTLED_NS
 
         @cache
@@ -127,18 +132,19 @@ class DiskTree:
                 if not stat.S_ISREG(status.st_mode) or is_behind_a_link(path.rpartition("/")[0]):
                     continue
             except (FileNotFoundError, NotADirectoryError):
-                found += [File(path, None, fault="this sparse checkout leaves it out")] if tag in "Ss" else []
+                if tag in "Ss":
+                    found.append(File(path, None, fault="this sparse checkout leaves it out"))
             except OSError as error:
                 found.append(File(path, None, fault=str(error.strerror)))
             else:
-                changed = max(status.st_ctime_ns, status.st_mtime_ns)
-                version = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
                 searchable = tag == "H" and os.access(root + path, os.R_OK)
-                found.append(File(path, version if changed < settled else None, status.st_size, "", searchable))
+                found.append(File(path, _version(status, settled), status.st_size, "", searchable))
         return found
 
     def search(self, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
-        return self.repository.grep(None, needles, pathspecs) if self.repository else []
+        if not self.repository:
+            return []
+        return self.repository.grep(None, needles, pathspecs)
 
     def contents(self, files: Sequence[File]) -> Iterator[bytes | OSError]:
         for file in files:
@@ -153,7 +159,15 @@ class DiskTree:
             status = (self.root / path).lstat()
         except (FileNotFoundError, NotADirectoryError):
             return None
-        return (self.root / path).read_bytes() if stat.S_ISREG(status.st_mode) else None
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        return (self.root / path).read_bytes()
+
+    def _tagged_paths(self, unlisted: list[File]) -> dict[str, str]:
+        """With git's tags. Outside a repository each path is untracked."""
+        if self.repository:
+            return self.repository.files_on_disk()
+        return dict.fromkeys(self._walk(unlisted), "?")
 
     def _walk(self, unlisted: list[File]) -> Iterator[str]:
         def report(error: OSError) -> None:
@@ -165,3 +179,9 @@ class DiskTree:
             folders[:] = [name for name in folders if name not in (".git", ".hg", ".svn")]
             inside = "".join(f"{part}/" for part in Path(folder).relative_to(self.root).parts)
             yield from (inside + name for name in names)
+
+
+def _version(status: os.stat_result, settled: int) -> str | None:
+    if max(status.st_ctime_ns, status.st_mtime_ns) >= settled:
+        return None
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
