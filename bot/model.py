@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal, NamedTuple, get_args
 
 Kind = Literal["workaround", "skip", "todo"]
 State = Literal["on", "off", "conditional", "mentioned"]
+Value = Literal["on", "off", "unknown"]
 SiteRole = Literal["definition", "use", "mention"]
 LinkRole = Literal["tracks", "related", "doubtful"]
 Verdict = Literal[
@@ -39,7 +40,7 @@ def is_jira_key(ref: str) -> bool:
 
 
 def id_stem(id: str) -> str:
-    """A skip's or a comment's id, less the suffix that tells twins apart."""
+    """A skip's or a comment's id, less the suffix that tells duplicates apart."""
     return "-".join(id.split("-")[:2])
 
 
@@ -56,7 +57,9 @@ class IssueRef(NamedTuple):
     @classmethod
     def parse(cls, ref: str) -> "IssueRef | None":
         match = _ISSUE_REF.fullmatch(ref)
-        return cls(match[1] or "", int(match[2])) if match else None
+        if not match:
+            return None
+        return cls(match[1] or "", int(match[2]))
 
     def is_in(self, repository: str | None) -> bool:
         return self.repository.lower() == (repository or "").lower()
@@ -68,7 +71,9 @@ class IssueRef(NamedTuple):
 def local_number(ref: str, repository: str | None) -> int | None:
     """The issue number, if `ref` is in `repository`."""
     issue = IssueRef.parse(ref)
-    return issue.number if issue and issue.is_in(repository) else None
+    if issue and issue.is_in(repository):
+        return issue.number
+    return None
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,11 @@ class Link:
     def is_guess(self) -> bool:
         """It rests on a number in a name, and on nothing else."""
         return self.source == "name" and self.assumed
+
+    @property
+    def is_inferred(self) -> bool:
+        """Stopgap found it on GitHub, where a reader of the code would not see it."""
+        return self.source in ("thread", "pull")
 
 
 @dataclass(frozen=True)
@@ -124,20 +134,9 @@ class Decision:
     @property
     def ids(self) -> list[str]:
         """`until` on an issue with no marker makes one."""
-        return [f"stopgap-{self.issue}"] if self.action == "until" and not self.markers else list(self.markers)
-
-
-@dataclass(frozen=True)
-class Ruling:
-    """What a strong signal says of a marker, whatever the state of its tickets."""
-
-    # `unknown`: its input could not be read just now
-    verdict: Literal["removable", "narrowable", "waiting", "outlived", "unknown"]
-    reason: str  # a sentence in Stopgap's own words; other text only in `shown`
-    shown: tuple[str, ...] = ()  # pieces of the reason that came from code, a config or a person
-    refs: tuple[str, ...] = ()  # tickets that the reason cites
-    topic: str = ""  # if it deserves a notice of its own, after an earlier one on the same issue
-    source: Literal["guard", "fixed-in", "pin", "until", "tests"] = field(kw_only=True)
+        if self.action == "until" and not self.markers:
+            return [f"stopgap-{self.issue}"]
+        return list(self.markers)
 
 
 @dataclass(frozen=True)
@@ -167,46 +166,90 @@ class RunSummary:
     added_at: datetime  # when the last of the results was stored
 
     @property
-    def proven(self) -> list[PlatformRuns]:
-        return [tally for tally in self.tallies if tally.applies and tally.passes >= self.needed and not tally.failures]
+    def applying(self) -> list[PlatformRuns]:
+        return [runs for runs in self.tallies if runs.applies]
 
     @property
-    def verdict(self) -> Literal["removable", "narrowable"] | None:
+    def proven(self) -> list[PlatformRuns]:
+        return [runs for runs in self.applying if runs.passes >= self.needed and not runs.failures]
+
+    @property
+    def unproven(self) -> list[PlatformRuns]:
         proven = self.proven
-        rest = [tally for tally in self.tallies if tally.applies and tally not in proven]
-        if proven and not rest:
-            return "removable"
-        return "narrowable" if proven and any(tally.failures for tally in rest) else None
+        return [runs for runs in self.applying if runs not in proven]
+
+    @property
+    def failing(self) -> list[PlatformRuns]:
+        return [runs for runs in self.applying if runs.failures]
+
+    @property
+    def is_conclusive(self) -> bool:
+        """It is proven on every platform, or on some and fails on others."""
+        return bool(self.proven) and (not self.unproven or bool(self.failing))
+
+
+@dataclass(frozen=True)
+class Condition:
+    """The expression of an `#if` or `#elif`. In the branches after its own, it does not hold."""
+
+    text: str
+    holds: bool = True
+
+
+@dataclass(frozen=True)
+class GuardedDefinition:
+    """A definition that stands under an `#if`, or whose value is an expression."""
+
+    under: tuple[Condition, ...]
+    value: str  # unless it is a plain literal
+    sets: Value | None
+
+
+@dataclass(frozen=True)
+class Guards:
+    """The conditions that decide whether a macro is on. They may test a version."""
+
+    own: tuple[GuardedDefinition, ...]  # in the macro's area
+    everywhere: tuple[GuardedDefinition, ...]
+    borrowers: tuple[str, ...]  # the areas that use it without defining it
+    decisive: bool  # nothing else switches it on, and 0 means off
+    by_presence: bool  # an `#ifdef` tests it, which holds of 0 too
+
+
+@dataclass(frozen=True)
+class Macro:
+    """What only a marker has that is known by its name, with any number of sites."""
+
+    overridable: bool = False  # defined as a default, which a build outside the tree could set
+    deleted: Introduced | None = None  # if only comments still name it: when its last definition went
+    guards: Guards | None = None
 
 
 @dataclass(frozen=True)
 class Marker:
+    """What the scan saw. All that is learnt about it later is in its `Assessment`."""
+
     id: str
     kind: Kind
     name: str
     state: State
     sites: tuple[Site, ...]
     links: tuple[Link, ...] = ()
-    gate: bool = False
-    introduced: Introduced | None = None
-    overridable: bool = False  # defined as a default, which a build outside the tree could set
-    is_macro: bool = False  # known by its name, with any number of sites. Otherwise one skip or one comment.
-    deleted: Introduced | None = None  # of a macro that only comments still name: when its last definition went
-    why: str = ""  # of a skip: why it is a gate or debt, as a clause in Stopgap's own words
-    duplicate_id: str = ""  # of a skip: the id that it has while its file holds a twin of it
     area: str = ""  # of a monorepo
-    hold: Decision | None = field(default=None, hash=False)  # the last `permanent` or `snooze`
-    note: Decision | None = field(default=None, hash=False)
-    adopted: bool = False  # taken out of the backlog
+    introduced: Introduced | None = None
     until: str = ""  # what follows that word in its comment, or in a command
-    remark: str = ""  # why that could not be used, as a clause in Stopgap's own words
-    branches: tuple[str, ...] = ()  # the watched ones that have it too
-    always_guarded: bool = False  # its version guard holds on every supported version
-    fixed_in: tuple[Decision, ...] = field(default=(), hash=False)  # the last for each dependency
-    rulings: tuple[Ruling, ...] = ()
-    trial: RunSummary | None = None
-    findings: tuple[str, ...] = ()  # the trial in words, then the pieces of those that are users' text
-    untried: bool = False  # this run has no test results at all, and none are remembered for it
+    macro: Macro | None = None  # without it, the marker is one skip or one comment
+    gate: bool = False
+    why: str = ""  # of a skip: why it is a gate or debt, as a clause in Stopgap's own words
+    duplicate_id: str = ""  # of a skip: the id that it has while its file holds a duplicate of it
+
+    @property
+    def is_macro(self) -> bool:
+        return self.macro is not None
+
+    @property
+    def deleted(self) -> Introduced | None:
+        return self.macro.deleted if self.macro else None
 
     @property
     def in_code(self) -> bool:
@@ -231,9 +274,6 @@ class Marker:
     def tracking(self) -> tuple[str, ...]:
         return tuple(link.ref for link in self.links if link.role == "tracks")
 
-    def with_ruling(self, ruling: Ruling | None) -> "Marker":
-        return replace(self, rulings=(*self.rulings, ruling)) if ruling else self
-
 
 @dataclass(frozen=True)
 class Problem:
@@ -254,23 +294,17 @@ class Scan:
     excluded: frozenset[str] = frozenset()  # ids of markers with a site where the scan was told not to look
     notes: tuple[str, ...] = ()  # worth a warning, though every file was read
     dated: bool = False  # the history was read
-    # The oldest supported version, by lower-case name; "" if its file gave none. Then the same for each area.
-    versions: dict[str, str] = field(default_factory=dict, hash=False)
-    area_versions: dict[str, dict[str, str]] = field(default_factory=dict, hash=False)
-    elsewhere: dict[str, tuple[str, ...]] = field(default_factory=dict)  # ids that only watched branches have
+    branches: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)  # by id, the watched that have it
 
     @property
     def complete(self) -> bool:
         return not self.problems
 
     @property
-    def tracking(self) -> set[str]:
-        return {ref for marker in self.markers for ref in marker.tracking}
-
-    @property
-    def version_names(self) -> list[str]:
-        """In any area."""
-        return sorted(set(self.versions).union(*self.area_versions.values()))
+    def only_on_branches(self) -> dict[str, tuple[str, ...]]:
+        """By id, the watched branches that have a marker which this tree no longer has."""
+        here = {marker.id for marker in self.markers}
+        return {id: names for id, names in self.branches.items() if id not in here}
 
 
 @dataclass(frozen=True)
@@ -318,19 +352,3 @@ class Ticket:
     @property
     def known(self) -> bool:
         return self.state not in ("unreadable", "no-tracker")
-
-
-@dataclass(frozen=True)
-class Assessment:
-    marker: Marker
-    verdict: Verdict
-    reason: str
-    tickets: tuple[Ticket, ...] = ()
-    followed: tuple[tuple[str, str], ...] = ()  # each tracking link, and the ticket that it leads to
-    quote: str = ""  # a person's words, with which the reason ends
-    ruling: Ruling | None = None  # that the verdict comes from
-
-    @property
-    def tested(self) -> bool:
-        """Its verdict rests on test results."""
-        return bool(self.ruling and self.ruling.source == "tests")

@@ -8,7 +8,8 @@ from typing import Any
 
 from bot import rulebook
 from bot.config import PolicyChange
-from bot.model import Assessment, Kind, Verdict
+from bot.model import Kind, Verdict
+from bot.verdicts import Assessment
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class Policy:
         """In lower case, every label that Stopgap may add or remove."""
         return self.owned_labels | {name.lower() for rule in self.rules.values() for name in rule.remove}
 
-    def rule(self, assessments: Assessment) -> Rule:
-        return self.rules[assessments.marker.kind, assessments.verdict]
+    def rule(self, item: Assessment) -> Rule:
+        return self.rules[item.marker.kind, item.verdict]
 
 
 def resolve_policy(change: PolicyChange) -> Policy:

@@ -1,72 +1,181 @@
-"""Maintainers' decisions, applied to the markers in the order of their comments."""
+"""The scan's markers as they stand after what Stopgap remembers, maintainers' decisions and the tickets' doubts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
-from bot.assess.fixes import ruled_by_fixes, with_fix
-from bot.model import Decision, Link, Marker, Scan, Site, id_stem
+from bot.assess.doubts import with_doubts
+from bot.assess.facts import Facts, History
+from bot.model import Decision, Link, Marker, Scan, Site, id_stem, local_number
+
+_NEVER = datetime.min.replace(tzinfo=UTC)
 
 
-def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> Scan:
-    if not decisions:
-        return scan
+@dataclass(frozen=True)
+class DecidedMarker:
+    """A marker with its links and its end as decided, and the decisions that still bear on it."""
+
+    marker: Marker
+    hold: Decision | None = None  # the last `permanent` or `snooze`
+    note: Decision | None = None
+    fixed_in: tuple[Decision, ...] = ()  # the last for each dependency
+    adopted: bool = False
+
+
+def decided_markers(facts: Facts) -> list[DecidedMarker]:
+    # What is remembered comes first, so that `/stopgap unlink` cuts an inferred link too.
+    recalled = replace(facts.scan, markers=tuple(_recalled(marker, facts) for marker in facts.scan.markers))
+    found = []
+    for decided in with_decisions(recalled, facts.decisions):
+        if _has_ended(decided.marker, facts):
+            continue
+        doubted = with_doubts(decided.marker, facts.tickets)
+        found.append(decided if doubted is decided.marker else replace(decided, marker=doubted))
+    return found
+
+
+def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> list[DecidedMarker]:
     scanned = {marker.id: marker for marker in scan.markers}
-    by_file = defaultdict(list)
-    for marker in scan.markers:
-        for stem in {id_stem(marker.id), marker.duplicate_id}:
-            by_file[stem, marker.file_name].append(marker.id)
-    decided = dict(scanned)
+    decided = {marker.id: DecidedMarker(marker) for marker in scan.markers}
+    if not decisions:
+        return list(decided.values())
+    names = _Names(scan)
     for decision in decisions:
         if decision.ref.startswith("#"):
             decision = replace(decision, ref=f"{scan.repository}{decision.ref}")
+        ids = [id for old_id in decision.markers if (id := names.today(old_id, decision))]
         if decision.action == "until" and not decision.markers:
-            (id,), link = decision.ids, Link(f"{scan.repository}#{decision.issue}", "tracks", "command")
-            scanned[id] = Marker(id, "workaround", "stopgap", "on", (Site("", 0, "use"),), (link,))
-            decided[id] = replace(decided.get(id, scanned[id]), until=decision.text)
-        for id, file in decision.markers.items():
-            # An id gains or loses a suffix as twins in other files come and go.
-            same = [id] if id in scanned else by_file.get((id_stem(id), file), [])
-            same = [] if id not in scanned and _is_repeat(id) else same or _renamed(decision, scan)
-            if len(same) == 1:
-                decided[same[0]] = _applied(decided[same[0]], decision, scanned[same[0]])
-    standing = (marker for marker in decided.values() if marker.in_code or marker.until)
-    return replace(scan, markers=tuple(ruled_by_fixes(marker, scan) for marker in standing))
+            marker = _outside_the_code(decision, scan)
+            names.ids.add(marker.id)
+            scanned[marker.id] = marker
+            decided.setdefault(marker.id, DecidedMarker(marker))
+            ids = [marker.id]
+        for id in ids:
+            decided[id] = _applied(decided[id], decision, scanned[id])
+    return [one for one in decided.values() if one.marker.in_code or one.marker.until]
 
 
-def _renamed(decision: Decision, scan: Scan) -> list[str]:
-    """The markers that have come since with the same tickets."""
-    if not (decision.tickets and scan.complete) or scan.excluded.intersection(decision.markers):
-        return []
-    alike = (marker for marker in scan.markers if marker.tracking == decision.tickets)
-    return [marker.id for marker in alike if {marker.id, marker.duplicate_id}.isdisjoint(decision.siblings)]
+def dependency_of(fixed_in: Decision) -> str:
+    """Its text is a name and a version."""
+    return fixed_in.text.partition(" ")[0].lower()
+
+
+def author_of(decision: Decision) -> str:
+    """A maintainer can edit the record, and the name goes into posts as Stopgap's own words."""
+    return re.sub(r"[^\w-]", "", decision.by)
+
+
+def _recalled(marker: Marker, facts: Facts) -> Marker:
+    history = facts.remembered.history.get(marker.id)
+    if history and not facts.scan.dated:
+        marker = _with_history(marker, history)
+    if inferred := facts.remembered.inferred_links.get(marker.id):
+        links: dict[str, Link] = {}
+        for link in sorted([*marker.links, *inferred], key=lambda link: link.role != "tracks"):
+            links.setdefault(link.ref.lower(), link)
+        marker = replace(marker, links=tuple(links.values()))
+    return marker
+
+
+def _with_history(marker: Marker, history: History) -> Marker:
+    if marker.macro and marker.state == "mentioned" and not marker.deleted:
+        marker = replace(marker, macro=replace(marker.macro, deleted=history.deleted))
+    cited = [Link(ref, "related", "commit") for ref in history.cited]
+    links = tuple(dict.fromkeys([*marker.links, *cited]))
+    return replace(marker, introduced=marker.introduced or history.introduced, links=links)
+
+
+def _outside_the_code(decision: Decision, scan: Scan) -> Marker:
+    link = Link(f"{scan.repository}#{decision.issue}", "tracks", "command")
+    return Marker(decision.ids[0], "workaround", "stopgap", "on", (Site("", 0, "use"),), (link,))
+
+
+def _has_ended(marker: Marker, facts: Facts) -> bool:
+    """A stopgap outside the code has no marker to delete. It ends when its issue is closed after the notice."""
+    if marker.in_code or not marker.links:
+        return False
+    issue = local_number(marker.links[-1].ref, facts.scan.repository)
+    announced = facts.remembered.ends_announced.get(issue or 0)
+    if not announced:
+        return False
+    # The notice of an end that has since been put off does not count.
+    setting = [one.at for one in facts.decisions if marker.id in one.ids and one.text == marker.until]
+    return min(setting, default=_NEVER) <= announced
+
+
+class _Names:
+    """Finds the marker that a decision named, though its id may have changed since."""
+
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+        self.ids = {marker.id for marker in scan.markers}
+        self._by_stem_and_file: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for marker in scan.markers:
+            for stem in {id_stem(marker.id), marker.duplicate_id}:
+                self._by_stem_and_file[stem, marker.file_name].append(marker.id)
+
+    def today(self, id: str, decision: Decision) -> str | None:
+        if id in self.ids:
+            return id
+        if _is_repeat(id):
+            return None
+        # An id gains or loses a suffix as duplicates in other files come and go.
+        same = self._by_stem_and_file.get((id_stem(id), decision.markers[id])) or self._renamed(decision)
+        if len(same) != 1:
+            return None
+        return same[0]
+
+    def _renamed(self, decision: Decision) -> list[str]:
+        """The markers that have come since with the same tickets."""
+        scan = self._scan
+        if not (decision.tickets and scan.complete) or scan.excluded.intersection(decision.markers):
+            return []
+        alike = (marker for marker in scan.markers if marker.tracking == decision.tickets)
+        return [marker.id for marker in alike if {marker.id, marker.duplicate_id}.isdisjoint(decision.siblings)]
 
 
 def _is_repeat(id: str) -> bool:
-    """The second or a later one of twins in one file. When it is gone, the first is still another marker."""
-    return "-" in id and id.rpartition("-")[2].isdecimal() and len(id.rpartition("-")[2]) < 4
+    """The second or a later one of duplicates in one file. When it is gone, the first is still another marker."""
+    _, dash, suffix = id.rpartition("-")
+    return bool(dash) and suffix.isdecimal() and len(suffix) < 4
 
 
-def _applied(marker: Marker, decision: Decision, scanned: Marker) -> Marker:
-    others = tuple(link for link in marker.links if link.ref.lower() != decision.ref.lower())
+def _applied(decided: DecidedMarker, decision: Decision, scanned: Marker) -> DecidedMarker:
     match decision.action:
         case "link":
-            why = "a maintainer linked it to a ticket" if marker.gate else marker.why
-            return replace(marker, links=(Link(decision.ref, "tracks", "command"), *others), gate=False, why=why)
-        case "unlink" if scanned.gate and not any(link.role == "tracks" for link in others):
-            return replace(marker, links=others, gate=True, why=scanned.why)
+            return replace(decided, marker=_linked(decided.marker, decision.ref))
         case "unlink":
-            return replace(marker, links=others)
-        case "permanent" | "snooze":
-            return replace(marker, hold=decision)
-        case "note":
-            return replace(marker, note=decision)
+            return replace(decided, marker=_unlinked(decided.marker, decision.ref, scanned))
         case "until":
-            return replace(marker, until=decision.text)
+            return replace(decided, marker=replace(decided.marker, until=decision.text))
+        case "permanent" | "snooze":
+            return replace(decided, hold=decision)
+        case "note":
+            return replace(decided, note=decision)
         case "fixed-in":
-            return with_fix(marker, decision)
+            others = [other for other in decided.fixed_in if dependency_of(other) != dependency_of(decision)]
+            return replace(decided, fixed_in=(*others, decision))
         case "adopt":
-            return replace(marker, adopted=True)
+            return replace(decided, adopted=True)
         case "reset":
-            return scanned
+            return DecidedMarker(scanned)
+    return decided
+
+
+def _linked(marker: Marker, ref: str) -> Marker:
+    if marker.gate:
+        marker = replace(marker, gate=False, why="a maintainer linked it to a ticket")
+    return replace(marker, links=(Link(ref, "tracks", "command"), *_other_links(marker, ref)))
+
+
+def _unlinked(marker: Marker, ref: str, scanned: Marker) -> Marker:
+    marker = replace(marker, links=_other_links(marker, ref))
+    if scanned.gate and not marker.tracking:
+        return replace(marker, gate=True, why=scanned.why)
     return marker
+
+
+def _other_links(marker: Marker, ref: str) -> tuple[Link, ...]:
+    return tuple(link for link in marker.links if link.ref.lower() != ref.lower())

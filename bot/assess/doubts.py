@@ -1,7 +1,7 @@
 """A number in a name is a guess. The ticket that has that number can show the guess to be wrong."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
 
@@ -12,15 +12,25 @@ _GRACE = timedelta(days=60)
 
 
 def with_doubts(marker: Marker, tickets: Mapping[str, Ticket]) -> Marker:
-    """`tickets` has an entry for every tracking link, by its ref."""
-    links = tuple(_weighed(link, marker, tickets) for link in marker.links)
-    return marker if links == marker.links else replace(marker, links=links)
+    """`tickets` are by the ref that a link has."""
+    links = tuple(_weighed(link, marker, tickets.get(link.ref)) for link in marker.links)
+    if links == marker.links:
+        return marker
+    return replace(marker, links=links)
 
 
-def _weighed(link: Link, marker: Marker, tickets: Mapping[str, Ticket]) -> Link:
-    filing = tickets[link.ref].filing if link.role == "tracks" and link.is_guess else None
-    doubt = _doubt(link, marker, filing) if filing else ""
-    return replace(link, role="doubtful", doubt=doubt) if doubt else link
+def doubts_in_words(links: Iterable[Link]) -> str:
+    """Clauses, or nothing."""
+    doubtful = [link for link in links if link.role == "doubtful" and link.doubt]
+    return "; ".join(f"the link to {link.ref} is doubtful, because {link.doubt}" for link in doubtful[:3])
+
+
+def _weighed(link: Link, marker: Marker, ticket: Ticket | None) -> Link:
+    if link.role != "tracks" or not link.is_guess or not ticket or not ticket.filing:
+        return link
+    if doubt := _doubt(link, marker, ticket.filing):
+        return replace(link, role="doubtful", doubt=doubt)
+    return link
 
 
 def _doubt(link: Link, marker: Marker, filing: Filing) -> str:

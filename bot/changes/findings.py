@@ -1,13 +1,14 @@
 """Changes, tickets and closing keywords to findings, each at the level that the repository gives it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.changes.closings import Closing
 from bot.changes.pairs import MarkerChange
 from bot.config import LEVELS, CheckLevels, Level
-from bot.model import Assessment, IssueRef, Link, Marker, Ruling, Scan, Site, Ticket
+from bot.model import IssueRef, Link, Marker, Scan, Site, Ticket
+from bot.verdicts import Assessment, Basis, verdict_of
 
 Rule = Literal[
     "invalid_config", "closing_keyword", "closed_ticket", "untracked", "freed", "added", "changed", "removed"
@@ -24,7 +25,8 @@ class Finding:
     tickets: tuple[Ticket, ...] = ()  # `closed_ticket`
     closing: Closing | None = None  # `closing_keyword`
     fault: str = ""  # `invalid_config`. It quotes the file.
-    ruling: Ruling | None = None  # `freed`
+    basis: Basis | None = None  # `freed`: what frees it. `added`: its end.
+    by_pin: bool = False  # `freed`: or else by a minimum version
 
     @property
     def in_head(self) -> bool:
@@ -49,49 +51,61 @@ class Review:
 
 def about_markers(
     changes: Sequence[MarkerChange],
-    assessments: Mapping[str, Assessment],
+    assessments: Sequence[Assessment],
     closings: Sequence[Closing],
     levels: CheckLevels,
     *,
     undated: Scan | None = None,
 ) -> list[Finding]:
-    """`assessments` has, by id, the head's markers that are new or that cite an issue in `closings`.
+    """`assessments` has the head's markers that are new or that cite an issue in `closings`.
 
     `undated` is the head, if `renumbered` applies and its history is not known. A bare number then proves nothing,
     unless it is new and means this repository.
     """
-
-    def finding(
-        rule: Rule, change: MarkerChange, tickets: tuple[Ticket, ...] = (), closing: Closing | None = None
-    ) -> Finding:
-        site = _site(change)
-        return Finding(rule, getattr(levels, rule), site.path, site.line, change, tickets, closing)
-
-    def is_sure(link: Link, is_new: bool) -> bool:
-        issue = IssueRef.parse(link.ref)
-        return not (undated and link.assumed and issue) or (is_new and bool(issue and issue.is_in(undated.repository)))
-
-    plain = [finding(change.type, change) for change in changes]
-    added, pointed = {change.marker.id for change in changes if change.type == "added"}, []
-    for id, item in assessments.items():
-        marker, is_new = item.marker, id in added
-        if item.verdict == "permanent":
-            continue
-        change = MarkerChange(None if is_new else marker, marker)
-        sure = [link.ref for link in marker.links if link.role == "tracks" and is_sure(link, is_new)]
-        if closing := _closing(item, sure, closings):
-            pointed.append(finding("closing_keyword", change, closing=closing))
-        # One with an end that is still to come will not be forgotten. An end that cannot be read may be such.
-        has_an_end = any(ruling.source == "until" and ruling.verdict != "outlived" for ruling in marker.rulings)
-        if is_new and marker.state != "mentioned" and not has_an_end:
-            # A TODO is a marker only because it says more than most do, so it is not asked for a ticket too.
-            if not marker.tracking and marker.kind != "todo":
-                pointed.append(finding("untracked", change))
-            elif item.verdict == "waiting":
-                continue  # its ticket may be closed, but the fix has yet to arrive
-            elif len(sure) == len(marker.tracking) and (closed := _all_closed(item.tickets)):
-                pointed.append(finding("closed_ticket", change, closed))
+    added = {change.marker.id for change in changes if change.type == "added"}
+    ends = {item.marker.id: item.signals.get("until") for item in assessments if item.marker.id in added}
+    plain = [replace(_finding(change.type, change, levels), basis=ends.get(change.marker.id)) for change in changes]
+    pointed: list[Finding] = []
+    for item in assessments:
+        if item.verdict != "permanent":
+            pointed += _about(item, closings, levels, is_new=item.marker.id in added, undated=undated)
     return [*pointed, *_unless_outdone(plain, pointed)]
+
+
+def _about(
+    item: Assessment, closings: Sequence[Closing], levels: CheckLevels, *, is_new: bool, undated: Scan | None
+) -> Iterator[Finding]:
+    marker = item.marker
+    change = MarkerChange(None if is_new else marker, marker)
+    sure = [link.ref for link in marker.links if link.role == "tracks" and _is_sure(link, is_new, undated)]
+    if closing := _closing(item, sure, closings):
+        yield replace(_finding("closing_keyword", change, levels), closing=closing)
+    if not is_new or marker.state == "mentioned" or _has_an_end(item):
+        return
+    # A TODO is a marker only because it says more than most do, so it is not asked for a ticket too.
+    if not marker.tracking and marker.kind != "todo":
+        yield _finding("untracked", change, levels)
+    # The ticket of one that is waiting may be closed, but the fix has yet to arrive.
+    elif item.verdict != "waiting" and len(sure) == len(marker.tracking) and (closed := _all_closed(item.tickets)):
+        yield replace(_finding("closed_ticket", change, levels), tickets=closed)
+
+
+def _finding(rule: Rule, change: MarkerChange, levels: CheckLevels) -> Finding:
+    site = _site(change)
+    return Finding(rule, getattr(levels, rule), site.path, site.line, change)
+
+
+def _is_sure(link: Link, is_new: bool, undated: Scan | None) -> bool:
+    issue = IssueRef.parse(link.ref)
+    if not (undated and link.assumed and issue):
+        return True
+    return is_new and issue.is_in(undated.repository)
+
+
+def _has_an_end(item: Assessment) -> bool:
+    """One with an end that is still to come will not be forgotten. An end that cannot be read may be such."""
+    end = item.signals.get("until")
+    return end is not None and verdict_of(end) != "outlived"
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
@@ -111,7 +125,7 @@ def _closing(item: Assessment, refs: Sequence[str], closings: Sequence[Closing])
     closed = {str(closing.issue).lower(): closing for closing in closings}
     if any(ticket.state == "open" and ticket.ref.lower() not in closed for ticket in item.tickets):
         return None
-    moved = [living for cited, living in item.followed if cited in refs]
+    moved = [ticket.ref for cited, ticket in item.followed.items() if cited in refs]
     return next((closed[ref.lower()] for ref in (*refs, *moved) if ref.lower() in closed), None)
 
 

@@ -10,8 +10,11 @@ from bot.flows.selection import Selection
 from bot.flows.targets import Options, locate, target_of
 from bot.model import Scan
 from bot.render.words import listed
+from bot.scan import Target
+from bot.settings import Settings
+from bot.verdicts import Assessment
 
-_FROM_THE_CODE = ("removable", "waiting", "unknown", "untracked", "permanent")
+_WITHOUT_TICKETS = ("removable", "narrowable", "waiting", "unknown", "untracked", "permanent")
 
 
 def list_markers(path: str, options: Options, selection: Selection, format: str) -> None:
@@ -21,16 +24,24 @@ def list_markers(path: str, options: Options, selection: Selection, format: str)
         target = target_of(locate(path, options, settings), options)
         scan = run_scan(target, options, settings)
     output.warn_about(replace(scan, notes=(*scan.notes, *unclear_dates(scan))))
-    shown, total = _selected(scan, selection) if selection else scan, len(scan.markers)
+    shown = replace(scan, markers=tuple(filter(selection.has_marker, scan.markers)))
+    total = len(scan.markers)
+    assessments: list[Assessment] = []
+    if selection.verdicts or format == "html":
+        assessments = _assessed(target, scan, selection, settings)
+        shown = replace(scan, markers=tuple(item.marker for item in assessments))
     if format == "json":
         from bot.render.reports import as_json
 
         output.say_json(as_json(shown))
     elif format == "html":
-        from bot.flows.page import html_of_scan
+        from bot.flows.page import html_report
+        from bot.flows.sweeping.report import SweepReport
+        from bot.render.markdown import Place
 
+        report = SweepReport(scan, assessments, Place(scan.repository), target=target)
         with Meter() as meter:
-            page = html_of_scan(target, scan, shown, replace(options, progress=meter), settings)
+            page = html_report(report, assessments, replace(options, progress=meter), settings, common.now())
         output.say([page])
     elif format == "markdown":
         from bot.render.document import as_markdown
@@ -43,11 +54,14 @@ def list_markers(path: str, options: Options, selection: Selection, format: str)
         output.say(as_text(shown, total, selection.in_full))
 
 
-def _selected(scan: Scan, selection: Selection) -> Scan:
-    if not selection.verdicts:
-        return replace(scan, markers=tuple(filter(selection.has_marker, scan.markers)))
-    from bot.flows.gather.offline import judge_offline
+def _assessed(target: Target, scan: Scan, selection: Selection, settings: Settings) -> list[Assessment]:
+    from bot.assess import assess
+    from bot.flows.gather import gather_facts
+    from bot.flows.gather.sources import Offline, sources_for
 
-    if beyond := [verdict for verdict in selection.verdicts if verdict not in _FROM_THE_CODE]:
+    if beyond := [verdict for verdict in selection.verdicts if verdict not in _WITHOUT_TICKETS]:
         output.warn(f"`scan` reads no tickets, so it cannot tell what is {listed(beyond)}. Use `stopgap sweep`.")
-    return replace(scan, markers=tuple(item.marker for item in judge_offline(scan, "offline") if selection.has(item)))
+    facts = gather_facts(scan, sources_for(target, settings, Offline("a scan reads no tickets")), common.now())
+    for warning in facts.warnings:
+        output.warn(warning)
+    return list(filter(selection.has, assess(facts)))

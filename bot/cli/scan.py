@@ -35,7 +35,7 @@ def scan(
 ) -> None:
     """List the markers and their tickets. Never uses the network.
 
-    --verdict judges from the code alone.
+    --verdict judges from the code and the stored test results, as `sweep --offline` does.
 
     Example: stopgap scan . --kind skip --path test/
     """

@@ -45,7 +45,7 @@ def answer(queue: Sequence[Pending], context: CommandContext) -> Answers:
         if (
             any(result.in_vain for result in results)
             and context.faltered()
-            and context.now - comment.created_at < _PATIENCE
+            and context.facts.now - comment.created_at < _PATIENCE
         ):
             unanswered.append(_has_to_wait(waiting, "a ticket that it may rest on could not be read"))
             continue

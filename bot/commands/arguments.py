@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 from bot.commands.call import Call, Misuse
 from bot.matching import described, exact_matches, nearest
-from bot.model import Assessment
 from bot.render.markdown import code
 from bot.render.replies import caveat
 from bot.render.words import count, listed
+from bot.verdicts import Assessment
 
 MOST_MARKERS = 200  # in one decision: its reply has to hold their ids
 _NAMED = 5

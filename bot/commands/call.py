@@ -6,12 +6,18 @@ from datetime import datetime
 from functools import cached_property
 from typing import Protocol
 
-from bot.model import Assessment, Decision, Marker, Scan, local_number
+from bot.assess import assess
+from bot.assess.facts import Facts
+from bot.model import Decision, Marker, Scan, local_number
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.observed import Observed, Post, Thread
 from bot.plan.proposals import BranchChange, Delivery, Removal
 from bot.render.markdown import Permalinks, Place
+from bot.verdicts import Assessment
+
+_FOLLOW_A_RENAME = ("permanent", "snooze", "note", "until", "fixed-in")
+_MOST_SIBLINGS = 20
 
 
 class Misuse(Exception):
@@ -28,9 +34,9 @@ class BranchChanges(Protocol):
     @property
     def login(self) -> str | None: ...
 
-    def probe(self, markers: Sequence[Marker], tests: str) -> BranchChange: ...
+    def probe(self, scan: Scan, markers: Sequence[Marker], tests: str) -> BranchChange: ...
 
-    def removal(self, markers: Sequence[Marker], keep: bool) -> BranchChange: ...
+    def removal(self, scan: Scan, markers: Sequence[Marker], keep: bool) -> BranchChange: ...
 
     def open_removals(self) -> Sequence[Removal]: ...
 
@@ -44,13 +50,15 @@ class CommandContext:
 
     observed: Observed
     place: Place
-    scan: Scan
-    now: datetime
-    judge: Callable[[Sequence[Decision]], list[Assessment]]  # every marker, with these decisions in force
+    facts: Facts
     read_ref: Callable[[str], str | None]  # a ticket in any spelling that a comment in the code may use
     faltered: Callable[[], bool]  # whether some request has failed in a way that may pass
     can_write: Callable[[str], bool]  # of someone who is known to have triage rights
     branch_changes: BranchChanges
+
+    @property
+    def scan(self) -> Scan:
+        return self.facts.scan
 
 
 @dataclass(frozen=True)
@@ -71,7 +79,7 @@ class Call:
 
     @cached_property
     def assessments(self) -> list[Assessment]:
-        return self.context.judge(self.decisions)
+        return self._assessed(self.decisions)
 
     @property
     def number(self) -> int:
@@ -89,8 +97,7 @@ class Call:
         return [item for item in found if item.marker.kind != "todo"] or found
 
     def markers_of(self, thread: Thread) -> list[Assessment]:
-        post = thread.status_post if thread.is_follow_up else None
-        listed = post.block.status.markers if post and post.block and post.block.status else {}
+        listed = thread.status.markers if thread.is_follow_up else {}
 
         def is_here(item: Assessment) -> bool:
             refs = (*item.marker.tracking, *(ticket.ref for ticket in item.tickets))
@@ -108,25 +115,29 @@ class Call:
         self, action: str, items: Sequence[Assessment], ref: str = "", text: str = "", until: datetime | None = None
     ) -> Decision:
         """It is dated from its comment, however late the sweep that finds it."""
-        markers = {item.marker.id: "" if item.marker.is_macro else item.marker.file_name for item in items}
-        number = local_number(ref, self.context.place.repository)
-        ref = ref if number is None else f"#{number}"  # it still holds when the repository is renamed
-        by, at = self.comment.author.login, self.comment.created_at
-        decision = Decision(action, markers, by, at, self.comment.id or 0, self.number, ref, text, until)
+        markers = {item.marker.id: _file_of(item.marker) for item in items}
+        if (number := local_number(ref, self.context.place.repository)) is not None:
+            ref = f"#{number}"  # it still holds when the repository is renamed
+        comment = self.comment
+        decision = Decision(
+            action, markers, comment.author.login, comment.created_at, comment.id or 0, self.number, ref, text, until
+        )
+        if len(items) != 1 or action not in _FOLLOW_A_RENAME or not (tickets := items[0].marker.tracking):
+            return decision
         # Enough to know one marker again under a new name: its tickets, and the others that have just those.
-        follows = len(items) == 1 and action in ("permanent", "snooze", "note", "until", "fixed-in")
-        tickets = items[0].marker.tracking if follows else ()
-        others = [
-            item.marker.id
-            for item in self.assessments
-            if item.marker.tracking == tickets and item.marker.id not in markers
-        ]
-        return replace(decision, tickets=tickets, siblings=tuple(others)) if tickets and len(others) <= 20 else decision
+        alike = [item.marker.id for item in self.assessments if item.marker.tracking == tickets]
+        siblings = tuple(id for id in alike if id not in markers)
+        if len(siblings) > _MOST_SIBLINGS:
+            return decision
+        return replace(decision, tickets=tickets, siblings=siblings)
 
     def after(self, *decisions: Decision) -> list[Assessment]:
         """Their markers, as they stand once they are in force."""
-        then = self.context.judge((*self.decisions, *decisions))
-        return [item for item in then if any(item.marker.id in decision.markers for decision in decisions)]
+        ids = {id for decision in decisions for id in decision.ids}
+        return [item for item in self._assessed((*self.decisions, *decisions)) if item.marker.id in ids]
+
+    def _assessed(self, decisions: tuple[Decision, ...]) -> list[Assessment]:
+        return assess(replace(self.context.facts, decisions=decisions))
 
 
 @dataclass(frozen=True)
@@ -142,3 +153,7 @@ class Command:
     @property
     def usage(self) -> str:
         return f"/stopgap {self.name} {self.arguments}".rstrip()
+
+
+def _file_of(marker: Marker) -> str:
+    return "" if marker.is_macro else marker.file_name

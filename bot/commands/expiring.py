@@ -1,6 +1,6 @@
 """`/stopgap until`."""
 
-from bot.assess.until import Unclear, Until, read_until
+from bot.assess.ends import Unclear, Until, read_until
 from bot.commands import arguments
 from bot.commands.call import Call, Command, CommandResult, Misuse
 from bot.render import replies
@@ -16,7 +16,7 @@ def _until(call: Call) -> CommandResult:
         items, rest = arguments.named_markers(call)
         until = _condition(call, rest)
     if not until:
-        known = call.context.scan.version_names
+        known = call.context.facts.floors.names
         version = (
             f", or a version as {code(f'{known[0]} 7.0')}" if known else "; a version needs `versions` in the config"
         )
@@ -26,7 +26,7 @@ def _until(call: Call) -> CommandResult:
     arguments.refuse_other_markers(call, rest, items)
     text = f'milestone "{until.value}"' if until.kind == "milestone" and '"' not in until.value else str(until)
     decision = call.decide("until", items, text=text)
-    after = [item for item in call.context.judge((*call.decisions, decision)) if item.marker.id in decision.ids]
+    after = call.after(decision)
     what = replies.subject(items) if items else "this issue's stopgap"
     return CommandResult(
         f"Recorded that {what} is to last until {code(str(until))}.\n\n{replies.standing(after, call.context.place)}",
@@ -36,7 +36,7 @@ def _until(call: Call) -> CommandResult:
 
 def _condition(call: Call, text: str) -> Until | None:
     try:
-        return read_until(text[:200], call.context.scan.version_names)
+        return read_until(text[:200], call.context.facts.floors.names)
     except Unclear as unclear:
         raise Misuse(f"{code(unclear.text)} {unclear}.") from None
 

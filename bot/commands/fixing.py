@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.assess.versions import parse_version, versions_for
+from bot.assess.floors import parse_version
 from bot.commands import arguments
 from bot.commands.call import Call, Command, CommandResult, Misuse
 from bot.config import VERSION_NAME
-from bot.model import Assessment
 from bot.render import replies
 from bot.render.markdown import code
 from bot.render.words import listed
+from bot.verdicts import Assessment
 
 _EXAMPLE = "such as `/stopgap fixed-in rocm 6.2`"
 # "6.2 or 6.3", "6.2 rc1" and "6.2, cuda 12" say more than the one version that would be recorded.
@@ -24,7 +24,7 @@ def _fixed_in(call: Call) -> CommandResult:
     second, _ = arguments.first_word(after)
     if not second:
         raise Misuse(f"Give the dependency and the version that has the fix, {_EXAMPLE}.")
-    is_a_name = first.lower() in call.context.scan.version_names
+    is_a_name = first.lower() in call.context.facts.floors.names
     is_a_marker = any(first.lower() == item.marker.id.lower() for item in call.assessments)
     if is_a_name or (re.match(r"v?\d", second) and not is_a_marker):
         items, rest = arguments.own_markers(call), call.rest
@@ -50,7 +50,7 @@ def _fixed_in(call: Call) -> CommandResult:
 
 def _plainly(call: Call) -> str:
     """`rocm >= 6.2`, `rocm-6.2`, `rocm version 6.2` and `rocm 6.2+` all say `rocm 6.2`."""
-    names = "|".join(map(re.escape, call.context.scan.version_names))
+    names = "|".join(map(re.escape, call.context.facts.floors.names))
     spelling = rf"(?i)(?<![\w-])({names})(?: version | release | ?(?:>=|≥) ?|[ -])(v?\d[\w.]*)(?:\+(?!\w))?"
     return re.sub(spelling, r"\1 \2", call.rest, count=1) if names else call.rest
 
@@ -58,7 +58,7 @@ def _plainly(call: Call) -> str:
 def _check_name(name: str, items: Sequence[Assessment], call: Call) -> None:
     """A misspelt name would leave the marker waiting for ever."""
     for item in items:
-        versions = versions_for(call.context.scan, item.marker)
+        versions = call.context.facts.floors.in_area(item.marker.area)
         if name.lower() not in versions:
             known = f" It has {listed([code(other) for other in sorted(versions)[:5]], len(versions))}."
             entry = code(f'versions: {{{name.lower()}: {{minimum: "1.0"}}}}')

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.commands import arguments
 from bot.commands.call import Call, Command, CommandResult, Misuse
-from bot.model import Assessment, local_number
+from bot.model import local_number
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import Record, Status
@@ -13,6 +13,7 @@ from bot.plan.observed import OWN_LABEL
 from bot.render import replies
 from bot.render.markdown import code, reference
 from bot.render.words import listed
+from bot.verdicts import Assessment
 
 
 def _link(call: Call) -> CommandResult:
@@ -30,9 +31,8 @@ def _unlink(call: Call) -> CommandResult:
     items, rest = arguments.named_markers(call)
     ref, place = _ticket(call, rest), call.context.place
     # The code may cite a duplicate of that issue, or its number before a transfer.
-    cited = {
-        own: None for item in items for own, ticket in item.followed if ref.lower() in (own.lower(), ticket.lower())
-    }
+    followed = [pair for item in items for pair in item.followed.items()]
+    cited = {own: None for own, ticket in followed if ref.lower() in (own.lower(), ticket.ref.lower())}
     if not cited:
         has = sorted({code(own) for item in items for own in item.marker.tracking})
         hint = f"Its tracking links: {listed(has[:5], len(has))}." if has else "It has no tracking link."
@@ -76,7 +76,7 @@ def _track(call: Call) -> CommandResult:
     title, text = replies.tracking_issue(untracked, call.comment.author.login, call.number)
     # The next round fills the section in, once the link makes these markers the issue's own.
     body = blocks.with_record(
-        text.replace("{status}", blocks.section("")), Record(key, at=call.context.now, status=Status())
+        text.replace("{status}", blocks.section("")), Record(key, at=call.context.facts.now, status=Status())
     )
     return CommandResult(
         "",

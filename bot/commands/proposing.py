@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.commands import arguments
 from bot.commands.call import Call, Command, CommandResult, Misuse
-from bot.model import Assessment, local_number
+from bot.model import local_number
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import Record
@@ -14,6 +14,7 @@ from bot.plan.proposals import PROBES, REMOVALS, BranchChange, Delivery, Proposa
 from bot.render import proposals, replies
 from bot.render.markdown import code, template
 from bot.render.words import listed
+from bot.verdicts import Assessment
 
 _DASHES = "(?:--|\N{EM DASH}|\N{EN DASH})"  # a phone makes one long dash of two
 
@@ -33,7 +34,7 @@ def _probe(call: Call) -> CommandResult:
     macros = [item for item in live if item.marker.is_macro and item.marker.state != "mentioned"]
     items = live if named else ([*skips, *macros] if reproducer else skips or macros) or live
     markers = [item.marker for item in items]
-    change = _usable(call, call.context.branch_changes.probe(markers, reproducer), items, "probe")
+    change = _usable(call, call.context.branch_changes.probe(call.context.scan, markers, reproducer), items, "probe")
     branch, key = branch_name(PROBES, markers), _key(call, "probe")
     if done := call.context.branch_changes.delivered(key):
         lacks_tests = not reproducer and any(marker.kind == "workaround" for marker in markers)
@@ -68,7 +69,7 @@ def _remove(call: Call) -> CommandResult:
     left, key = [item for item in asked if item not in items], _key(call, "remove")
     pull, items = _with_open_pull(call, items, named=named, keep=bool(keep))
     markers = [item.marker for item in items]
-    change = _usable(call, call.context.branch_changes.removal(markers, bool(keep)), items, "remove")
+    change = _usable(call, call.context.branch_changes.removal(call.context.scan, markers, bool(keep)), items, "remove")
     branch = pull.branch if pull else branch_name(REMOVALS, markers)
     if done := call.context.branch_changes.delivered(key):
         is_new = bool(done.pull and done.pull.record.asked == call.comment.created_at)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.config import Pin, expand, pattern
 from bot.git import GitError
-from bot.model import IssueRef, Scan
+from bot.model import IssueRef, Marker
 from bot.scan import Target
 from bot.scan.tree import CommitTree, DiskTree
 from bot.text import decode
@@ -41,7 +41,9 @@ def _read(pin: Pin, target: Target) -> list[Pinned]:
     try:
         if pin.submodule:
             commit = target.git and target.git.submodule(tree.commit if isinstance(tree, CommitTree) else None, path)
-            return [Pinned(pin.repo, path, commit)] if commit else fault("there is no such submodule")
+            if not commit:
+                return fault("there is no such submodule")
+            return [Pinned(pin.repo, path, commit)]
         if isinstance(tree, DiskTree) and (tree.root / path).resolve() != tree.root.resolve() / path:
             return fault("there is no such file")  # a link may lead out of the tree, and a commit would not follow it
         data = tree.read(path)
@@ -51,15 +53,16 @@ def _read(pin: Pin, target: Target) -> list[Pinned]:
         return fault("there is no such file")
     text = decode(data).encode(errors="replace").decode()
     revisions = list(dict.fromkeys(expand(pin.ref, match) for match in pattern(pin.pattern).finditer(text)))
-    if not 0 < len(revisions) <= _MAX_MATCHES:
-        return fault(f"the config's pattern matches {'too much' if revisions else 'nothing'} there")
+    if not revisions:
+        return fault("the config's pattern matches nothing there")
+    if len(revisions) > _MAX_MATCHES:
+        return fault("the config's pattern matches too much there")
     if not all(map(_REVISION.fullmatch, revisions)):
         return fault("what the config's pattern finds there is no commit or tag")
     return [Pinned(pin.repo, path, revision) for revision in revisions]
 
 
-def waiting_on(scan: Scan, pins: Iterable[Pinned]) -> set[str]:
-    """The ids of the markers that cite a ticket in one of those dependencies."""
-    names = {pin.repository.lower() for pin in pins}
-    cited = ((marker.id, IssueRef.parse(ref)) for marker in scan.markers for ref in marker.tracking)
-    return {id for id, issue in cited if issue and issue.repository.lower() in names}
+def waits_on(marker: Marker, pins: Iterable[Pinned]) -> bool:
+    """Whether it cites a ticket in one of those dependencies."""
+    issues = list(filter(None, map(IssueRef.parse, marker.tracking)))
+    return any(issue.is_in(pin.repository) for pin in pins for issue in issues)

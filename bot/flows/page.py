@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 
-from bot.flows.gather.offline import judge_offline
 from bot.flows.sweeping.report import SweepReport
 from bot.flows.targets import Options, cache_of
-from bot.model import Assessment, Scan, Timeline
-from bot.render.markdown import Place
+from bot.model import Timeline
 from bot.render.page import as_html
 from bot.render.page.facts import CONTEXT, Facts, Invocation
 from bot.scan import Target
@@ -16,13 +14,7 @@ from bot.scan.timeline import read_timeline
 from bot.scan.tree import CommitTree, Tree
 from bot.settings import Settings
 from bot.text import decode
-
-
-def html_of_scan(target: Target, scan: Scan, shown: Scan, options: Options, settings: Settings) -> str:
-    now = datetime.now(UTC)
-    assessments = judge_offline(shown, "a scan reads no tickets", now)
-    report = SweepReport(scan, assessments, Place(scan.repository), target=target)
-    return html_report(report, assessments, options, settings, now)
+from bot.verdicts import Assessment
 
 
 def html_report(
@@ -50,7 +42,7 @@ def html_report(
     }
     committed = texts
     if not isinstance(target.tree, CommitTree):
-        committed = dict(_texts(CommitTree(target.git, target.commit), texts)) if target.git and target.commit else {}
+        committed = _committed_texts(target, texts)
     facts = Facts(
         scan,
         tuple(shown),
@@ -66,6 +58,12 @@ def html_report(
     return as_html(facts)
 
 
+def _committed_texts(target: Target, paths: Collection[str]) -> dict[str, str]:
+    if not (target.git and target.commit):
+        return {}
+    return dict(_texts(CommitTree(target.git, target.commit), paths))
+
+
 def _texts(tree: Tree, paths: Collection[str]) -> Iterator[tuple[str, str]]:
     files = [file for file in tree.files() if file.path in paths and not file.fault]
     for file, data in zip(files, tree.contents(files), strict=True):
@@ -75,12 +73,11 @@ def _texts(tree: Tree, paths: Collection[str]) -> Iterator[tuple[str, str]]:
 
 def _invocation(target: Target, options: Options) -> Invocation:
     """For the top of any clone. The report gets shared, so it names no path outside the repository."""
-    flags = ["--repo", options.repo] if options.repo else []
-    config = options.config.resolve() if options.config else None
-    inside = (
-        config.relative_to(target.git.root)
-        if config and target.git and config.is_relative_to(target.git.root)
-        else None
-    )
-    flags += ["--config", inside.as_posix()] if inside else []
-    return Invocation(target.project.rstrip("/"), tuple(flags), lacks_config=bool(config and not inside))
+    project = target.project.rstrip("/")
+    flags = ("--repo", options.repo) if options.repo else ()
+    if not options.config:
+        return Invocation(project, flags)
+    config = options.config.resolve()
+    if target.git and config.is_relative_to(target.git.root):
+        return Invocation(project, (*flags, "--config", config.relative_to(target.git.root).as_posix()))
+    return Invocation(project, flags, lacks_config=True)

@@ -13,7 +13,7 @@ def run_scan(target: Target, options: Options, settings: Settings) -> Scan:
 def unclear_dates(scan: Scan) -> list[str]:
     notes = []
     for marker in (marker for marker in scan.markers if any(map(str.isdecimal, marker.until[:12]))):
-        from bot.assess.until import Unclear, read_until  # few scans need it
+        from bot.assess.ends import Unclear, read_until  # few scans need it
 
         try:
             read_until(marker.until, ())

@@ -6,7 +6,8 @@ from functools import cache, cached_property
 
 from bot.config import path_matcher
 from bot.errors import StopgapError
-from bot.model import Assessment, Marker
+from bot.model import Marker
+from bot.verdicts import Assessment
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import re
 from datetime import date, datetime
 from typing import Any
 
-from bot.assess.expiry import Reached
-from bot.assess.until import Until
+from bot.assess.ends import Until
+from bot.assess.facts import Reached
 from bot.github.client import GitHubError
 from bot.github.issues import Issues
 

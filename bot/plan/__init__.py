@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.model import LAPSED, Assessment, Decision, Scan
+from bot.model import LAPSED, Decision, Scan
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import FirstRun, Record
@@ -17,6 +17,7 @@ from bot.plan.scope import ChangedAt
 from bot.plan.subjects import gather
 from bot.policy import Policy
 from bot.render.markdown import Place
+from bot.verdicts import Assessment
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def make_plan(
     replies: Sequence[Action] = (),
     decisions: Sequence[Decision] = (),
     changed_at: ChangedAt = lambda marker, since: None,
-    twins: blocks.InferredLinks | None = None,
+    inferred_links: blocks.InferredLinks | None = None,
 ) -> Plan:
     """`baseline` is the scan of the first run's commit, if there was a first run and that commit can be read.
 
@@ -54,7 +55,7 @@ def make_plan(
         first_run, baseline = FirstRun(max([now, *closings]), scan.commit), scan
     first_run = replace(first_run, dashboard=observed.dashboard.ref.number if observed.dashboard else None)
     # With no dashboard to say otherwise, the quiet answer is that each is old.
-    ruled = (item.marker.id for item in assessments if item.ruling and item.verdict in LAPSED)
+    ruled = (item.marker.id for item in assessments if item.by_signal and item.verdict in LAPSED)
     expired = frozenset(observed.dashboard_record.expired if observed.dashboard else ruled)
     context = Context(scan, baseline, first_run, policy, place, now, expired, changed_at)
     adopts_all = any(decision.action == "adopt" and not decision.markers for decision in decisions)
@@ -66,7 +67,9 @@ def make_plan(
         *_retire_repeats(observed),
         *(action for turn in turns for action in plan_issue(turn, context)),
     ]
-    if dashboard := plan_dashboard(assessments, turns, decisions, observed, context, released=released, twins=twins):
+    if dashboard := plan_dashboard(
+        assessments, turns, decisions, observed, context, released=released, inferred_links=inferred_links
+    ):
         # A new dashboard comes first, because it holds the date that decides what is backlog.
         actions.insert(len(actions) if observed.dashboard else 0, dashboard)
     locked = [turn.subject.number for turn in turns if turn.held == "locked" and turn.subject.markers]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate
 
-from bot.model import Assessment, Decision, is_jira_key
+from bot.model import Decision, is_jira_key
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import IndexEntry, Record, Status
@@ -17,6 +17,7 @@ from bot.plan.pacing import WEEK, Turn, index_of, within
 from bot.plan.run_summaries import to_keep
 from bot.render import dashboard
 from bot.render.markdown import Permalinks, fit
+from bot.verdicts import Assessment
 
 _MOST_SEEN_OPEN = 200
 _MOST_EXPIRED = 300
@@ -31,7 +32,7 @@ def plan_dashboard(
     context: Context,
     *,
     released: bool,
-    twins: blocks.InferredLinks | None = None,
+    inferred_links: blocks.InferredLinks | None = None,
 ) -> Action | None:
     issue, before = observed.dashboard, observed.dashboard_record
     if not issue and not observed.first_run and not decisions and all(item.marker.gate for item in assessments):
@@ -58,7 +59,7 @@ def plan_dashboard(
         decisions=_copies(decisions),
         history=to_remember(context.scan, assessments, before.history),
         trials=to_keep(context.scan, assessments, before.trials),
-        twins=twins or before.twins,
+        twins=inferred_links or before.twins,
     )
     overview = dashboard.Overview(
         backlog={item.marker.id for turn in turns if turn.backlog for item in turn.subject.lapsed},
@@ -73,7 +74,7 @@ def plan_dashboard(
         backlog_from=context.first_run.at + WEEK,
         backlog_per_week=context.policy.backlog_per_week,
         max_notifications=context.policy.max_notifications,
-        elsewhere=context.scan.elsewhere,
+        elsewhere=context.scan.only_on_branches,
         problems=context.scan.problems,
     )
 

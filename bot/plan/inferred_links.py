@@ -58,28 +58,14 @@ def to_keep(found: Mapping[str, InferredLink], before: Mapping[str, InferredLink
     return {id: found[id] for id in sorted((id for id in found if found[id] != InferredLink()), key=rank)[:_MOST_FOUND]}
 
 
-def with_inferred_links(scan: Scan, twins: InferredLinks) -> Scan:
-    """Before the decisions, so that `/stopgap unlink` cuts these links too."""
-    if not twins.found:
-        return scan
-    markers = (
-        _linked(marker, twins.found[marker.id], scan.repository or "")
-        if marker.id in twins.found and lacks_issue(marker)
-        else marker
-        for marker in scan.markers
-    )
-    return replace(scan, markers=tuple(markers))
+def links_by_marker(inferred: InferredLinks, scan: Scan) -> dict[str, tuple[Link, ...]]:
+    """By id. A macro that has come to cite an issue needs none."""
+    macros = [marker for marker in scan.markers if marker.id in inferred.found and lacks_issue(marker)]
+    return {marker.id: tuple(_links(inferred.found[marker.id], scan.repository or "")) for marker in macros}
 
 
 def _tracks(twin: InferredLink) -> bool:
     return bool(twin.tracks) or len(twin.around) == 1
-
-
-def _linked(marker: Marker, twin: InferredLink, repository: str) -> Marker:
-    links: dict[str, Link] = {}
-    for link in sorted([*marker.links, *_links(twin, repository)], key=lambda link: link.role != "tracks"):
-        links.setdefault(link.ref.lower(), link)
-    return replace(marker, links=tuple(links.values()))
 
 
 def _links(twin: InferredLink, repository: str) -> Iterator[Link]:

@@ -1,12 +1,16 @@
-"""What the history showed, where a verdict rests on it. The dashboard keeps it for runs that have no history."""
+"""What Stopgap's posts remember for later runs, which may have no history and no database."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 
-from bot.model import Assessment, Introduced, Link, Marker, Scan
-from bot.plan.blocks import RememberedHistory
+from bot.assess.facts import History, Remembered
+from bot.model import Introduced, Marker, Scan
+from bot.plan.blocks import InferredLinks, RememberedHistory
+from bot.plan.inferred_links import links_by_marker
+from bot.plan.observed import Observed, Thread
+from bot.plan.run_summaries import kept
+from bot.verdicts import Assessment
 
 _MOST = 100  # the dashboard's size is limited
 
@@ -24,13 +28,21 @@ def to_remember(
     return dict(list(({**found, **unseen} | found).items())[:_MOST])
 
 
-def recall(scan: Scan, remembered: Mapping[str, RememberedHistory]) -> Scan:
-    if scan.dated or not remembered:
-        return scan
-    markers = (
-        _recalled(marker, remembered[marker.id]) if marker.id in remembered else marker for marker in scan.markers
-    )
-    return replace(scan, markers=tuple(markers))
+def remembered_in(observed: Observed, inferred: InferredLinks, scan: Scan) -> Remembered:
+    record = observed.dashboard_record
+    history = {
+        id: History(_commit(one.introduced), _commit(one.deleted), one.cited) for id, one in record.history.items()
+    }
+    ends = {number: time for number, thread in observed.threads.items() if (time := _end_announced(thread))}
+    return Remembered(history, links_by_marker(inferred, scan), kept(record.trials), ends)
+
+
+def _end_announced(thread: Thread) -> datetime | None:
+    closed_at = thread.issue.closed_at
+    if thread.issue.open or not closed_at:
+        return None
+    notices = [post.created_at for post, record in thread.records.items() if record.topics]
+    return max((time for time in notices if time <= closed_at), default=None)
 
 
 def _guess_rests_on_history(item: Assessment, before: Mapping[str, RememberedHistory]) -> bool:
@@ -41,23 +53,17 @@ def _guess_rests_on_history(item: Assessment, before: Mapping[str, RememberedHis
 
 
 def _past(marker: Marker) -> RememberedHistory:
-    born, deleted = marker.introduced, marker.deleted
     guessed = {link.ref.lower() for link in marker.links if link.is_guess}
     cited = tuple(link.ref for link in marker.links if link.source == "commit" and link.ref.lower() in guessed)
-    return RememberedHistory(
-        (born.commit, born.date) if born else None, (deleted.commit, deleted.date) if deleted else None, cited
-    )
+    return RememberedHistory(_stored(marker.introduced), _stored(marker.deleted), cited)
 
 
-def _recalled(marker: Marker, past: RememberedHistory) -> Marker:
-    return replace(
-        marker,
-        introduced=marker.introduced or _commit(past.introduced),
-        deleted=marker.deleted or (_commit(past.deleted) if marker.state == "mentioned" else None),
-        links=tuple(dict.fromkeys([*marker.links, *(Link(ref, "related", "commit") for ref in past.cited)])),
-    )
+def _stored(commit: Introduced | None) -> tuple[str, date] | None:
+    return (commit.commit, commit.date) if commit else None
 
 
 def _commit(stored: tuple[str, date] | None) -> Introduced | None:
     """Maintainers can edit the dashboard, and the hash goes into posts as Stopgap's own words."""
-    return Introduced(*stored) if stored and re.fullmatch("[0-9a-f]+", stored[0]) else None
+    if stored and re.fullmatch("[0-9a-f]+", stored[0]):
+        return Introduced(*stored)
+    return None

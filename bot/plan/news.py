@@ -4,11 +4,12 @@ import zlib
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.model import LAPSED, Assessment, Verdict
+from bot.model import LAPSED, Verdict
 from bot.plan import blocks
 from bot.plan.context import Context
 from bot.plan.observed import Thread
 from bot.plan.subjects import Subject, follow_up_key
+from bot.verdicts import Assessment
 
 # One notice a topic: an issue that goes from completed to not planned has had its notice.
 _TOPICS = {"removable": "removable", "narrowable": "narrowable", "outlived": "closed", "undecided": "closed"}
@@ -59,13 +60,14 @@ def news_for(subject: Subject, lapsed: list[Assessment], context: Context) -> Ne
 
 
 def _topic(item: Assessment) -> str:
-    own = item.ruling.topic if item.ruling else ""
-    return f"{zlib.crc32(own.encode(errors='replace')):08x}" if own else _TOPICS.get(item.verdict, "")
+    if item.topic:
+        return f"{zlib.crc32(item.topic.encode(errors='replace')):08x}"
+    return _TOPICS.get(item.verdict, "")
 
 
 def own_topics(lapsed: list[Assessment]) -> tuple[str, ...]:
     """Those that a post's verdicts do not tell."""
-    return tuple(sorted({_topic(item) for item in lapsed if item.ruling and item.ruling.topic})[:100])
+    return tuple(sorted({_topic(item) for item in lapsed if item.topic})[:100])
 
 
 def _reopen_on(thread: Thread, context: Context) -> datetime | None:

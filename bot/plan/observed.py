@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bot.model import Decision, IssueRef
 from bot.plan import blocks
-from bot.plan.blocks import FirstRun, Record
+from bot.plan.blocks import FirstRun, Record, Status
 
 OWN_LABEL = "stopgap"  # on the issues that Stopgap opens
 _ACTIVITY = re.compile(r"closed|reopened|(?:un)?labeled|(?:un)?assigned|(?:de)?milestoned|renamed|pinned|transferred")
@@ -131,6 +131,13 @@ class Thread:
         return next(
             (post for post, record in self.records.items() if record.status or record.key == blocks.STATUS), None
         )
+
+    @property
+    def status(self) -> Status:
+        post = self.status_post
+        if post and post.block and post.block.status:
+            return post.block.status
+        return Status()
 
     @property
     def _reopenings(self) -> list[int]:

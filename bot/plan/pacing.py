@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from bot.assess.twins import INFERRED
-from bot.model import LAPSED, Assessment
+from bot.model import LAPSED
 from bot.plan import blocks
 from bot.plan.blocks import IndexEntry
 from bot.plan.context import Context
 from bot.plan.news import News, news_for
 from bot.plan.observed import Observed
 from bot.plan.subjects import Subject
+from bot.verdicts import Assessment
 
 DAY, WEEK = timedelta(days=1), timedelta(days=7)
 
@@ -85,7 +85,7 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
 
 def _is_backlog(subject: Subject, open_keys: Sequence[str], context: Context) -> bool:
     thread = subject.thread
-    if any(item.marker.adopted for item in subject.lapsed):
+    if any(item.adopted for item in subject.lapsed):
         return False
     if not subject.lapsed or (thread and thread.posts(blocks.NOTICE, blocks.REMINDER, blocks.FOLLOW_UP)):
         return False
@@ -99,7 +99,7 @@ def _is_backlog(subject: Subject, open_keys: Sequence[str], context: Context) ->
 def _lapsed_before_first_run(item: Assessment, seen_open: bool, context: Context) -> bool:
     """Where the first run's code cannot be seen any more, the quiet answer is yes."""
     marker, start = item.marker, context.first_run.at
-    if item.ruling:
+    if item.by_signal:
         return marker.id in context.expired
     then = context.at_first_run(marker)
     if marker.deleted and item.verdict == "removable":
@@ -109,7 +109,7 @@ def _lapsed_before_first_run(item: Assessment, seen_open: bool, context: Context
             return same.state in ("mentioned", "off")
         return marker.deleted.date <= start.date()
     # Whoever cites a closed issue has just made a lapse. An issue that Stopgap found by itself is old news.
-    is_new = not then and not any(link.role == "tracks" and link.source in INFERRED for link in marker.links)
+    is_new = not then and not any(link.role == "tracks" and link.is_inferred for link in marker.links)
     if context.baseline and (is_new or item.verdict == "removable"):
         return any(old.state == "off" for old in then)
     if item.verdict == "overdue":

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from pydantic import TypeAdapter
 
-from bot.model import Assessment, RunSummary, Scan
+from bot.model import RunSummary, Scan
+from bot.verdicts import Assessment
 
 _ROOM = 12_000  # characters
 _ADAPTER = TypeAdapter(dict[str, RunSummary])
@@ -16,9 +17,9 @@ _ADAPTER = TypeAdapter(dict[str, RunSummary])
 def to_keep(scan: Scan, assessments: Sequence[Assessment], before: str) -> str:
     """Those that make a verdict come first."""
     unseen = {id: trial for id, trial in kept(before).items() if id in scan.excluded or not scan.complete}
-    now = {item.marker.id: item.marker.trial for item in assessments}
+    now = {item.marker.id: item.runs and item.runs.summary for item in assessments}
     trials = [(id, trial) for id, trial in (unseen | now).items() if trial]
-    trials.sort(key=lambda pair: (not pair[1].verdict, pair[0]))
+    trials.sort(key=lambda pair: (not pair[1].is_conclusive, pair[0]))
     while trials:
         if dict(trials) == kept(before):
             return before  # another zlib may pack the same in other bytes

@@ -1,14 +1,15 @@
 """Verdicts are per marker and the plan is per issue: this assigns each marker to its issues."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from bot.model import LAPSED, Assessment, Decision, Marker, Scan, Ticket, local_number
+from bot.model import LAPSED, Scan, Ticket, local_number
 from bot.plan import blocks
 from bot.plan.blocks import IndexEntry, Status
 from bot.plan.observed import Observed, Thread
 from bot.policy import Policy
+from bot.verdicts import Assessment
 
 _HELD = ("snoozed", "permanent")
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -46,25 +47,7 @@ class Subject:
 
     @property
     def status(self) -> Status:
-        post = self.thread.status_post if self.thread else None
-        return (post.block.status if post and post.block else None) or Status()
-
-
-def without_ended(scan: Scan, observed: Observed, decisions: Sequence[Decision]) -> Scan:
-    """A stopgap outside the code has no marker to delete. It ends when its issue is closed after the notice."""
-
-    def has_ended(marker: Marker) -> bool:
-        thread = (
-            observed.threads.get(local_number(marker.links[-1].ref, scan.repository) or 0) if marker.links else None
-        )
-        closed = thread.issue.closed_at if thread and not thread.issue.open else None
-        if not (thread and closed):
-            return False
-        # The notice of an end that has since been put off does not count.
-        since = min((d.at for d in decisions if marker.id in d.ids and d.text == marker.until), default=_NEVER)
-        return any(record.topics and since <= post.created_at <= closed for post, record in thread.records.items())
-
-    return replace(scan, markers=tuple(marker for marker in scan.markers if marker.in_code or not has_ended(marker)))
+        return self.thread.status if self.thread else Status()
 
 
 def follow_up_key(about: str) -> str:
@@ -96,7 +79,7 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
             continue
         # A ticket that a maintainer named is the root cause. The issue in the code may be only a symptom.
         named = {link.ref for link in item.marker.links if link.source == "command"}
-        if causes := {ticket for ref, ticket in item.followed if ref in named}:
+        if causes := {ticket.ref for ref, ticket in item.followed.items() if ref in named}:
             local = {number: ticket for number, ticket in local.items() if ticket.ref in causes}
             topics = [ticket.ref for ticket in _latest_first(item.tickets) if ticket.ref in causes]
         for number in _homes(item, local) if local else follow_ups[:1]:
@@ -153,7 +136,7 @@ def _needs_history(item: Assessment, said: str, missing: bool) -> bool:
 
 
 def _needs_results(item: Assessment) -> bool:
-    return item.marker.untried and item.verdict not in (*_HELD, "removable")
+    return item.runs_unread and not item.marker.gate and item.verdict not in (*_HELD, "removable")
 
 
 def _in_doubt(subject: Subject, scan: Scan, by_id: dict[str, Assessment]) -> bool:

@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.model import VERDICTS, Assessment, Marker, Verdict
+from bot.model import VERDICTS, Marker, Verdict
 from bot.render import runs
 from bot.render.markdown import Permalinks, code, label, note, reason, template
 from bot.render.names import inert, names
 from bot.render.words import STATES, capital, count, listed
+from bot.verdicts import Assessment
 
 _SITES_SHOWN = 4  # of each role
 _CALLS_SHOWN = 20
 _VERBS = {"definition": "defined", "use": "used", "mention": "mentioned"}
+_REMAINS = {"dead_code": "dead code", "stale_comment": "stale comments"}  # by rule
 _SUMMARIES = {
     "removable": "Comment that {names} can be removed as {remains}.",
     "narrowable": "Comment that {names} can be narrowed to fewer platforms.",
@@ -63,14 +65,14 @@ def listing(
             "label": label(item.marker),
             "id": "" if item.marker.is_macro and not item.marker.area else item.marker.id,
             "change": (changes or {}).get(item.marker.id),
-            "note": note(item.marker),
+            "note": note(item.note),
             "test": item.marker.sites[0].test,
             "state": STATES[item.marker.state] if item.marker.is_macro else "",
             "date": dates.get(item.marker.id),
             "verdict": item.verdict,
-            "reason": reason(item, links.place),
+            "reason": reason(item.reason, links.place),
             "sites": _sites(item.marker, links),
-            "trial": list(runs.as_markdown(item)),
+            "trial": item.runs and list(runs.as_markdown(item.runs, with_words=not item.tested)),
         }
         for item in markers[:rows]
     ]
@@ -107,7 +109,7 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Assessment], listing: str
         return template("status", listing=listing)
     proven = [item for item in lapsed if item.verdict == "removable"]
     live = [item for item in lapsed if item.verdict not in ("removable", "narrowable")]
-    ruled = [item for item in proven if item.ruling and not item.tested]
+    ruled = [item for item in proven if item.by_signal and not item.tested]
     narrow = [item for item in in_order(lapsed) if item.verdict == "narrowable"]
     exists = occasion.idle_since is not None  # otherwise this post opens the issue, and must say why
     return template(
@@ -115,7 +117,7 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Assessment], listing: str
         issue=occasion,
         verdicts=verdicts,
         listing=listing,
-        dead=_names([item for item in proven if not item.marker.deleted and not item.ruling], code),
+        dead=_names([item for item in proven if item.rule == "dead_code"], code),
         proven=_names(ruled, code),
         patchable=any(item.marker.is_mechanical for item in proven),
         passing=runs.named([item for item in proven if item.tested]),
@@ -123,8 +125,8 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Assessment], listing: str
         calls=[runs.to_narrow(item) for item in narrow[:_CALLS_SHOWN]],
         more_calls=len(narrow[_CALLS_SHOWN:]),
         in_code=any(item.marker.in_code for item in live),
-        expired=all(item.ruling for item in live),
-        stale=_names([item for item in proven if item.marker.deleted], code),
+        expired=all(item.by_signal for item in live),
+        stale=_names([item for item in proven if item.rule == "stale_comment"], code),
         live=_names(live, code),
         live_count=len({item.marker.name if item.marker.is_macro else item.marker.id for item in live}),
         marker=live[0].marker.id if len(live) == 1 else "MARKER",
@@ -139,7 +141,7 @@ def summary(verdicts: Sequence[Verdict], markers: Sequence[Assessment]) -> str:
     if not verdicts:
         return f"Post a status comment for {_names(markers)}."
     about = {verdict: [item for item in markers if item.verdict == verdict] or markers for verdict in verdicts}
-    expired = all(item.ruling for item in about.get("outlived", ()))
+    expired = all(item.by_signal for item in about.get("outlived", ()))
     first, *rest = (
         _SUMMARIES["expired" if verdict == "outlived" and expired else verdict].format(
             names=_names(items), remains=_remains(items)
@@ -157,15 +159,13 @@ def follow_up_title(lapsed: Sequence[Assessment]) -> str:
         return f"Check whether we still need {about}"
     if all(item.marker.deleted for item in lapsed):
         return f"Remove the stale comments about {about}"
-    return f"Remove {about}" if any(item.ruling for item in lapsed) else f"Remove the dead code behind {about}"
+    if any(item.by_signal for item in lapsed):
+        return f"Remove {about}"
+    return f"Remove the dead code behind {about}"
 
 
 def _remains(markers: Sequence[Assessment]) -> str:
-    return listed(
-        sorted(
-            {"no longer needed" if i.ruling else "stale comments" if i.marker.deleted else "dead code" for i in markers}
-        )
-    )
+    return listed(sorted({_REMAINS.get(item.rule, "no longer needed") for item in markers}))
 
 
 def _names(markers: Sequence[Assessment], shown: Callable[[str], str] = str) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.model import VERDICTS, Assessment, Marker, Problem
+from bot.model import VERDICTS, Marker, Problem
 from bot.render.comments import in_order
 from bot.render.markdown import Permalinks, code, label, note, reason, reference, template
 from bot.render.words import count, listed
+from bot.verdicts import Assessment
 
 TITLE = "Stopgap dashboard: workarounds and skipped tests"
 _SECTIONS = {
@@ -44,7 +45,7 @@ def body(assessments: Sequence[Assessment], overview: Overview, rows: int, links
         marker = item.marker
         section = "backlog" if marker.id in overview.backlog else _SECTIONS.get(item.verdict, item.verdict)
         groups["todo" if marker.kind == "todo" else section][
-            marker.area, *_family(marker), item.reason, note(marker)
+            marker.area, *_family(marker), item.reason.text, note(item.note)
         ].append(item)
     sections = {
         name: _section(list(found.values()), max(rows // _TODO_SHARE, 1) if name == "todo" else rows, overview, links)
@@ -96,24 +97,24 @@ def _family(marker: Marker) -> tuple[str, ...]:
 
 def _row(group: Sequence[Assessment], overview: Overview, links: Permalinks) -> dict[str, str]:
     item, marker = group[0], group[0].marker
-    why = reason(item, links.place)
-    if uncited := [ticket.ref for ticket in item.tickets if item.quote or ticket.ref not in item.reason]:
-        why += (
-            "." * bool(item.quote)
-            + f" See {listed([reference(ref, links.place) for ref in uncited[:3]], len(uncited))}."
-        )
-    why += f" {note(marker)}" if marker.note else ""
+    why = reason(item.reason, links.place)
+    if uncited := [ticket.ref for ticket in item.tickets if item.reason.quote or ticket.ref not in item.reason.text]:
+        if item.reason.quote:
+            why += "."
+        why += f" See {listed([reference(ref, links.place) for ref in uncited[:3]], len(uncited))}."
+    if item.note:
+        why += f" {note(item.note)}"
     if marker.id in overview.follow_ups:
         why += f" Followed up in #{overview.follow_ups[marker.id]}."
     if marker.id in overview.locked:
         why += " Its issue is locked, so Stopgap leaves it alone."
-    also = listed([code(name) for name in marker.branches[:3]], len(marker.branches))
+    also = listed([code(name) for name in item.branches[:3]], len(item.branches))
     return {
         "marker": label(marker) + _aside(group),
         "where": links.link(marker, marker.sites[0]) + (f", also on {also}" if also else ""),
         "verdict": item.verdict,
         "why": why,
-        "note": note(marker),
+        "note": note(item.note),
     }
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.model import Assessment, Link, Marker, Scan
+from bot.model import Link, Marker, Scan
 from bot.render.comments import in_order
 from bot.render.markdown import Permalinks, Place, code, label, reason, reference
 from bot.render.reports import headline
+from bot.verdicts import Assessment
 
 
 def as_markdown(scan: Scan, place: Place, total: int, assessments: Sequence[Assessment] | None = None) -> Iterator[str]:
@@ -19,7 +20,7 @@ def as_markdown(scan: Scan, place: Place, total: int, assessments: Sequence[Asse
         ]
         yield "| Marker | State | Tickets | Where |"
     else:
-        rows = [(item.marker, item.verdict, reason(item, place)) for item in in_order(assessments)]
+        rows = [(item.marker, item.verdict, reason(item.reason, place)) for item in in_order(assessments)]
         yield "| Marker | Verdict | Why | Where |"
     yield "|---|---|---|---|"
     for marker, second, third in rows:

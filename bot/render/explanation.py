@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from bot.model import Assessment, Link, Marker, Scan, Site
+from bot.model import Link, Marker, Scan, Site
 from bot.render import reports, runs
 from bot.render.markdown import Permalinks, Place, code, note, reason, reference
 from bot.render.terminal import WIDTH, shortened, whole, wrapped
+from bot.verdicts import Assessment
 
 _STATES = {
     "on": "that is on at every definition",
@@ -46,10 +47,11 @@ def as_json(found: Explanation) -> dict[str, Any]:
 def as_text(found: Explanation) -> Iterator[str]:
     item, marker = found.item, found.item.marker
     yield from (whole(marker.id, 0), wrapped(nature(marker, str), 2))
-    yield from ("", f"VERDICT: {item.verdict}", wrapped(item.reason, 2))
-    if made := marker.note:
+    yield from ("", f"VERDICT: {item.verdict}", wrapped(item.reason.text, 2))
+    if made := item.note:
         yield wrapped(f"Note by {made.by} on {made.at:%Y-%m-%d}: {made.text}", 2)
-    yield from ("", "TEST RESULTS", *runs.as_text(item, 2)) if marker.trial else ()
+    if item.runs:
+        yield from ("", "TEST RESULTS", *runs.as_text(item.runs, 2, with_words=not item.tested))
     yield from ("", f"SITES ({len(marker.sites):,})")
     for site in marker.sites:
         yield wrapped(f"{site.path}:{site.line} {_role(site, str)}", 2)
@@ -63,9 +65,17 @@ def as_text(found: Explanation) -> Iterator[str]:
 def as_markdown(found: Explanation) -> Iterator[str]:
     item, marker, place = found.item, found.item.marker, found.place
     permalinks = Permalinks(place, found.scan.commit, {})
-    yield from (f"## {code(marker.id)}", "", nature(marker, code), "", f"**{item.verdict}**. {reason(item, place)}")
-    yield from ("", note(marker)) if marker.note else ()
-    yield from ("", "### Test results", "", *runs.as_markdown(item)) if marker.trial else ()
+    yield from (
+        f"## {code(marker.id)}",
+        "",
+        nature(marker, code),
+        "",
+        f"**{item.verdict}**. {reason(item.reason, place)}",
+    )
+    if item.note:
+        yield from ("", note(item.note))
+    if item.runs:
+        yield from ("", "### Test results", "", *runs.as_markdown(item.runs, with_words=not item.tested))
     yield from ("", "### Sites", "")
     for site in marker.sites:
         yield f"- {permalinks.link(marker, site)} {_role(site, code)}" + (f": {code(site.code)}" if site.code else "")
@@ -104,7 +114,7 @@ def _history(found: Explanation, shown: Callable[[str], str] = str) -> Iterator[
         yield f"Introduced in {born.commit[:9]} on {born.date}."
     else:
         yield f"When it was introduced is not known: {found.undated}."
-    if branches := found.item.marker.branches:
+    if branches := found.item.branches:
         yield f"Watched branches that have it too: {', '.join(map(shown, branches))}."
     if deleted:
         yield f"Its last definition was deleted in {deleted.commit[:9]} on {deleted.date}."

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from bot.changes.closings import Closing
 from bot.changes.findings import Finding, Review, Rule
 from bot.changes.pairs import Aspect, MarkerChange, uses
-from bot.model import Marker, Ruling, Ticket, local_number
+from bot.model import Marker, Ticket, local_number
 from bot.render.markdown import with_shown
 from bot.render.terminal import wrapped
 from bot.render.words import STATES, capital, count, listed, printable
+from bot.verdicts import Proof, Reason
 
 TITLES: dict[Rule, str] = {
     "invalid_config": "Invalid config",
@@ -58,40 +60,63 @@ def message(finding: Finding, voice: Voice) -> str:
     """What is the matter, and for a fault what to do about it."""
     if not finding.change:
         return f"{voice.quote(finding.fault)} Stopgap stops sweeping while its config is invalid."
-    change, marker = finding.change, finding.change.marker
-    subject = _subject(marker, voice)
+    change = finding.change
+    subject = _subject(change.marker, voice)
     if finding.closing:
-        issue, where = voice.ticket(str(finding.closing.issue)), capital(finding.closing.where)
-        words = voice.marks.format(voice.quote(finding.closing.words))
-        fate = f"{subject} stays in the code" if change.before else f"this change adds {subject}"
-        fate = f"comments still name {subject}" if change.before and marker.state == "mentioned" else fate
-        return (
-            f"{where} says {words}, but {fate}, and {issue} tracks it. "
-            f"Remove it, or write “See {issue}” so that the merge leaves the issue open."
-        )
-    if finding.ruling:
-        cause = "Moves a pin" if finding.ruling.source == "pin" else "Raises a minimum version"
-        effect = f"frees {subject}: it can be removed now"
-        if finding.ruling.verdict == "outlived":
-            effect = f"ends the wait of {subject}: check whether it is still needed"
-        return f"{cause}, and so {effect}. {_reason(finding.ruling, voice)}"
+        return _closing_keyword(finding.closing, change, voice)
+    if finding.rule == "freed" and finding.basis:
+        return f"{_freeing(finding, subject)} {_reason(finding.basis.reason, voice)}"
     if finding.rule == "closed_ticket":
         closed = "; ".join(_closed(ticket, voice) for ticket in finding.tickets[:3])
         return f"Adds {subject}, but {closed}. Cite a ticket that stays open until it can go."
     if finding.rule == "untracked":
-        doubts = [link for link in marker.links if link.role == "doubtful" and link.doubt]
-        doubt = "".join(
-            f": the link to {voice.quote(link.ref)} is doubtful, because {link.doubt}" for link in doubts[:1]
-        )
-        where = "a comment above its definition" if marker.is_macro else "the comment"
-        where = "its reason, or in a comment above it" if marker.kind == "skip" else where
-        return f"Adds {subject}, with no ticket{doubt}. Cite an open one in {where}."
+        return _untracked(change.marker, voice)
     if finding.rule == "changed":
         return f"Changes {subject}: {'; '.join(_aspect(aspect, change, voice) for aspect in change.aspects)}."
-    subject = f"a comment that names {subject}" if marker.state == "mentioned" else subject
-    tracked = f", tracked by {_tickets(marker, voice)}" if marker.tracking else ""
-    ends = "".join(f" {_reason(ruling, voice)}" for ruling in marker.rulings if ruling.source == "until")
-    return f"{'Adds' if change.after else 'Removes'} {subject}{tracked}.{ends}"
+    if change.marker.state == "mentioned":
+        subject = f"a comment that names {subject}"
+    if change.marker.tracking:
+        subject += f", tracked by {_tickets(change.marker, voice)}"
+    if not change.after:
+        return f"Removes {subject}."
+    if finding.basis:
+        return f"Adds {subject}. {_reason(finding.basis.reason, voice)}"
+    return f"Adds {subject}."
+
+
+def _closing_keyword(closing: Closing, change: MarkerChange, voice: Voice) -> str:
+    subject = _subject(change.marker, voice)
+    if not change.before:
+        remains = f"this change adds {subject}"
+    elif change.marker.state == "mentioned":
+        remains = f"comments still name {subject}"
+    else:
+        remains = f"{subject} stays in the code"
+    issue = voice.ticket(str(closing.issue))
+    words = voice.marks.format(voice.quote(closing.words))
+    return (
+        f"{capital(closing.where)} says {words}, but {remains}, and {issue} tracks it. "
+        f"Remove it, or write “See {issue}” so that the merge leaves the issue open."
+    )
+
+
+def _freeing(finding: Finding, subject: str) -> str:
+    cause = "Moves a pin" if finding.by_pin else "Raises a minimum version"
+    if isinstance(finding.basis, Proof):
+        return f"{cause}, and so frees {subject}: it can be removed now."
+    return f"{cause}, and so ends the wait of {subject}: check whether it is still needed."
+
+
+def _untracked(marker: Marker, voice: Voice) -> str:
+    lack = "no ticket"
+    if link := next((link for link in marker.links if link.role == "doubtful" and link.doubt), None):
+        lack += f": the link to {voice.quote(link.ref)} is doubtful, because {link.doubt}"
+    where = "the comment"
+    if marker.is_macro:
+        where = "a comment above its definition"
+    elif marker.kind == "skip":
+        where = "its reason, or in a comment above it"
+    return f"Adds {_subject(marker, voice)}, with {lack}. Cite an open one in {where}."
 
 
 def _subject(marker: Marker, voice: Voice) -> str:
@@ -103,8 +128,8 @@ def _subject(marker: Marker, voice: Voice) -> str:
     return "a workaround comment" if marker.kind == "workaround" else f"a {name} comment"
 
 
-def _reason(ruling: Ruling, voice: Voice) -> str:
-    return with_shown(ruling.reason, ruling.shown, {ref: voice.ticket(ref) for ref in ruling.refs}, voice.quote)
+def _reason(reason: Reason, voice: Voice) -> str:
+    return with_shown(reason.text, reason.shown, {ref: voice.ticket(ref) for ref in reason.refs}, voice.quote)
 
 
 def _tickets(marker: Marker, voice: Voice) -> str:

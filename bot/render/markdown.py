@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from bot import rulebook
-from bot.model import Assessment, IssueRef, Marker, Site
+from bot.model import Decision, IssueRef, Marker, Site
 from bot.render.names import person
 from bot.render.words import capital, count, printable
+from bot.verdicts import Reason
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -50,19 +51,11 @@ def reference(ref: str, place: Place) -> str:
     return f"[{code(ref)}]({ref})" if is_a_plain_url and not place.enterprise else code(ref)
 
 
-def reason(item: Assessment, place: Place) -> str:
-    """The reason with its tickets linked. The rest of a reason is Stopgap's own words."""
-    if item.quote:
-        return item.reason.removesuffix(item.quote) + code(item.quote, MAX_NOTE)
-    if ruling := item.ruling:
-        return with_shown(ruling.reason, ruling.shown, {ref: reference(ref, place) for ref in ruling.refs})
-    # A link to a doubtful ticket would leave a mention in a stranger's timeline.
-    shown = {link.ref: code(link.ref) for link in item.marker.links if link.role == "doubtful"}
-    shown |= {ticket.ref: reference(ticket.ref, place) for ticket in item.tickets}
-    if not shown:
-        return item.reason
-    cited = rf"(?<!\S)(?:{'|'.join(map(re.escape, sorted(shown, key=len, reverse=True)))})(?= )"
-    return re.sub(cited, lambda match: shown[match[0]], item.reason)
+def reason(said: Reason, place: Place) -> str:
+    """With its tickets linked, and what is not Stopgap's own words kept as text."""
+    if said.quote:
+        return said.text.removesuffix(said.quote) + code(said.quote, MAX_NOTE)
+    return with_shown(said.text, said.shown, {ref: reference(ref, place) for ref in said.refs})
 
 
 def with_shown(text: str, shown: Iterable[str], links: Mapping[str, str], quote: Callable[[str], str] = code) -> str:
@@ -72,9 +65,10 @@ def with_shown(text: str, shown: Iterable[str], links: Mapping[str, str], quote:
     return re.sub(rf"(?<![^\s(])(?:{pieces})(?!\w|\.\d)", lambda match: safe[match[0]], text) if safe else text
 
 
-def note(marker: Marker) -> str:
-    made = marker.note
-    return f"Note by {person(made.by)} on {made.at:%Y-%m-%d}: {code(made.text, MAX_NOTE)}" if made else ""
+def note(made: Decision | None) -> str:
+    if not made:
+        return ""
+    return f"Note by {person(made.by)} on {made.at:%Y-%m-%d}: {code(made.text, MAX_NOTE)}"
 
 
 def label(marker: Marker) -> str:

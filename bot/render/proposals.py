@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from bot.model import Assessment, Scan
+from bot.model import Scan
 from bot.render.comments import in_order, listing
 from bot.render.markdown import MAX_BODY, Permalinks, Place, code, line_link, template
 from bot.render.names import inert, names, person
 from bot.render.replies import subject
+from bot.verdicts import Assessment
 
 _SITES_SHOWN = 30
 # A reason may end in "the fix" just before a ticket, and GitHub would close that ticket on the merge.

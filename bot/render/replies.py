@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.model import VERDICTS, Assessment, Link, Scan
+from bot.model import VERDICTS, Link, Scan
 from bot.render.comments import in_order, listing
 from bot.render.markdown import Permalinks, Place, code, reason, reference, template
 from bot.render.names import inert, names, person
 from bot.render.words import count, listed
+from bot.verdicts import Assessment
 
 _SHOWN = 10  # markers
 
@@ -18,7 +19,8 @@ def subject(items: Sequence[Assessment]) -> str:
 
 def standing(items: Sequence[Assessment], place: Place) -> str:
     lines = [
-        f"- {code(item.marker.id)} is **{item.verdict}**. {reason(item, place)}" for item in in_order(items)[:_SHOWN]
+        f"- {code(item.marker.id)} is **{item.verdict}**. {reason(item.reason, place)}"
+        for item in in_order(items)[:_SHOWN]
     ]
     return "\n".join(lines + [f"- And {len(items) - _SHOWN:,} more."] * (len(items) > _SHOWN))
 
@@ -33,8 +35,8 @@ def status(items: Sequence[Assessment], links: Permalinks) -> str:
         ]
         cited = "; ".join(_link(link, links.place) for link in once[:8]) or "none"
         entries.append(f"{listing([item], 1, links, dates, (), elsewhere=False)}\n  Links: {cited}.")
-        if marker.branches:
-            entries[-1] += f" Also on {listed([code(name) for name in marker.branches])}."
+        if item.branches:
+            entries[-1] += f" Also on {listed([code(name) for name in item.branches])}."
     return "\n".join(entries + [f"- And {len(items) - _SHOWN:,} more. Name one to see it."] * (len(items) > _SHOWN))
 
 

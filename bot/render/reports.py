@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from bot.model import Assessment, Introduced, Link, Marker, Scan
+from bot.model import Introduced, Link, Marker, Scan
 from bot.render.words import NOUNS, capital, count, listed
+from bot.verdicts import Assessment
 
 
 def census(scan: Scan) -> str:
@@ -35,7 +36,7 @@ def as_json(scan: Scan, assessments: Sequence[Assessment] | None = None) -> dict
     if assessments is None:
         markers = [_marker(marker) for marker in scan.markers]
     else:
-        markers = [_marker(item.marker) | {"verdict": item.verdict, "reason": item.reason} for item in assessments]
+        markers = [_assessed(item) for item in assessments]
     return {
         "schema": 1,
         "repository": scan.repository,
@@ -57,13 +58,22 @@ def _marker(marker: Marker) -> dict[str, Any]:
         "links": [_link(link) for link in marker.links],
         "introduced": _commit(marker.introduced) if marker.introduced else None,
     }
-    data |= {"branches": list(marker.branches)} if marker.branches else {}
-    if trial := marker.trial:
-        platforms = [vars(tally) | {"last": tally.last and tally.last.isoformat()} for tally in trial.tallies]
-        data["evidence"] = {"summary": marker.findings[0], "platforms_known": trial.placed, "platforms": platforms}
-    if made := marker.note:
+    if marker.deleted:
+        data["deleted"] = _commit(marker.deleted)
+    return data
+
+
+def _assessed(item: Assessment) -> dict[str, Any]:
+    data = _marker(item.marker)
+    if item.branches:
+        data["branches"] = list(item.branches)
+    if item.runs:
+        summary = item.runs.summary
+        platforms = [vars(runs) | {"last": runs.last and runs.last.isoformat()} for runs in summary.tallies]
+        data["evidence"] = {"summary": item.runs.words.text, "platforms_known": summary.placed, "platforms": platforms}
+    if made := item.note:
         data["note"] = {"text": made.text, "by": made.by, "date": made.at.date().isoformat()}
-    return data | {"deleted": _commit(marker.deleted)} if marker.deleted else data
+    return data | {"verdict": item.verdict, "reason": item.reason.text}
 
 
 def _link(link: Link) -> dict[str, str]:

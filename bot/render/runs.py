@@ -1,24 +1,24 @@
 """A marker's test results by platform. The names of platforms, nodes and toolchains are users' text."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from bot.model import Assessment, Marker, PlatformRuns, RunSummary
+from bot.model import Marker, PlatformRuns, RunSummary
 from bot.render.markdown import code, with_shown
 from bot.render.names import names
 from bot.render.terminal import padded, shortened, width, wrapped
 from bot.render.words import count, listed, printable
+from bot.verdicts import Assessment, RunReport, verdict_of
 
 _ROWS = 12
 _NAME_THEM = "If its tests ran, name them: `stopgap evidence add --probed MARKER --tests FILTER`."
 _HEADS = ("Platform", "Passes", "Failures", "Skipped", "Last run")
 
 
-def as_markdown(item: Assessment) -> Iterator[str]:
-    if not (trial := item.marker.trial):
-        return
-    if not item.tested:
-        yield from (with_shown(item.marker.findings[0], item.marker.findings[1:], {}), "")
+def as_markdown(report: RunReport, *, with_words: bool) -> Iterator[str]:
+    """Leave the words out where a verdict's reason has them already."""
+    trial = report.summary
+    if with_words:
+        yield from (with_shown(report.words.text, report.words.shown, {}), "")
     yield from (f"| {' | '.join(_HEADS)} | Notes |", "|---|--:|--:|--:|---|---|")
     for tally in trial.tallies[:_ROWS]:
         yield f"| {' | '.join([code(tally.platform), *_figures(tally), _notes(tally, trial, code)])} |"
@@ -26,11 +26,10 @@ def as_markdown(item: Assessment) -> Iterator[str]:
         yield f"| {more} more | | | | | `stopgap evidence show` lists them all. |"
 
 
-def as_text(item: Assessment, indent: int) -> Iterator[str]:
-    if not (trial := item.marker.trial):
-        return
-    if not item.tested:
-        yield wrapped(item.marker.findings[0], indent)
+def as_text(report: RunReport, indent: int, *, with_words: bool) -> Iterator[str]:
+    trial = report.summary
+    if with_words:
+        yield wrapped(report.words.text, indent)
     platforms = [shortened(tally.platform, 34) for tally in trial.tallies]
     room = max(map(width, [_HEADS[0], *platforms]))
 
@@ -64,17 +63,30 @@ def overview(
     if reports and not assessments:
         yield line("No skipped test ran in them. `stopgap probe` lifts the skips for a trial run.")
     for item in assessments:
-        marker = item.marker
-        verdict = marker.trial.verdict if marker.trial else None
-        place = _call(marker, shown)
-        yield from ("", f"{'### ' * markdown}{shown(printable(marker.id))}: {verdict or 'not proven'}")
-        # The words go with the table whenever no verdict's reason has them.
-        plain = replace(item, ruling=None)
-        none = "No recent results." + ("" if marker.sites[0].test else f" {_NAME_THEM}")
+        signal = item.signals.get("passing_runs")
+        heading = f"{shown(printable(item.marker.id))}: {verdict_of(signal) if signal else 'not proven'}"
         if markdown:
-            yield from ("", place, "", *(list(as_markdown(plain)) or [none]))
+            yield from ("", f"### {heading}", "", _call(item.marker, code), "", *_results_as_markdown(item))
         else:
-            yield from (wrapped(place, 2), *(list(as_text(plain, 2)) or [wrapped(none, 2)]))
+            yield from ("", heading, wrapped(_call(item.marker, str), 2), *_results_as_text(item))
+
+
+def _results_as_markdown(item: Assessment) -> Iterable[str]:
+    if item.runs:
+        return as_markdown(item.runs, with_words=True)
+    return [_no_results(item.marker)]
+
+
+def _results_as_text(item: Assessment) -> Iterable[str]:
+    if item.runs:
+        return as_text(item.runs, 2, with_words=True)
+    return [wrapped(_no_results(item.marker), 2)]
+
+
+def _no_results(marker: Marker) -> str:
+    if marker.sites[0].test:
+        return "No recent results."
+    return f"No recent results. {_NAME_THEM}"
 
 
 def named(assessments: Sequence[Assessment]) -> str:
@@ -88,11 +100,14 @@ def named(assessments: Sequence[Assessment]) -> str:
 
 
 def to_narrow(item: Assessment) -> str:
-    trial = item.marker.trial
-    assert trial
-    kept = [tally for tally in trial.tallies if tally.applies and tally not in trial.proven]
-    keep, lift = (listed([code(t.platform) for t in group[:4]], len(group)) for group in (kept, trial.proven))
+    assert item.runs
+    keep = _platforms(item.runs.summary.unproven)
+    lift = _platforms(item.runs.summary.proven)
     return f"{_call(item.marker, code)}: keep it on {keep}, lift it on {lift}."
+
+
+def _platforms(group: Sequence[PlatformRuns]) -> str:
+    return listed([code(runs.platform) for runs in group[:4]], len(group))
 
 
 def _call(marker: Marker, shown: Callable[[str], str]) -> str:

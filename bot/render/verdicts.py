@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from bot.model import LAPSED, VERDICTS, Assessment, Scan
+from bot.model import LAPSED, VERDICTS, Scan
 from bot.render.comments import in_order
 from bot.render.reports import gate_counts, headline
 from bot.render.table import TODOS_SHOWN
 from bot.render.terminal import WIDTH, shortened, whole, width, wrapped
 from bot.render.words import count, listed
+from bot.verdicts import Assessment
 
 
 def as_text(scan: Scan, assessments: Sequence[Assessment], total: int, in_full: Collection[str]) -> Iterator[str]:
@@ -45,6 +46,6 @@ def _entry(item: Assessment) -> Iterator[str]:
         yield wrapped(f"{site.path}:{site.line}" + (f" and {count(more, 'more site')}" if more else ""), 6)
     # The heading says all that there is to say of a gate, or of a marker with no ticket.
     if any(link.doubt for link in marker.links) or not (marker.gate or item.verdict == "untracked"):
-        yield wrapped(item.reason, 6)
-    if marker.trial and not item.tested:
-        yield wrapped(marker.findings[0], 6)
+        yield wrapped(item.reason.text, 6)
+    if item.runs and not item.tested:
+        yield wrapped(item.runs.words.text, 6)

@@ -7,7 +7,7 @@ from itertools import filterfalse, islice
 
 from bot import rulebook
 from bot.config import Config
-from bot.model import Introduced, Kind, Marker, State
+from bot.model import Introduced, Kind, Macro, Marker, State
 from bot.scan import gates
 from bot.scan.ids import assign_ids, duplicate_id
 from bot.scan.links import Home, cites, link, merged, related
@@ -145,7 +145,7 @@ def finish(draft: MarkerDraft, config: Config, repository: str | None, past: Pas
         marker = replace(marker, sites=(*sites, *first.more))
     else:
         overridable = any(usage.default for usage in usages_of(leading))
-        marker = replace(marker, state=_state(draft), overridable=overridable, is_macro=True, deleted=past.deleted)
+        marker = replace(marker, state=_state(draft), macro=Macro(overridable, past.deleted))
     return (
         replace(marker, links=merged(marker.links, related(past.message, "commit", home))) if past.message else marker
     )
@@ -170,7 +170,7 @@ def _until(comments: Sequence[str], config: Config, area: str) -> str:
     ]
     if len(texts) < 2:
         return "".join(texts)
-    from bot.assess.until import is_a_condition  # few scans need it
+    from bot.assess.ends import is_a_condition  # few scans need it
 
     names = {name.lower() for name in (*config.versions, *config.settings_of(area).versions)}
     return next((text for text in texts if is_a_condition(text, names)), "")

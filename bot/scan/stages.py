@@ -1,12 +1,14 @@
 """The stages of a scan: read the files, group what they yield, date it and link it."""
 
+from dataclasses import replace
 from functools import cache
 
 from bot.config import path_matcher
 from bot.git import GitError
-from bot.model import Progress, Scan
+from bot.model import Marker, Progress, Scan
 from bot.scan import Target
 from bot.scan.cache import Cache
+from bot.scan.guards import guards_of
 from bot.scan.markers import MarkerDraft, Past, draft_markers, finish
 from bot.scan.reading import read_tree
 from bot.scan.vocabulary import Vocabulary
@@ -22,21 +24,26 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     occurrences, problems = read_tree(target.tree, target.project, Vocabulary.of(config), store, progress)
     drafts = draft_markers(occurrences, config, lambda path: path.startswith(target.folder) and not excluded(path))
     shown = [draft for draft in drafts if draft.occurrences]
-    pasts, notes = _history(target, shown, store, progress) if history and shown else ({}, [])
-    scan = Scan(
+    pasts: dict[str, Past] = {}
+    notes: list[str] = []
+    if history and shown:
+        pasts, notes = _history(target, shown, store, progress)
+    return Scan(
         target.repository,
         target.commit,
-        tuple(finish(draft, config, target.parent or target.repository, pasts.get(draft.id)) for draft in shown),
+        tuple(_marker(draft, target, pasts.get(draft.id)) for draft in shown),
         tuple(problem for problem in problems if not excluded(problem.path)),
         excluded=frozenset(draft.id for draft in drafts if draft.hidden),
         notes=tuple(notes),
         dated=not shown or (bool(pasts) and not notes),
     )
-    if any(area.versions for area in (config, *config.areas.values())):
-        from bot.scan.guards import with_guards
 
-        return with_guards(scan, shown, target)
-    return scan
+
+def _marker(draft: MarkerDraft, target: Target, past: Past | None) -> Marker:
+    marker = finish(draft, target.config, target.parent or target.repository, past)
+    if marker.macro and (guards := guards_of(marker, draft, target.config)):
+        return replace(marker, macro=replace(marker.macro, guards=guards))
+    return marker
 
 
 def _history(

@@ -4,21 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from bot.model import SiteRole
+from bot.model import Condition, SiteRole, Value
 from bot.syntax.source import Source
 
-Value = Literal["on", "off", "unknown"]
 # What a form of skip says by itself: nothing; that it waits on a condition; that the test is expected to fail, where
 # the reason may yet be a missing capability; that there is a defect; that it is meant to stay.
 Nature = Literal["plain", "conditional", "expected", "defect", "intended"]
-
-
-@dataclass(frozen=True)
-class Condition:
-    """The expression of an `#if` or `#elif`. In the branches after its own, it does not hold."""
-
-    text: str
-    holds: bool = True
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import re
 
-from bot.syntax.findings import Usage, Value, truth
+from bot.model import Value
+from bot.syntax.findings import Usage, truth
 from bot.syntax.limits import REACH
 from bot.syntax.source import Source
 

@@ -1,11 +1,12 @@
 """The dashboard's order, its groups and its size."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
-from bot.assess import judge
+from bot.assess import assess
+from bot.assess.facts import Facts
 from bot.config import PolicyChange
-from bot.model import Link, Marker, Scan, Site, Ticket
+from bot.model import Link, Macro, Marker, Scan, Site, Ticket
 from bot.plan import make_plan
 from bot.plan.blocks import IndexEntry, Record, read_record, with_record
 from bot.plan.observed import Observed
@@ -42,11 +43,11 @@ def test_ten_thousand_markers_fit_and_it_says_what_it_left_out():
         sites = (Site(f"{area}/{'deep/' * 30}f{n}.cpp", n, "definition"),)
         links = (Link(ref, "tracks", "comment"),) * (n % 4 > 0)
         markers.append(
-            Marker(name, "workaround", name, "off" if n % 7 == 0 else "on", sites, links, is_macro=True, area=area)
+            Marker(name, "workaround", name, "off" if n % 7 == 0 else "on", sites, links, macro=Macro(), area=area)
         )
         tickets[ref] = Ticket(ref, ("open", "closed", "unreadable")[n % 3], closed_at=now)
     scan, place = Scan("acme/widget", "a" * 40, tuple(markers)), Place("acme/widget", "https://github.com/acme/widget")
-    assessments, policy = judge(scan, tickets, timedelta(180), now), resolve_policy(PolicyChange())
+    assessments, policy = assess(Facts(scan, now, tickets=tickets)), resolve_policy(PolicyChange())
     body = (
         make_plan(scan, assessments, Observed((), {}), baseline=None, policy=policy, place=place, now=now)
         .actions[0]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from bot.model import Introduced, Link, Marker, Scan, Site
+from bot.model import Introduced, Link, Macro, Marker, Scan, Site
 
 BORN = Introduced("a" * 40, date(2024, 3, 5))
 
@@ -16,9 +16,11 @@ def guess(number):
     return Link(f"acme/widget#{number}", "tracks", "name", assumed=True)
 
 
-def named(name, *links, state="on", path="src/conv.cpp", **fields):
+def named(name, *links, state="on", path="src/conv.cpp", deleted=None, overridable=False, **fields):
     site = Site(path, 3, "mention" if state == "mentioned" else "definition", code=f"#define {name} 1")
-    return Marker(name, "workaround", name, state, (site,), links, introduced=BORN, is_macro=True, **fields)
+    return Marker(
+        name, "workaround", name, state, (site,), links, introduced=BORN, macro=Macro(overridable, deleted), **fields
+    )
 
 
 def dangling(name, *links, on):
@@ -54,4 +56,4 @@ class Planted:
 
 def _undated(marker):
     links = tuple(link for link in marker.links if link.source != "commit")
-    return replace(marker, introduced=None, deleted=None, links=links)
+    return replace(marker, introduced=None, macro=marker.macro and replace(marker.macro, deleted=None), links=links)

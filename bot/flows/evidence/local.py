@@ -9,22 +9,25 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from bot.assess import assess
 from bot.assess.platforms import platform_key
 from bot.errors import StopgapError
-from bot.evidence.runs import read_trials, store_name
+from bot.evidence.runs import store_name
 from bot.flows.evidence.intake import Added, Run, add_reports
-from bot.flows.gather.offline import judge_offline
+from bot.flows.gather import gather_facts
+from bot.flows.gather.sources import Offline, sources_for
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, at_commit, locate, target_of
 from bot.languages import masks_failures
 from bot.matching import exact_matches, find_marker
-from bot.model import Assessment, Marker, Scan
+from bot.model import Marker, Scan
 from bot.render.words import count, listed
 from bot.results import manifest
 from bot.results.manifest import Manifest, read_manifest
 from bot.results.reading import MOST_BYTES
 from bot.scan import Target
 from bot.settings import Settings
+from bot.verdicts import Assessment
 
 _LIKE_LIT = re.compile(rb'\bname="[^"]{1,200}\.\w{1,10}"')  # a test that is named like a file
 
@@ -130,18 +133,23 @@ def _warnings(added: Added, run: Run, target: Target, now: datetime) -> Iterator
 def show_local(wanted: str, path: str, options: Options, settings: Settings, now: datetime) -> Shown:
     target = target_of(locate(path, options, settings), options)
     scan = run_scan(target, options, settings)
-    trials = read_trials(target, scan, settings, now)
-    if trials.warnings:
-        raise StopgapError(trials.warnings[0])
+    sources = sources_for(target, settings, Offline("offline"))
+    stored = sources.runs.read(scan, scan.markers, now)
+    if stored.warnings:
+        raise StopgapError(stored.warnings[0])
     # While a probe's patch is applied, its skips are only in the commit.
-    lifted = {id for entry in trials.entries for id in entry.probed} - {marker.id for marker in scan.markers}
+    lifted = {id for entry in stored.entries for id in entry.probed} - {marker.id for marker in scan.markers}
     if lifted and target.commit and not options.rev and (committed := at_commit(target, target.commit)):
         before = run_scan(committed, options, settings)
         if any(marker.id in lifted for marker in before.markers):
             scan = replace(before, notes=(*before.notes, "Probed skips are lifted in the files, so this is of HEAD."))
-            trials = read_trials(committed, scan, settings, now)
-    ruled = trials.ruled(scan)
-    chosen = [m for m in ruled.markers if m.trial] if not wanted else _find(wanted, iter([ruled]))
-    scan = replace(scan, markers=tuple(chosen))
-    reports = dict(sorted(Counter(entry.platform for entry in trials.entries).items()))
-    return Shown(scan, judge_offline(scan, "offline", now), reports, target.config.evidence.days)
+            sources = sources_for(committed, settings, sources.github)
+    assessments = assess(gather_facts(scan, sources, now))
+    if wanted:
+        ids = {marker.id for marker in _find(wanted, iter([scan]))}
+        chosen = [item for item in assessments if item.marker.id in ids]
+    else:
+        chosen = [item for item in assessments if item.runs]
+    reports = dict(sorted(Counter(entry.platform for entry in stored.entries).items()))
+    shown = replace(scan, markers=tuple(item.marker for item in chosen))
+    return Shown(shown, chosen, reports, target.config.evidence.days)

@@ -1,6 +1,5 @@
 """Opens the trackers for a run, with what they may need to know of it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
@@ -8,10 +7,8 @@ from bot.errors import StopgapError
 from bot.flows import clones
 from bot.flows.scan import run_scan
 from bot.flows.targets import Checkout, Options, cache_of, target_of
-from bot.github.client import GitHubError
 from bot.github.issues import Issues
 from bot.github.observer import Observer
-from bot.plan.blocks import Record
 from bot.policy import resolve_policy
 from bot.scan import Target
 from bot.settings import Settings
@@ -25,12 +22,12 @@ def trackers_for(
     options: Options,
     settings: Settings,
     *,
-    default_tip: str | None = None,
-    observer: Observer | None = None,
+    default_tip: str | None,
+    observer: Observer,
 ) -> list[Tracker]:
     """It takes a session's `issues`, so a run that is offline, or that does not know who may read it, opens none.
 
-    `default_tip` is the default branch's commit, and `observer` one that finds the dashboard, if the caller has them.
+    `default_tip` is the default branch's commit, if the caller has it.
     """
     context = TrackerContext(
         settings=settings,
@@ -38,7 +35,7 @@ def trackers_for(
         own_labels=resolve_policy(target.config.policy).all_labels,
         progress=options.progress,
         default_branch_refs=cache(partial(_default_branch_refs, default_tip, issues, target, options, settings)),
-        dashboard_record=_dashboard_reader(issues, observer),
+        dashboard_record=lambda: observer.observed.dashboard_record,  # the caller may find the dashboard later
     )
     return open_trackers(context)
 
@@ -59,18 +56,3 @@ def _default_branch_refs(
     except StopgapError:  # a change that mends a broken config must still be checked
         return frozenset()
     return frozenset(link.ref for marker in scan.markers for link in marker.links)
-
-
-def _dashboard_reader(issues: Issues, observer: Observer | None) -> Callable[[], Record]:
-    if observer:
-        return lambda: observer.observed.dashboard_record  # not cached: the caller may find the dashboard later
-    return cache(partial(_find_dashboard_record, issues))
-
-
-def _find_dashboard_record(issues: Issues) -> Record:
-    observer = Observer(issues)
-    try:
-        observer.find_own_issues(adopt_rivals=True)
-    except GitHubError:
-        return Record("")
-    return observer.observed.dashboard_record

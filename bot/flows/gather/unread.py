@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from bot.github.client import GitHubError
-from bot.model import Assessment
+from bot.assess.facts import Facts
 from bot.render.words import count, listed
+from bot.verdicts import Assessment
 
 
-def unread_decisions(error: GitHubError) -> str:
-    return f"Maintainers' decisions could not be read: {error}."
+def unread_decisions(facts: Facts) -> Iterator[str]:
+    if unread := facts.remembered.unread:
+        yield f"Maintainers' decisions could not be read: {unread.why}."
 
 
 def unread_tickets(

@@ -23,5 +23,4 @@ def with_branches(scan: Scan, target: Target, options: Options, settings: Settin
             for marker in run_scan(there, replace(options, history=False), settings).markers:
                 if not marker.gate and marker.kind != "todo":
                     carriers.setdefault(marker.id, []).append(name)
-    markers = tuple(replace(marker, branches=tuple(carriers.pop(marker.id, ()))) for marker in scan.markers)
-    return replace(scan, markers=markers, elsewhere={id: tuple(names) for id, names in carriers.items()})
+    return replace(scan, branches={id: tuple(names) for id, names in carriers.items()})

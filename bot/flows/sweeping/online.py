@@ -1,133 +1,143 @@
-"""The part of a sweep that reads GitHub, and with `--apply` writes to it."""
+"""A sweep that reads GitHub: gather the facts, assess, plan, and with `--apply` write."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cache, partial
 
-from bot.assess.decisions import with_decisions
+from bot.assess import assess
+from bot.assess.facts import Facts
 from bot.errors import Refused
-from bot.evidence.runs import read_trials
-from bot.flows.connection import issues_of, place_of
-from bot.flows.gather.chain import Chain
+from bot.flows.gather import gather_facts
+from bot.flows.gather.online import Online
+from bot.flows.gather.sources import Sources, sources_for
 from bot.flows.gather.unread import unread_tickets
 from bot.flows.scan import run_scan
 from bot.flows.sweeping.apply import carry_out
-from bot.flows.sweeping.branch_changes import GitBranchChanges
 from bot.flows.sweeping.branches import with_branches
-from bot.flows.sweeping.commands import Commands
+from bot.flows.sweeping.earlier_scans import EarlierScans
 from bot.flows.sweeping.remembering import remembering
 from bot.flows.sweeping.report import Request, SweepReport
-from bot.flows.sweeping.scope import changed_at
-from bot.flows.targets import at_commit
 from bot.github.client import GitHubError, RateLimited
-from bot.github.observer import Observer
 from bot.github.session import Session
-from bot.model import LAPSED, Assessment, Decision, Scan
+from bot.model import LAPSED, Scan
 from bot.plan import Plan, make_plan
-from bot.plan.inferred_links import with_inferred_links
-from bot.plan.memory import recall
-from bot.plan.subjects import without_ended
 from bot.policy import resolve_policy
 from bot.scan import Target
 from bot.settings import Settings
-from bot.trackers import look_up
-from bot.trackers.github.link_search import LinkSearch, search_links
+from bot.verdicts import Assessment
 
 
 def sweep_online(request: Request, target: Target, session: Session, settings: Settings, now: datetime) -> SweepReport:
     scan = with_branches(_scan(request, target, settings), target, request.options, settings)
+    github = Online(
+        session,
+        target,
+        request.options,
+        settings,
+        default_tip=target.commit if request.apply else None,
+        applying=request.apply,
+        hinted=request.threads,
+    )
+    earlier = EarlierScans(target, scan, request.options, settings)
+    sweep = _Sweep(request, session, scan, github, sources_for(target, settings, github), earlier, settings, now)
     with remembering(request, session, settings, now):
-        return _sweep(request, target, scan, session, settings, now)
+        return sweep.run()
 
 
-def _sweep(
-    request: Request, target: Target, scan: Scan, session: Session, settings: Settings, now: datetime
-) -> SweepReport:
-    policy = resolve_policy(target.config.policy)
-    place, issues = place_of(session, settings), issues_of(session, target)
-    observer, client = Observer(issues), session.client
-    tip = target.commit if request.apply else None
-    chain = Chain(session, issues, target, request.options, settings, default_tip=tip, observer=observer)
-    branch_changes = GitBranchChanges(session, issues, target, scan)
-    commands = Commands(issues, observer, target, scan, place, now, branch_changes)
-    sought: LinkSearch | None = None
-    trials = read_trials(target, scan, settings, now)
+@dataclass(frozen=True)
+class _Sweep:
+    request: Request
+    session: Session
+    scan: Scan
+    github: Online
+    sources: Sources
+    earlier: EarlierScans
+    settings: Settings
+    now: datetime
 
-    def verdicts(decisions: Sequence[Decision]) -> list[Assessment]:
-        """From what has been read already. Each write renews what it touched."""
-        record = observer.observed.dashboard_record
-        linked = with_inferred_links(recall(scan, record.history), sought.twins if sought else record.twins)
-        known = trials.ruled(with_decisions(linked, decisions), record.trials)
-        return chain.assessments(without_ended(known, observer.observed, decisions), now)
+    def run(self) -> SweepReport:
+        try:
+            facts = self._facts()
+        except GitHubError as error:
+            raise nothing_written(error, self.settings) from None
+        assessments = assess(facts)
+        warnings = (*self._unread(assessments), *self.github.commands.answers(facts).unanswered, *facts.warnings)
+        report = SweepReport(self.scan, assessments, self.github.place, warnings=warnings)
+        if why := self._why_no_plan(facts):
+            return replace(report, warnings=(*warnings, f"No plan was made: {why}."))
+        self.github.observer.refuse_newer_records()
+        if self.request.apply:
+            return self._apply(report)
+        if self.github.observer.rivals and self.session.login:
+            warnings += (f"--apply would refuse. {self._rivalry()}",)
+        return replace(report, plan=self._plan(), warnings=warnings)
 
-    @cache
-    def scan_at(commit: str) -> Scan | None:
-        then = at_commit(target, commit)
-        if not then or then == target:
-            return scan if then else None
-        found = run_scan(then, replace(request.options, history=False), settings)
-        return found if found.complete else None
+    def _facts(self) -> Facts:
+        return gather_facts(self.scan, self.sources, self.now)
 
-    def plan() -> Plan:
-        answered = commands.answers(verdicts)
-        assessments, observed = verdicts(answered.decisions), observer.observed
-        commit = observed.first_run.commit if observed.first_run else None
-        lapses = any(item.verdict in LAPSED and item.marker.kind != "todo" for item in assessments)
-        baseline = scan_at(commit) if commit and lapses else None
+    def _plan(self) -> Plan:
+        """For what is on GitHub now, which each round of writes changes."""
+        facts = self._facts()
+        assessments = assess(facts)
         return make_plan(
-            scan,
+            self.scan,
             assessments,
-            observed,
-            baseline=baseline,
-            policy=policy,
-            place=place,
-            now=now,
-            take_backlog=request.backlog,
-            changed_at=partial(changed_at, target, scan_at),
-            replies=answered.actions,
-            decisions=answered.decisions,
-            twins=sought.twins if sought else None,
+            self.github.observer.observed,
+            baseline=self._baseline(assessments),
+            policy=resolve_policy(self.sources.target.config.policy),
+            place=self.github.place,
+            now=self.now,
+            take_backlog=self.request.backlog,
+            changed_at=self.earlier.changed_at,
+            replies=self.github.commands.answers(facts).actions,
+            decisions=facts.decisions,
+            inferred_links=self.github.inferred_links,
         )
 
-    unplanned = session.repository.read_only
-    try:
-        if not unplanned:
-            observer.find_own_issues(adopt_rivals=not request.apply)
-            observer.read_decisions()
-            # Should the limit run out: these tickets first, then the other threads, and the TODOs' tickets last.
-            look_up((ref for m in scan.markers if m.kind != "todo" for ref in m.tracking), chain.trackers)
-            observer.read_threads(policy)
-            commands.read(request.threads)
-            observer.read_decisions()  # should the dashboard have turned up only now
-            observer.refuse_newer_records()
-            sought = search_links(scan, target, issues, observer, commands.recent, now)
-    except GitHubError as error:
-        if request.apply:
-            raise nothing_written(error, settings) from None
-        unplanned = f"Stopgap's earlier posts could not be listed ({error})"
-    first = commands.answers(verdicts)
-    assessments = verdicts(first.decisions)
-    warnings = [*_unread(assessments, observer, session), *first.unanswered]
-    warnings += sought.warnings if sought else ()
-    warnings += [*chain.warnings, *trials.warnings]
-    if unplanned:
-        return SweepReport(scan, assessments, place, warnings=(*warnings, f"No plan was made: {unplanned}."))
-    if not request.apply:
-        if observer.rivals and session.login:
-            warnings.append(f"--apply would refuse. {_rivalry(observer.rivals, target)}")
-        return SweepReport(scan, assessments, place, plan(), warnings=tuple(warnings))
+    def _apply(self, report: SweepReport) -> SweepReport:
+        github, client = self.github, self.session.client
+        if github.observer.rivals:
+            raise Refused(self._rivalry())
+        if client.stopped:
+            raise nothing_written(client.stopped, self.settings)
+        assert self.session.login
+        deliver = github.branch_changes.deliver
+        plan, outcomes = carry_out(self._plan, github.issues, github.observer, self.session.login, deliver)
+        if any(outcome.action.type == "open_tracking" for outcome in outcomes):
+            report = replace(report, assessments=assess(self._facts()))
+        limit = client.stopped if isinstance(client.stopped, RateLimited) else None
+        return replace(report, plan=plan, outcomes=outcomes, retry=client.faltered, limit=limit)
 
-    if observer.rivals:
-        raise Refused(_rivalry(observer.rivals, target))
-    if client.stopped:
-        raise nothing_written(client.stopped, settings)
-    assert session.login
-    last, outcomes = carry_out(plan, issues, observer, session.login, branch_changes.deliver)
-    if any(outcome.action.type == "open_tracking" for outcome in outcomes):
-        assessments = verdicts(commands.answers(verdicts).decisions)
-    limit = client.stopped if isinstance(client.stopped, RateLimited) else None
-    return SweepReport(scan, assessments, place, last, outcomes, tuple(warnings), client.faltered, limit)
+    def _baseline(self, assessments: list[Assessment]) -> Scan | None:
+        """The scan of the first run's commit, if a lapse has to be told from the backlog."""
+        first_run = self.github.observer.observed.first_run
+        has_lapses = any(item.verdict in LAPSED and item.marker.kind != "todo" for item in assessments)
+        if not (first_run and first_run.commit and has_lapses):
+            return None
+        return self.earlier.at(first_run.commit)
+
+    def _why_no_plan(self, facts: Facts) -> str:
+        if unread := facts.remembered.unread:
+            return f"Stopgap's earlier posts could not be listed ({unread.why})"
+        return self.session.repository.read_only
+
+    def _rivalry(self) -> str:
+        rivals = self.github.observer.rivals
+        login, number = next(iter(rivals.items()))
+        accounts = ", ".join(f'"{account}"' for account in (*self.sources.target.config.accounts, *rivals))
+        return (
+            f"{login} already keeps a Stopgap dashboard here (#{number}). To take over from it, put this line in "
+            f".github/stopgap.yml: accounts: [{accounts}]"
+        )
+
+    def _unread(self, assessments: list[Assessment]) -> Iterator[str]:
+        session = self.session
+        errors = self.github.observer.unread
+        threads = {f"{session.repository.name}#{number}": str(error) for number, error in errors.items()}
+        yield from unread_tickets(assessments, 5, threads)
+        if isinstance(limit := session.client.stopped, RateLimited):
+            warning = f"GitHub's rate limit ran out, so this result is partial. It resets at {limit.until:%H:%M} UTC."
+            yield warning if session.login else f"{warning} Set GITHUB_TOKEN for a higher one."
 
 
 def _scan(request: Request, target: Target, settings: Settings) -> Scan:
@@ -152,20 +162,3 @@ def nothing_written(error: GitHubError, settings: Settings) -> GitHubError:
         advice = "Check that the credentials may read and write issues."
     error.args = (f"Nothing was written: {error} ({settings.api_url}). {advice}",)
     return error
-
-
-def _rivalry(rivals: dict[str, int], target: Target) -> str:
-    login, number = next(iter(rivals.items()))
-    accounts = ", ".join(f'"{account}"' for account in (*target.config.accounts, *rivals))
-    return (
-        f"{login} already keeps a Stopgap dashboard here (#{number}). To take over from it, put this line in "
-        f".github/stopgap.yml: accounts: [{accounts}]"
-    )
-
-
-def _unread(assessments: list[Assessment], observer: Observer, session: Session) -> Iterator[str]:
-    threads = {f"{session.repository.name}#{number}": str(error) for number, error in observer.unread.items()}
-    yield from unread_tickets(assessments, 5, threads)
-    if isinstance(stopped := session.client.stopped, RateLimited):
-        remedy = "" if session.login else " Set GITHUB_TOKEN for a higher one."
-        yield f"GitHub's rate limit ran out, so this result is partial. It resets at {stopped.until:%H:%M} UTC.{remedy}"

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bot.flows.targets import Options
-from bot.model import Assessment, Scan
+from bot.model import Scan
 from bot.plan import Plan
 from bot.plan.actions import Outcome
 from bot.render.markdown import Place
 from bot.scan import Target
+from bot.verdicts import Assessment
 
 if TYPE_CHECKING:
     from bot.github.client import RateLimited

@@ -1,13 +1,14 @@
-"""A sweep: scan, look up, judge, plan and, if asked, apply."""
+"""A sweep: scan, gather the facts, assess, plan and, if asked, apply."""
 
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from bot.assess import assess
 from bot.errors import Refused, StopgapError
-from bot.evidence.runs import read_trials
 from bot.flows import clones
-from bot.flows.gather.offline import judge_offline
+from bot.flows.gather import gather_facts
+from bot.flows.gather.sources import Offline, sources_for
 from bot.flows.scan import run_scan
 from bot.flows.sweeping.online import nothing_written, sweep_online
 from bot.flows.sweeping.report import Request, SweepReport
@@ -26,10 +27,10 @@ def sweep(request: Request, settings: Settings, now: datetime) -> SweepReport:
         if session:
             return replace(sweep_online(request, target, session, settings, now), target=target)
         scan = run_scan(target, request.options, settings)
-        trials = read_trials(target, scan, settings, now)
+        facts = gather_facts(scan, sources_for(target, settings, Offline(why)), now)
         place = Place(scan.repository, enterprise=settings.enterprise)
-        warnings = (*no_ticket_read(request, why), *trials.warnings)
-        return SweepReport(scan, judge_offline(trials.ruled(scan), why, now), place, warnings=warnings, target=target)
+        warnings = (*no_ticket_read(request, why), *facts.warnings)
+        return SweepReport(scan, assess(facts), place, warnings=warnings, target=target)
 
     if request.offline:
         raise StopgapError("--apply writes to GitHub, and --offline forbids that. Leave one of them out.")

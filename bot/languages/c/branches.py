@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from bot.syntax.findings import Condition
+from bot.model import Condition
 from bot.syntax.limits import REACH
 from bot.syntax.source import Source
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from urllib.parse import quote
 
-from bot.model import Assessment, Scan, Timeline
+from bot.model import Scan, Timeline
+from bot.verdicts import Assessment
 
 CONTEXT = 4  # lines of code on each side of a site
 

@@ -1,39 +1,36 @@
 """The report's table as plain data. Its script builds only the rows that are on show, and only from text."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
-from bot.model import Assessment, IssueRef, Link, Ticket
+from bot.model import IssueRef, Link, Ticket
 from bot.render import runs
 from bot.render.explanation import nature, standing
 from bot.render.page.facts import Facts
 from bot.render.words import printable
+from bot.verdicts import Assessment
 
 _LONGEST_LINE = 240
 
 
 def row(item: Assessment, facts: Facts) -> dict[str, Any]:
-    marker, born, made = item.marker, item.marker.introduced, item.marker.note
-    tickets = {ticket.ref: ticket for ticket in item.tickets}
-    followed = {ref: tickets.get(home) for ref, home in item.followed}
+    marker = item.marker
+    born = marker.introduced
     links = [link for link in marker.links if link.role == "tracks" or link.ref not in marker.tracking]
-    notes = [nature(marker, str)] if marker.in_code else []
-    notes += [f"Note by {made.by} on {made.at:%Y-%m-%d}: {made.text}"] if made else []
-    notes += [f"Watched branches that have it too: {', '.join(marker.branches)}."] if marker.branches else []
-    notes += [marker.findings[0]] if marker.trial and not item.tested else []
     data = {
         "id": marker.id,
         "label": _label(item),
         "kind": marker.category,
         "verdict": item.verdict,
-        "reason": item.reason,
-        "notes": notes,
+        "reason": item.reason.text,
+        "notes": list(_notes(item)),
         "added": born and born.date.isoformat(),
         "commit": born and born.commit[:9],
         "commitUrl": born and facts.url("commit", born.commit),
         "sites": [[site.path, site.line, site.role, site.test] for site in marker.sites if site.path],
-        "links": [_link(link, followed.get(link.ref), facts) for link in links],
-        "evidence": marker.trial and runs.as_rows(marker.trial),
+        "links": [_link(link, item.followed.get(link.ref), facts) for link in links],
+        "evidence": item.runs and runs.as_rows(item.runs.summary),
         "commands": commands(item, facts),
     }
     return {key: _printable(value) for key, value in data.items()}
@@ -59,6 +56,17 @@ def commands(item: Assessment, facts: Facts) -> list[tuple[str, str]]:
     if marker.kind == "skip" and item.verdict in ("outlived", "overdue", "unknown", "untracked"):
         return [("Print the patch that lifts it for a trial run", command("probe", marker.id)), explain]
     return [explain]
+
+
+def _notes(item: Assessment) -> Iterator[str]:
+    if item.marker.in_code:
+        yield nature(item.marker, str)
+    if made := item.note:
+        yield f"Note by {made.by} on {made.at:%Y-%m-%d}: {made.text}"
+    if item.branches:
+        yield f"Watched branches that have it too: {', '.join(item.branches)}."
+    if item.runs and not item.tested:
+        yield item.runs.words.text
 
 
 def _label(item: Assessment) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.model import LAPSED, Assessment, IssueRef, Verdict
+from bot.model import LAPSED, IssueRef, Verdict
 from bot.render.comments import in_order
 from bot.render.page.facts import Facts
 from bot.render.page.rows import commands
 from bot.render.words import count
+from bot.verdicts import Assessment
 
 _ADVICE: dict[Verdict, tuple[str, str]] = {
     "removable": ("Remove {markers}", "There is proof that each can go. Start with the one below."),
@@ -55,7 +56,7 @@ def _steps(debt: Sequence[Assessment], facts: Facts) -> Iterator[Step]:
             first = max(group, key=lambda item: item.marker.state != "mentioned")  # code matters more than comments
             command = commands(first, facts)[0][1] if verdict in LAPSED else ""
             if verdict == "removable":
-                text = f"{text} {first.reason}" if len(group) > 1 else first.reason
+                text = f"{text} {first.reason.text}" if len(group) > 1 else first.reason.text
             yield Step(verdict, len(group), title.format(markers=count(len(group), "marker")), text, command)
 
 

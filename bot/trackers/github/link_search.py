@@ -44,7 +44,7 @@ def search_links(
     if not issues.client.auth:  # GitHub tells only those who sign in what rights anyone has
         return LinkSearch(before)
     macros = [marker for marker in scan.markers if lacks_issue(marker)]
-    decided = with_decisions(scan, observer.observed.decisions).markers
+    decided = [one.marker for one in with_decisions(scan, observer.observed.decisions)]
     linked = {marker.id for marker in decided if any(link.source == "command" for link in marker.links)}
     wanted = sorted((m for m in macros if m.id not in linked), key=lambda m: (not m.tracking, m.id))
     seeker = _Seeker(issues, observer, now, before)

@@ -1,15 +1,15 @@
 """The supported versions: each minimum, from the config or the tree, and the values that its macros can have."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
 from itertools import islice
 
 from bot import config
-from bot.assess.versions import parse_version
+from bot.assess.floors import Floor, Floors, parse_version
 from bot.config import VERSION_PARTS, Version
 from bot.git import GitError
 from bot.scan import Target
-from bot.syntax.evaluation import LARGEST, Ranges, value_of
+from bot.syntax.evaluation import LARGEST, value_of
 from bot.syntax.expressions import parse
 from bot.text import decode
 
@@ -24,20 +24,23 @@ _PART_NAMES = (
 )
 
 
-@dataclass(frozen=True)
-class Supported:
-    name: str
-    macros: frozenset[str]
-    minimum: str = ""
-    fault: str = ""  # why there is no minimum, as a clause
-    releases: tuple[Ranges, ...] = ()  # between them, all versions from the minimum upwards
-
-
 class _NoMinimum(Exception):
     pass
 
 
-def supported(name: str, version: Version, target: Target) -> Supported:
+def read_floors(target: Target) -> Floors:
+    everywhere = _floors(target.config.versions, target)
+    by_area = {
+        name.strip("/"): everywhere | _floors(area.versions, target) for name, area in target.config.areas.items()
+    }
+    return Floors(everywhere, by_area)
+
+
+def _floors(versions: Mapping[str, Version], target: Target) -> dict[str, Floor]:
+    return {name.lower(): _floor(name, version, target) for name, version in versions.items()}
+
+
+def _floor(name: str, version: Version, target: Target) -> Floor:
     try:
         minimum = parse_version(version.minimum or _from_file(version, target))
         if minimum is None:
@@ -48,8 +51,8 @@ def supported(name: str, version: Version, target: Target) -> Supported:
             for release in _releases(*parts)
         )
     except _NoMinimum as fault:
-        return Supported(name, frozenset(version.macros), fault=str(fault))
-    return Supported(name, frozenset(version.macros), str(minimum), releases=releases)
+        return Floor(name, frozenset(version.macros), fault=str(fault))
+    return Floor(name, frozenset(version.macros), str(minimum), releases=releases)
 
 
 def _from_file(version: Version, target: Target) -> str:
@@ -59,12 +62,16 @@ def _from_file(version: Version, target: Target) -> str:
         data = next(iter(list(target.tree.contents(files))), None)
     except GitError:
         data = OSError()
+    if data is None:
+        raise _NoMinimum(f"{version.file} is not in the tree")
     if not isinstance(data, bytes):
-        raise _NoMinimum(f"{version.file} " + ("could not be read" if data else "is not in the tree"))
+        raise _NoMinimum(f"{version.file} could not be read")
     matches = list(islice(config.pattern(version.pattern).finditer(decode(data)), _MOST_MATCHES))
     found = {".".join(filter(None, match.groups())) for match in matches}
-    if len(found) != 1 or len(matches) == _MOST_MATCHES:
-        raise _NoMinimum(f"the pattern finds {'more than one version' if found else 'nothing'} in {version.file}")
+    if not found:
+        raise _NoMinimum(f"the pattern finds nothing in {version.file}")
+    if len(found) > 1 or len(matches) == _MOST_MATCHES:
+        raise _NoMinimum(f"the pattern finds more than one version in {version.file}")
     return found.pop()
 
 
@@ -91,8 +98,10 @@ def _range(macro: str, value: str, parts: tuple[int, ...], release: tuple[tuple[
     named = [index for index, pattern in enumerate(_PART_NAMES) if pattern.search(macro)]
     if "major" in value:
         return lowest, LARGEST
-    if not named:  # `MPI_SUBVERSION: 1` at 3.1 is a part too, though only its value shows that
-        return (0 if lowest in parts[1:] else lowest), LARGEST
+    if not named and lowest in parts[1:]:  # `MPI_SUBVERSION: 1` at 3.1 is a part too, though only its value shows that
+        return 0, LARGEST
     if len(named) == 1 and parts[named[0] : named[0] + 1] == (lowest,):
         return release[named[0]]
-    return (lowest if named == [0] else 0), LARGEST
+    if named in ([], [0]):
+        return lowest, LARGEST
+    return 0, LARGEST

@@ -19,21 +19,24 @@ from bot.results import manifest
 from bot.rewrite.edits import CannotRewrite, Rewrite
 from bot.scan import Target
 
+_LEFT_ALONE = {"taken": "it has someone else's commits", "differs": "GitHub's files differ"}
+
 
 class GitBranchChanges:
     """For one sweep. A command runs again in each round, so everything is worked out once."""
 
-    def __init__(self, session: Session, issues: Issues, target: Target, scan: Scan) -> None:
+    def __init__(self, session: Session, issues: Issues, target: Target) -> None:
         self.login = session.login
-        self._session, self._target, self._scan = session, target, scan
+        self._session = session
+        self._target = target
         self._removals = Removals(issues)
         self._changes: dict[object, BranchChange] = {}
         self._open: dict[int, Removal] | GitHubError | None = None
         self._delivered: dict[str, Delivery] = {}
 
-    def probe(self, markers: Sequence[Marker], tests: str) -> BranchChange:
+    def probe(self, scan: Scan, markers: Sequence[Marker], tests: str) -> BranchChange:
         def make() -> BranchChange:
-            made = probe(self._target, self._scan, markers, tests)
+            made = probe(self._target, scan, markers, tests)
             note = ChangedFile(None, manifest.write_manifest(manifest.Manifest(made.tests)), "100644")
             change = _change(made.rewrite)
             return replace(
@@ -42,8 +45,8 @@ class GitBranchChanges:
 
         return self._once(("probe", tests), markers, make)
 
-    def removal(self, markers: Sequence[Marker], keep: bool) -> BranchChange:
-        return self._once(keep, markers, lambda: _change(removal(self._target, self._scan, markers, keep=keep)))
+    def removal(self, scan: Scan, markers: Sequence[Marker], keep: bool) -> BranchChange:
+        return self._once(keep, markers, lambda: _change(removal(self._target, scan, markers, keep=keep)))
 
     def _once(self, how: object, markers: Sequence[Marker], make: Callable[[], BranchChange]) -> BranchChange:
         key = how, frozenset(marker.id for marker in markers)
@@ -82,8 +85,7 @@ class GitBranchChanges:
                 return Outcome(action, str(error))
             done = Delivery("refused", refusal=str(error))
         self._delivered[action.key] = done
-        if done.branch in ("taken", "differs"):
-            why = "it has someone else's commits" if done.branch == "taken" else "GitHub's files differ"
+        if why := _LEFT_ALONE.get(done.branch):
             action = replace(action, summary=f"Leave the branch {action.proposal.branch} alone: {why}.")
         return Outcome(action, done.refusal, done.pull.number if done.pull else None)
 
@@ -94,7 +96,7 @@ class GitBranchChanges:
         if pull and not pull.open:
             return Delivery("current", pull)
         done = replace(push(self._session, proposal), pull=pull)
-        if done.branch in ("taken", "differs"):
+        if done.branch in _LEFT_ALONE:
             return done
         try:
             if not pull:

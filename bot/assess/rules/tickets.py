@@ -1,0 +1,69 @@
+"""The state of the marker's tracking tickets. A closed one asks for a decision, and is no proof."""
+
+from collections.abc import Sequence
+
+from bot.assess.decisions import DecidedMarker
+from bot.assess.facts import Facts
+from bot.model import Marker, Ticket
+from bot.verdicts import Reason, Unproven, UnprovenVerdict, distinct_tickets
+
+
+def answer(decided: DecidedMarker, facts: Facts) -> Unproven | None:
+    marker = decided.marker
+    tickets = distinct_tickets(facts.followed(marker))
+    if not tickets:
+        return None
+    if opened := [ticket for ticket in tickets if ticket.state == "open"]:
+        return _while_open(opened, facts)
+    known = [ticket for ticket in tickets if ticket.known]
+    # A tracker that is not set up must not hide what a readable issue says.
+    if missing := [ticket for ticket in tickets if ticket.state == "unreadable" or not known]:
+        causes = "; ".join(f"{ticket.ref} could not be read: {ticket.why}" for ticket in missing)
+        return Unproven("unknown", Reason(f"{causes}."))
+    declined = [ticket for ticket in known if ticket.declined]
+    closings = "; ".join(map(_closing, declined or known))
+    if not facts.scan.complete and _may_cite_more(marker):
+        return Unproven("unknown", Reason(f"{closings}. A file that could not be read may cite a ticket that is open."))
+    verdict: UnprovenVerdict = "undecided" if declined else "outlived"
+    return Unproven(verdict, Reason(f"{closings}."))
+
+
+def _while_open(tickets: Sequence[Ticket], facts: Facts) -> Unproven:
+    active = [one for one in tickets if not one.touched_at or facts.now - one.touched_at < facts.idle_after]
+    if active:
+        return Unproven("tracked", Reason(f"{_are_open(active)}."))
+    touched = max(ticket.touched_at for ticket in tickets if ticket.touched_at)
+    return Unproven("overdue", Reason(f"{_are_open(tickets)}, with no activity by a person since {touched:%Y-%m-%d}."))
+
+
+def _may_cite_more(marker: Marker) -> bool:
+    """A name outranks every comment, and only a macro has comments in many files."""
+    settled = {"name", "command"}
+    if not marker.is_macro:
+        settled.add("comment")
+    return any(link.role == "tracks" and link.source not in settled for link in marker.links)
+
+
+def _are_open(tickets: Sequence[Ticket]) -> str:
+    if len(tickets) == 1:
+        return f"{tickets[0].ref} is open"
+    return f"{' and '.join(ticket.ref for ticket in tickets)} are open"
+
+
+def _closing(ticket: Ticket) -> str:
+    when = f" on {ticket.closed_at:%Y-%m-%d}" if ticket.closed_at else ""
+    if ticket.migrated:
+        return f"{ticket.ref} was closed by migration{when}, not fixed, and names no new issue"
+    return f"{ticket.ref} was {_how_closed(ticket)}{when}"
+
+
+def _how_closed(ticket: Ticket) -> str:
+    if ticket.is_pull and ticket.state == "merged":
+        return "merged"
+    if ticket.is_pull:
+        return "closed without being merged"
+    if ticket.declined:
+        return "closed as not planned"
+    if ticket.closed_by_bot:
+        return "closed by a bot"
+    return "closed"

@@ -1,0 +1,106 @@
+"""What a marker's verdict rests on. Only a `Proof` makes it `removable`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from bot.model import Decision, Marker, RunSummary, Ticket, Verdict
+
+UnprovenVerdict = Literal[
+    "narrowable",
+    "outlived",
+    "undecided",
+    "overdue",
+    "waiting",
+    "tracked",
+    "snoozed",
+    "unknown",
+    "untracked",
+    "permanent",
+]
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Sentences in Stopgap's own words. They give dates, never ages. The other fields name pieces of the text."""
+
+    text: str
+    shown: tuple[str, ...] = ()  # from code, a config or a person, which a post must keep as text
+    refs: tuple[str, ...] = ()  # tickets, which a post links to
+    quote: str = ""  # a person's words, with which the text ends
+
+
+class Proof(ABC):
+    """That a marker can go. Each kind is a frozen dataclass of its evidence, beside its rule in `bot.assess.rules`."""
+
+    @property
+    @abstractmethod
+    def reason(self) -> Reason: ...
+
+
+@dataclass(frozen=True)
+class Unproven:
+    """What a rule says of a marker when it has no proof."""
+
+    verdict: UnprovenVerdict
+    reason: Reason
+    topic: str = ""  # if it deserves a notice of its own, after an earlier one on the same issue
+
+
+Basis = Proof | Unproven
+
+
+def verdict_of(basis: Basis) -> Verdict:
+    if isinstance(basis, Proof):
+        return "removable"
+    return basis.verdict
+
+
+@dataclass(frozen=True)
+class RunReport:
+    summary: RunSummary
+    words: Reason
+
+
+@dataclass(frozen=True)
+class Assessment:
+    marker: Marker  # with the links that decisions, GitHub and doubts have left it
+    rule: str  # the name of the one that decided
+    basis: Basis
+    reason: Reason  # that of the basis, and any remarks
+    signals: Mapping[str, Basis] = field(default_factory=dict)  # by rule, what each signal says, deciding or not
+    followed: Mapping[str, Ticket] = field(default_factory=dict)  # by tracking link, the ticket that it leads to
+    runs: RunReport | None = None
+    runs_unread: bool = False  # this run has no test results at all, and none are remembered for it
+    note: Decision | None = None
+    adopted: bool = False  # taken out of the backlog
+    unusable_end: str = ""  # why its `until` cannot be used, as a clause
+    branches: tuple[str, ...] = ()  # the watched ones that have it too
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.basis)
+
+    @cached_property
+    def tickets(self) -> tuple[Ticket, ...]:
+        return distinct_tickets(self.followed)
+
+    @property
+    def by_signal(self) -> bool:
+        """A version, a pin, an end or test results decided it. Such a lapse has no date of its own."""
+        return self.rule in self.signals
+
+    @property
+    def tested(self) -> bool:
+        return self.rule == "passing_runs"
+
+    @property
+    def topic(self) -> str:
+        return self.basis.topic if isinstance(self.basis, Unproven) else ""
+
+
+def distinct_tickets(followed: Mapping[str, Ticket]) -> tuple[Ticket, ...]:
+    """Two links can lead to one ticket, by way of a duplicate or a move."""
+    return tuple({ticket.ref.lower(): ticket for ticket in followed.values()}.values())
