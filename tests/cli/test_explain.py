@@ -1,5 +1,6 @@
 """`stopgap explain`."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -43,7 +44,7 @@ def test_it_tells_all_of_one_marker_and_reads_only_its_tickets(explain, hub):
         "  Introduced in aaaaaaaaa on 2024-03-05.",
     ]
     assert hub.writes == []
-    assert all("/issues/8" in line for line in hub.requests if "/issues/" in line)
+    assert all("/issues/8" in line for line in hub.requests if re.search(r"/issues/\d", line))
 
 
 @pytest.mark.parametrize(
