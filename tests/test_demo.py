@@ -63,7 +63,7 @@ def test_a_step_that_does_not_happen_fails_it(tmp_path):
 def test_it_ignores_the_caller_s_settings_and_ctrl_c_leaves_nothing_behind(tmp_path):
     (folder := tmp_path / "tmp").mkdir()
     (tmp_path / ".gitconfig").write_text("not a config")
-    env = os.environ | {"TMPDIR": str(folder), "GITHUB_TOKEN": "wrong", "http_proxy": "not a proxy://"}
+    env = os.environ | {"TMPDIR": str(folder), "GITHUB_TOKEN": "wrong", "http_proxy": "not a proxy://", "no_proxy": ""}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(without_test_tools(), cwd=ROOT, env=env, **pipes) as process:
         assert any(line.startswith("== 4.") for line in process.stdout), process.stderr.read()

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.support import sizes
 from tests.support.repos import macro
 
 STRICT = "check: {untracked: fail, closed_ticket: fail, closing_keyword: fail, invalid_config: fail}\n"
@@ -36,7 +37,8 @@ def change(check, code):
         code.commit(head, message=message)
         result = check(*args)
         assert result.code in (0, 1), result.err
-        assert result.json == check(*args, "--rev", "topic").json
+        if not sizes.is_quick:
+            assert result.json == check(*args, "--rev", "topic").json
         return result
 
     return run

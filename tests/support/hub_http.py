@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import jwt
 from flask import Flask, Response, abort, g, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
+from werkzeug.routing import Rule
 from werkzeug.serving import WSGIRequestHandler, make_server
 from werkzeug.test import run_wsgi_app
 from werkzeug.wsgi import get_input_stream
@@ -25,6 +26,13 @@ checker = None  # sees each answer last; the tests set it, and the benchmarks do
 class Quiet(WSGIRequestHandler):
     def log(self, *args):
         pass
+
+
+class MatchedOnly(Rule):
+    """No route's URL is ever built, and compiling the builders is most of what it takes to start a stand-in."""
+
+    def _compile_builder(self, append_unknown=True):
+        return lambda: None
 
 
 class KeptOpen(Quiet):
@@ -49,6 +57,7 @@ class KeptOpen(Quiet):
 def serve(hub: Hub, *, views=True):
     """Without `views` it refuses the batched query, which Stopgap can do without, and needs no test tool."""
     app = Flask("hub")
+    app.url_rule_class = MatchedOnly
     app.after_request(lambda response: checker(response) if checker else response)
     for routes in (plumbing, accounts, reading, writing, cloning, hub_pulls.routes, hub_search.routes):
         routes(app, hub)
