@@ -17,6 +17,7 @@ from tests.support.hub import APP_ID, Hub
 from tests.support.hub_http import serve
 from tests.support.markers import Planted
 from tests.support.repos import Code
+from tests.support.story import Story
 
 
 def pytest_addoption(parser):
@@ -54,6 +55,7 @@ def isolated(monkeypatch, tmp_path):
     for name in list(os.environ):
         if name.startswith(("GIT", "GH_", "STOPGAP_")) or name.lower().endswith("_proxy") or name == "PORT":
             monkeypatch.delenv(name)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")  # or each request would search the environment for one
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -104,6 +106,11 @@ def code(tmp_path):
 @pytest.fixture
 def plant(code, monkeypatch):
     return Planted(code, monkeypatch)
+
+
+@pytest.fixture
+def story():
+    return Story()
 
 
 @pytest.fixture(scope="session")

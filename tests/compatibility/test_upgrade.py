@@ -26,7 +26,7 @@ def jira(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def story(hub, repo, code, jira, become_app):
+def as_the_release_left_it(hub, repo, code, jira, become_app):
     become_app()
     restore_code(code, "story")
     restore_github(hub)

@@ -1,9 +1,9 @@
 """Markers made by hand, for testing the stages after the scan."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import UTC, date, datetime
 
-from bot.model import Introduced, Link, Macro, Marker, Scan, Site
+from bot.model import Introduced, Link, Macro, Marker, PlatformRuns, RunSummary, Scan, Site
 
 BORN = Introduced("a" * 40, date(2024, 3, 5))
 
@@ -36,6 +36,12 @@ def comment(number, *refs, name="workaround", path="src/conv.cpp", text="Until t
     kind = "workaround" if name == "workaround" else "todo"
     site = Site(path, number, "use", code=text)
     return Marker(f"{kind}-{number:07x}", kind, name, "on", (site,), cites(*refs), introduced=BORN)
+
+
+def run_summary(**platforms):
+    """By platform, the passes and the failures. Twenty passes are proof."""
+    tallies = tuple(PlatformRuns(name, True, *counts, last=date(2030, 1, 5)) for name, counts in platforms.items())
+    return RunSummary(tallies, needed=20, days=30, placed=True, added_at=datetime(2030, 1, 5, tzinfo=UTC))
 
 
 class Planted:
