@@ -41,7 +41,7 @@ from tests.support.webhooks import SECRET
 RUN_ELSEWHERE = {
     "script/run sweep examples/widget --offline": (".ci/run", "script/run sweep examples/widget --offline"),
     "script/test": (".ci/run", "script/test"),
-    "script/test --quick": (".ci/run", "script/test --quick"),
+    "script/test --quick": ("script/coverage", 'script/test --quick --cov --cov-report=json:.coverage.json "$@"'),
     "script/demo": (".ci/run", "script/demo"),
     "pip install -c constraints.txt .": (
         "script/check-install",
