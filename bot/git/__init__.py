@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -191,10 +191,13 @@ class Repository:
         answers = process.output(self.root, "cat-file", "--batch-check", stdin=process.as_input(names)).split(b"\n")
         return {name for name, answer in zip(names, answers, strict=False) if not answer.endswith(b" missing")}
 
-    def grep(self, commit: str | None, needles: Iterable[bytes], pathspecs: Sequence[str]) -> list[str]:
+    def grep(self, commit: str | None, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
         """The files of a commit, or the tracked ones on disk, that hold a needle or that git could not read."""
-        args = ("grep", "-l", "-z", "-F", "-a", "--no-textconv", "--no-recurse-submodules", "--no-color", "-f", "-")
-        done = process.run(self.root, *args, *filter(None, [commit]), "--", *pathspecs, stdin=b"\n".join(needles))
+        options = ("-l", "-z", "-a", "--no-textconv", "--no-recurse-submodules", "--no-color", "-f", "-")
+        args = (*options, *filter(None, [commit]), "--", *pathspecs)
+        done = process.run(self.root, "grep", "-P", *args, stdin=b"\n".join(_in_pairs(needles)))
+        if b"USE_LIBPCRE" in done.stderr:  # this git was built without -P
+            done = process.run(self.root, "grep", "-F", *args, stdin=b"\n".join(needles))
         unread = re.findall(rb"(?ms)^error: (?:'[0-9a-f]+:|failed to stat ')(.*?)': ", done.stderr)
         if done.returncode not in (0, 1) or (b"error: " in done.stderr and not unread):
             raise GitError(f"git grep failed: {process.complaint(done)}")
@@ -269,6 +272,15 @@ class Repository:
             if blob.strip("0")
         }
         return {paths[blob] for blob in paths.keys() - self.existing(paths)}
+
+
+def _in_pairs(needles: Sequence[bytes]) -> list[bytes]:
+    """Patterns for `git grep -P`, which reads each file once for each pattern.
+
+    PCRE2 finds either of two words as fast as one. With three or more it can be many times slower.
+    """
+    escaped = [b"".join(b"\\x%02x" % byte for byte in needle) for needle in needles if needle]
+    return [b"|".join(escaped[at : at + 2]) for at in range(0, len(escaped), 2)]
 
 
 def _blob(row: str) -> Blob:

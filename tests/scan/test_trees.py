@@ -4,6 +4,9 @@ import os
 import subprocess
 import sys
 
+import pytest
+
+from bot.git import Repository, process
 from tests.support.repos import macro
 
 X = "WORKAROUND_ISSUE_7"
@@ -92,3 +95,21 @@ def test_a_scan_runs_nothing_of_the_repositorys_and_loads_no_server_or_client(co
     assert "2024-03-05" in done.stdout
     assert not {"flask", "dbos", "sqlalchemy", "github"} & set(done.stdout.split())
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("has_pcre", [True, False])
+def test_a_search_takes_each_needle_literally(code, monkeypatch, has_pcre):
+    def run_without_pcre(folder, *args, **options):
+        if "-P" in args:
+            refusal = b"fatal: cannot use Perl-compatible regexes when not compiled with USE_LIBPCRE"
+            return subprocess.CompletedProcess(args, 128, b"", refusal)
+        return run(folder, *args, **options)
+
+    run = process.run
+    if not has_pcre:
+        monkeypatch.setattr(process, "run", run_without_pcre)
+    code.commit(
+        {"dot": "a.b", "near": "axb c", "bar": "c|(d", "wide": b"\xff\xfex\0", "accent": "é".encode(), "last": "\\E"}
+    )
+    needles = [b"a.b", b"c|(d", b"\xff\xfe", "é".encode(), b"\\E"]
+    assert Repository(code.path, bare=False).grep("HEAD", needles, []) == ["accent", "bar", "dot", "last", "wide"]
