@@ -59,8 +59,11 @@ def resolve_policy(change: PolicyChange) -> Policy:
         # The default verdict labels stay Stopgap's own, so that a repository that renames them is rid of the old ones.
         *(rule.get("add", ()) for rule in default["verdicts"].values()),
     ]
+    reopen_after = None
+    if merged["reopen_after_days"] != "never":
+        reopen_after = timedelta(merged["reopen_after_days"])
     return Policy(
-        reopen_after=None if merged["reopen_after_days"] == "never" else timedelta(merged["reopen_after_days"]),
+        reopen_after=reopen_after,
         remind_after=timedelta(merged["remind_after_days"]),
         max_notifications=merged["max_notifications"],
         backlog_per_week=merged["backlog_per_week"],

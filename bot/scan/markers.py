@@ -146,9 +146,9 @@ def finish(draft: MarkerDraft, config: Config, repository: str | None, past: Pas
     else:
         overridable = any(usage.default for usage in usages_of(leading))
         marker = replace(marker, state=_state(draft), macro=Macro(overridable, past.deleted))
-    return (
-        replace(marker, links=merged(marker.links, related(past.message, "commit", home))) if past.message else marker
-    )
+    if past.message:
+        return replace(marker, links=merged(marker.links, related(past.message, "commit", home)))
+    return marker
 
 
 def _name_to_link(draft: MarkerDraft, first: Occurrence) -> str:
