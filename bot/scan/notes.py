@@ -167,7 +167,7 @@ def _sighting(source: Source, words: list[_Word], lines: dict[int, str], text: s
         text,
         " ".join(source.text_on(first.line).split()),
         silenced=rule("comments", "silence").search(f"{above} {text}") is not None,
-        scope=scope.name,
+        scope=scope.stable_name,
         identity=what,
         more=tuple(more),
     )

@@ -75,7 +75,7 @@ def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> It
         text,
         " ".join(source.text_on(line).split()),
         silenced=rule("comments", "silence").search(" ".join(lines)) is not None,
-        scope=skip.scope.name,
+        scope=skip.scope.stable_name,
         # With no reason of its own, only its condition tells it from the next skip in its test.
         identity=_LAYOUT.sub("", code if reason else code + condition),
         detail=_LAYOUT.sub("", condition + _setting(source, skip) + text),

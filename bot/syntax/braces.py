@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from bot.syntax import flags
 from bot.syntax.findings import Guard, Scope, Usage
@@ -25,7 +26,14 @@ _NOT_FUNCTIONS = re.compile(r"if|for|while|switch|catch|constexpr|func|function|
 _TYPE = re.compile(r"\b(?:class|struct|object|interface)\s+(\w+)")
 _CALLEE = re.compile(r"(?<![\w:~])[A-Za-z_~][\w:~]*+(?=\s*+\Z)")
 
-Namer = Callable[[Source, int], tuple[str, bool] | None]
+
+class Function(NamedTuple):
+    name: str
+    opening: int  # the bracket before its parameters
+
+
+# What the brace at an offset opens, or None for a mere block. It need not say where the body begins.
+Namer = Callable[[Source, int], Scope | None]
 
 
 def usage(source: Source, start: int, end: int) -> Usage:
@@ -39,46 +47,44 @@ def scope(source: Source, offset: int) -> Scope:
 
 
 def scope_by(source: Source, offset: int, name_of: Namer) -> Scope:
-    """`name_of` gives the name of what a brace opens and whether that is a test, or None for a mere block."""
-    known: dict[int, tuple[str, bool] | None] = source.once(_names_of_braces)
-    named = []
+    known = source.once(_names_of_braces)
+    named = []  # from the inside out
     for brace in source.enclosing(offset, "{"):
         if brace not in known:
             known[brace] = name_of(source, brace)
         if found := known[brace]:
-            named.append((*found, brace))
-    # What is inside a test does not count: a lambda, or a macro that takes a block.
-    named = named[next((index for index, (_, is_test, _) in enumerate(named) if is_test), 0) :]
+            named.append(found._replace(body=brace + 1))
     if not named:
         return Scope()
-    name, is_test, brace = named[0]
-    outer = [name for name, is_test, _ in named[1:2] if not is_test]  # an #if can leave the test before it open
-    return Scope(".".join([*outer, name]), is_test, brace + 1)
+    # What is inside a test does not count: a lambda, or a macro that takes a block.
+    own, *around = named[next((index for index, found in enumerate(named) if found.is_test), 0) :]
+    if around and not around[0].is_test:  # an #if can leave the test before it open
+        return own._replace(name=f"{around[0].name}.{own.name}")
+    return own
 
 
-def _names_of_braces(source: Source) -> dict[int, tuple[str, bool] | None]:
+def _names_of_braces(source: Source) -> dict[int, Scope | None]:
     return {}
 
 
-def _function_or_type(source: Source, brace: int) -> tuple[str, bool] | None:
-    found = function_at(source, brace)
-    name = found[0] if found else type_at(source, brace)
-    return (name, False) if name else None
+def _function_or_type(source: Source, brace: int) -> Scope | None:
+    if function := function_at(source, brace):
+        return Scope(function.name)
+    return type_at(source, brace)
 
 
 def head_start(source: Source, offset: int) -> int:
     """Where the statement or declaration that `offset` is in begins."""
     floor = max(offset - _HEAD_REACH, 0)
     while (found := max(source.code.rfind(char, floor, offset) for char in ";{})")) >= 0:
-        opening = source.opening(found) if source.code[found] == ")" else None
-        if opening is None:
+        if source.code[found] != ")" or (opening := source.opening(found)) is None:
             return found + 1
         offset = opening
     return floor
 
 
-def function_at(source: Source, brace: int) -> tuple[str, int] | None:
-    """The name before the parentheses that stand before a brace, and the offset of the first of them."""
+def function_at(source: Source, brace: int) -> Function | None:
+    """The one whose parameters stand before a brace."""
     closing = source.code.rfind(")", max(brace - 200, 0), brace)
     if closing < 0 or not re.fullmatch(r"[\w\s:<>,.&*?=-]*", source.code[closing + 1 : brace]):
         return None
@@ -86,12 +92,15 @@ def function_at(source: Source, brace: int) -> tuple[str, int] | None:
     if opening is None or _TYPE.search(source.code, closing, brace):
         return None
     name = _CALLEE.search(source.before(opening, 120))
-    return (name[0], opening) if name and not _NOT_FUNCTIONS.fullmatch(name[0]) else None
+    if not name or _NOT_FUNCTIONS.fullmatch(name[0]):
+        return None
+    return Function(name[0], opening)
 
 
-def type_at(source: Source, brace: int) -> str:
-    names: list[str] = _TYPE.findall(source.code, head_start(source, brace), brace)
-    return names[-1] if names else ""
+def type_at(source: Source, brace: int) -> Scope | None:
+    if names := _TYPE.findall(source.code, head_start(source, brace), brace):
+        return Scope(names[-1])
+    return None
 
 
 def guard(source: Source, offset: int, floor: int) -> Guard | None:
@@ -121,14 +130,16 @@ def _branches(source: Source, start: int, end: int) -> list[re.Match[str]]:
 
 def call_end(source: Source, end: int) -> int:
     """Just past the arguments that follow a name, or `end` if there are none."""
-    opening = _OPENING.match(source.code, end)
-    return source.closing(opening.end() - 1) if opening else end
+    if opening := _OPENING.match(source.code, end):
+        return source.closing(opening.end() - 1)
+    return end
 
 
 def dotted_start(source: Source, start: int) -> int:
     """Where `a.b.name` begins, given where `name` does."""
-    backwards = re.match(r"(?:\.(?:\)\()?\w+)*", source.before(start, 100)[::-1])
-    return start - (backwards.end() if backwards else 0)
+    if backwards := re.match(r"(?:\.(?:\)\()?\w+)+", source.before(start, 100)[::-1]):
+        return start - backwards.end()
+    return start
 
 
 def starts_statement(source: Source, offset: int) -> bool:

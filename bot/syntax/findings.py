@@ -36,6 +36,11 @@ class Scope(NamedTuple):
     body: int = -1  # where its body begins
     name_in_ids: str = ""  # if ids are made from another name than `name`
 
+    @property
+    def stable_name(self) -> str:
+        """The one that ids are made from."""
+        return self.name_in_ids or self.name
+
 
 class Guard(NamedTuple):
     """The head of the branch that a statement is in, such as `if (slow) {`."""

@@ -18,8 +18,10 @@ _VALUE = re.compile(
 def assigned(source: Source, start: int, end: int) -> Value | None:
     """The value in `NAME=1`, `NAME: off` or `-DNAME:BOOL=ON`. A bare `-DNAME` is on."""
     if match := _VALUE.match(source.text, end, end + REACH):
-        return truth(match[1] if match[2] is None else match[2].strip(" \t\"'"))
-    return "on" if source.text[max(start - 2, 0) : start] in ("-D", "/D") else None
+        return truth(match[match.lastindex or 0].strip(" \t\"'"))
+    if source.text.endswith(("-D", "/D"), 0, start):
+        return "on"
+    return None
 
 
 def in_string(source: Source, start: int, end: int) -> Usage:

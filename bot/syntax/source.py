@@ -113,7 +113,9 @@ class Source:
 
     def span_at(self, offset: int) -> Span | None:
         index = bisect_right(self._span_starts, offset) - 1
-        return self.spans[index] if index >= 0 and offset < self.spans[index].end else None
+        if index >= 0 and offset < self.spans[index].end:
+            return self.spans[index]
+        return None
 
     def in_comment(self, offset: int) -> bool:
         span = self.span_at(offset)
@@ -126,8 +128,9 @@ class Source:
         """A line's offsets, without its line feed. Past either end of the file, lines are empty."""
         if not 0 < line <= len(self._line_starts):
             return (0, 0)
-        end = self._line_starts[line] - 1 if line < len(self._line_starts) else len(self.text)
-        return self._line_starts[line - 1], end
+        if line == len(self._line_starts):
+            return self._line_starts[-1], len(self.text)
+        return self._line_starts[line - 1], self._line_starts[line] - 1
 
     def code_on(self, line: int) -> str:
         start, end = self.bounds(line)
@@ -164,8 +167,11 @@ class Source:
         """The statement's code before and after a name. An ellipsis stands for what is out of reach."""
         first, last = self.statement(start)
         before = self.code[max(first, start - REACH) : start]
-        before = before if first >= start - REACH else f"{self.code[first : first + 200]} ... {before}"
-        after = self.code[end : min(last, end + REACH)] + (" ..." if last > end + REACH else "")
+        if first < start - REACH:
+            before = f"{self.code[first : first + 200]} ... {before}"
+        after = self.code[end : min(last, end + REACH)]
+        if last > end + REACH:
+            after += " ..."
         return before.replace("\\\n", " "), after.replace("\\\n", " ")
 
     def closing(self, opening: int) -> int:
@@ -178,8 +184,9 @@ class Source:
     def inside(self, offset: int) -> int | None:
         """The innermost bracket that is open at `offset`."""
         index = bisect_left(self._brackets.offsets, offset) - 1
-        found = self._brackets.open_after[index] if index >= 0 else -1
-        return None if found < 0 else found
+        if index < 0 or (found := self._brackets.open_after[index]) < 0:
+            return None
+        return found
 
     def enclosing(self, offset: int, kind: str) -> list[int]:
         """The nearest brackets of one kind that are open at `offset`, from the inside out."""
@@ -187,14 +194,18 @@ class Source:
         for _ in range(40):
             if at is None:
                 break
-            found += [at] if self.code[at] == kind else []
+            if self.code[at] == kind:
+                found.append(at)
             at = self.inside(at)
         return found
 
     @cached_property
     def _brackets(self) -> _Brackets:
         """Branches of an #if need not balance, so a brace closes all that was opened since its partner."""
-        code, partner, open_after, stack, braces = self.code, {}, [], [-1], 0
+        code = self.code
+        partner, open_after = {}, []
+        stack = [-1]
+        braces = 0  # how many of them are on the stack
         offsets = [match.start() for match in re.finditer(r"[][(){}]", code)]
         for at in offsets:
             char = code[at]
@@ -203,11 +214,14 @@ class Source:
                 braces += char == "{"
                 if len(stack) > MAX_NESTING:
                     check_nesting(len(stack) - 1)
-            elif braces if char == "}" else stack[-1] >= 0 and code[stack[-1]] + char in "()[]":
+            elif char == "}" and braces:
                 opening = stack.pop()
-                while char == "}" and code[opening] != "{":
+                while code[opening] != "{":
                     opening = stack.pop()
-                braces -= char == "}"
+                braces -= 1
+                partner[opening], partner[at] = at, opening
+            elif stack[-1] >= 0 and code[stack[-1]] + char in ("()", "[]"):
+                opening = stack.pop()
                 partner[opening], partner[at] = at, opening
             open_after.append(stack[-1])
         return _Brackets(offsets, open_after, partner)
@@ -229,14 +243,18 @@ class Source:
             if not span.is_comment and not is_compared:
                 joins = found and not self.code[position : span.start].strip(" \t\n+<f\\")
                 content = _QUOTES.sub("", self.text[span.start : span.end]).replace("\\n", " ")
-                found.append((found.pop() if joins else "") + content)
+                if joins:
+                    found[-1] += content
+                else:
+                    found.append(content)
                 position = span.end
         return found
 
     def folded(self, start: int, end: int, *, comments: bool = True) -> str:
         """The text between two offsets on one line."""
         end = min(end, start + REACH)
-        return " ".join((self.text[start:end] if comments else self.without_comments(start, end)).split())[:400]
+        text = self.text[start:end] if comments else self.without_comments(start, end)
+        return " ".join(text.split())[:400]
 
     def without_comments(self, start: int, end: int) -> str:
         pieces = []
@@ -260,10 +278,10 @@ class Source:
 
 
 def without_leader(comment: str) -> str:
-    leader = _LEADER.match(comment)
-    return comment[leader.end() if leader else 0 :].rstrip().removesuffix("*/").rstrip()
+    return _LEADER.sub("", comment, count=1).rstrip().removesuffix("*/").rstrip()
 
 
 def _word_length(text: str, at: int) -> int:
-    match = _WORD_TAIL.match(text, at)
-    return match.end() - at if match else 0
+    if match := _WORD_TAIL.match(text, at):
+        return match.end() - at
+    return 0

@@ -18,13 +18,21 @@ SYNTAX = re.compile(
 _DEFINES = r"\s*(?:\.(?:set|equ|equiv)|%define)\s+"
 
 
+def _value(before: str, after: str) -> re.Match[str] | None:
+    """That of `.set NAME, 1`, or of `NAME = 1`."""
+    if re.fullmatch(_DEFINES, before):
+        return re.match(r"\s*,?(.*)", after)
+    if before.strip():
+        return None
+    return re.match(r"(?i)\s*(?:=(?!=)|equ\b)(.*)", after)
+
+
 def usage(source: Source, start: int, end: int) -> Usage:
     before, after = source.around(start, end)
     name, line = source.text[start:end], source.line_of(start)
     if source.span_at(start):
         return c.usage(source, start, end)
-    value = re.match(r"\s*,?(.*)" if re.fullmatch(_DEFINES, before) else r"(?i)\s*(?:=(?!=)|equ\b)(.*)", after)
-    if value and (not before.strip() or re.fullmatch(_DEFINES, before)):
+    if value := _value(before, after):
         default = re.match(rf"\s*[.%]ifndef\s+{name}\b", source.code_on(line - 1)) is not None
         return Usage("definition", truth(value[1]), default)
     if re.fullmatch(r"\s*[.%]if(?:n|not)?def\s+", before):

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from typing import NamedTuple
 
 from bot.model import Condition
 from bot.syntax.limits import REACH
@@ -11,9 +12,21 @@ _BRANCH = re.compile(r"#[ \t]*((?:el)?if(?:n?def)?|else|endif)\b")
 _MOST = 16  # conditions for one line. To leave one out can lose a proof, and cannot make one.
 
 
+class _Stretch(NamedTuple):
+    """From one branching directive to the next."""
+
+    start: int
+    conditions: tuple[Condition, ...]
+
+
+class _OpenIf(NamedTuple):
+    outside: tuple[Condition, ...]
+    next_branch: tuple[Condition, ...]  # what holds if none of its branches so far is taken
+
+
 def conditions_at(source: Source, offset: int) -> tuple[Condition, ...]:
-    starts, conditions = source.once(_branches)
-    return conditions[bisect_right(starts, offset) - 1]
+    stretches = source.once(_stretches)
+    return stretches[bisect_right(stretches, offset, key=lambda stretch: stretch.start) - 1].conditions
 
 
 def rest_of_directive(source: Source, start: int) -> str:
@@ -23,30 +36,39 @@ def rest_of_directive(source: Source, start: int) -> str:
         end = source.statement(span.end)[1]  # a directive goes on after a comment of several lines
         if end == len(source.text):
             break
-    return " ".join(source.code[start:end].replace("\\\n", "").split()) if end - start <= REACH else "..."
+    if end - start > REACH:
+        return "..."
+    return " ".join(source.code[start:end].replace("\\\n", "").split())
 
 
-def _branches(source: Source) -> tuple[list[int], list[tuple[Condition, ...]]]:
-    starts: list[int] = [0]
-    conditions: list[tuple[Condition, ...]] = [()]
-    around: list[tuple[tuple[Condition, ...], tuple[Condition, ...]]] = []  # outside each open #if; for its next branch
+def _stretches(source: Source) -> list[_Stretch]:
+    """Branches that do not pair up were misread, so then none is trusted."""
+    stretches = [_Stretch(0, ())]
+    around: list[_OpenIf] = []
     for match in _BRANCH.finditer(source.code):
         first, keyword = source.statement(match.start())[0], match[1]
         if match.start() - first > REACH or source.code[first : match.start()].strip():
             continue
-        if not keyword.startswith("if") and not around:
-            return [0], [()]
-        outside, now = (conditions[-1], conditions[-1]) if keyword.startswith("if") else around.pop()
+        if keyword.startswith("if"):
+            around.append(_OpenIf(stretches[-1].conditions, stretches[-1].conditions))
+        if not around:
+            return stretches[:1]
+        outside, now = around[-1]
         if keyword == "endif":
-            now = outside
-        elif keyword == "else":
-            around.append((outside, now))
-        else:
-            test = "!defined " if keyword.endswith("ndef") else "defined " if keyword.endswith("def") else ""
-            text = test + rest_of_directive(source, match.end())
-            around.append((outside, (*now, Condition(text, holds=False))[-_MOST:]))
+            now = around.pop().outside
+        elif keyword != "else":
+            text = _test(keyword, rest_of_directive(source, match.end()))
+            around[-1] = _OpenIf(outside, (*now, Condition(text, holds=False))[-_MOST:])
             now = (*now, Condition(text))[-_MOST:]
-        starts.append(match.start())
-        conditions.append(now)
-    # Branches that do not pair up were misread, so none can be trusted.
-    return ([0], [()]) if around else (starts, conditions)
+        stretches.append(_Stretch(match.start(), now))
+    if around:
+        return stretches[:1]
+    return stretches
+
+
+def _test(keyword: str, operand: str) -> str:
+    if keyword.endswith("ndef"):
+        return f"!defined {operand}"
+    if keyword.endswith("def"):
+        return f"defined {operand}"
+    return operand

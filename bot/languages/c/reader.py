@@ -32,7 +32,9 @@ def usage(source: Source, start: int, end: int) -> Usage:
     found = directive(source, start, end) or variable(source, start, end, CONSTANT)
     if found.role != "definition":
         return found
-    value = rest_of_directive(source, end) if found.sets == "unknown" else ""
+    value = ""
+    if found.sets == "unknown":
+        value = rest_of_directive(source, end)
     if constant := re.fullmatch(r"= ?([^;]*);", value):
         value = constant[1]
     elif source.code.startswith("(", end):
@@ -52,18 +54,17 @@ def directive(source: Source, start: int, end: int) -> Usage | None:
         default = _neighbour(source, line, -1, _UNLESS_DEFINED.format(name=name))
         if not after.strip():
             return Usage("definition", "on", default, include_guard=default)
-        return Usage(
-            "definition",
-            "unknown" if after[0] == "(" else truth(after),
-            default,
-            include_guard=default and after.strip() == "1",
-        )
+        if after.startswith("("):
+            return Usage("definition", "unknown", default)
+        return Usage("definition", truth(after), default, include_guard=default and after.strip() == "1")
     if re.match(_UNLESS_DEFINED.format(name=name), before + name + after):
         return Usage(by_presence=not _neighbour(source, line, 1, _DEFINES.format(name=name)))
     asks_if_defined = keyword.endswith(("ifdef", "ifndef")) or re.search(r"\bdefined\s*\(?\s*$", operands)
     if asks_if_defined:
         return Usage(by_presence=True)
-    return reading(before, after) if keyword in ("if", "elif", "define") else Usage()
+    if keyword in ("if", "elif", "define"):
+        return reading(before, after)
+    return Usage()
 
 
 def _neighbour(source: Source, line: int, step: int, pattern: str) -> bool:

@@ -27,31 +27,32 @@ def skips(source: Source) -> Iterator[Skip]:
         if re.match(r"\s*#\s*define\b", before):  # a macro's own definition
             continue
         opening = source.inside(start)
-        macro = re.search(r"\w+\s*\Z", source.before(opening, 80)) if opening is not None else None
-        if not macro or opening is None or opening == last_opening or source.code[opening] != "(":
+        if opening is None or opening == last_opening or source.code[opening] != "(":
             continue
-        if re.fullmatch(rulebook.load("markers")["tests"]["can_disable"], macro[0].strip()):
-            last_opening, name = opening, ".".join(_arguments(source, opening)[:2])
-            yield Skip("DISABLED_", start, end, Scope(name, True), "defect", opening - len(macro[0]), decorates=True)
+        macro = re.search(r"\w+\s*\Z", source.before(opening, 80))
+        if macro and re.fullmatch(rulebook.load("markers")["tests"]["can_disable"], macro[0].strip()):
+            last_opening = opening
+            test = Scope(".".join(_arguments(source, opening)[:2]), is_test=True)
+            yield Skip("DISABLED_", start, end, test, "defect", opening - len(macro[0]), decorates=True)
 
 
 def scope(source: Source, offset: int) -> Scope:
     return braces.scope_by(source, offset, _declaration)
 
 
-def _declaration(source: Source, brace: int) -> tuple[str, bool] | None:
+def _declaration(source: Source, brace: int) -> Scope | None:
     function = braces.function_at(source, brace)
     if not function:
-        name = braces.type_at(source, brace)
-        return (name, False) if name else None
-    (name, opening), rules = function, rulebook.load("markers")["tests"]
+        return braces.type_at(source, brace)
+    name, opening = function
+    rules = rulebook.load("markers")["tests"]
     if re.fullmatch(rules["suite_and_name"], name):
-        return ".".join(_arguments(source, opening)[:2]), True
+        return Scope(".".join(_arguments(source, opening)[:2]), is_test=True)
     if re.fullmatch(rules["name_only"], name):
         quoted = source.strings(opening, source.closing(opening))
         titles = [text for text in quoted if text and not text.startswith("[")]  # "[tag]"
-        return (titles or _arguments(source, opening))[0], True
-    return name, re.fullmatch(rules["functions"], name.rpartition(":")[2]) is not None
+        return Scope((titles or _arguments(source, opening))[0], is_test=True)
+    return Scope(name, is_test=re.fullmatch(rules["functions"], name.rpartition(":")[2]) is not None)
 
 
 def _arguments(source: Source, opening: int) -> list[str]:

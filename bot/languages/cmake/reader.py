@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from bot.syntax import conditions, flags, guarded
-from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage, truth
+from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage, Value, truth
 from bot.syntax.limits import REACH
 from bot.syntax.reader import Reader
 from bot.syntax.source import Range, Source
@@ -39,13 +39,20 @@ def usage(source: Source, start: int, end: int) -> Usage:
         return Usage(by_presence=re.search(r"\bDEFINED\s+$", source.before(start, 40)) is not None)
     if command in ("option", "set") and start - opening < REACH and not source.code[opening:start].strip():
         arguments = _arguments(source, end, closing)
-        if command == "option":
-            return Usage("definition", truth(arguments[1]) if len(arguments) > 1 else "off", default=True)
-        return Usage("definition", truth(arguments[0]) if arguments else "off", default="CACHE" in arguments)
+        if command == "option":  # its help comes first
+            return Usage("definition", _value(arguments[1:]), default=True)
+        return Usage("definition", _value(arguments), default="CACHE" in arguments)
     if source.text.startswith(f"=${{{source.text[start:end]}}}", end):
         return Usage()  # -DNAME=${NAME} hands the value on
     # Any other command may set it: a compile definition, or a function of the project's own.
     return Usage(sets=flags.assigned(source, start, end) or "unknown")
+
+
+def _value(arguments: list[str]) -> Value:
+    """That of the first. What is given no value is off."""
+    if not arguments:
+        return "off"
+    return truth(arguments[0])
 
 
 def skips(source: Source) -> Iterator[Skip]:
@@ -56,25 +63,29 @@ def skips(source: Source) -> Iterator[Skip]:
         command, opening, closing = command_at(source, start)
         words = _arguments(source, opening, start)
         keyword = next((at for at, word in enumerate(words) if word in ("PROPERTIES", "PROPERTY")), None)
-        value = _arguments(source, end + source.text.startswith('"', end), closing)[:1]
+        value = _value(_arguments(source, end + source.text.startswith('"', end), closing))
         sets_a_test = "test" in command or (command == "set_property" and words[:1] == ["TEST"])
         if keyword is None or ((len(words) - keyword) % 2 == 0 and not source.text.endswith('"', 0, start)):
             continue  # it is the value of another property
-        if not sets_a_test or not value or truth(value[0]) == "off":
+        if not sets_a_test or value == "off":
             continue
         tests = [word for word in words[:keyword] if word not in ("TEST", "APPEND")]
-        nature: Nature = "plain" if truth(value[0]) == "on" else "conditional"
+        nature: Nature = "plain" if value == "on" else "conditional"
         lead = source.bounds(source.line_of(opening))[0]
         yield Skip("DISABLED", start, closing, Scope(", ".join(tests), is_test=True), nature, lead, reason="")
 
 
 def guard(source: Source, offset: int, floor: int) -> Guard | None:
-    commands, depth = source.once(all_commands), 0
+    commands = source.once(all_commands)
+    depth = 0
     index = bisect_right(commands, offset, key=lambda command: command.opening)
     for name, opening, closing in reversed(commands[max(index - 100, 0) : index]):
         if not depth and name in ("if", "elseif", "else") and closing < offset:
             return Guard(source.bounds(source.line_of(opening))[0], closing + 1)
-        depth += (name == "endif") - (name == "if" and closing < offset)
+        if name == "endif":
+            depth += 1
+        elif name == "if" and closing < offset:
+            depth -= 1
     return None
 
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from bot.languages.go import LANGUAGE
 from bot.syntax.braces import COMMENT, QUOTED, call_end, dotted_start, guard, starts_statement, usage
@@ -16,6 +17,12 @@ SYNTAX = re.compile(
 )
 _FUNCTION = re.compile(r"^func *(?:\([^()\n]{0,200}\) *)?(\w+)", re.MULTILINE)
 _TESTER = re.compile(r"\b(\w++) +\*?(?:testing\.(?:TB|[TBF])|check\.C|\w*Testing\w*|TB)\b")
+
+
+class _Function(NamedTuple):
+    name: str
+    start: int
+    end: int
 
 
 def skips(source: Source) -> Iterator[Skip]:
@@ -57,22 +64,23 @@ def _testers(source: Source) -> set[str]:
 
 def scope(source: Source, offset: int) -> Scope:
     functions = source.once(_functions)
-    index = bisect_right(functions, offset, key=lambda function: function[0]) - 1
+    index = bisect_right(functions, offset, key=lambda function: function.start) - 1
     braces = source.enclosing(offset, "{")
-    if index < 0 or not braces or offset > functions[index][1]:
+    if index < 0 or not braces or offset > functions[index].end:
         return Scope()
-    name = functions[index][2]
+    name = functions[index].name
     return Scope(name, re.match(r"(?:[Tt]est|Benchmark|Fuzz|Example)(?![a-z])", name) is not None, braces[-1] + 1)
 
 
-def _functions(source: Source) -> list[tuple[int, int, str]]:
-    heads = list(_FUNCTION.finditer(source.code))
-    limits = [head.start() for head in heads[1:]] + [len(source.code)]
-    ends = (source.code.find("\n}", head.start(), limit) for head, limit in zip(heads, limits, strict=False))
-    return [
-        (head.start(), limit if end < 0 else end, head[1])
-        for head, end, limit in zip(heads, ends, limits, strict=False)
-    ]
+def _functions(source: Source) -> list[_Function]:
+    """Each ends at a brace that begins a line, or else where the next one begins."""
+    functions = []
+    limit = len(source.code)
+    for head in reversed(list(_FUNCTION.finditer(source.code))):
+        end = source.code.find("\n}", head.start(), limit)
+        functions.append(_Function(head[1], head.start(), limit if end < 0 else end))
+        limit = head.start()
+    return functions[::-1]
 
 
 READER = Reader(SYNTAX, usage=usage, skips=skips, scope=scope, guard=guard)

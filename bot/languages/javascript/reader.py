@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from bot.languages.javascript import LANGUAGE
 from bot.syntax import conditions
@@ -33,24 +34,35 @@ _AT_RUN_TIME = re.compile(r"(?:this|t|ctx|context|testInfo|task)\.skip")
 _TITLE = re.compile(r'\(\s*("[\n"]*)')
 
 
+class _Title(NamedTuple):
+    text: str
+    end: int
+
+
 def skips(source: Source) -> Iterator[Skip]:
     for start, end in source.words(needle.strip(".( ") for needle in LANGUAGE.skip_needles):
-        word = source.text[start:end]
-        if not re.fullmatch(r"skip(?:If)?|fixme|fail(?:ing|s)|x[a-z]+", word) or source.span_at(start):
-            continue
-        first = dotted_start(source, start)
-        name = source.code[first:end]
-        if word == "skip" and source.code.endswith(").", 0, first) and (call := source.opening(first - 2)):
-            first = call - len(_callee(source, call))  # describe.runIf(isBuild).skip
-            name = f"{source.code[first:call].partition('.')[0]}.skip"
-        if _SKIPPED.fullmatch(name):
-            found = _declared(source, name, first, end)
-        elif _AT_RUN_TIME.fullmatch(name):
-            found = _at_run_time(source, name, first, end)
-        else:
-            found = _option(source, start, end) if name == "skip" else None
-        if found:
+        is_its_word = re.fullmatch(r"skip(?:If)?|fixme|fail(?:ing|s)|x[a-z]+", source.text[start:end])
+        if is_its_word and not source.span_at(start) and (found := _skip(source, start, end)):
             yield found
+
+
+def _skip(source: Source, start: int, end: int) -> Skip | None:
+    first = dotted_start(source, start)
+    name = source.code[first:end]
+    if (
+        source.text[start:end] == "skip"
+        and source.code.endswith(").", 0, first)
+        and (call := source.opening(first - 2))
+    ):
+        first = call - len(_callee(source, call))  # describe.runIf(isBuild).skip
+        name = f"{source.code[first:call].partition('.')[0]}.skip"
+    if _SKIPPED.fullmatch(name):
+        return _declared(source, name, first, end)
+    if _AT_RUN_TIME.fullmatch(name):
+        return _at_run_time(source, name, first, end)
+    if name == "skip":
+        return _option(source, start, end)
+    return None
 
 
 def _declared(source: Source, name: str, start: int, end: int) -> Skip | None:
@@ -58,29 +70,47 @@ def _declared(source: Source, name: str, start: int, end: int) -> Skip | None:
     if re.search(r"\b(?:function|const|let|var)\s+$", source.before(start, 20)):
         return None
     chosen = re.search(r"\?\s*(?:[\w.]+\s*:\s*)?$", source.before(start, 60)) is not None  # slow ? it.skip : it
-    chain = re.compile(r"(?:\.\w+)*(?:\s*:\s*[\w.]+)?\s*\)?" if chosen else r"(?:\.\w+)* ?").match(source.code, end)
-    opening = chain.end() if chain else end
-    if source.code[opening : opening + 1] not in ("(", '"'):
-        is_value = "." in name and (chosen or re.search(r"(?:=|return)\s*$", source.before(start, 20)))
-        return Skip(name, start, end, scope(source, start), has_condition=chosen) if is_value else None
-    if source.code[opening] == '"':  # a table, as a tagged template
-        opening = span.end if (span := source.span_at(opening)) else opening
-    elif source.code.startswith("(", source.closing(opening)):
-        opening = source.closing(opening)
-    outer, title = scope(source, start), _title(source, opening)
+    outer = scope(source, start)
+    opening = _arguments_after(source, end, chosen=chosen)
+    if opening is None:
+        if "." in name and (chosen or re.search(r"(?:=|return)\s*$", source.before(start, 20))):
+            return Skip(name, start, end, outer, has_condition=chosen)  # a value, to be called elsewhere
+        return None
+    title = _title(source, opening)
     nature: Nature = "expected" if name.endswith(("fixme", "failing", "fails")) else "plain"
     # Playwright's `test.skip(condition, "why")` stands inside a test or a group, and declares none.
     last = min(source.closing(opening), start + REACH)
-    declares = title and (not outer.name or "," in source.code[title[1] : last])
+    declares = title and (not outer.name or "," in source.code[title.end : last])
     if name in ("test.skip", "test.fixme") and not declares:
         conditional = not re.compile(r'\(\s*(?:true\b|[)"])').match(source.code, opening)
         return Skip(name, start, last, outer, nature, has_condition=conditional)
     if not title and (name[0] == "x" or not (outer.name or "=>" in source.code[opening:last])):
         return None
-    test = Scope(" > ".join(filter(None, [outer.name, title and title[0]])), is_test=True)
-    reason = " ".join(source.strings(end, opening))  # a title says what is tested, not why it is skipped
-    conditional = chosen or name.endswith("skipIf")
-    return Skip(name, start, title[1] if title else opening, test, nature, None, True, conditional, reason)
+    title = title or _Title("", opening)
+    return Skip(
+        name,
+        start,
+        title.end,
+        Scope(" > ".join(filter(None, [outer.name, title.text])), is_test=True),
+        nature,
+        decorates=True,
+        has_condition=chosen or name.endswith("skipIf"),
+        reason=" ".join(source.strings(end, opening)),  # a title says what is tested, not why it is skipped
+    )
+
+
+def _arguments_after(source: Source, end: int, *, chosen: bool) -> int | None:
+    """Where those that hold the title open, past other modifiers and a table. None if nothing is called."""
+    modifiers = r"(?:\.\w+)*(?:\s*:\s*[\w.]+)?\s*\)?" if chosen else r"(?:\.\w+)* ?"
+    call = re.compile(f'(?>{modifiers})[("]').match(source.code, end)
+    if not call:
+        return None
+    opening = call.end() - 1
+    if table := source.span_at(opening):  # as a tagged template
+        return table.end
+    if source.code.startswith("(", source.closing(opening)):
+        return source.closing(opening)
+    return opening
 
 
 def _at_run_time(source: Source, name: str, start: int, end: int) -> Skip | None:
@@ -94,9 +124,13 @@ def _at_run_time(source: Source, name: str, start: int, end: int) -> Skip | None
 def _option(source: Source, start: int, end: int) -> Skip | None:
     """`test("title", { skip: why }, ...)`. Queries have a `skip` option too."""
     value = re.compile(r"\s*(?::\s*|(?=[,}]))").match(source.code, end)
-    brace = source.inside(start) if value and source.before(start).rstrip()[-1:] in ("{", ",") else None
-    call = source.inside(brace) if brace is not None and source.code[brace] == "{" else None
-    if not value or brace is None or call is None or source.before(brace).rstrip()[-1:] not in (",", "("):
+    if not value or source.before(start).rstrip()[-1:] not in ("{", ","):
+        return None
+    brace = source.inside(start)
+    if brace is None or source.code[brace] != "{":
+        return None
+    call = source.inside(brace)
+    if call is None or source.before(brace).rstrip()[-1:] not in (",", "("):
         return None
     if not _declares(source, call) or re.compile(r"false\s*[,}]").match(source.code, value.end()):
         return None
@@ -113,20 +147,23 @@ def _callee(source: Source, opening: int) -> str:
         opening = earlier  # it.each([...])("title", ...)
         if source.code[opening - 1 : opening] == ")":
             break
-    backwards = re.match(r"[\w.]*", source.before(opening, 80)[::-1])
-    return backwards[0][::-1] if backwards else ""
+    if backwards := re.match(r"[\w.]+", source.before(opening, 80)[::-1]):
+        return backwards[0][::-1]
+    return ""
 
 
 def _declares(source: Source, opening: int) -> bool:
     return source.code[opening] == "(" and _DECLARATION.fullmatch(_callee(source, opening)) is not None
 
 
-def _title(source: Source, opening: int) -> tuple[str, int] | None:
-    """The first argument, and where it ends, if it is a string or is followed by a function."""
+def _title(source: Source, opening: int) -> _Title | None:
+    """The first argument, if it is a string or is followed by a function."""
     if title := _TITLE.match(source.code, opening, opening + REACH):
-        return source.folded(*title.span(1))[1:-1], title.end()
+        return _Title(source.folded(*title.span(1))[1:-1], title.end())
     named = re.compile(r"\(\s*([\w.]+)\s*,\s*(?:async\b|function\b|\()").match(source.code, opening, opening + REACH)
-    return (named[1], named.end(1)) if named else None
+    if named:
+        return _Title(named[1], named.end(1))
+    return None
 
 
 def scope(source: Source, offset: int) -> Scope:
@@ -134,8 +171,8 @@ def scope(source: Source, offset: int) -> Scope:
     titles = [title for opening in calls if (title := _title(source, opening))]
     if not titles:
         return Scope()
-    body = source.code.find("{", titles[0][1], offset) + 1
-    return Scope(" > ".join(title for title, _ in reversed(titles)), True, body or titles[0][1])
+    body = source.code.find("{", titles[0].end, offset) + 1
+    return Scope(" > ".join(title.text for title in reversed(titles)), True, body or titles[0].end)
 
 
 def own_conditions(name: str, code: str) -> list[str] | None:

@@ -42,7 +42,7 @@ def skips(source: Source) -> Iterator[Skip]:
 def _switched_off(source: Source, start: int, end: int) -> Iterator[Skip]:
     """TestNG's `@Test(enabled = false)`."""
     value = re.compile(r"\s*=\s*false\b").match(source.code, end)
-    opening = source.inside(start) if value else None
+    opening = source.inside(start)
     if value and opening and source.code.endswith("@Test(", 0, opening + 1):
         test = _next_declaration(source, source.closing(opening))
         yield Skip("enabled=false", start, value.end(), test, lead=opening - len("@Test"), decorates=True)
@@ -53,7 +53,8 @@ def _has_tests(source: Source) -> bool:
 
 
 def _next_declaration(source: Source, offset: int) -> Scope:
-    outer, limit = scope_by(source, offset, _declaration).name.rpartition(".")[2], offset + 10 * REACH
+    outer = scope_by(source, offset, _declaration).name.rpartition(".")[2]
+    limit = offset + 10 * REACH
     while offset < limit and (annotation := _ANNOTATION.match(source.code, offset)):
         offset = call_end(source, annotation.end())
     declared = _DECLARED.search(source.code, offset, offset + REACH)
@@ -69,12 +70,12 @@ def scope(source: Source, offset: int) -> Scope:
     return scope_by(source, offset, _declaration)
 
 
-def _declaration(source: Source, brace: int) -> tuple[str, bool] | None:
-    if name := type_at(source, brace):
-        return name, False
+def _declaration(source: Source, brace: int) -> Scope | None:
+    if found := type_at(source, brace):
+        return found
     if function := function_at(source, brace):
         annotated = re.search(r"@\w*Test\b", source.code[head_start(source, brace) : brace])
-        return function[0], bool(annotated) or function[0].startswith("test")
+        return Scope(function.name, is_test=bool(annotated) or function.name.startswith("test"))
     return None
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from bot.languages.lit import LANGUAGE
 from bot.syntax.findings import Nature, Scope, Skip
@@ -16,31 +17,49 @@ _CONDITION = re.compile(rf"{_FEATURE}(?:(?:,|&&|\|\|){_FEATURE})*+(?:[,\\&|\s]*|
 _MAX_COMMENT = 20
 
 
+class _Comment(NamedTuple):
+    lines: range
+    says_intended: bool = False
+
+
 def skips(source: Source) -> Iterator[Skip]:
     for line in sorted({source.line_of(at) for at in offsets_of(LANGUAGE.skip_needles, source.text)}):
         match = _SKIP.match(source.text_on(line))
         if not match:
             continue
         first, last = source.bounds(line)
-        start, span = first + match.start("name"), source.span_at(first + match.start("name"))
-        # Without a comment leader it may be a label or a key, and without a RUN line the comment may be prose.
-        runs, is_expression = source.once(_has_run_line), _CONDITION.fullmatch(match["condition"])
-        is_code = not match["leader"] and not span and re.search(r"[,;{]\s*$", match["condition"])
-        if (span and not span.is_comment) or is_code or not (runs or (match["leader"] and is_expression)):
-            continue
-        comment, intended = _comment(source, line, match["name"])
-        nature: Nature = "defect" if match["name"] == "XFAIL" else "conditional"
-        if nature == "conditional" and match["condition"].strip() in ("true", "*"):
-            nature = "plain"
-        test = Scope(source.path.rpartition("/")[2], is_test=True)
-        yield Skip(match["name"], start, last, test, "intended" if intended else nature, reason="", comment=comment)
+        start = first + match.start("name")
+        if _is_a_directive(source, start, match):
+            comment = _comment(source, line, match["name"])
+            test = Scope(source.path.rpartition("/")[2], is_test=True)
+            yield Skip(match["name"], start, last, test, _nature(match, comment), reason="", comment=comment.lines)
+
+
+def _is_a_directive(source: Source, start: int, match: re.Match[str]) -> bool:
+    """Without a comment leader it may be a label or a key, and without a RUN line the comment may be prose."""
+    span = source.span_at(start)
+    if span and not span.is_comment:
+        return False
+    if not match["leader"] and not span and re.search(r"[,;{]\s*$", match["condition"]):
+        return False
+    return source.once(_has_run_line) or bool(match["leader"] and _CONDITION.fullmatch(match["condition"]))
+
+
+def _nature(match: re.Match[str], comment: _Comment) -> Nature:
+    if comment.says_intended:
+        return "intended"
+    if match["name"] == "XFAIL":
+        return "defect"
+    if match["condition"].strip() in ("true", "*"):
+        return "plain"
+    return "conditional"
 
 
 def _has_run_line(source: Source) -> bool:
     return re.search(r"RUN:(?<!\wRUN:)", source.text) is not None
 
 
-def _comment(source: Source, line: int, name: str) -> tuple[range, bool]:
+def _comment(source: Source, line: int, name: str) -> _Comment:
     """Projects put the reason above or below. In a stack, the top line shows which way this file goes."""
     above, below = _prose(source, line, -1), _prose(source, line, 1)
     for at in range(line + 1, line + below + 2):
@@ -50,13 +69,15 @@ def _comment(source: Source, line: int, name: str) -> tuple[range, bool]:
                 last += 1 + _prose(source, last + 1, 1)
                 if last > line + _MAX_COMMENT:
                     break
-            return range(line, last + 1), label["name"].endswith("-INTENDED")
+            return _Comment(range(line, last + 1), label["name"].endswith("-INTENDED"))
     top = line
     while top > line - _MAX_COMMENT and (_is_prose(source, top - 1) or _is_of_a_skip(source, top - 1)):
         top -= 1
     if _is_of_a_skip(source, top):
-        return range(line, line + below + 1), False
-    return range(line - above, line + 1 + (0 if _is_of_a_skip(source, line + below + 1) else below)), False
+        above = 0
+    elif _is_of_a_skip(source, line + below + 1):
+        below = 0
+    return _Comment(range(line - above, line + below + 1))
 
 
 def _is_of_a_skip(source: Source, line: int) -> bool:

@@ -1,13 +1,14 @@
 """Reads the skips of pytest and unittest, and a project's own that are named like them."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.languages.python import LANGUAGE
+from bot.languages.python.scopes import scope, statement_start
 from bot.syntax import conditions, flags
 from bot.syntax.braces import call_end, dotted_start
-from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage
+from bot.syntax.findings import Guard, Nature, Skip, Usage
 from bot.syntax.limits import REACH
 from bot.syntax.reader import Reader
 from bot.syntax.source import Source, Span
@@ -20,13 +21,13 @@ SYNTAX = re.compile(
         | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])*+'?))""",
     re.VERBOSE | re.DOTALL,
 )
-_DEFINITION = re.compile(r"^([ \t]*+)(?:async +)?(def|class) +(\w+)", re.MULTILINE)
 _BRANCH = re.compile(r"\s*(?:if|elif|else|except|case)\b")
 _MARK = re.compile(r"(?:\w+\.)*mark\.((?:skip|xfail)\w*)")
 _CALL = re.compile(
     r"(?:pytest|py\.test)\.(?:skip|xfail|importorskip)|[\w.]+\.skipTest|unittest\.(?:skip\w*|expectedFailure)"
 )
 _DECORATOR = re.compile(r"(?:\w+\.)*_?(?:skip|xfail|expectedFailure)(?:if\w*|[_A-Z]\w*)?")
+_FIRST_ARGUMENT_IS_NO_REASON = re.compile(r'[\w.]*\(\s*(?!["\s)]|(?:reason|strict|raises|run)\s*=)')
 _CARRIER = re.compile(r"[\w.]*\b(?:param|applymarker|add_marker)\Z")
 
 
@@ -40,21 +41,32 @@ def skips(source: Source) -> Iterator[Skip]:
     for start, end in source.words(LANGUAGE.skip_needles):
         if source.span_at(start) or source.code.startswith(".", end):  # as in pytest.skip.Exception
             continue
-        first = dotted_start(source, start)
-        name, decorates = source.code[first:end], source.code[first - 1 : first] == "@"
-        last, line = call_end(source, end), source.before(first).rpartition("\n")[2]
-        if (module := name.partition(".")[0]) != name and module in source.once(_aliases):
-            name = "pytest" + name.removeprefix(module)
-        if mark := _MARK.fullmatch(name):
-            name = f"pytest.mark.{mark[1]}"
-        elif name.endswith("SkipTest"):
-            if not line.rstrip().endswith("raise"):
-                continue
-        elif not (_DECORATOR.fullmatch(name) and _is_applied(source, name, line, first, last > end)):
-            imported = name in source.once(_imported) and not re.search(r"(?:def\s+|\.)$", line)
-            if last == end or not (imported or _CALL.fullmatch(name)):
-                continue
-        yield _skip(source, name, first, last, decorates)
+        first, last = dotted_start(source, start), call_end(source, end)
+        name = _usual_name(source, source.code[first:end])
+        if _is_a_skip(source, name, first, is_called=last > end):
+            yield _skip(source, name, first, last)
+
+
+def _usual_name(source: Source, name: str) -> str:
+    """Whichever way the file imports pytest or its `mark`."""
+    if mark := _MARK.fullmatch(name):
+        return f"pytest.mark.{mark[1]}"
+    module, dot, rest = name.partition(".")
+    if dot and module in source.once(_aliases):
+        return f"pytest.{rest}"
+    return name
+
+
+def _is_a_skip(source: Source, name: str, start: int, *, is_called: bool) -> bool:
+    line = source.before(start).rpartition("\n")[2]
+    if _MARK.fullmatch(name):
+        return True
+    if name.endswith("SkipTest"):
+        return line.rstrip().endswith("raise")
+    if _DECORATOR.fullmatch(name) and _is_applied(source, name, line, start, is_called):
+        return True
+    is_imported = name in source.once(_imported) and not re.search(r"(?:def\s+|\.)$", line)
+    return is_called and (is_imported or _CALL.fullmatch(name) is not None)
 
 
 def _is_applied(source: Source, name: str, line: str, start: int, is_called: bool) -> bool:
@@ -70,32 +82,48 @@ def _is_applied(source: Source, name: str, line: str, start: int, is_called: boo
     return bool(is_helper and is_called and not line.strip()) and scope(source, start).is_test
 
 
-def _skip(source: Source, name: str, start: int, end: int, decorates: bool) -> Skip:
-    word, lead = name.rpartition(".")[2], start
-    nature: Nature = "expected" if re.match("_?xfail|expectedFailure", word) else "plain"
-    if nature == "plain" and word not in ("skip", "skipTest", "SkipTest"):
-        nature = "conditional"
-    for opening in source.enclosing(start, "(")[:2]:
-        if carrier := _CARRIER.search(source.before(opening, 60)):
-            lead = opening - len(carrier[0])
-    statement = _statement_start(source, start)
+def _skip(source: Source, name: str, start: int, end: int) -> Skip:
+    decorates = source.code.endswith("@", 0, start)
+    token = start - 1 if decorates else start
+    nature = _nature(name.rpartition(".")[2])
+    carrier = _carrier(source, start)
+    statement = statement_start(source, start)
     head = source.code[statement : min(start, statement + 200)]
-    alias = re.fullmatch(r"(\w+)\s*=[\s(]*", head)
-    marked = word == "xfail" and ("mark" in name or decorates)
-    has_condition = marked and re.compile(r'[\w.]*\(\s*(?!["\s)]|(?:reason|strict|raises|run)\s*=)').match(
-        source.code, start
-    )
-    return Skip(
+    is_a_mark = name.rpartition(".")[2] == "xfail" and ("mark" in name or decorates)
+    takes_a_condition = is_a_mark and _FIRST_ARGUMENT_IS_NO_REASON.match(source.code, start) is not None
+    is_on_a_parameter = carrier != start and head.lstrip().startswith("@") and nature == "expected"
+    skip = Skip(
         name,
-        start - decorates,
+        token,
         end,
         scope(source, start),
         nature,
-        lead=statement if alias else min(lead, start - decorates),
-        decorates=decorates,
-        has_condition=bool(has_condition) or (lead != start and head.lstrip().startswith("@") and nature == "expected"),
-        defines=alias[1] if alias and _DECORATOR.fullmatch(alias[1]) else "",
+        min(carrier, token),
+        decorates,
+        has_condition=takes_a_condition or is_on_a_parameter,
     )
+    assigned = re.fullmatch(r"(\w+)\s*=[\s(]*", head)
+    if assigned and _DECORATOR.fullmatch(assigned[1]):
+        return replace(skip, lead=statement, defines=assigned[1])
+    if assigned:
+        return replace(skip, lead=statement)
+    return skip
+
+
+def _nature(word: str) -> Nature:
+    if re.match("_?xfail|expectedFailure", word):
+        return "expected"
+    if word in ("skip", "skipTest", "SkipTest"):
+        return "plain"
+    return "conditional"
+
+
+def _carrier(source: Source, start: int) -> int:
+    """Where the call that a mark is handed to begins, such as `pytest.param`. With none, the mark's own start."""
+    for opening in reversed(source.enclosing(start, "(")[:2]):
+        if carrier := _CARRIER.search(source.before(opening, 60)):
+            return opening - len(carrier[0])
+    return start
 
 
 def _aliases(source: Source) -> set[str]:
@@ -108,66 +136,8 @@ def _imported(source: Source) -> set[str]:
     return set(re.findall(r"\b(?:skip|xfail|importorskip)\b", " ".join(lists)))
 
 
-def _statement_start(source: Source, offset: int) -> int:
-    brackets = [found[-1] for kind in "([{" if (found := source.enclosing(offset, kind))]
-    return source.statement(min([offset, *brackets]))[0]
-
-
-def scope(source: Source, offset: int) -> Scope:
-    definitions = source.once(_definitions)
-    statement = _statement_start(source, offset)
-    index = bisect_right(definitions, offset, key=lambda definition: definition[0]) - 1
-    indent = source.indent_of(source.line_of(statement))
-    if source.code.startswith("@", statement + indent) and index + 1 < len(definitions):
-        index += 1  # a decorator belongs to the next definition
-    elif index >= 0 and definitions[index][0] < statement:
-        while index >= 0 and (definitions[index][1] >= indent or _has_ended(source, definitions[index], statement)):
-            index = definitions[index][3]
-    chain: list[tuple[int, int, str, int]] = []
-    while index >= 0 and len(chain) < 20:
-        chain.append(definitions[index])
-        index = definitions[index][3]
-    # A function inside a test is part of the test.
-    tests = [at for at, (_, _, name, _) in enumerate(chain) if re.match(r"test", name)]
-    chain = chain[tests[-1] if tests else 0 :]
-    if not chain:
-        return Scope()
-    start, _, name, _ = chain[0]
-    is_class = source.code[start : start + REACH].lstrip().startswith("class")
-    opening = source.code.find("(", start, source.statement(start)[1])
-    body = source.code.find(":", start if opening < 0 else source.closing(opening)) + 1
-    is_test = bool(tests) or is_class or (start > offset and not name.lower().startswith(("setup", "_")))
-    return Scope(".".join(name for _, _, name, _ in reversed(chain)), is_test, body)
-
-
-def _has_ended(source: Source, definition: tuple[int, int, str, int], statement: int) -> bool:
-    """Whether code that is indented no deeper than the definition stands between the two."""
-    ends: dict[int, int] = source.once(_ends)
-    start, indent = definition[:2]
-    if start not in ends:
-        lines = re.compile(rf'\n[ \t]{{0,{indent}}}[^\s")\]}}]').finditer(source.code, start)
-        found = (line.start() for line in lines if source.inside(line.end() - 1) is None)
-        ends[start] = next(found, len(source.code))
-    return ends[start] < statement
-
-
-def _ends(source: Source) -> dict[int, int]:
-    return {}
-
-
-def _definitions(source: Source) -> list[tuple[int, int, str, int]]:
-    """For each `def` and `class`: where it starts, its indent, its name, and the index of the one around it."""
-    found: list[tuple[int, int, str, int]] = []
-    for match in _DEFINITION.finditer(source.code):
-        parent = len(found) - 1
-        while parent >= 0 and found[parent][1] >= len(match[1]):
-            parent = found[parent][3]
-        found.append((match.start(), len(match[1]), match[3], parent))
-    return found
-
-
 def guard(source: Source, offset: int, floor: int) -> Guard | None:
-    line = source.line_of(_statement_start(source, offset))
+    line = source.line_of(statement_start(source, offset))
     if _BRANCH.match(source.code_on(line)):
         return Guard(source.bounds(line)[0] + source.indent_of(line), offset)
     indent = source.indent_of(line)
@@ -178,9 +148,14 @@ def guard(source: Source, offset: int, floor: int) -> Guard | None:
         if code.strip(' \t")]}:') and source.indent_of(above) < indent and source.inside(start) is None:
             indent = source.indent_of(above)
             if _BRANCH.match(code):
-                colon = re.compile(r":[ \t]*$", re.MULTILINE).search(source.code, start, offset)
-                return Guard(start + indent, colon.start() + 1 if colon else offset)
+                return Guard(start + indent, _head_end(source, start, offset))
     return None
+
+
+def _head_end(source: Source, start: int, limit: int) -> int:
+    if colon := re.compile(r":[ \t]*$", re.MULTILINE).search(source.code, start, limit):
+        return colon.start() + 1
+    return limit
 
 
 def outer_guard(source: Source, inner: Guard, floor: int) -> Guard | None:

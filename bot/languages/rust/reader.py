@@ -54,10 +54,12 @@ def scope(source: Source, offset: int) -> Scope:
     return found._replace(name=found.name.replace(".", "::"))
 
 
-def _item(source: Source, brace: int) -> tuple[str, bool] | None:
+def _item(source: Source, brace: int) -> Scope | None:
     head = source.code[head_start(source, brace) : brace]
     item = _ITEM.search(head)
-    return (item[1], item[0].startswith("fn") and re.search(r"test\b[](]", head) is not None) if item else None
+    if not item:
+        return None
+    return Scope(item[1], is_test=item[0].startswith("fn") and re.search(r"test\b[](]", head) is not None)
 
 
 def own_conditions(name: str, code: str) -> list[str] | None:
