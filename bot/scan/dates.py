@@ -11,7 +11,7 @@ from bot.git import Repository
 from bot.model import Introduced, Progress
 from bot.scan import Target
 from bot.scan.cache import Cache
-from bot.scan.files import find_sightings
+from bot.scan.files import find_occurrences
 from bot.scan.history import HistoryChange, HistorySearch, read_history
 from bot.scan.ids import fingerprint, has_twins
 from bot.scan.markers import MarkerDraft, Past
@@ -130,7 +130,7 @@ def _deletion(draft: MarkerDraft, events: Events, target: Target, git: Repositor
         if target.config.area_of(path) in (draft.area, "") and "\n" not in path:
             (data,) = git.read([f"{commit.commit}^:{path}"], MAX_FILE_BYTES + 1)
             try:
-                found = find_sightings(path, data or b"", Vocabulary.of(target.config))
+                found = find_occurrences(path, data or b"", Vocabulary.of(target.config))
             except PastLimit:
                 continue
             if any(seen.name == draft.name and seen.site.role != "mention" for seen in found):

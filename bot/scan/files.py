@@ -1,4 +1,4 @@
-"""One file's bytes to its sightings."""
+"""One file's bytes to the occurrences of markers in it."""
 
 from bot import languages
 from bot.scan.macros import find_macros
@@ -26,7 +26,7 @@ def source_of(path: str, data: bytes) -> Source | None:
     return Source(path, decoded.with_line_feeds, language)
 
 
-def find_sightings(path: str, data: bytes, vocabulary: Vocabulary) -> list[Occurrence]:
+def find_occurrences(path: str, data: bytes, vocabulary: Vocabulary) -> list[Occurrence]:
     source = source_of(path, data)
     if not source:
         return []

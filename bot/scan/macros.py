@@ -25,7 +25,8 @@ def names_in(source: Source, vocabulary: Vocabulary) -> Iterator[tuple[int, int,
     built_in = [(*word, None) for word in source.words(rulebook.load("markers")["workaround"]["needles"])]
     seen = set()
     for start, end, entry in (*vocabulary.names("workaround", source.text), *built_in):
-        start += bool(start and _FLAG_LETTER.match(source.text, start - 1))
+        if start and _FLAG_LETTER.match(source.text, start - 1):
+            start += 1
         if end not in seen and start < end:
             seen.add(end)
             yield start, end, entry
@@ -39,7 +40,7 @@ def find_macros(source: Source, vocabulary: Vocabulary, taken: set[int]) -> list
             site = Site(source.path, source.line_of(start), "use")
             found.append(MacroOccurrence("workaround", name, site, "", usage=Usage(sets="unknown"), is_stem=True))
         elif (entry or rule("workaround", "names").fullmatch(name)) and not _is_look_alike(source, start, end):
-            found.append(_sighting(source, start, end, entry, taken))
+            found.append(_occurrence(source, start, end, entry, taken))
     is_guard = rule("workaround", "include_guards").fullmatch
     others = {seen.name for seen in found if seen.usage.include_guard and is_guard(seen.name)}
     only_named = {seen.name for seen in found if seen.site.role == "mention"}
@@ -56,24 +57,33 @@ def _is_look_alike(source: Source, start: int, end: int) -> bool:
     return bool(is_stem or _FILE_NAME.match(following) or tests_a_version)
 
 
-def _sighting(source: Source, start: int, end: int, entry: Pattern | None, taken: set[int]) -> MacroOccurrence:
+def _occurrence(source: Source, start: int, end: int, entry: Pattern | None, taken: set[int]) -> MacroOccurrence:
     name, line = source.text[start:end], source.line_of(start)
     first, last = source.statement(start)
     if source.in_comment(start):
-        usage, lines = Usage("mention"), comments.passage(source, line)
-        if source.text.endswith('"-D', 0, start) and source.code_on(line).strip():
-            usage = Usage(sets="unknown")  # a quoted flag after code: that may be no comment after all
+        usage = _usage_in_comment(source, start)
+        lines = comments.passage(source, line)
     else:
-        usage, lines = source.reader.usage(source, start, end), own_comment(source, first, last)
+        usage = source.reader.usage(source, start, end)
+        lines = own_comment(source, first, last)
     taken.update(lines)
     text = about(name, [source.comment_on(line) for line in lines])
-    brace = source.code.find("{", end, min(last, end + REACH)) if usage.role == "use" else -1  # what follows is guarded
-    statement = source.folded(first, last if brace < 0 else brace, comments=False)
+    head_end, guarded = last, 0
+    if usage.role == "use":
+        guarded = guarded_digest(source, start)
+        if (brace := source.code.find("{", end, min(last, end + REACH))) >= 0:
+            head_end = brace  # what follows is guarded
+    statement = source.folded(first, head_end, comments=False)
     digest = zlib.crc32(statement.replace(" ", "").encode(errors="replace"))
-    guarded = guarded_digest(source, start) if usage.role == "use" else 0
     site = Site(source.path, line, usage.role, None, source.folded(first, last), digest, guarded)
     silenced = rule("comments", "silence").search(text) is not None
     return MacroOccurrence("workaround", name, site, text, "", silenced, usage, spelling=spelling(name, entry))
+
+
+def _usage_in_comment(source: Source, start: int) -> Usage:
+    if source.text.endswith('"-D', 0, start) and source.code_on(source.line_of(start)).strip():
+        return Usage(sets="unknown")  # a quoted flag after code: that may be no comment after all
+    return Usage("mention")
 
 
 def spelling(name: str, entry: Pattern | None) -> str:
@@ -81,9 +91,13 @@ def spelling(name: str, entry: Pattern | None) -> str:
     if not entry or (not entry.ref and rule("workaround", "names").fullmatch(name)):
         return ""
     match = config.pattern(entry.pattern).search(name)
+    if entry.ref and match:
+        return f"={config.expand(entry.ref, match)}"
     if entry.ref:
-        return f"={config.expand(entry.ref, match)}" if match else "="
-    return "WORKAROUND_" + name[match.start() if match else 0 :].lstrip("_").partition("_")[2]
+        return "="
+    if match:
+        name = name[match.start() :]
+    return "WORKAROUND_" + name.lstrip("_").partition("_")[2]
 
 
 def own_comment(source: Source, start: int, end: int) -> list[int]:
@@ -91,18 +105,22 @@ def own_comment(source: Source, start: int, end: int) -> list[int]:
     line = source.line_of(start)
     above = comments.above(source, line)
     if not above and _WRAPPER.match(source.code_on(line - 1)):
-        above = comments.above(source, line - 1) + [line - 1] * source.has_comment(line - 1)
+        above = comments.above(source, line - 1)
+        if source.has_comment(line - 1):
+            above.append(line - 1)
     return above + comments.beside(source, start, end)
 
 
 def about(name: str, lines: Sequence[str]) -> str:
     """A comment, less the lines that speak of another marker: from its name until this one's."""
-    kept, ours = [], True
+    kept = []
+    ours = True
     for line in lines:
         if "WORKAROUND" in line:
             words = re.findall(r"\w+", _FLAG_LETTER.sub(" ", line), re.ASCII)
             named = {word for word in words if len(word) < 200 and rule("workaround", "names").fullmatch(word)}
-            ours = name in words if named else ours
+            if named:
+                ours = name in words
         if ours:
             kept.append(line)
     return comments.joined(kept)

@@ -1,7 +1,7 @@
 """Comments that are markers: they say "workaround" or TODO, and give a reference or a condition on which they end."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -18,6 +18,11 @@ _NEAR = 12  # lines of a comment, in each direction, that may still speak of the
 _POINTS_ON = re.compile(r"(?i)\W*(?:(?:see|x?refs?|cf|more|for more|for details)\b|reference|https?:|issue|bug|track)")
 
 
+class _Keyword(NamedTuple):
+    end: int
+    kind: str
+
+
 class _Word(NamedTuple):
     offset: int
     line: int
@@ -28,15 +33,8 @@ class _Word(NamedTuple):
 
 
 def find_notes(source: Source, vocabulary: Vocabulary, taken: set[int]) -> Iterator[NoteOccurrence]:
-    words: dict[int, _Word] = {}
-    for word in _words(source, vocabulary):
-        if word.line not in taken and words.setdefault(word.line, word).kind != word.kind == "workaround":
-            words[word.line] = word._replace(leads=words[word.line].leads)  # "TODO: drop this workaround"
+    words = _by_line(word for word in _words(source, vocabulary) if word.line not in taken)
     done: set[int] = set()
-
-    def cited_in(lines: dict[int, str], item: list[int]) -> tuple[references.Citation, ...]:
-        return references.in_text(comments.joined(lines[at] for at in item), vocabulary.references)
-
     for line, word in sorted(words.items()):
         if line in done:
             continue
@@ -44,19 +42,42 @@ def find_notes(source: Source, vocabulary: Vocabulary, taken: set[int]) -> Itera
         if word.kind == "todo" and not _keywords().fullmatch(word.name) and line in lines:  # the repository's own
             lines[line] = re.sub(re.escape(word.name), r"\g<0> TODO", lines[line], count=1, flags=re.IGNORECASE)
         item = _item(lines, line, words, done)
-        cited = cited_in(lines, item)
+        cited = _cited_in(lines, item, vocabulary)
         if not cited:  # it may stand before the word, or in a paragraph of its own below
             wider = _widened(lines, item, words, done)
-            cited = tuple(found for found in cited_in(lines, wider) if found.role != "related")
-            item = wider if cited or word.kind == "workaround" else item
+            cited = [found for found in _cited_in(lines, wider, vocabulary) if found.role != "related"]
+            if cited or word.kind == "workaround":
+                item = wider
         elif word.kind == "workaround" and not word.leads:  # the word may come late in what is said about it
             item = [at for at in _widened(lines, item, words, done) if at <= item[-1]]
         text = comments.joined(lines[at] for at in item)
-        own = [words[at] for at in item if at in words and at not in done]
-        if cited or (expiry := rule("comments", "expiry").search(text)):
+        if (identity := _identity(cited, text)) is not None:
+            own = [words[at] for at in item if at in words and at not in done]
             done.update(item)
-            what = " ".join(sorted({c.ref or str(c.number) for c in cited})) if cited or not expiry else expiry[0]
-            yield _sighting(source, own, lines, text, what)
+            yield _occurrence(source, own, lines, text, identity)
+
+
+def _by_line(words: Iterable[_Word]) -> dict[int, _Word]:
+    """The first of each line. But "TODO: drop this workaround" is a workaround."""
+    found: dict[int, _Word] = {}
+    for word in words:
+        first = found.setdefault(word.line, word)
+        if word.kind == "workaround" and first.kind != "workaround":
+            found[word.line] = word._replace(leads=first.leads)
+    return found
+
+
+def _cited_in(lines: dict[int, str], item: list[int], vocabulary: Vocabulary) -> list[references.Citation]:
+    return list(references.in_text(comments.joined(lines[at] for at in item), vocabulary.references))
+
+
+def _identity(cited: list[references.Citation], text: str) -> str | None:
+    """What it cites, or else the words for when it ends. With neither, it is no marker."""
+    if cited:
+        return " ".join(sorted({citation.ref or str(citation.number) for citation in cited}))
+    if expiry := rule("comments", "expiry").search(text):
+        return expiry[0]
+    return None
 
 
 @cache
@@ -66,37 +87,38 @@ def _keywords() -> re.Pattern[str]:
 
 
 def _words(source: Source, vocabulary: Vocabulary) -> Iterator[_Word]:
-    text, found = source.text, {start: (end, "todo") for start, end, _ in vocabulary.names("todo", source.text)}
+    text = source.text
+    for start, (end, kind) in sorted(_keywords_in(text, vocabulary).items()):
+        span = source.span_at(start)
+        if not span or not (span.is_comment or source.reader.is_docstring(source, span)):
+            continue
+        line = source.line_of(start)
+        before = text[max(source.bounds(line)[0], span.start, start - 80) : start]
+        is_first = not re.search(r"\w", before)
+        if kind == "todo":
+            name = re.sub(r"(?<=^TODO)_\w+|(?<=^FIXME)_\w+", "", text[start:end].upper())
+            yield _Word(start, line, "todo", name, is_first or text[end : end + 1] in "(:", span.is_comment)
+        elif not _is_denied(text, before, end):
+            yield _Word(start, line, "workaround", "workaround", is_first and text[start].isupper(), span.is_comment)
+
+
+def _keywords_in(text: str, vocabulary: Vocabulary) -> dict[int, _Keyword]:
+    """By where they start, in comments or not."""
+    found = {start: _Keyword(end, "todo") for start, end, _ in vocabulary.names("todo", text)}
     for at in offsets_of(rulebook.load("markers")["comments"]["needles"], text):
         # `//TODO` has a slash before it and a path has too, so look at the text with the leader blanked.
         first = max(at - 10, 0)
         window = re.sub(r"//|/\*|--", "  ", text[first : at + 60])
         for match in _keywords().finditer(window):
             if match.start() <= at - first < match.end() and (match.start() or not first):
-                found[first + match.start()] = (first + match.end(), match.lastgroup or "")
+                found[first + match.start()] = _Keyword(first + match.end(), match.lastgroup or "")
                 check_sites(len(found))
-    for start, (end, kind) in sorted(found.items()):
-        span = source.span_at(start)
-        if not span or not (span.is_comment or source.reader.is_docstring(source, span)):
-            continue
-        line = source.line_of(start)
-        before = text[max(source.bounds(line)[0], span.start, start - 80) : start]
-        if kind == "todo":
-            name = re.sub(r"(?<=^TODO)_\w+|(?<=^FIXME)_\w+", "", text[start:end].upper())
-            yield _Word(
-                start, line, "todo", name, not re.search(r"\w", before) or text[end : end + 1] in "(:", span.is_comment
-            )
-        elif not (
-            rule("comments", "denied_before").search(before) or rule("comments", "denied_after").match(text, end)
-        ):
-            yield _Word(
-                start,
-                line,
-                "workaround",
-                "workaround",
-                text[start].isupper() and not re.search(r"\w", before),
-                span.is_comment,
-            )
+    return found
+
+
+def _is_denied(text: str, before: str, end: int) -> bool:
+    """As in "no workaround is needed"."""
+    return bool(rule("comments", "denied_before").search(before) or rule("comments", "denied_after").match(text, end))
 
 
 def _passage(source: Source, word: _Word) -> dict[int, str]:
@@ -120,46 +142,39 @@ def _item(lines: dict[int, str], line: int, words: dict[int, _Word], done: set[i
     return item
 
 
+def _leads(words: dict[int, _Word], line: int) -> bool:
+    return line in words and words[line].leads
+
+
 def _starts_an_item(words: dict[int, _Word], line: int, first: int) -> bool:
     """A TODO under a workaround says when to remove it, so the two are one."""
-    return line in words and words[line].leads and (words[line].kind, words[first].kind) != ("todo", "workaround")
+    return _leads(words, line) and (words[line].kind, words[first].kind) != ("todo", "workaround")
 
 
 def _widened(lines: dict[int, str], item: list[int], words: dict[int, _Word], done: set[int]) -> list[int]:
     top = item[0]
     while lines.get(top - 1) and top - 1 not in done:
         top -= 1
-    if top - 1 in done or any(at in words and words[at].leads for at in range(top, item[0])):
+    if top - 1 in done or any(_leads(words, at) for at in range(top, item[0])):
         top = item[0]  # that is another item's text
     last = item[-1]
     # What explains a workaround may take several paragraphs. Below a TODO, a new one must point to its ticket.
     explains = words[item[0]].kind == "workaround" and words[item[0]].is_comment
-    if lines.get(last + 1) == "" and (
-        explains or _POINTS_ON.match(lines.get(last + 2, "")) or lines[last].endswith(":")
-    ):
+    goes_on = explains or _POINTS_ON.match(lines.get(last + 2, "")) or lines.get(last, "").endswith(":")
+    if lines.get(last + 1) == "" and goes_on:
         last += 1
-        while (lines.get(last + 1) or (explains and last + 1 in lines)) and not (
-            last + 1 in words and words[last + 1].leads
-        ):
+        while last + 1 in lines and (lines[last + 1] or explains) and not _leads(words, last + 1):
             last += 1
     return list(range(top, last + 1))
 
 
-def _sighting(source: Source, words: list[_Word], lines: dict[int, str], text: str, what: str) -> NoteOccurrence:
+def _occurrence(source: Source, words: list[_Word], lines: dict[int, str], text: str, identity: str) -> NoteOccurrence:
     """Its id comes from what it cites and where, so that rewording it changes nothing."""
     main = next((word for word in words if word.kind == "workaround"), words[0])
-    scope = source.reader.scope(source, words[0].offset)
-    first, *more = (
-        Site(
-            source.path,
-            word.line,
-            "use",
-            code=" ".join(lines[word.line].replace(f"{word.name} TODO", word.name).split())[:400],
-        )
-        for word in words
-    )
+    first, *more = [_site(source, word, lines[word.line]) for word in words]
     above = lines.get(first.line - 1, "")
-    above = "" if _keywords().search(above) else above
+    if _keywords().search(above):
+        above = ""  # what silences that line is for its own marker
     return NoteOccurrence(
         main.kind,
         main.name,
@@ -167,7 +182,12 @@ def _sighting(source: Source, words: list[_Word], lines: dict[int, str], text: s
         text,
         " ".join(source.text_on(first.line).split()),
         silenced=rule("comments", "silence").search(f"{above} {text}") is not None,
-        scope=scope.stable_name,
-        identity=what,
+        scope=source.reader.scope(source, words[0].offset).stable_name,
+        identity=identity,
         more=tuple(more),
     )
+
+
+def _site(source: Source, word: _Word, comment: str) -> Site:
+    as_written = comment.replace(f"{word.name} TODO", word.name)
+    return Site(source.path, word.line, "use", code=" ".join(as_written.split())[:400])

@@ -10,7 +10,7 @@ from bot import languages
 from bot.git import GitError
 from bot.model import Problem, Progress
 from bot.scan.cache import Cache
-from bot.scan.files import find_sightings
+from bot.scan.files import find_occurrences
 from bot.scan.occurrences import Occurrence
 from bot.scan.parallel import in_batches
 from bot.scan.tree import File, Tree
@@ -51,12 +51,15 @@ def read_tree(
     problems: list[Problem] = []
     kept: dict[tuple[str, str | None], Yield] = {}
     for file in files:
-        result = Problem(file.path.rstrip("/"), file.fault) if file.fault else read.get(file, known.get(file[:2], ()))
-        if isinstance(result, Problem):
+        result = read.get(file, known.get((file.path, file.version), ()))
+        if file.fault:
+            problems.append(Problem(file.path.rstrip("/"), file.fault))
+        elif isinstance(result, Problem):
             problems.append(result)  # it may be mended by the next run
         else:
             occurrences += result
-            kept |= {file[:2]: result} if file.version else {}
+            if file.version:
+                kept[file.path, file.version] = result
     if kept.keys() - known.keys():
         cache.put(key, kept)
     return occurrences, problems
@@ -86,7 +89,9 @@ def _warm_up(present: set[languages.Language]) -> None:
     importlib.import_module("concurrent.futures.process")
     for language in present:
         _ = language.reader
-    find_sightings("a.c", b"// TODO\n\n// Workaround, #12\nTEST(A, B) { if(WORKAROUND_A) GTEST_SKIP(); }", Vocabulary())
+    find_occurrences(
+        "a.c", b"// TODO\n\n// Workaround, #12\nTEST(A, B) { if(WORKAROUND_A) GTEST_SKIP(); }", Vocabulary()
+    )
 
 
 def _fewest(needles: Collection[str]) -> list[bytes]:
@@ -94,7 +99,9 @@ def _fewest(needles: Collection[str]) -> list[bytes]:
 
 
 def _pathspecs(paths: Collection[str], wider: list[str]) -> list[str]:
-    return [f":(literal){path}" for path in paths] if len(paths) <= _LONGEST_PATHSPEC else wider
+    if len(paths) > _LONGEST_PATHSPEC:
+        return wider
+    return [f":(literal){path}" for path in paths]
 
 
 def _read(tree: Tree, vocabulary: Vocabulary, files: Sequence[File]) -> list[Yield]:
@@ -104,7 +111,7 @@ def _read(tree: Tree, vocabulary: Vocabulary, files: Sequence[File]) -> list[Yie
             if isinstance(data, OSError):
                 results.append(Problem(file.path, str(data.strerror)))
             else:
-                results.append(tuple(find_sightings(file.path, data, vocabulary)))
+                results.append(tuple(find_occurrences(file.path, data, vocabulary)))
         except PastLimit as limit:
             results.append(Problem(file.path, str(limit)))
     return results

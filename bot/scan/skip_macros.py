@@ -8,7 +8,7 @@ from bot.scan.macros import about, own_comment
 from bot.scan.occurrences import SkipOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax.braces import call_end
-from bot.syntax.findings import Nature, Skip
+from bot.syntax.findings import Nature, Scope, Skip
 from bot.syntax.limits import REACH
 from bot.syntax.source import Source
 
@@ -27,7 +27,9 @@ def find(source: Source, vocabulary: Vocabulary, taken: set[int]) -> tuple[list[
     calls, definitions = [], []
     for start, end in words.items():
         name = source.text[start:end]
-        nature = _nature(name) or ("conditional" if start in own else None)
+        nature = _nature(name)
+        if not nature and start in own:
+            nature = "conditional"
         may_wrap = source.reader.has_statement_macros and rule("skip", "wrappers").fullmatch(name)
         if not (nature or may_wrap) or source.span_at(start):
             continue
@@ -43,7 +45,8 @@ def _nature(name: str) -> Nature | None:
 
 
 def _definition(source: Source, start: int, end: int, taken: set[int]) -> SkipOccurrence:
-    name, (first, last) = source.text[start:end], source.statement(start)
+    name = source.text[start:end]
+    first, last = source.statement(start)
     body = re.findall(r"\w+", source.code[end : min(last, end + REACH)])
     holds_a_skip = any(_nature(word) for word in body if "SKIP" in word and len(word) < 200)
     lines = own_comment(source, first, last)
@@ -55,7 +58,8 @@ def _definition(source: Source, start: int, end: int, taken: set[int]) -> SkipOc
 
 
 def _call(source: Source, start: int, end: int, nature: Nature | None, vocabulary: Vocabulary) -> Skip | None:
-    name, (before, after) = source.text[start:end], source.around(start, end)
+    name = source.text[start:end]
+    before, after = source.around(start, end)
     is_statement = before.rstrip()[-1:] in ("", ";", "{", "}", ")", ":") or before.rstrip().endswith("else")
     decorates = re.fullmatch(r"\s*@[\w.]*", before) is not None
     stands_alone = is_statement and (after.lstrip().startswith(";") or not (before + after).strip())
@@ -64,19 +68,25 @@ def _call(source: Source, start: int, end: int, nature: Nature | None, vocabular
     test, last = source.reader.scope(source, start), call_end(source, end)
     if (not nature and not is_statement) or (last == end and not after.strip() and not (decorates or test.is_test)):
         return None
-    # What is inside a skip macro is part of that macro. So is a bare GTEST_SKIP in any macro that defines no test.
-    directive = _DIRECTIVE.match(before) if source.reader.has_preprocessor else None
-    wrapper = (directive[1] or "SKIP") if directive else re.split(r"[.:]", test.name)[-1]
-    is_own = any(True for _ in vocabulary.names("skip", wrapper))
-    in_macro = directive and not test.is_test and ("SKIP" in wrapper or nature != "conditional")
-    if in_macro or _nature(wrapper) or is_own:
+    if _is_wrapped(source, before, test, nature, vocabulary):
         return None
     if not nature and rule("skip", "in_tests").fullmatch(name):
         takes_a_message = re.compile(r'\s*\(\s*[")]').match(source.code, end)
-        nature = "plain" if takes_a_message and (test.is_test or source.once(_includes_a_framework)) else None
+        if takes_a_message and (test.is_test or source.once(_includes_a_framework)):
+            nature = "plain"
     if re.compile(r"\s*<<").match(source.code, last):  # GTEST_SKIP() << "why";
         last = max(source.code.find(";", last, last + REACH), last)
     return Skip(name, start, last, test, nature or "conditional", decorates=decorates, sure=nature is not None)
+
+
+def _is_wrapped(source: Source, before: str, test: Scope, nature: Nature | None, vocabulary: Vocabulary) -> bool:
+    """What is inside a skip macro is part of that macro. So is a bare GTEST_SKIP in any macro that defines no test."""
+    wrapper = re.split(r"[.:]", test.name)[-1]
+    if source.reader.has_preprocessor and (directive := _DIRECTIVE.match(before)):
+        wrapper = directive[1] or "SKIP"
+        if not test.is_test and ("SKIP" in wrapper or nature != "conditional"):
+            return True
+    return _nature(wrapper) is not None or any(vocabulary.names("skip", wrapper))
 
 
 def _includes_a_framework(source: Source) -> bool:

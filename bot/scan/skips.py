@@ -13,10 +13,9 @@ from bot.scan.occurrences import SkipOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax import comments
 from bot.syntax.findings import Guard, Skip
+from bot.syntax.limits import REACH
 from bot.syntax.source import Source, without_leader
 
-# Rust's #[cfg(...)] leaves the test out too, and has a comment of its own.
-_DECORATOR = re.compile(r"\s*(?:@\w|#\[(?!cfg\())")
 _DOCUMENTATION = re.compile(r"\s*(?:/\*\*|///)")
 _BLOCK_END = re.compile(r"\s*(?:\}|#\s*e(?:ndif|lse)|endif\b)")
 _LAYOUT = re.compile(r"""[\s"'`,;(){}\[\]\\]""")  # all that a formatter may change
@@ -45,12 +44,14 @@ def find_skips(
     for skip in sorted(skips, key=lambda skip: skip.start):
         is_new = skip.start > previous + 1 or previous < 0  # the language and a pattern may both find `@skip_it`
         if is_new and (only is None or source.line_of(skip.start) in only):
-            yield from _sightings(source, skip, previous, taken)
+            yield from _occurrences(source, skip, previous, taken)
         previous = skip.start
 
 
-def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> Iterator[SkipOccurrence]:
-    reason = ". ".join(source.strings(skip.start, skip.end)) if skip.reason is None else skip.reason
+def _occurrences(source: Source, skip: Skip, previous: int, taken: set[int]) -> Iterator[SkipOccurrence]:
+    reason = skip.reason
+    if reason is None:
+        reason = ". ".join(source.strings(skip.start, skip.end))
     if skip.comment is None:
         near = _comments(source, skip, reason, previous)
         lines = [source.comment_on(line) for line in near.own]
@@ -67,11 +68,10 @@ def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> It
     )
     line, code = source.line_of(skip.start), skip.code(source)
     condition = source.folded(*near.guard, comments=False) if near.guard else ""
-    test = source.path if skip.comment is not None else skip.scope.name if skip.scope.is_test else None
     seen = SkipOccurrence(
         "skip",
         skip.name,
-        Site(source.path, line, "use", test or None, code),
+        Site(source.path, line, "use", _test_of(source, skip), code),
         text,
         " ".join(source.text_on(line).split()),
         silenced=rule("comments", "silence").search(" ".join(lines)) is not None,
@@ -91,34 +91,41 @@ def _sightings(source: Source, skip: Skip, previous: int, taken: set[int]) -> It
         yield replace(seen, name=skip.defines, site=replace(seen.site, role="definition"), defines="")
 
 
+def _test_of(source: Source, skip: Skip) -> str | None:
+    if skip.is_directive:
+        return source.path
+    if skip.scope.is_test and skip.scope.name:
+        return skip.scope.name
+    return None
+
+
 def _setting(source: Source, skip: Skip) -> str:
     """The parameter that a mark is on, or the head of the subtest or section that a call is in."""
-    if skip.lead is not None and skip.lead < skip.start:
-        return source.folded(skip.lead, skip.start, comments=False)
-    opening = None if skip.decorates or skip.comment is not None else source.inside(skip.start)
+    if skip.first < skip.start:
+        return source.folded(skip.first, skip.start, comments=False)
+    if skip.decorates or skip.is_directive:
+        return ""
+    opening = source.inside(skip.start)
     if opening is None or opening < skip.scope.body:
         return ""
     line = source.line_of(opening)
-    return source.folded(source.bounds(line - (source.code_on(line).strip() == "{"))[0], opening, comments=False)
+    if source.code_on(line).strip() == "{":
+        line -= 1
+    return source.folded(source.bounds(line)[0], opening, comments=False)
 
 
 def _comments(source: Source, skip: Skip, reason: str, previous: int) -> _Comments:
     """Near is not the same as belonging. Of stacked skips, only the first has what stands above."""
-    lead = skip.start if skip.lead is None else skip.lead
-    line, last = source.line_of(lead), source.line_of(skip.end - 1)
-    beside = comments.beside(source, lead, skip.end)
     if skip.decorates:
-        above, is_direct = _above_decorators(source, line, previous)
-        is_direct = is_direct and not (above and _DOCUMENTATION.match(source.text_on(above[0])))
-        if above and skip.has_condition and _is_heading(source, above[0], source.reader.heading_above_test):
-            return _Comments(above[1:] + beside, above[:1])
-        is_own = is_direct or _speaks_of_a_skip(source, skip, above)
-        return _Comments(above + beside, []) if is_own else _Comments(beside, above)
-
-    below = comments.block(source, last + 1, 1)
+        return _comments_of_decorator(source, skip, previous)
+    lead = skip.first
+    beside = comments.beside(source, lead, skip.end)
+    below = comments.block(source, source.line_of(skip.end - 1) + 1, 1)
     if below and _BLOCK_END.match(source.code_on(below[-1] + 1)):
         beside += below
-    blocks = [comments.above(source, line) if source.line_of(previous) < line else []]
+    blocks: list[list[int]] = [[]]  # above the skip, and above each branch around it
+    if source.line_of(previous) < source.line_of(lead):
+        blocks = [comments.above(source, source.line_of(lead))]
     guard = first_guard = source.reader.guard(source, lead, skip.scope.body)
     while guard and len(blocks) < 4 and previous < guard.start and _is_directly_around(source, guard, lead):
         blocks.append(comments.above(source, source.line_of(guard.start)))
@@ -126,21 +133,39 @@ def _comments(source: Source, skip: Skip, reason: str, previous: int) -> _Commen
         beside += comments.beside(source, *guard) + [at for at in between if comments.is_comment_line(source, at)]
         lead = guard.start
         guard = source.reader.guard(source, lead - 1, skip.scope.body)
-    background = blocks.pop() if _introduces_the_test(source, skip, reason, blocks) else []
+    background = []
+    if _introduces_the_test(source, skip, reason, blocks):
+        background = blocks.pop()
     own = {*beside, *(line for block in blocks for line in block)}
     return _Comments(sorted(own), background, first_guard)
 
 
-def _above_decorators(source: Source, line: int, previous: int) -> tuple[list[int], bool]:
-    """The comment above a decorator, or above the others that it stands under; and whether it is directly above."""
+def _comments_of_decorator(source: Source, skip: Skip, previous: int) -> _Comments:
+    line = source.line_of(skip.first)
+    beside = comments.beside(source, skip.first, skip.end)
+    above = _above_decorators(source, line, previous)
+    if not above:
+        return _Comments(beside, [])
+    if skip.has_condition and _is_heading(source, above[0], source.reader.heading_above_test):
+        return _Comments(above[1:] + beside, above[:1])
+    is_direct = above[-1] == line - 1 and not _DOCUMENTATION.match(source.text_on(above[0]))
+    if is_direct or _speaks_of_a_skip(source, skip, above):
+        return _Comments(above + beside, [])
+    return _Comments(beside, above)
+
+
+def _above_decorators(source: Source, line: int, previous: int) -> list[int]:
+    """The comment above a decorator, or above the others that it stands under."""
     for top in range(line, max(line - 10, source.line_of(previous)), -1):
-        if (above := comments.above(source, top)) or not _DECORATOR.match(source.code_on(top - 1)):
-            return above, top == line
-    return [], True
+        if (above := comments.above(source, top)) or not comments.is_decorator_line(source, top - 1):
+            return above
+    return []
 
 
 def _is_directly_around(source: Source, guard: Guard, offset: int) -> bool:
-    between = source.code[guard.end : offset] if offset - guard.end < 2000 else "a\n" * 9
+    if offset - guard.end >= REACH:
+        return False
+    between = source.code[guard.end : offset]
     return sum(bool(text.strip()) for text in between.split("\n")[:-1]) <= 2
 
 
@@ -157,8 +182,10 @@ def _speaks_of_a_skip(source: Source, skip: Skip, lines: list[int]) -> bool:
 def _introduces_the_test(source: Source, skip: Skip, reason: str, blocks: list[list[int]]) -> bool:
     """Many tests open with the issue that they check. That is not why a check for a capability below it skips them."""
     top = blocks[-1]
-    start = source.bounds(top[0])[0] if top else -1
-    if not 0 <= skip.scope.body <= start or source.code[skip.scope.body : start][:2000].strip(' \t\n"'):
+    if not top:
+        return False
+    start = source.bounds(top[0])[0]
+    if not 0 <= skip.scope.body <= start or source.code[skip.scope.body : start][:REACH].strip(' \t\n"'):
         return False
     checks_a_capability = skip.name.endswith("importorskip") or rule("gates", "capability_in_text").search(reason)
     is_a_heading = len(blocks) > 1 and _is_heading(source, top[0], source.reader.heading_in_test)

@@ -18,7 +18,7 @@ from bot.git import GitError, Repository
 from bot.model import CountChange, Introduced, Progress, Timeline
 from bot.scan import Target
 from bot.scan.cache import Cache
-from bot.scan.files import find_sightings
+from bot.scan.files import find_occurrences
 from bot.scan.history import patches_at_hand
 from bot.scan.ids import fingerprint
 from bot.scan.markers import draft_markers, finish, last_name
@@ -122,7 +122,7 @@ def _read(
         if data is not None:
             found[patch.commit][patch.path] = ()  # as in a scan, a file past the limits yields nothing
             with contextlib.suppress(PastLimit):
-                found[patch.commit][patch.path] = tuple(find_sightings(patch.path, data, vocabulary))
+                found[patch.commit][patch.path] = tuple(find_occurrences(patch.path, data, vocabulary))
     return found
 
 

@@ -5,14 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
 from bot import config, languages, rulebook
 from bot.config import Config, Pattern, Reference
 from bot.model import Kind
 from bot.syntax.limits import MAX_SITES, check_sites
 
-_NAME = re.compile(r"\w[\w.]{0,200}(?<!\.)", re.ASCII)
-_REST = re.compile(r"\w{0,200}", re.ASCII)
+_DOTTED = re.compile(r"\w[\w.]{0,200}(?<!\.)", re.ASCII)
+_WORD = re.compile(r"\w{1,200}", re.ASCII)
+
+
+class NameMatch(NamedTuple):
+    start: int
+    end: int
+    entry: Pattern
 
 
 @dataclass(frozen=True)
@@ -36,29 +43,37 @@ class Vocabulary:
         shared = [needle for group in groups for needle in rulebook.load("markers")[group]["needles"]]
         return [*shared, *languages.GUEST_NEEDLES, *own]
 
-    def names(self, kind: Kind, text: str) -> Iterator[tuple[int, int, Pattern]]:
+    def names(self, kind: Kind, text: str) -> Iterator[NameMatch]:
         """The identifiers in which the repository's patterns of one kind match."""
         for entry in self.patterns:
-            found = config.pattern(entry.pattern).finditer(text) if entry.kind == kind else ()
-            spans = [match.span() for match in islice(found, MAX_SITES + 1)]
+            if entry.kind != kind:
+                continue
+            spans = [match.span() for match in islice(config.pattern(entry.pattern).finditer(text), MAX_SITES + 1)]
             check_sites(len(spans))
-            yield from ((start, end, entry) for start, end in spans if kind == "todo" and not text[start:end].isascii())
-            for span in spans:
-                if name := (_REST if kind == "workaround" else _NAME).search(text, _first_letter(text, *span), span[1]):
-                    start = name.start() - _length(text[max(name.start() - 200, 0) : name.start()][::-1], 0)
-                    end = name.end() + _length(text, name.end())
-                    if name[0] and end - start < 200:
-                        yield start, end, entry
+            if kind == "todo":  # a word in another script is no identifier
+                yield from (NameMatch(start, end, entry) for start, end in spans if not text[start:end].isascii())
+            for start, end in spans:
+                if name := _identifier(text, start, end, entry):
+                    yield name
 
 
-def _first_letter(text: str, start: int, end: int) -> int:
-    letter = _NAME.search(text, start, end)
-    return letter.start() if letter else end
+def _identifier(text: str, start: int, end: int, entry: Pattern) -> NameMatch | None:
+    """The whole of the first one that a match touches. A macro's name has no dots."""
+    pattern = _WORD if entry.kind == "workaround" else _DOTTED
+    name = pattern.search(text, start, end)
+    if not name:
+        return None
+    start = name.start() - _length(text[max(name.start() - 200, 0) : name.start()][::-1], 0)
+    end = name.end() + _length(text, name.end())
+    if end - start >= 200:
+        return None
+    return NameMatch(start, end, entry)
 
 
 def _length(text: str, at: int) -> int:
-    rest = _REST.match(text, at)
-    return len(rest[0]) if rest else 0
+    if word := _WORD.match(text, at):
+        return len(word[0])
+    return 0
 
 
 @cache
@@ -68,8 +83,12 @@ def fixed_start(pattern: str) -> str:
         lowest, highest = config.pattern(pattern).possiblematchrange(40)
     except Exception:  # RE2 finds no bounds, as for `.*`
         return ""
-    start = re.match(rb"[ -~]*", bytes(a if a == b else 0 for a, b in zip(lowest, highest, strict=False)))
-    return start[0].decode() if start else ""
+    start = ""
+    for low, high in zip(lowest, highest, strict=False):
+        if low != high or not " " <= chr(low) <= "~":
+            break
+        start += chr(low)
+    return start
 
 
 @cache

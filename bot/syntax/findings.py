@@ -34,12 +34,12 @@ class Scope(NamedTuple):
     name: str = ""  # of the function or class, qualified
     is_test: bool = False
     body: int = -1  # where its body begins
-    name_in_ids: str = ""  # if ids are made from another name than `name`
+    name_in_ids: str | None = None  # if ids are made from another name than `name`
 
     @property
     def stable_name(self) -> str:
         """The one that ids are made from."""
-        return self.name_in_ids or self.name
+        return self.name if self.name_in_ids is None else self.name_in_ids
 
 
 class Guard(NamedTuple):

@@ -9,7 +9,7 @@ import pytest
 from bot.model import Marker
 from bot.rewrite.edits import edited
 from bot.rewrite.skips import lifted_where_safe
-from bot.scan.files import find_sightings, source_of
+from bot.scan.files import find_occurrences, source_of
 from bot.scan.vocabulary import Vocabulary
 from tests.support.sizes import size
 from tests.support.tools import program
@@ -56,7 +56,7 @@ def as_c(node, rng, indent):
 def before_and_after(seed, path, write, frame):
     rng = random.Random(seed)
     text = frame % "".join(write(statement(rng, 0), rng, "    ") for _ in range(3))
-    seen = [one for one in find_sightings(path, text.encode(), Vocabulary()) if rng.random() < 0.8]
+    seen = [one for one in find_occurrences(path, text.encode(), Vocabulary()) if rng.random() < 0.8]
     markers = [Marker(str(index), "skip", one.name, "on", (one.site,)) for index, one in enumerate(seen)]
     edits, left = lifted_where_safe(source_of(path, text.encode()), markers)
     after = edited(text.encode(), edits).decode()

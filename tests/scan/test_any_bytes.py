@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.config import Config
-from bot.scan.files import find_sightings
+from bot.scan.files import find_occurrences
 from bot.scan.markers import draft_markers, finish
 from bot.scan.vocabulary import Vocabulary
 from bot.syntax import limits
@@ -37,7 +37,7 @@ TEXTS = st.lists(st.sampled_from(PIECES) | st.sampled_from(WORDS) | st.sampled_f
 
 
 def markers_in(path, data):
-    drafts = draft_markers(find_sightings(path, data, Vocabulary()), Config(), lambda path: True)
+    drafts = draft_markers(find_occurrences(path, data, Vocabulary()), Config(), lambda path: True)
     return [finish(draft, Config(), "acme/widget", None) for draft in drafts if draft.occurrences]
 
 

@@ -15,8 +15,8 @@ X = "WORKAROUND_ISSUE_7"
 @pytest.fixture
 def opened(monkeypatch):
     """The paths that have been parsed."""
-    paths, real = [], reading.find_sightings
-    monkeypatch.setattr(reading, "find_sightings", lambda path, *rest: paths.append(path) or real(path, *rest))
+    paths, real = [], reading.find_occurrences
+    monkeypatch.setattr(reading, "find_occurrences", lambda path, *rest: paths.append(path) or real(path, *rest))
     monkeypatch.setattr("bot.scan.tree._SETTLED_NS", 0)
     return paths
 

@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from bot.errors import Refused
@@ -35,7 +35,9 @@ def obstacles_of(error: CannotRewrite | UnicodeError | PastLimit, path: str) -> 
 
 def rewrite_of(target: Target, drafts: Sequence[FileDraft], manual: Iterable[Obstacle]) -> Rewrite:
     changed = {draft.source.path: draft for draft in drafts if draft.data != draft.before}
-    runnable = target.git.executables(target.commit, list(changed)) if target.git and target.commit else set()
+    runnable: Collection[str] = ()
+    if target.git and target.commit:
+        runnable = target.git.executables(target.commit, list(changed))
     files = {
         path: FileChange(draft.before, draft.data, "100755" if path in runnable else "100644")
         for path, draft in changed.items()

@@ -55,7 +55,9 @@ def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = ""
         for path in dict.fromkeys(site.path for site in marker.sites if site.role != "mention" and not marker.gate):
             by_path[path].append(marker)
 
-    drafts, found, left = [], list[FilterPattern](), dict[str, Obstacle]()
+    drafts = []
+    found: list[FilterPattern] = []
+    left: dict[str, Obstacle] = {}
     for path, here in sorted(by_path.items()):
         try:
             draft = draft_of(target, path)
@@ -63,7 +65,8 @@ def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = ""
             drafts.append(draft)
         except (CannotRewrite, UnicodeError, PastLimit) as error:
             own = obstacles_of(error, path)
-            obstacles += own if any(marker.is_macro for marker in here) else ()
+            if any(marker.is_macro for marker in here):
+                obstacles += own
             left |= {marker.id: own[0] for marker in here}
     probed = {m.id: _tests_of(m, tests) for m in markers if m.id not in left and not m.gate}
     if obstacles or (left and not probed):
@@ -78,8 +81,9 @@ def _rewritten(draft: FileDraft, markers: Sequence[Marker], left: dict[str, Obst
         edits, staying = lifted_where_safe(source, skips)
         left |= staying
         draft.apply(edits)
-        located_skips = (located for located in locate(source, skips)[0] if located.marker.id not in staying)
-        found = [pattern for located in located_skips for pattern in patterns(source, located)]
+        for located in locate(source, skips).skips:
+            if located.marker.id not in staying:
+                found += patterns(source, located)
     for marker in markers:
         if marker.is_macro:
             draft.apply(switched_off(draft.source, marker.name))
@@ -87,8 +91,11 @@ def _rewritten(draft: FileDraft, markers: Sequence[Marker], left: dict[str, Obst
 
 
 def _tests_of(marker: Marker, reproducer: str) -> tuple[str, ...]:
-    test = marker.sites[0].test if marker.kind == "skip" else reproducer
-    return (test,) if test else ()
+    if marker.kind == "skip" and marker.sites[0].test:
+        return (marker.sites[0].test,)
+    if marker.kind != "skip" and reproducer:
+        return (reproducer,)
+    return ()
 
 
 def _not_a_switch(marker: Marker, scan: Scan) -> list[Obstacle]:

@@ -28,6 +28,10 @@ _CALL = re.compile(
 )
 _DECORATOR = re.compile(r"(?:\w+\.)*_?(?:skip|xfail|expectedFailure)(?:if\w*|[_A-Z]\w*)?")
 _FIRST_ARGUMENT_IS_NO_REASON = re.compile(r'[\w.]*\(\s*(?!["\s)]|(?:reason|strict|raises|run)\s*=)')
+# With `\b` before its first word, the engine could not leap from one "from" to the next.
+_FROM_A_FRAMEWORK = re.compile(
+    r"from(?<!\wfrom) [\w.]*(?:test|testing|outcomes)\b[\w.]* import (\([^()]{0,2000}|.{0,500})"
+)
 _CARRIER = re.compile(r"[\w.]*\b(?:param|applymarker|add_marker)\Z")
 
 
@@ -132,7 +136,7 @@ def _aliases(source: Source) -> set[str]:
 
 def _imported(source: Source) -> set[str]:
     """The skipping functions that the file calls by their bare names."""
-    lists = re.findall(r"\bfrom [\w.]*(?:test|testing|outcomes)\b[\w.]* import (\([^()]{0,2000}|.{0,500})", source.code)
+    lists = _FROM_A_FRAMEWORK.findall(source.code)
     return set(re.findall(r"\b(?:skip|xfail|importorskip)\b", " ".join(lists)))
 
 

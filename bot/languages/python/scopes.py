@@ -15,11 +15,16 @@ def scope(source: Source, offset: int) -> Scope:
         return Scope()
     own = _up_to_test(chain)
     found = Scope(_name(own), _is_test(own[-1], offset), _body(source, own[-1]))
-    if not any(definition.is_in_block for definition in chain):
+    if not any(definition.is_in_block for definition in chain) and not source.once(_has_joined_lines):
         return found
-    # Stored ids were made by indentation, which takes a definition under an `if` for part of the one above the `if`.
-    indented = _chain(source, offset, by_indentation(source, offset))
+    # Stored ids were made by indentation, which takes a definition under an `if` for part of the one above the `if`,
+    # and ends a definition at a line that a backslash joins, if that is not indented.
+    indented = _chain(source, offset, source.once(by_indentation))
     return found._replace(name_in_ids=_name(_up_to_test(indented)))
+
+
+def _has_joined_lines(source: Source) -> bool:
+    return "\\\n" in source.code
 
 
 def statement_start(source: Source, offset: int) -> int:
