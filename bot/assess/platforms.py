@@ -42,8 +42,10 @@ class Where:
 
     def wanted(self, known: Iterable[str]) -> list[str]:
         """The platforms that must give evidence. A term that fits no known one stands for itself."""
-        found = list(self.declared) or [platform for platform in known if self.holds_on(platform)]
-        unmet = [] if self.declared else [term for term in self.terms if not any(map(term.holds_on, found))]
+        if self.declared:
+            return list(self.declared)
+        found = [platform for platform in known if self.holds_on(platform)]
+        unmet = [term for term in self.terms if not any(map(term.holds_on, found))]
         return [*found, *map(str, unmet)]
 
 
@@ -85,7 +87,9 @@ def _terms(text: str, negated: bool, words: frozenset[str], features: bool, dept
         if cuts := [match.span() for match in operator.finditer(top)]:
             bounds = zip([0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)], strict=True)
             parts = [_terms(text[a:b], negated, words, features, depth + 1) for a, b in bounds if text[a:b].strip()]
-            return _all_of(parts) if (operator is _AND) != negated else [term for part in parts for term in part]
+            if (operator is _AND) != negated:
+                return _all_of(parts)
+            return [term for part in parts for term in part]
     if prefix := _NOT.match(text):
         return _terms(text[prefix.end() :], not negated, words, features, depth + 1)
     if call := re.fullmatch(r"(cfg!?|any|all|not|)\s*\(_*\)", top):  # plain brackets, or Rust's
@@ -120,9 +124,14 @@ def _atom(text: str, negated: bool, words: frozenset[str], features: bool) -> li
         raise _Unclear
     else:
         negated ^= sum(bool(re.search(sign, text)) for sign in rules["negations"]) % 2 == 1
-    if len(named) > 1 and not re.search(r"[,{\[|]", text):  # no list of choices, so IsLinuxArm64()
-        return [Term(lacks=frozenset([word])) for word in named] if negated else [Term(frozenset(named))]
-    return [Term(lacks=frozenset(named))] if negated else [Term(frozenset([word])) for word in named]
+    needs_all = len(named) > 1 and not re.search(r"[,{\[|]", text)  # no list of choices, so IsLinuxArm64()
+    if needs_all and negated:
+        return [Term(lacks=frozenset([word])) for word in named]
+    if needs_all:
+        return [Term(frozenset(named))]
+    if negated:
+        return [Term(lacks=frozenset(named))]
+    return [Term(frozenset([word])) for word in named]
 
 
 def _named(text: str, words: frozenset[str]) -> list[str]:

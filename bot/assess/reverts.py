@@ -25,7 +25,9 @@ class Commit:
     def title(self) -> str:
         """GitHub's merge commit has the pull request's title below its subject."""
         lines = [line.strip() for line in self.message.split("\n", 3) if line.strip()] or [""]
-        return lines[1] if len(lines) > 1 and _MERGE.match(lines[0]) else lines[0]
+        if len(lines) > 1 and _MERGE.match(lines[0]):
+            return lines[1]
+        return lines[0]
 
     @property
     def number(self) -> int | None:
@@ -94,7 +96,8 @@ def _layers(title: str) -> tuple[int, str]:
     depth = 0
     title = re.sub(r" ?\(#\d+\)|[\"“”]", "", title[:500]).strip()
     while match := _LAYER.match(title):
-        depth, title = depth + (1 if match[1].lower() == "revert" else 2), title[match.end() :]
+        depth += 1 if match[1].lower() == "revert" else 2
+        title = title[match.end() :]
     return depth, re.sub(r"^(?:\[[^]]*\] *)+", "", title).lower()
 
 
@@ -121,8 +124,9 @@ def _may_revert(commit: Commit, change: _Change) -> bool:
     if _repeats(commit, change) or (depth and depth % 2 == 0):
         return False
     # Under a title that says so, any mention counts. Elsewhere the paragraph has to say so.
-    parts = [commit.message] if _UNDOES.search(commit.title) else commit.message.split("\n\n")
-    text = "\n".join(part for part in parts if _UNDOES.search(part))
+    text = commit.message
+    if not _UNDOES.search(commit.title):
+        text = "\n".join(part for part in commit.message.split("\n\n") if _UNDOES.search(part))
     if any(id.startswith(word) for word in re.findall(r"\b[0-9a-f]{7,64}\b", text) for id in change.ids):
         return True
     name = re.escape(change.repository)
@@ -155,7 +159,9 @@ def _undoing(repository: str, revert: Commit, later: Sequence[Commit], depth: in
         if _layers(commit.title)[0] and _is_named(change, commit, after) and "partial" not in commit.message.lower():
             rest = after[after.index(commit) + 1 :]
             reverts = _reverts(_as_landed(repository, commit, after), rest)
-            return commit if all(_undoing(repository, again, rest, depth - 1) for again in reverts) else None
+            if all(_undoing(repository, again, rest, depth - 1) for again in reverts):
+                return commit
+            return None
     return None
 
 

@@ -31,7 +31,9 @@ class Selection:
     @property
     def in_full(self) -> set[str]:
         """The kinds that were asked for, which a report must not cut short."""
-        return {*self.kinds, *(["gate"] if "permanent" in self.verdicts else [])}
+        if "permanent" in self.verdicts:
+            return {*self.kinds, "gate"}
+        return set(self.kinds)
 
     def has_marker(self, marker: Marker) -> bool:
         """By all but its verdict."""
@@ -53,4 +55,8 @@ class Selection:
 
 def _tidy(glob: str) -> str:
     """A shell's `./src` is a .gitignore's `/src`."""
-    return "*" if glob in (".", "./") else glob[1:] if glob.startswith("./") else glob
+    if glob in (".", "./"):
+        return "*"
+    if glob.startswith("./"):
+        return glob[1:]
+    return glob

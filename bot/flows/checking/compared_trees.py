@@ -23,9 +23,16 @@ class ComparedTrees:
     warnings: tuple[str, ...] = ()
     merging: bool = False  # the work tree holds another branch's commits, which the base lacks
     default_tip: str | None = None  # the default branch's commit, where that is known for sure
-    proposed: Config | None = (
-        None  # the config that rules, with the `versions` that the change gives it, if they differ
-    )
+    proposed: Config | None = None  # the config that rules, with the change's `versions`, if they differ
+
+
+@dataclass(frozen=True)
+class _Rules:
+    project: str
+    config: Config
+    proposed: Config | None = None
+    findings: tuple[Finding, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -37,36 +44,44 @@ class _TrackedTree(DiskTree):
 
     @cached_property
     def _untracked(self) -> set[str]:
-        return (
-            {path for path, tag in self.repository.files_on_disk().items() if tag == "?"} if self.repository else set()
-        )
+        if not self.repository:
+            return set()
+        return {path for path, tag in self.repository.files_on_disk().items() if tag == "?"}
 
 
 def compared_trees(checkout: Checkout, base: str, options: Options, *, untracked: bool = True) -> ComparedTrees:
     git = checkout.git
     if not git:
         raise StopgapError(f"check compares revisions, and {checkout.root} is not in a git repository. Give a clone.")
-    tree: Tree
+    tree, tips = _head(checkout, git, options, untracked)
+    head = Target(tree, git, next(iter(tips), None), Config(), checkout.repository, folder=checkout.folder)
+    if not tips and base == "HEAD":  # before the first commit
+        return _ruled(ComparedTrees(None, head), _rules(checkout, options, None, None, tree))
+    tip = git.require_commit(base)
+    fork = _merge_base(git, base, tip, tips)
+    before = replace(head, tree=CommitTree(git, fork), commit=fork)
+    messages = tuple(Message(f"commit {commit[:9]}", text) for commit, text in git.messages_since(tip, tips).items())
+    trees = ComparedTrees(before, head, messages, merging=len(tips) > 1 and fork == tips[0])
+    return _ruled(trees, _rules(checkout, options, CommitTree(git, tip), before.tree, tree))
+
+
+def _head(checkout: Checkout, git: Repository, options: Options, untracked: bool) -> tuple[Tree, list[str]]:
+    """The changed tree, and the commits that it builds on."""
     if git.bare or options.rev is not None:
         tree = CommitTree(git, git.require_commit("HEAD" if options.rev is None else options.rev))
-        tips = [tree.commit]
-    else:
-        tree = (DiskTree if untracked else _TrackedTree)(checkout.root, git)
-        tips = [commit for name in ("HEAD", "MERGE_HEAD") if (commit := git.commit(name))]
-    tip = git.require_commit(base) if tips or base != "HEAD" else None
-    fork = _merge_base(git, base, tip, tips) if tip else None
-    before = CommitTree(git, fork) if fork else None
+        return tree, [tree.commit]
+    tips = [commit for name in ("HEAD", "MERGE_HEAD") if (commit := git.commit(name))]
+    if untracked:
+        return DiskTree(checkout.root, git), tips
+    return _TrackedTree(checkout.root, git), tips
 
-    at_tip = CommitTree(git, tip) if tip else None
-    project, config, proposed, findings, warnings = _rules(checkout, options, at_tip, before, tree)
-    head = Target(
-        tree, git, next(iter(tips), None), config, checkout.repository, project=project, folder=checkout.folder
+
+def _ruled(trees: ComparedTrees, rules: _Rules) -> ComparedTrees:
+    base = trees.base and replace(trees.base, config=rules.config, project=rules.project)
+    head = replace(trees.head, config=rules.config, project=rules.project)
+    return replace(
+        trees, base=base, head=head, findings=rules.findings, warnings=rules.warnings, proposed=rules.proposed
     )
-    log = git.messages_since(tip, tips) if tip else {}
-    messages = tuple(Message(f"commit {commit[:9]}", text) for commit, text in log.items())
-    merging = len(tips) > 1 and fork == tips[0]
-    then = replace(head, tree=before, commit=fork) if before else None
-    return ComparedTrees(then, head, messages, findings, warnings, merging, proposed=proposed)
 
 
 def _merge_base(git: Repository, name: str, base: str, heads: list[str]) -> str:
@@ -80,35 +95,36 @@ def _merge_base(git: Repository, name: str, base: str, heads: list[str]) -> str:
     raise StopgapError(f"{name} shares no history with the change. Give --base the branch that it will be merged into.")
 
 
-def _rules(
-    checkout: Checkout, options: Options, tip: Tree | None, before: Tree | None, head: Tree
-) -> tuple[str, Config, Config | None, tuple[Finding, ...], tuple[str, ...]]:
+def _rules(checkout: Checkout, options: Options, tip: Tree | None, before: Tree | None, head: Tree) -> _Rules:
     """The config at the base's tip rules both sides, so a change can neither excuse itself nor uncover old debt."""
     folder, cache = checkout.folder, checkout.cache
-    ruling, warnings = None, []
+    rules = _Rules("", Config())
+    has_config = False
     if options.config:
-        ruling = read_config(head, folder, options.config, cache)
+        rules = _Rules(*read_config(head, folder, options.config, cache))
+        has_config = True
     elif tip and _config_file(tip, folder):
         try:
-            ruling = read_config(tip, folder, None, cache)
+            rules = _Rules(*read_config(tip, folder, None, cache))
+            has_config = True
         except ConfigError as error:
-            warnings.append(f"The base's config is invalid, so it was not used. {error}")
-    levels = ruling[1].check if ruling else Config().check
+            rules = replace(rules, warnings=(f"The base's config is invalid, so it was not used. {error}",))
 
-    findings, file, raised = [], _config_file(head, folder), None
-    if file and file != (before and _config_file(before, folder)):
-        try:
-            project, proposed = read_config(head, folder, None, cache)
-        except ConfigError as error:
-            findings.append(
-                Finding("invalid_config", levels.invalid_config, file[0], error.line, fault=capital(error.fault))
-            )
-        else:
-            if ruling and not options.config and ruling[1] != proposed:
-                warnings.append("The new config is valid. This check went by the base's, as it will until the merge.")
-                raised = _with_versions(ruling[1], proposed)
-            ruling = ruling or (project, replace(proposed, check=levels))
-    return *(ruling or ("", Config())), raised, tuple(findings), tuple(warnings)
+    file = _config_file(head, folder)
+    if not file or (before and file == _config_file(before, folder)):
+        return rules
+    levels = rules.config.check
+    try:
+        project, proposed = read_config(head, folder, None, cache)
+    except ConfigError as error:
+        finding = Finding("invalid_config", levels.invalid_config, file[0], error.line, fault=capital(error.fault))
+        return replace(rules, findings=(finding,))
+    if not has_config:
+        return replace(rules, project=project, config=replace(proposed, check=levels))
+    if options.config or rules.config == proposed:
+        return rules
+    warning = "The new config is valid. This check went by the base's, as it will until the merge."
+    return replace(rules, proposed=_with_versions(rules.config, proposed), warnings=(warning,))
 
 
 def _with_versions(config: Config, proposed: Config) -> Config | None:

@@ -37,12 +37,13 @@ def review_pull(pull: Pull, session: Session, settings: Settings, now: datetime)
     checkout, base, head = clones.pull_clone(info.name, pull, settings, session.token)
     options = Options(rev=head)
     trees = compared_trees(replace(checkout, cache=cache_of(options, settings)), base, options)
-    # Only a merge into the default branch acts on a description. The title goes into the merge's own message.
-    messages = [Message("the description", pull.description, markdown=True)] * (pull.base_branch == info.default_branch)
-    messages += [*trees.messages, Message("the title", pull.title)]
-    stale = [f"The mirror lacks commit {pull.head[:9]}, so the tip of its branch was read."] * (head != pull.head)
-    trees = replace(named(trees, session), messages=tuple(messages), warnings=(*trees.warnings, *stale))
-    trees = replace(trees, default_tip=base if pull.base_branch == info.default_branch else None)
+    trees = replace(named(trees, session), messages=(*trees.messages, Message("the title", pull.title)))
+    if pull.base_branch == info.default_branch:  # only a merge into that acts on a description
+        description = Message("the description", pull.description, markdown=True)
+        trees = replace(trees, messages=(description, *trees.messages), default_tip=base)
+    if head != pull.head:
+        warning = f"The mirror lacks commit {pull.head[:9]}, so the tip of its branch was read."
+        trees = replace(trees, warnings=(*trees.warnings, warning))
     return review(trees, lambda: session, options, settings, now)
 
 

@@ -1,5 +1,6 @@
 """`stopgap evidence`, which has a checkout to tell it more than an upload can."""
 
+from functools import cache
 import glob
 import re
 import sys
@@ -54,35 +55,47 @@ def add_local(
     """Also returns warnings."""
     target = target_of(locate(path, options, settings), options)
     commit = (target.git and run.commit and target.git.commit(run.commit)) or run.commit or target.commit or ""
-    # With a probe's patch applied or committed, the skips are only in the commits before it.
-    tested = at_commit(target, commit) if commit != (target.commit or "") else target
-    bases = [target.commit, target.git.commit("origin/HEAD"), target.git.commit(f"{commit}^")] if target.git else []
-    trees = [target, *filter(None, (at_commit(target, base) for base in dict.fromkeys(bases) if base))]
+    tested = target if commit == (target.commit or "") else at_commit(target, commit)
 
-    def scans() -> Iterator[Scan]:
-        return (run_scan(tree, options, settings) for tree in trees)
+    @cache
+    def scans() -> list[Scan]:
+        return [run_scan(tree, options, settings) for tree in _with_bases(target, commit)]
 
     files = list(_files(given.reports))
     lifted: set[str] = set()
     if tested and any(_LIKE_LIT.search(data) or data.startswith(b"PK") for _, data in files):
-        left = run_scan(tested, options, settings)
-        # Not by id, which changes when a twin in another file is lifted.
-        standing = {_directive(marker) for marker in left.markers}
-        xfails = [m for scan in scans() for m in scan.markers if masks_failures(m.name)] if left.complete else []
-        lifted = {marker.id for marker in xfails if _directive(marker) not in standing} - left.excluded
+        lifted = _lifted_xfails(run_scan(tested, options, settings), scans())
     probed = dict(_manifest(given.manifest, tested).markers)
+    if given.tests and not given.probed:
+        raise StopgapError("--tests names the reproducer of a workaround. Say which with --probed MARKER.")
     for marker in (marker for wanted in given.probed for marker in _find(wanted, scans())):
         if marker.kind != "skip" and not given.tests:
             raise StopgapError(
                 f"{marker.id} is no skip, so it has no tests of its own. Name its reproducer with --tests."
             )
         probed[marker.id] = [given.tests] if given.tests else []
-    if given.tests and not given.probed:
-        raise StopgapError("--tests names the reproducer of a workaround. Say which with --probed MARKER.")
     run = replace(run, repository=store_name(target), commit=commit, commit_assumed=not run.commit)
     added = add_reports(files, replace(run, manifest=Manifest(probed), lifted=tuple(sorted(lifted))), settings, now)
     absent = [f"{name} is missing or empty." for name, data in files if not data]
     return added, [*absent[:3], *_warnings(added, run, target, now)]
+
+
+def _with_bases(target: Target, commit: str) -> list[Target]:
+    """With a probe's patch applied or committed, the skips are only in the commits before it."""
+    if not target.git:
+        return [target]
+    bases = dict.fromkeys([target.commit, target.git.commit("origin/HEAD"), target.git.commit(f"{commit}^")])
+    return [target, *filter(None, (at_commit(target, base) for base in bases if base))]
+
+
+def _lifted_xfails(tested: Scan, scans: Sequence[Scan]) -> set[str]:
+    """The ids of the expected failures that the tested tree lacks."""
+    if not tested.complete:
+        return set()
+    # Not by id, which changes when a duplicate in another file is lifted.
+    standing = {_directive(marker) for marker in tested.markers}
+    xfails = [marker for scan in scans for marker in scan.markers if masks_failures(marker.name)]
+    return {marker.id for marker in xfails if _directive(marker) not in standing} - tested.excluded
 
 
 def _directive(marker: Marker) -> tuple[str, str]:
@@ -92,14 +105,14 @@ def _directive(marker: Marker) -> tuple[str, str]:
 def _manifest(given: Path | None, tested: Target | None) -> Manifest:
     if given:
         return read_manifest(_bytes(given), str(given))
-    data = tested.tree.read(manifest.PATH) if tested else None
-    return Manifest() if data is None else read_manifest(data)
+    if tested and (data := tested.tree.read(manifest.PATH)) is not None:
+        return read_manifest(data)
+    return Manifest()
 
 
-def _find(wanted: str, scans: Iterator[Scan]) -> list[Marker]:
-    every = list(scans)
-    found = {marker.id: marker for scan in every for marker in exact_matches(wanted, scan.markers)}
-    return list(found.values()) or [find_marker(wanted, max(every, key=lambda scan: len(scan.markers)))]
+def _find(wanted: str, scans: Sequence[Scan]) -> list[Marker]:
+    found = {marker.id: marker for scan in scans for marker in exact_matches(wanted, scan.markers)}
+    return list(found.values()) or [find_marker(wanted, max(scans, key=lambda scan: len(scan.markers)))]
 
 
 def _files(paths: Sequence[Path]) -> Iterator[tuple[str, bytes]]:
@@ -146,7 +159,7 @@ def show_local(wanted: str, path: str, options: Options, settings: Settings, now
             sources = sources_for(committed, settings, sources.github)
     assessments = assess(gather_facts(scan, sources, now))
     if wanted:
-        ids = {marker.id for marker in _find(wanted, iter([scan]))}
+        ids = {marker.id for marker in _find(wanted, [scan])}
         chosen = [item for item in assessments if item.marker.id in ids]
     else:
         chosen = [item for item in assessments if item.runs]

@@ -12,7 +12,7 @@ from bot.flows.gather.sources import Offline, sources_for
 from bot.flows.scan import run_scan
 from bot.flows.sweeping.online import nothing_written, sweep_online
 from bot.flows.sweeping.report import Request, SweepReport
-from bot.flows.targets import Checkout, locate, target_of
+from bot.flows.targets import Checkout, Options, locate, target_of
 from bot.github.client import GitHubError
 from bot.github.session import NotFound, Session, sign_in
 from bot.model import is_repository
@@ -53,7 +53,9 @@ def open_to_read(request: Request, settings: Settings) -> tuple[Target, Session 
 
 
 def no_ticket_read(request: Request, why: str) -> tuple[str, ...]:
-    return () if request.offline else (f"No ticket was read: {why}. The verdicts come from the code alone.",)
+    if request.offline:
+        return ()
+    return (f"No ticket was read: {why}. The verdicts come from the code alone.",)
 
 
 def _locate(request: Request, settings: Settings) -> tuple[Checkout | None, str | None]:
@@ -101,19 +103,36 @@ def _connect(request: Request, name: str | None, settings: Settings, *, is_path:
 
 
 def _target(request: Request, checkout: Checkout | None, session: Session | None, settings: Settings) -> Target:
-    options, info = request.options, session.repository if session else None
-    token, branch = (session.token, session.repository.default_branch) if session else (None, None)
+    if session:
+        return _target_on_github(request, checkout, session, settings)
+    options = request.options
     if not checkout:
-        name = info.name if info else request.where
-        checkout, tip = clones.own_clone(name, settings, token, branch=branch, fetch=session is not None)
+        checkout, tip = clones.own_clone(request.where, settings, None, branch=None, fetch=False)
+        options = replace(options, rev=_revision(options, tip, "HEAD"))
+    return target_of(checkout, options)
+
+
+def _target_on_github(request: Request, checkout: Checkout | None, session: Session, settings: Settings) -> Target:
+    options = request.options
+    info = session.repository
+    branch = info.default_branch
+    if not checkout:
+        checkout, tip = clones.own_clone(info.name, settings, session.token, branch=branch, fetch=True)
         assert checkout.git
-        rev = tip if options.rev in (None, "HEAD", branch) else options.rev or tip
+        rev = _revision(options, tip, branch)
         if request.apply and checkout.git.require_commit(rev) != tip:
             raise Refused(f"--apply reads only the tip of {branch}, and {rev} is not that. Leave out --rev.")
         options = replace(options, rev=rev)
     elif request.apply and branch:
-        options = replace(options, rev=clones.default_branch_commit(checkout, options, branch, settings, token))
+        options = replace(options, rev=clones.default_branch_commit(checkout, options, branch, settings, session.token))
     target = target_of(checkout, options)
-    if info and checkout.git:
-        clones.fetch_watched(checkout.git, info.name, target.config.branches, settings, token)
-    return replace(target, repository=info.name, parent=info.parent) if info else target
+    if checkout.git:
+        clones.fetch_watched(checkout.git, info.name, target.config.branches, settings, session.token)
+    return replace(target, repository=info.name, parent=info.parent)
+
+
+def _revision(options: Options, tip: str, default_branch: str) -> str:
+    """The one to read in Stopgap's own clone, whose names for the tip may be out of date."""
+    if not options.rev or options.rev in ("HEAD", default_branch):
+        return tip
+    return options.rev
