@@ -1,6 +1,5 @@
 """Every command gives a marker the same verdict and reason, from the same facts."""
 
-from tests.support.sizes import size
 import json
 import random
 import re
@@ -11,6 +10,7 @@ from bot.assess import assess
 from bot.model import VERDICTS
 from tests.support.reports import case, junit
 from tests.support.repos import macro
+from tests.support.sizes import size
 
 CONFIG = ".github/stopgap.yml"
 SETTINGS = "evidence: {passes: 1}\nversions: {rocm: {minimum: '6.2', macros: {HIP: 602}}}\n"

@@ -1,6 +1,5 @@
 """`stopgap evidence`, which has a checkout to tell it more than an upload can."""
 
-from functools import cache
 import glob
 import re
 import sys
@@ -8,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
 
 from bot.assess import assess
