@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from bot.model import Value
 from bot.syntax import conditions, flags, guarded
-from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage, Value, truth
+from bot.syntax.findings import Guard, Nature, Scope, Skip, Usage, truth
 from bot.syntax.limits import REACH
 from bot.syntax.reader import Reader
 from bot.syntax.source import Range, Source
