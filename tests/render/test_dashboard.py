@@ -13,6 +13,7 @@ from bot.plan.observed import Observed
 from bot.policy import resolve_policy
 from bot.render.markdown import MAX_BODY, Place
 from tests.support.repos import macro
+from tests.support.sizes import size
 
 
 def test_sections_come_in_order_and_rows_are_grouped_by_skip_and_area(code, repo, hub, apply):
@@ -38,7 +39,8 @@ def test_sections_come_in_order_and_rows_are_grouped_by_skip_and_area(code, repo
 
 def test_ten_thousand_markers_fit_and_it_says_what_it_left_out():
     now, markers, tickets = datetime(2030, 1, 1, tzinfo=UTC), [], {}
-    for n in range(10_000):
+    total = size(10_000, quick=2_000)
+    for n in range(total):
         name, area, ref = f"WORKAROUND_{'LONG_' * 20}{n}", f"projects/p{n % 500}", f"other/lib#{n}"
         sites = (Site(f"{area}/{'deep/' * 30}f{n}.cpp", n, "definition"),)
         links = (Link(ref, "tracks", "comment"),) * (n % 4 > 0)
@@ -54,7 +56,7 @@ def test_ten_thousand_markers_fit_and_it_says_what_it_left_out():
         .body
     )
     assert len(body.encode()) <= MAX_BODY
-    assert body.count("\n| `WORKAROUND") + sum(map(int, re.findall(r"Not shown: (\d+) more\.", body))) == 10_000
+    assert body.count("\n| `WORKAROUND") + sum(map(int, re.findall(r"Not shown: (\d+) more\.", body))) == total
     assert "more areas" in body
 
 
