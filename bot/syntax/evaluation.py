@@ -24,6 +24,7 @@ class _Span(NamedTuple):
 
 _Value = tuple[_Span, ...]  # at most one span of each type
 _WHOLE = {False: _Span(-LARGEST - 1, LARGEST), True: _Span(0, 2**64 - 1, True)}
+_SHIFTS = {"<<": operator.lshift, ">>": operator.rshift}
 _BITWISE = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 
 
@@ -44,8 +45,10 @@ def truth_of(node: Expression, ranges: Ranges, defined: Mapping[str, bool] | Non
             pending += [box | {widest: (middle + 1, high)}, box | {widest: (low, middle)}]
             continue
         found.add(truth)
-        if len(found) > 1 or not pending:
-            return truth if len(found) == 1 else None
+        if len(found) > 1:
+            return None
+        if not pending:
+            return truth
     return None
 
 
@@ -53,7 +56,9 @@ def value_of(node: Expression, values: Mapping[str, int]) -> int | None:
     """Its one value, if the macros that are given settle that."""
     spans = _evaluate(node, {name: (value, value) for name, value in values.items()}, {})
     ends = {end for span in spans for end in (span.low, span.high)}
-    return ends.pop() if len(ends) == 1 else None
+    if len(ends) != 1:
+        return None
+    return ends.pop()
 
 
 def _evaluate(node: Expression, ranges: Ranges, defined: Mapping[str, bool]) -> _Value:
@@ -79,7 +84,9 @@ def _evaluate(node: Expression, ranges: Ranges, defined: Mapping[str, bool]) -> 
 def _truth(value: _Value) -> bool | None:
     if all(span.low == span.high == 0 for span in value):
         return False
-    return True if all(span.low > 0 or span.high < 0 for span in value) else None
+    if all(span.low > 0 or span.high < 0 for span in value):
+        return True
+    return None
 
 
 def _boolean(truth: bool | None) -> _Span:
@@ -99,53 +106,78 @@ def _fitted(low: int, high: int, unsigned: bool) -> _Span:
     if unsigned and low >> 64 == high >> 64:
         return _Span(low % 2**64, high % 2**64, True)
     whole = _WHOLE[unsigned]
-    return _Span(low, high, unsigned) if whole.low <= low and high <= whole.high else whole
+    if whole.low <= low and high <= whole.high:
+        return _Span(low, high, unsigned)
+    return whole
 
 
 def _in_common_type(a: _Span, b: _Span) -> tuple[_Span, _Span]:
-    return (a, b) if a.unsigned == b.unsigned else (_fitted(a.low, a.high, True), _fitted(b.low, b.high, True))
+    if a.unsigned == b.unsigned:
+        return a, b
+    return _fitted(a.low, a.high, True), _fitted(b.low, b.high, True)
 
 
 def _unary(sign: str, span: _Span) -> _Span:
-    if sign == "!":
-        truth = _truth((span,))
-        return _boolean(None if truth is None else not truth)
-    less = int(sign == "~")
-    return span if sign == "+" else _fitted(-span.high - less, -span.low - less, span.unsigned)
+    if sign == "+":
+        return span
+    if sign == "-":
+        return _fitted(-span.high, -span.low, span.unsigned)
+    if sign == "~":
+        return _fitted(~span.high, ~span.low, span.unsigned)
+    truth = _truth((span,))
+    if truth is None:
+        return _boolean(None)
+    return _boolean(not truth)
 
 
 def _choice(truth: bool | None, then: _Value, otherwise: _Value) -> _Value:
     """The branch that is not taken still has a say in the type."""
     pairs = [_in_common_type(a, b) for a in then for b in otherwise]
-    return _merged(span for a, b in pairs for span in ((a, b) if truth is None else (a if truth else b,)))
+    if truth is None:
+        return _merged(span for pair in pairs for span in pair)
+    if truth:
+        return _merged(a for a, _ in pairs)
+    return _merged(b for _, b in pairs)
 
 
 def _binary(sign: str, left: _Value, right: _Value) -> _Value:
     if sign in ("&&", "||"):
-        truths, deciding = (_truth(left), _truth(right)), sign == "||"
-        return (_boolean(deciding if deciding in truths else None if None in truths else not deciding),)
+        return (_boolean(_logical(sign, _truth(left), _truth(right))),)
     if sign in ("<<", ">>"):
         return _merged(_shift(sign, a, b) for a in left for b in right)
     return _merged(_arithmetic(sign, *_in_common_type(a, b)) for a in left for b in right)
 
 
+def _logical(sign: str, left: bool | None, right: bool | None) -> bool | None:
+    deciding = sign == "||"
+    if deciding in (left, right):
+        return deciding
+    if None in (left, right):
+        return None
+    return not deciding
+
+
 def _shift(sign: str, a: _Span, by: _Span) -> _Span:
     if by.low < 0 or by.high > 63:
         return _WHOLE[a.unsigned]
-    return _at_corners(operator.lshift if sign == "<<" else operator.rshift, a, by)
+    return _at_corners(_SHIFTS[sign], a, by)
 
 
 def _arithmetic(sign: str, a: _Span, b: _Span) -> _Span:
     exact = a.low == a.high and b.low == b.high
     match sign:
-        case "<" | ">=":
-            below = _boolean(True if a.high < b.low else False if a.low >= b.high else None)
-            return below if sign == "<" else _unary("!", below)
-        case ">" | "<=":
-            return _arithmetic("<" if sign == ">" else ">=", b, a)
-        case "==" | "!=":
-            equal = _boolean(False if a.high < b.low or b.high < a.low else True if exact else None)
-            return equal if sign == "==" else _unary("!", equal)
+        case "<":
+            return _below(a, b)
+        case ">":
+            return _below(b, a)
+        case ">=":
+            return _unary("!", _below(a, b))
+        case "<=":
+            return _unary("!", _below(b, a))
+        case "==":
+            return _equal(a, b)
+        case "!=":
+            return _unary("!", _equal(a, b))
         case "+" | "-" | "*":
             return _at_corners({"+": operator.add, "-": operator.sub, "*": operator.mul}[sign], a, b)
         case "/" if _truth((b,)):
@@ -161,6 +193,22 @@ def _arithmetic(sign: str, a: _Span, b: _Span) -> _Span:
     return _WHOLE[a.unsigned]
 
 
+def _below(a: _Span, b: _Span) -> _Span:
+    if a.high < b.low:
+        return _boolean(True)
+    if a.low >= b.high:
+        return _boolean(False)
+    return _boolean(None)
+
+
+def _equal(a: _Span, b: _Span) -> _Span:
+    if a.high < b.low or b.high < a.low:
+        return _boolean(False)
+    if a.low == a.high == b.low == b.high:
+        return _boolean(True)
+    return _boolean(None)
+
+
 def _at_corners(apply: Callable[[int, int], int], a: _Span, b: _Span) -> _Span:
     """For an operation that only rises or only falls with each operand."""
     results = [apply(x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
@@ -169,4 +217,5 @@ def _at_corners(apply: Callable[[int, int], int], a: _Span, b: _Span) -> _Span:
 
 def _quotient(a: int, b: int) -> int:
     """C rounds towards zero."""
-    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+    size = abs(a) // abs(b)
+    return size if (a < 0) == (b < 0) else -size
