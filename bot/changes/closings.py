@@ -33,7 +33,10 @@ def find_closings(messages: Iterable[Message], repository: str | None, host: str
     """The first for each issue. `host` is GitHub's, since another forge's URL closes nothing here."""
     found: dict[str, Closing] = {}
     for message in messages:
-        for match in _CLOSING.finditer("".join(_prose(message.text)) if message.markdown else message.text):
+        text = message.text
+        if message.markdown:
+            text = "".join(_prose(text))
+        for match in _CLOSING.finditer(text):
             if (match["host"] or host).lower().removeprefix("www.") in (host.lower(), "github.com"):
                 issue = IssueRef(match["short"] or match["long"] or repository or "", int(match["number"]))
                 found.setdefault(str(issue).lower(), Closing(issue, " ".join(match[0].split()), message.where))

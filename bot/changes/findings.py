@@ -76,7 +76,8 @@ def _about(
     item: Assessment, closings: Sequence[Closing], levels: CheckLevels, *, is_new: bool, undated: Scan | None
 ) -> Iterator[Finding]:
     marker = item.marker
-    change = MarkerChange(None if is_new else marker, marker)
+    before = None if is_new else marker
+    change = MarkerChange(before, marker)
     sure = [link.ref for link in marker.links if link.role == "tracks" and _is_sure(link, is_new, undated)]
     if closing := _closing(item, sure, closings):
         yield replace(_finding("closing_keyword", change, levels), closing=closing)

@@ -1,4 +1,4 @@
-"""Two scans to the markers added, removed and changed. Twins and renames shift ids, so more is compared."""
+"""Two scans to the markers added, removed and changed. Duplicates and renames shift ids, so more is compared."""
 
 import math
 import re
@@ -23,7 +23,11 @@ class MarkerChange:
 
     @property
     def type(self) -> Literal["added", "removed", "changed"]:
-        return "changed" if self.aspects else "added" if self.after else "removed"
+        if self.aspects:
+            return "changed"
+        if self.after:
+            return "added"
+        return "removed"
 
     @property
     def marker(self) -> Marker:
@@ -42,7 +46,8 @@ def compare(base: Scan, head: Scan, source: Callable[[str], str]) -> list[Marker
             changes.append(MarkerChange(None, after))
         elif aspects := tuple(_aspects(before, after, same_files)):
             changes.append(MarkerChange(before, after, aspects))
-    hidden, shown = _crossing(old, base, head), _crossing(new, head, base)
+    hidden = _crossing(old, base, head)
+    shown = _crossing(new, head, base)
     for marker in new:
         if marker.id in shown:
             changes.append(MarkerChange(None, marker, ("shown",)))
@@ -92,25 +97,31 @@ def _pair(
         (_in_any_area, anything),
         (_in_its_test, anything),
         (_shape, lambda m: not (m.is_macro and m.tracking) and lost_its_test(m)),
-        (lambda m: (m.kind, m.sites[0].path, _tickets(m)) if m.tracking else None, lost_its_test),
-        (lambda m: (m.kind, _tickets(m)) if m.tracking else None, lost_its_test),
+        (_tickets_in_file, lost_its_test),
+        (_tickets_anywhere, lost_its_test),
         (_words, anything),
     ]
     pairs = []
     for key, may_match in rounds:
+        if not new:
+            break
         waiting: dict[Hashable, deque[Marker]] = defaultdict(deque)
-        for marker in old if new else ():
+        for marker in old:
             if (found := key(marker)) is not None and may_match(marker):
                 waiting[found].append(marker)
-        matched = [(twins.popleft(), marker) for marker in new if (twins := waiting.get(key(marker)))]
-        taken, placed = {before.id for before, _ in matched}, {after.id for _, after in matched}
-        old, new = [m for m in old if m.id not in taken], [m for m in new if m.id not in placed]
+        matched = [(alike.popleft(), marker) for marker in new if (alike := waiting.get(key(marker)))]
+        taken = {before.id for before, _ in matched}
+        placed = {after.id for _, after in matched}
+        old = [marker for marker in old if marker.id not in taken]
+        new = [marker for marker in new if marker.id not in placed]
         pairs += matched
     return pairs, old, new
 
 
 def _stem(marker: Marker) -> str:
-    return marker.id if marker.is_macro else id_stem(marker.id)
+    if marker.is_macro:
+        return marker.id
+    return id_stem(marker.id)
 
 
 def _tickets(marker: Marker) -> frozenset[str]:
@@ -119,18 +130,36 @@ def _tickets(marker: Marker) -> frozenset[str]:
 
 def _test(site: Site) -> str | None:
     """A lit test is its file, and moves with it."""
-    return None if site.test == site.path else site.test
+    if site.test == site.path:
+        return None
+    return site.test
+
+
+def _tickets_in_file(marker: Marker) -> Hashable:
+    if not marker.tracking:
+        return None
+    return marker.kind, marker.sites[0].path, _tickets(marker)
+
+
+def _tickets_anywhere(marker: Marker) -> Hashable:
+    if not marker.tracking:
+        return None
+    return marker.kind, _tickets(marker)
 
 
 def _in_any_area(marker: Marker) -> Hashable:
+    if marker.is_macro:
+        return marker.name
     site = marker.sites[0]
-    return marker.name if marker.is_macro else (marker.name, marker.file_name, _test(site), _squeezed(site.code))
+    return marker.name, marker.file_name, _test(site), _squeezed(site.code)
 
 
 def _in_its_test(marker: Marker) -> Hashable:
     """A skip whose reason or condition was rewritten. One in a fixture or a helper has no test."""
+    if marker.kind != "skip":
+        return None
     site = marker.sites[0]
-    return (site.path, site.test or marker.name, marker.gate) if marker.kind == "skip" else None
+    return site.path, site.test or marker.name, marker.gate
 
 
 def _shape(marker: Marker) -> Hashable:
@@ -140,7 +169,8 @@ def _shape(marker: Marker) -> Hashable:
     site = marker.sites[0]
     named = set(re.findall(r"\w+", _test(site) or ""))
     words = tuple(word for word in re.findall(r"\w+", site.code) if word not in named)
-    return marker.name, None if site.test == site.path else site.path, words, _tickets(marker), marker.gate
+    path = None if site.test == site.path else site.path  # renaming a lit test renames its file
+    return marker.name, path, words, _tickets(marker), marker.gate
 
 
 def _words(marker: Marker) -> Hashable:
@@ -193,7 +223,10 @@ def _crossing(markers: Iterable[Marker], own: Scan, other: Scan) -> set[str]:
     spare = Counter(map(id_stem, other.excluded)) - Counter(map(id_stem, own.excluded))
     found = set()
     for marker in markers:
-        if marker.id in other.excluded if marker.is_macro else spare[_stem(marker)] > 0:
+        if marker.is_macro:
+            if marker.id in other.excluded:
+                found.add(marker.id)
+        elif spare[_stem(marker)] > 0:
             spare[_stem(marker)] -= 1
             found.add(marker.id)
     return found

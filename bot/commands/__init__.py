@@ -17,6 +17,7 @@ from bot.render.markdown import MAX_BODY, code
 from bot.render.words import count, listed
 
 _MOST_COMMANDS = 20  # in one comment
+_MOST_FOR_OUTSIDERS = 3  # answers in one reply to someone with no triage rights
 _MOST_RECORDED = MAX_BODY // 2  # the rest of a reply is for its text
 _PATIENCE = timedelta(hours=1)  # with GitHub's faults, before a command is answered from what could be read
 
@@ -29,12 +30,20 @@ class Answers:
 
 
 def answer(queue: Sequence[Pending], context: CommandContext) -> Answers:
-    decisions, actions, unanswered = list(context.observed.decisions), [], []
+    decisions = list(context.observed.decisions)
+    actions: list[Action] = []
+    unanswered = []
     for waiting in queue:
-        thread, comment = context.observed.threads.get(waiting.number), waiting.comment
-        if not thread or thread.issue.locked or waiting.allowed is None:
-            why = "GitHub would not say what rights they have" if waiting.allowed is None else "the thread is locked"
-            unanswered.append(_has_to_wait(waiting, why if thread else "the thread could not be read"))
+        comment = waiting.comment
+        thread = context.observed.threads.get(waiting.number)
+        if not thread:
+            unanswered.append(_has_to_wait(waiting, "the thread could not be read"))
+            continue
+        if waiting.allowed is None:
+            unanswered.append(_has_to_wait(waiting, "GitHub would not say what rights they have"))
+            continue
+        if thread.issue.locked:
+            unanswered.append(_has_to_wait(waiting, "the thread is locked"))
             continue
         earlier = tuple(decision for decision in decisions if decision.comment < (comment.id or 0))
         try:
@@ -50,7 +59,10 @@ def answer(queue: Sequence[Pending], context: CommandContext) -> Answers:
             unanswered.append(_has_to_wait(waiting, "a ticket that it may rest on could not be read"))
             continue
         decisions += [decision for result in results for decision in result.decisions]
-        actions += [result.first for result in results if result.first] or [_reply(waiting, results)]
+        if writes := [result.first for result in results if result.first]:
+            actions += writes
+        else:
+            actions.append(_reply(waiting, results))
     return Answers(tuple(actions), tuple(sorted(decisions, key=lambda decision: decision.comment)), tuple(unanswered))
 
 
@@ -77,8 +89,10 @@ def _run_all(typed: Sequence[Typed], first: Call, allowed: bool) -> list[Command
 
 
 def _check_size(made: tuple[Decision, ...], new: tuple[Decision, ...]) -> None:
-    if most := next((len(decision.markers) for decision in new if len(decision.markers) > MOST_MARKERS), 0):
-        raise Misuse(f"That is {count(most, 'marker')}, and one command takes {MOST_MARKERS}. Name them in parts.")
+    for decision in new:
+        if len(decision.markers) > MOST_MARKERS:
+            size = count(len(decision.markers), "marker")
+            raise Misuse(f"That is {size}, and one command takes {MOST_MARKERS}. Name them in parts.")
     if new and len(blocks.with_record("", Record("", decisions=made + new))) > _MOST_RECORDED:
         raise Misuse("This comment has decided as much as one reply can record. Put the command in a new one.")
 
@@ -96,12 +110,17 @@ def _reply(waiting: Pending, results: Sequence[CommandResult]) -> Action:
         parts.append(
             f"A comment can hold {_MOST_COMMANDS} commands. The other {len(typed) - len(results)} did not run."
         )
-    shown = len(parts) if allowed else min(len(parts), 3)
-    while True:
-        cut = [f"There is no room for the other {count(len(parts) - shown, 'answer')}."] * (shown < len(parts))
-        body = blocks.with_record("\n\n".join([*parts[:shown], *cut]), record)
-        if len(body.encode()) <= MAX_BODY:
-            break
+    shown = len(parts)
+    if not allowed:
+        shown = min(shown, _MOST_FOR_OUTSIDERS)
+    while len((body := _body(parts, shown, record)).encode()) > MAX_BODY:
         shown -= 1
     names = listed(list(dict.fromkeys(f"/stopgap {one.name[:20]}".strip() for one in typed))[:3])
     return Action("reply", number, f"Answer {names} by {comment.author.login}.", record.key, body=body)
+
+
+def _body(parts: list[str], shown: int, record: Record) -> str:
+    kept = parts[:shown]
+    if shown < len(parts):
+        kept.append(f"There is no room for the other {count(len(parts) - shown, 'answer')}.")
+    return blocks.with_record("\n\n".join(kept), record)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from typing import NoReturn
 
 from bot.commands.call import Call, Misuse
 from bot.matching import described, exact_matches, nearest
@@ -21,13 +22,19 @@ _LIKE_A_MARKER = re.compile(
     r"\w*(?:WORK_?AROUND|SKIP_IF)\w*_\w*|(?i:\w*(?:workaround|issue)_\w+|(?:skip|todo|workaround)-[0-9a-f-]*\d[0-9a-f-]*)|\S+\.\w+:\d+"
 )
 _COURTESY = re.compile(r"(?i)please|pls|thanks?|thx|ty|now|again|because|since|as|so|and|then|this|here")
-_DASHES, _WRAPPING = " ->\N{EN DASH}\N{EM DASH}", "`*()<>\"'“”"
+_DASHES = " ->\N{EN DASH}\N{EM DASH}"
+_WRAPPING = "`*()<>\"'“”"
 
 
 def first_word(text: str) -> tuple[str, str]:
     """Without back-ticks, quotes or the punctuation of the sentence around it; and what follows it."""
     match = re.match(r"[\s(]*(?:`+ ?([^`]{1,300}?) ?`+[).,;:!?]*|(\S+))\s*(.*)", text.lstrip(_DASHES))
-    return (match[1] or match[2].strip(_WRAPPING + ".,;:!?"), match[3]) if match else ("", "")
+    if not match:
+        return "", ""
+    quoted, bare, rest = match.groups()
+    if quoted:
+        return quoted, rest
+    return bare.strip(_WRAPPING + ".,;:!?"), rest
 
 
 def named_markers(call: Call) -> tuple[list[Assessment], str]:
@@ -35,7 +42,10 @@ def named_markers(call: Call) -> tuple[list[Assessment], str]:
     word, rest = first_word(call.rest)
     if not word:
         raise Misuse("Name the marker.")
-    return _matches(call, word) or _refuse(call, word), rest
+    found = _matches(call, word)
+    if not found:
+        _refuse(call, word)
+    return found, rest
 
 
 def markers_then_text(call: Call) -> tuple[list[Assessment], str]:
@@ -56,7 +66,11 @@ def markers_then_text(call: Call) -> tuple[list[Assessment], str]:
 
 def markers_alone(call: Call) -> list[Assessment]:
     """For `[MARKER]`. A word that is no marker must not make the command fall on all of the issue's."""
-    items, rest = named_markers(call) if names_something(call.rest) else (own_markers(call), call.rest)
+    if names_something(call.rest):
+        items, rest = named_markers(call)
+    else:
+        items = own_markers(call)
+        rest = call.rest
     refuse_other_markers(call, rest, items)
     return items
 
@@ -83,10 +97,11 @@ def refuse_other_markers(call: Call, text: str, meant: Sequence[Assessment]) -> 
 
 
 def own_markers(call: Call) -> list[Assessment]:
-    if not call.own:
-        here = "No marker is linked to this issue" if call.is_a_ticket else "No marker belongs to this thread"
-        raise Misuse(f"{here}, so name one. The dashboard lists them.")
-    return call.own
+    if call.own:
+        return call.own
+    if call.is_a_ticket:
+        raise Misuse("No marker is linked to this issue, so name one. The dashboard lists them.")
+    raise Misuse("No marker belongs to this thread, so name one. The dashboard lists them.")
 
 
 def _matches(call: Call, word: str) -> list[Assessment]:
@@ -104,11 +119,13 @@ def _matches(call: Call, word: str) -> list[Assessment]:
     return found
 
 
-def _refuse(call: Call, word: str) -> list[Assessment]:
+def _refuse(call: Call, word: str) -> NoReturn:
     by_id = {item.marker.id: item for item in call.assessments}
     near = [by_id[marker.id] for marker in nearest(word, [item.marker for item in call.assessments])]
-    hint = " or ".join(code(described(item.marker)) for item in near[:3])
-    hint = f"Did you mean {hint}?" if near else "The dashboard lists them."
+    hint = "The dashboard lists them."
+    if near:
+        choices = " or ".join(code(described(item.marker)) for item in near[:3])
+        hint = f"Did you mean {choices}?"
     raise Misuse(f"No marker on the default branch is called {code(word)}. {hint}{caveat(call.context.scan)}")
 
 
@@ -128,7 +145,9 @@ def end_of_snooze(text: str, start: datetime) -> datetime:
         except ValueError:
             raise Misuse(f"There is no day {code(day[0])}. Write it as year-month-day.") from None
     else:
-        what = f"I cannot read {code(first_word(text)[0])} as a time" if text else "Say for how long"
+        what = "Say for how long"
+        if text:
+            what = f"I cannot read {code(first_word(text)[0])} as a time"
         raise Misuse(f"{what}: give a span such as `30d`, `2w` or `6m`, or a date as `{start.year + 1}-03-31`.")
     if not start < end <= start + _LONGEST:
         raise Misuse("A snooze must end in the future, within ten years. For good, use `/stopgap permanent`.")

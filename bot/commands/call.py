@@ -97,7 +97,9 @@ class Call:
         return [item for item in found if item.marker.kind != "todo"] or found
 
     def markers_of(self, thread: Thread) -> list[Assessment]:
-        listed = thread.status.markers if thread.is_follow_up else {}
+        listed = {}
+        if thread.is_follow_up:
+            listed = thread.status.markers
 
         def is_here(item: Assessment) -> bool:
             refs = (*item.marker.tracking, *(ticket.ref for ticket in item.tickets))
@@ -156,4 +158,6 @@ class Command:
 
 
 def _file_of(marker: Marker) -> str:
-    return "" if marker.is_macro else marker.file_name
+    if marker.is_macro:
+        return ""
+    return marker.file_name

@@ -36,6 +36,7 @@ def command_called(name: str) -> Command:
     by_name = {command.name: command for command in COMMANDS} | {"": HELP}
     if name in by_name:
         return by_name[name]
-    near = difflib.get_close_matches(name[:50], by_name, n=1, cutoff=0.55)
-    hint = f"Did you mean {code(by_name[near[0]].usage)}?" if near else "`/stopgap help` lists them."
+    hint = "`/stopgap help` lists them."
+    if near := difflib.get_close_matches(name[:50], by_name, n=1, cutoff=0.55):
+        hint = f"Did you mean {code(by_name[near[0]].usage)}?"
     raise Misuse(f"There is no command {code(name)}. {hint}")

@@ -19,7 +19,11 @@ def _permanent(call: Call) -> CommandResult:
 
 def _snooze(call: Call) -> CommandResult:
     starts_with_a_time = re.match(r"(?i)`?\d|(?:for|until|till|to)\b|$", call.rest)
-    items, rest = (arguments.own_markers(call), call.rest) if starts_with_a_time else arguments.named_markers(call)
+    if starts_with_a_time:
+        items = arguments.own_markers(call)
+        rest = call.rest
+    else:
+        items, rest = arguments.named_markers(call)
     arguments.refuse_other_markers(call, rest, items)
     until = arguments.end_of_snooze(rest, call.comment.created_at)
     decision = call.decide("snooze", items, until=until)

@@ -8,23 +8,27 @@ from bot.render.markdown import code
 
 
 def _until(call: Call) -> CommandResult:
-    until, items, rest = _condition(call, call.rest), call.own, call.rest
+    until = _condition(call, call.rest)
+    items = call.own
+    rest = call.rest
     if until or not call.rest:
         # An issue with no marker may be about a stopgap in data files, which no scan can see.
-        items = items if call.is_a_ticket else arguments.own_markers(call)
+        if not call.is_a_ticket:
+            items = arguments.own_markers(call)
     elif arguments.is_like_a_marker(call):
         items, rest = arguments.named_markers(call)
         until = _condition(call, rest)
     if not until:
-        known = call.context.facts.floors.names
-        version = (
-            f", or a version as {code(f'{known[0]} 7.0')}" if known else "; a version needs `versions` in the config"
-        )
+        version = "; a version needs `versions` in the config"
+        if known := call.context.facts.floors.names:
+            version = f", or a version as {code(f'{known[0]} 7.0')}"
         raise Misuse(
             f'Give a date as `2031-03-31`, a milestone as `milestone "Q3"` or a release as `release v2.0`{version}.'
         )
     arguments.refuse_other_markers(call, rest, items)
-    text = f'milestone "{until.value}"' if until.kind == "milestone" and '"' not in until.value else str(until)
+    text = str(until)
+    if until.kind == "milestone" and '"' not in until.value:
+        text = f'milestone "{until.value}"'
     decision = call.decide("until", items, text=text)
     after = call.after(decision)
     what = replies.subject(items) if items else "this issue's stopgap"

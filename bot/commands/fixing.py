@@ -27,7 +27,8 @@ def _fixed_in(call: Call) -> CommandResult:
     is_a_name = first.lower() in call.context.facts.floors.names
     is_a_marker = any(first.lower() == item.marker.id.lower() for item in call.assessments)
     if is_a_name or (re.match(r"v?\d", second) and not is_a_marker):
-        items, rest = arguments.own_markers(call), call.rest
+        items = arguments.own_markers(call)
+        rest = call.rest
     else:
         items, rest = arguments.named_markers(call)
     arguments.refuse_other_markers(call, rest, items)
@@ -51,21 +52,23 @@ def _fixed_in(call: Call) -> CommandResult:
 def _plainly(call: Call) -> str:
     """`rocm >= 6.2`, `rocm-6.2`, `rocm version 6.2` and `rocm 6.2+` all say `rocm 6.2`."""
     names = "|".join(map(re.escape, call.context.facts.floors.names))
+    if not names:
+        return call.rest
     spelling = rf"(?i)(?<![\w-])({names})(?: version | release | ?(?:>=|≥) ?|[ -])(v?\d[\w.]*)(?:\+(?!\w))?"
-    return re.sub(spelling, r"\1 \2", call.rest, count=1) if names else call.rest
+    return re.sub(spelling, r"\1 \2", call.rest, count=1)
 
 
 def _check_name(name: str, items: Sequence[Assessment], call: Call) -> None:
     """A misspelt name would leave the marker waiting for ever."""
     for item in items:
         versions = call.context.facts.floors.in_area(item.marker.area)
-        if name.lower() not in versions:
-            known = f" It has {listed([code(other) for other in sorted(versions)[:5]], len(versions))}."
-            entry = code(f'versions: {{{name.lower()}: {{minimum: "1.0"}}}}')
-            raise Misuse(
-                f"The config gives no oldest supported version of {code(name)} for {code(item.marker.id)}."
-                f"{known if versions else ''} Add one to `.github/stopgap.yml`, as in {entry}, and ask again."
-            )
+        if name.lower() in versions:
+            continue
+        lack = f"The config gives no oldest supported version of {code(name)} for {code(item.marker.id)}."
+        if versions:
+            lack += f" It has {listed([code(other) for other in sorted(versions)[:5]], len(versions))}."
+        entry = code(f'versions: {{{name.lower()}: {{minimum: "1.0"}}}}')
+        raise Misuse(f"{lack} Add one to `.github/stopgap.yml`, as in {entry}, and ask again.")
 
 
 FIXED_IN = Command(

@@ -22,20 +22,23 @@ def _link(call: Call) -> CommandResult:
 
 
 def _linked(call: Call, items: Sequence[Assessment], ref: str, text: str) -> CommandResult:
-    decision, place = call.decide("link", items, ref), call.context.place
+    decision = call.decide("link", items, ref)
+    place = call.context.place
     said = text.format(markers=replies.subject(items), ticket=reference(ref, place))
     return CommandResult(f"{said}\n\n{replies.standing(call.after(decision), place)}", (decision,))
 
 
 def _unlink(call: Call) -> CommandResult:
     items, rest = arguments.named_markers(call)
-    ref, place = _ticket(call, rest), call.context.place
+    ref = _ticket(call, rest)
+    place = call.context.place
     # The code may cite a duplicate of that issue, or its number before a transfer.
     followed = [pair for item in items for pair in item.followed.items()]
     cited = {own: None for own, ticket in followed if ref.lower() in (own.lower(), ticket.ref.lower())}
     if not cited:
-        has = sorted({code(own) for item in items for own in item.marker.tracking})
-        hint = f"Its tracking links: {listed(has[:5], len(has))}." if has else "It has no tracking link."
+        hint = "It has no tracking link."
+        if has := sorted({code(own) for item in items for own in item.marker.tracking}):
+            hint = f"Its tracking links: {listed(has[:5], len(has))}."
         raise Misuse(f"Nothing links {replies.subject(items)} to {code(ref)}. {hint}")
     decisions = tuple(call.decide("unlink", items, own) for own in cited)
     after = replies.standing(call.after(*decisions), place)
@@ -45,7 +48,8 @@ def _unlink(call: Call) -> CommandResult:
 def _ticket(call: Call, text: str) -> str:
     text = re.sub(r"(?i)^(?:to|from|with)\s+", "", text)
     word = arguments.first_word(text)[0]
-    ref = call.context.read_ref(f"#{word}" if word.isdecimal() else word) or call.context.read_ref(text)
+    spelling = f"#{word}" if word.isdecimal() else word
+    ref = call.context.read_ref(spelling) or call.context.read_ref(text)
     if not ref and arguments.names_something(text):
         raise Misuse(f"I cannot read {code(word)} as a ticket. Write `#12`, `owner/repo#12`, `KEY-12` or its URL.")
     if not ref and not call.is_a_ticket:

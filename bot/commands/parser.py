@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -42,42 +43,80 @@ def find_commands(body: str, taking_text: Collection[str] = ()) -> list[Typed]:
         starts: list[int] = []
         for match in _COMMAND.finditer(visible):
             follows_one = starts and _typed(line[starts[-1] : starts[-1] + 60]).name not in taking_text
-            before = " ".join(visible[max(match.start() - 80, 0) : match.start() + 1].split())[:-1]
-            if follows_one or _BEGINS.search(_MASK * (match.start() > 80 and bool(before)) + before):
+            if follows_one or _begins_a_command(visible, match.start()):
                 starts.append(match.start())
         for start, end in zip(starts, [*starts[1:], len(line)], strict=False):
-            found.append(_typed(line[start:end].rstrip("* ") if line.endswith("*", 0, start) else line[start:end]))
+            text = line[start:end]
+            if line.endswith("*", 0, start):  # it is in bold or italics
+                text = text.rstrip("* ")
+            found.append(_typed(text))
     return found
+
+
+def _begins_a_command(visible: str, start: int) -> bool:
+    before = " ".join(visible[max(start - 80, 0) : start + 1].split())[:-1]
+    if start > 80 and before:
+        before = _MASK + before  # the cut must not pass for the start of the line
+    return bool(_BEGINS.search(before))
 
 
 def _typed(text: str) -> Typed:
     name, _, rest = " ".join(text[len("/stopgap") :].lstrip(":.!?").split()).partition(" ")
     # After "/stopgap status." a new sentence begins. A colon or a comma only leads on.
-    return Typed(name.strip("`.!?,;:").lower(), "" if name.endswith((".", "!", "?")) else rest)
+    if name.endswith((".", "!", "?")):
+        rest = ""
+    return Typed(name.strip("`.!?,;:").lower(), rest)
+
+
+@dataclass
+class _Cover:
+    """What is open, at some point of a comment, that keeps the text there from being a command."""
+
+    quotes: int = 0
+    shields: int = 0  # HTML elements such as `<code>`
+    in_comment: bool = False  # an HTML comment that opens within a line and goes on past its paragraph
+
+    def visible(self, token: Token, text: str, *, comments_hide: bool) -> str:
+        """The token's text with all that cannot hold a command masked. Notes what the token opens and closes."""
+        is_html = token.type.startswith("html")
+        if is_html:
+            slashes = _SHIELD.findall(text)
+            self.shields = max(self.shields + slashes.count("") - slashes.count("/"), 0)
+        shown = _MASK * len(text)
+        if token.type == "text" and not (self.quotes or self.shields or self.in_comment):
+            shown = text
+        if token.type == "text" or is_html:
+            if comments_hide and "<!--" in shown:
+                shown = shown[: shown.index("<!--")].ljust(len(text), _MASK)
+            if comments_hide and text.rfind("<!--") > text.rfind("-->"):
+                self.in_comment = True
+            elif "-->" in text:
+                self.in_comment = False
+        return shown
 
 
 def _lines(body: str) -> Iterator[tuple[str, str]]:
     """Each line of running text, and the same with all that cannot hold a command masked."""
-    quotes = shields = 0
-    hidden = False
+    cover = _Cover()
     for block in _markdown().parse(body):
-        quotes += {"blockquote_open": 1, "blockquote_close": -1}.get(block.type, 0)
+        if block.type in ("blockquote_open", "blockquote_close"):
+            cover.quotes += block.nesting
+        comments_hide = "-->" in body or block.type == "html_block"
         line = visible = ""
-        # Text on the line below an image or a closing tag is part of its HTML block, and is shown all the same.
-        inline = _markdown().parseInline(block.content)[0] if block.type == "html_block" else block
-        for token in [*(inline.children or [inline]), Token("softbreak", "", 0)]:
+        for token in [*_tokens(block), Token("softbreak", "", 0)]:
             if token.type in ("softbreak", "hardbreak"):
                 yield line, re.sub(r"~~.*?~~", lambda struck: _MASK * len(struck[0]), visible)
                 line = visible = ""
                 continue
-            text = f"{token.markup}{token.content}{token.markup}" if token.type == "code_inline" else token.content
-            if token.type.startswith("html"):
-                shields = max(shields + sum(-1 if closes else 1 for closes in _SHIELD.findall(text)), 0)
-            shown = text if token.type == "text" and not (quotes or shields or hidden) else _MASK * len(text)
-            if token.type == "text" or token.type.startswith("html"):
-                # An HTML comment that opens within a line and goes on past its paragraph.
-                if "<!--" in shown and ("-->" in body or block.type == "html_block"):
-                    shown = shown[: shown.index("<!--")].ljust(len(text), _MASK)
-                opened, closed = text.rfind("<!--"), text.rfind("-->")
-                hidden = (opened > closed and ("-->" in body or block.type == "html_block")) or (hidden and closed < 0)
-            line, visible = line + text, visible + shown
+            text = token.content
+            if token.type == "code_inline":
+                text = f"{token.markup}{text}{token.markup}"
+            line += text
+            visible += cover.visible(token, text, comments_hide=comments_hide)
+
+
+def _tokens(block: Token) -> list[Token]:
+    # Text on the line below an image or a closing tag is part of its HTML block, and is shown all the same.
+    if block.type == "html_block":
+        block = _markdown().parseInline(block.content)[0]
+    return block.children or [block]

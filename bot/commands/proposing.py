@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.commands import arguments
 from bot.commands.call import Call, Command, CommandResult, Misuse
@@ -19,23 +20,32 @@ from bot.verdicts import Assessment
 _DASHES = "(?:--|\N{EM DASH}|\N{EN DASH})"  # a phone makes one long dash of two
 
 
+class _Request(NamedTuple):
+    """What a `/stopgap remove` is for."""
+
+    asked: list[Assessment]
+    items: list[Assessment]  # those of them that are to go
+    named: bool  # the command names a marker
+    keep: bool
+
+
 def _probe(call: Call) -> CommandResult:
     rest, *tests = re.split(rf"(?i)(?<!\S){_DASHES}tests(?:[ =]|$)", call.rest, maxsplit=1)
     reproducer = "".join(tests).strip("`'\" ")
     if tests and not reproducer:
         raise Misuse("Give a test filter after `--tests`.")
     _refuse_options(rest, PROBE)
-    named, items = _chosen(call, rest, PROBE)
+    items = _chosen(call, rest, PROBE)
     live = [item for item in items if not item.marker.gate]
     if not live:
         raise Misuse(f"{replies.subject(items)}: a gate stays, since its tests cannot run where it applies.")
-    # A workaround that is switched off alongside would change what the skipped tests show.
-    skips = [item for item in live if item.marker.kind == "skip"]
-    macros = [item for item in live if item.marker.is_macro and item.marker.state != "mentioned"]
-    items = live if named else ([*skips, *macros] if reproducer else skips or macros) or live
+    items = live
+    if not arguments.names_something(rest.strip()):
+        items = _worth_probing(live, has_reproducer=bool(reproducer)) or live
     markers = [item.marker for item in items]
     change = _usable(call, call.context.branch_changes.probe(call.context.scan, markers, reproducer), items, "probe")
-    branch, key = branch_name(PROBES, markers), _key(call, "probe")
+    branch = branch_name(PROBES, markers)
+    key = _key(call, "probe")
     if done := call.context.branch_changes.delivered(key):
         lacks_tests = not reproducer and any(marker.kind == "workaround" for marker in markers)
         probed = [item for item in items if item.marker.id not in change.left]
@@ -48,45 +58,65 @@ def _probe(call: Call) -> CommandResult:
     )
 
 
+def _worth_probing(items: Sequence[Assessment], *, has_reproducer: bool) -> list[Assessment]:
+    skips = [item for item in items if item.marker.kind == "skip"]
+    # A workaround that is switched off alongside would change what the skipped tests show.
+    if skips and not has_reproducer:
+        return skips
+    macros = [item for item in items if item.marker.is_macro and item.marker.state != "mentioned"]
+    return [*skips, *macros]
+
+
 def _remove(call: Call) -> CommandResult:
-    rest, keep = re.subn(rf"(?i)(?<!\S)`?{_DASHES}keep`?[.,!]?(?!\S)", "", call.rest)
-    _refuse_options(rest, REMOVE)
-    if here := None if arguments.names_something(rest) else _pull_of_thread(call):
-        named, keep = False, keep or here.record.keep
-        asked = [item for item in call.assessments if item.marker.id in here.record.removes]
-        arguments.refuse_other_markers(call, rest, asked)
-        items = [item for item in asked if not _has_fallen(item, here)]
-    else:
-        named, asked = _chosen(call, rest, REMOVE)
-        items = asked if named else [item for item in asked if item.verdict == "removable"]
-        if not named:  # one that is manual work must not hold up the rest
-            items = [item for item in items if item.marker.is_mechanical or item.marker.deleted] or items
-    if not items:
+    request = _request(call)
+    keep = request.keep
+    if not request.items:
         raise Misuse(
             "Nothing here is `removable`. Name a marker to have its pull request all the same, or gather proof with "
-            f"`/stopgap probe`.\n\n{replies.standing(asked, call.context.place)}"
+            f"`/stopgap probe`.\n\n{replies.standing(request.asked, call.context.place)}"
         )
-    left, key = [item for item in asked if item not in items], _key(call, "remove")
-    pull, items = _with_open_pull(call, items, named=named, keep=bool(keep))
+    pull, items = _with_open_pull(call, request.items, named=request.named, keep=keep)
     markers = [item.marker for item in items]
-    change = _usable(call, call.context.branch_changes.removal(call.context.scan, markers, bool(keep)), items, "remove")
+    change = _usable(call, call.context.branch_changes.removal(call.context.scan, markers, keep), items, "remove")
     branch = pull.branch if pull else branch_name(REMOVALS, markers)
+    key = _key(call, "remove")
     if done := call.context.branch_changes.delivered(key):
         is_new = bool(done.pull and done.pull.record.asked == call.comment.created_at)
-        others = replies.standing([item for item in left if item not in items], call.context.place)
-        return _reply(call, "removed", done, branch, items, change, is_new=is_new, keep=keep, left=others)
+        left = replies.standing([item for item in request.asked if item not in items], call.context.place)
+        return _reply(call, "removed", done, branch, items, change, is_new=is_new, keep=keep, left=left)
 
     title = proposals.title("Make permanent:" if keep else "Remove", items)
-    closes = [] if keep or change.manual else _emptied(call, items)
-    section = proposals.description(items, change.manual, closes, call.permalinks, call.context.scan, keep=bool(keep))
+    closes = []
+    if not keep and not change.manual:
+        closes = _emptied(call, items)
+    section = proposals.description(items, change.manual, closes, call.permalinks, call.context.scan, keep=keep)
     removes = {item.marker.id: str(item.verdict) for item in items}
-    record = Record(blocks.REMOVAL + branch, asked=call.comment.created_at, removes=removes, keep=bool(keep))
+    record = Record(blocks.REMOVAL + branch, asked=call.comment.created_at, removes=removes, keep=keep)
     footer = proposals.footer(call.comment.author.login, call.number)
     body = blocks.with_record(f"{blocks.section(section)}\n\n{footer}", record)
     proposal = Proposal(branch, call.context.scan.commit or "", title, change, record, section)
-    summary = f"Bring pull request #{pull.number} up to date." if pull else f'Open a draft pull request: "{title}".'
-    action = Action("update_pull" if pull else "open_pull", None, summary, key, None, title, body, proposal=proposal)
+    action = Action("open_pull", None, f'Open a draft pull request: "{title}".', key, None, title, body, (), proposal)
+    if pull:
+        action = replace(action, type="update_pull", summary=f"Bring pull request #{pull.number} up to date.")
     return CommandResult("", first=action)
+
+
+def _request(call: Call) -> _Request:
+    rest, times = re.subn(rf"(?i)(?<!\S)`?{_DASHES}keep`?[.,!]?(?!\S)", "", call.rest)
+    keep = times > 0
+    _refuse_options(rest, REMOVE)
+    if not arguments.names_something(rest) and (pull := _pull_of_thread(call)):
+        asked = [item for item in call.assessments if item.marker.id in pull.record.removes]
+        arguments.refuse_other_markers(call, rest, asked)
+        items = [item for item in asked if not _has_fallen(item, pull)]
+        return _Request(asked, items, named=False, keep=keep or pull.record.keep)
+    asked = _chosen(call, rest, REMOVE)
+    if arguments.names_something(rest.strip()):
+        return _Request(asked, asked, named=True, keep=keep)
+    removable = [item for item in asked if item.verdict == "removable"]
+    # One that is manual work must not hold up the rest.
+    mechanical = [item for item in removable if item.marker.is_mechanical or item.marker.deleted]
+    return _Request(asked, mechanical or removable, named=False, keep=keep)
 
 
 def _key(call: Call, name: str) -> str:
@@ -100,25 +130,25 @@ def _refuse_options(rest: str, command: Command) -> None:
 
 
 def _pull_of_thread(call: Call) -> Removal | None:
-    pulls = call.context.branch_changes.open_removals() if call.thread.issue.is_pull else ()
+    if not call.thread.issue.is_pull:
+        return None
+    pulls = call.context.branch_changes.open_removals()
     return next((pull for pull in pulls if pull.number == call.number and pull.record.removes), None)
 
 
 def _has_fallen(item: Assessment, pull: Removal) -> bool:
     """It was there for its proof, and that no longer holds."""
-    return pull.record.removes[item.marker.id] == "removable" != item.verdict
+    return pull.record.removes[item.marker.id] == "removable" and item.verdict != "removable"
 
 
-def _chosen(call: Call, rest: str, command: Command) -> tuple[bool, list[Assessment]]:
-    """Whether a marker was named, and the markers."""
-    rest = rest.strip()
-    items = arguments.markers_alone(replace(call, rest=rest))
+def _chosen(call: Call, rest: str, command: Command) -> list[Assessment]:
+    items = arguments.markers_alone(replace(call, rest=rest.strip()))
     if len(items) > arguments.MOST_MARKERS:
         raise Misuse(f"That is {len(items):,} markers, and one command takes {arguments.MOST_MARKERS}. Name one.")
     in_code = [item for item in items if item.marker.in_code and item.marker.kind != "todo"]
     if not in_code:
         raise Misuse(f"{replies.subject(items)} is no macro and no skip, so there is no code to {command.name}.")
-    return arguments.names_something(rest), in_code
+    return in_code
 
 
 def _with_open_pull(
@@ -155,17 +185,15 @@ def _usable(call: Call, change: BranchChange, items: Sequence[Assessment], verb:
 
 def _emptied(call: Call, items: Sequence[Assessment]) -> list[int]:
     """The open issues that would be left with no marker."""
-    scan, threads = call.context.scan, call.context.observed.threads
+    scan = call.context.scan
+    if not scan.complete:
+        return []
     ids = {item.marker.id for item in items}
     cited = {local_number(ticket.ref, call.context.place.repository) for item in items for ticket in item.tickets}
     found = []
-    for number, thread in sorted(threads.items()):
-        if (
-            scan.complete
-            and thread.issue.open
-            and not thread.issue.is_pull
-            and (number in cited or thread.is_follow_up)
-        ):
+    for number, thread in sorted(call.context.observed.threads.items()):
+        is_open_issue = thread.issue.open and not thread.issue.is_pull
+        if is_open_issue and (number in cited or thread.is_follow_up):
             own = {item.marker.id for item in call.markers_of(thread)}
             shown = (id for record in thread.records.values() if record.status for id in record.status.markers)
             if own and own <= ids and scan.excluded.isdisjoint(shown):
@@ -182,7 +210,8 @@ def _reply(
     change: BranchChange,
     **values: object,
 ) -> CommandResult:
-    place, commit = call.context.place, call.context.scan.commit or ""
+    place = call.context.place
+    commit = call.context.scan.commit or ""
     text = template(
         name,
         done=done,

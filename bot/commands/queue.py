@@ -11,10 +11,12 @@ from bot.plan.observed import Post
 
 LOOK_BACK = timedelta(days=7)
 OUTSIDER_WINDOW = timedelta(days=1)
-_OUTSIDER_REPLIES_PER_THREAD, _OUTSIDER_REPLIES = 3, 10  # in any window
+_OUTSIDER_REPLIES = 10  # in any window
+_OUTSIDER_REPLIES_PER_THREAD = 3
 # A server with a finer clock than GitHub's may stamp a new comment twice, and under load as far apart as a quick edit.
 # So the wider margin is only for threads where a webhook saw a command in a new comment.
-_AT_ONCE, _AT_ONCE_IF_HINTED = timedelta(milliseconds=2), timedelta(milliseconds=999)
+_AT_ONCE = timedelta(milliseconds=2)
+_AT_ONCE_IF_HINTED = timedelta(milliseconds=999)
 
 
 class Pending(NamedTuple):
@@ -42,7 +44,8 @@ def pending(
     found = []
     for number, post in posts:
         # An edited comment does not run: someone else may have edited it.
-        edited = post.updated_after > (_AT_ONCE_IF_HINTED if number in hinted else _AT_ONCE)
+        margin = _AT_ONCE_IF_HINTED if number in hinted else _AT_ONCE
+        edited = post.updated_after > margin
         is_new = now - post.created_at <= LOOK_BACK and not edited and f"{blocks.REPLY}{post.id}" not in replies
         is_a_persons = not post.author.is_bot and not (post.block and post.author.login in accounts)
         if not (is_new and is_a_persons and (typed := find_commands(post.body, TAKING_TEXT))):

@@ -52,11 +52,10 @@ def make_plan(
     if not first_run:
         # Our clock may be behind GitHub's, and all that has lapsed by now is backlog.
         closings = (ticket.closed_at for item in assessments for ticket in item.tickets if ticket.closed_at)
-        first_run, baseline = FirstRun(max([now, *closings]), scan.commit), scan
-    first_run = replace(first_run, dashboard=observed.dashboard.ref.number if observed.dashboard else None)
-    # With no dashboard to say otherwise, the quiet answer is that each is old.
-    ruled = (item.marker.id for item in assessments if item.by_signal and item.verdict in LAPSED)
-    expired = frozenset(observed.dashboard_record.expired if observed.dashboard else ruled)
+        first_run = FirstRun(max([now, *closings]), scan.commit)
+        baseline = scan
+    first_run = replace(first_run, dashboard=observed.dashboard_number)
+    expired = _expired_at_first_run(assessments, observed)
     context = Context(scan, baseline, first_run, policy, place, now, expired, changed_at)
     adopts_all = any(decision.action == "adopt" and not decision.markers for decision in decisions)
     released = take_backlog or adopts_all or observed.dashboard_record.released
@@ -70,10 +69,13 @@ def make_plan(
     if dashboard := plan_dashboard(
         assessments, turns, decisions, observed, context, released=released, inferred_links=inferred_links
     ):
-        # A new dashboard comes first, because it holds the date that decides what is backlog.
-        actions.insert(len(actions) if observed.dashboard else 0, dashboard)
+        if observed.dashboard:
+            actions.append(dashboard)
+        else:  # a new one comes first, because it holds the date that decides what is backlog
+            actions.insert(0, dashboard)
     locked = [turn.subject.number for turn in turns if turn.held == "locked" and turn.subject.markers]
-    locked += [observed.dashboard.ref.number] if observed.dashboard and observed.dashboard.locked else []
+    if observed.dashboard and observed.dashboard.locked:
+        locked.append(observed.dashboard.ref.number)
     return Plan(
         tuple(actions),
         backlog=sum(turn.backlog for turn in turns),
@@ -81,6 +83,13 @@ def make_plan(
         waiting=sum(turn.held == "cap" for turn in turns),
         locked=tuple(filter(None, locked)),
     )
+
+
+def _expired_at_first_run(assessments: Sequence[Assessment], observed: Observed) -> frozenset[str]:
+    if observed.dashboard:
+        return frozenset(observed.dashboard_record.expired)
+    # With no dashboard to say otherwise, the quiet answer is that each is old.
+    return frozenset(item.marker.id for item in assessments if item.by_signal and item.verdict in LAPSED)
 
 
 def _retire_repeats(observed: Observed) -> Iterator[Action]:

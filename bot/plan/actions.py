@@ -39,7 +39,8 @@ class Action:
     @property
     def identity(self) -> tuple[object, ...]:
         """Equal for two plans' versions of the same write."""
-        return self.type, self.issue, self.key, self.post, self.labels if self.issue else ()
+        labels = self.labels if self.issue else ()
+        return self.type, self.issue, self.key, self.post, labels
 
 
 @dataclass(frozen=True)

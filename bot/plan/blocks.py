@@ -15,9 +15,16 @@ from pydantic import TypeAdapter
 from bot.model import Decision
 
 VERSION = 1
-DASHBOARD, STATUS, RETIRED = "dashboard", "status", "retired"
-NOTICE, REMINDER, FOLLOW_UP = "notice:", "reminder:", "follow-up:"
-REPLY, TRACKING, REMOVAL = "reply:", "tracking:", "removal:"
+# Keys, and with a colon the starts of keys.
+DASHBOARD = "dashboard"
+STATUS = "status"
+RETIRED = "retired"
+NOTICE = "notice:"
+REMINDER = "reminder:"
+FOLLOW_UP = "follow-up:"
+REPLY = "reply:"
+TRACKING = "tracking:"
+REMOVAL = "removal:"
 _MOST_UNPACKED = 200  # entries of the index that hold nothing but their number
 
 # Only at the start of a line: a quoted or indented copy is no block, and users' text never starts a line of ours.
@@ -171,4 +178,6 @@ def section(text: str) -> str:
 def with_section(body: str, text: str) -> str:
     """The body with a new status section. If an editor cut the section's bounds, it goes at the end."""
     replaced, count = _SECTION.subn(lambda _: section(text), body, count=1)
-    return replaced if count else f"{_BLOCK.sub('', body).rstrip()}\n\n{section(text)}"
+    if count:
+        return replaced
+    return f"{_BLOCK.sub('', body).rstrip()}\n\n{section(text)}"

@@ -28,17 +28,21 @@ class Context:
 
     def at_first_run(self, marker: Marker) -> list[Marker]:
         """What it was in the baseline: itself, or if it has been renamed since, those that had its tickets."""
-        by_id, by_ticket = self._baseline_index
-        if marker.id in by_id:
-            return [by_id[marker.id]]
-        return [old for ref in marker.tracking for old in by_ticket.get(ref, {}).values()]
+        if marker.id in self._baseline_by_id:
+            return [self._baseline_by_id[marker.id]]
+        return [old for ref in marker.tracking for old in self._baseline_by_ticket.get(ref, {}).values()]
 
     @cached_property
-    def _baseline_index(self) -> tuple[dict[str, Marker], dict[str, dict[str, Marker]]]:
-        """By id; and by ticket, one in each state, since a thousand skips may share a ticket."""
-        markers = [old for old in self.baseline.markers if old.kind != "todo"] if self.baseline else []
+    def _baseline_by_id(self) -> dict[str, Marker]:
+        if not self.baseline:
+            return {}
+        return {old.id: old for old in self.baseline.markers if old.kind != "todo"}
+
+    @cached_property
+    def _baseline_by_ticket(self) -> dict[str, dict[str, Marker]]:
+        """One in each state, since a thousand skips may share a ticket."""
         by_ticket: dict[str, dict[str, Marker]] = {}
-        for old in markers:
+        for old in self._baseline_by_id.values():
             for ref in old.tracking:
                 by_ticket.setdefault(ref, {})[old.state] = old
-        return {old.id: old for old in markers}, by_ticket
+        return by_ticket

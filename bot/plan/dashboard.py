@@ -34,27 +34,25 @@ def plan_dashboard(
     released: bool,
     inferred_links: blocks.InferredLinks | None = None,
 ) -> Action | None:
-    issue, before = observed.dashboard, observed.dashboard_record
+    issue = observed.dashboard
+    before = observed.dashboard_record
     if not issue and not observed.first_run and not decisions and all(item.marker.gate for item in assessments):
         return None  # a repository with no debt gets no issue at all
     if issue and issue.locked:
         return None
     labelled = (turn.subject.number for turn in turns if turn.subject.number and wanted_labels(turn, context))
     index = _trimmed(index_of(observed, labelled), context.now)
+    if index == _trimmed(before.index, context.now):
+        index = before.index  # time alone edits nothing
     record = Record(
         blocks.DASHBOARD,
         at=before.at if issue else context.now,
         first_run=replace(context.first_run, dashboard=None),
-        index=before.index if index == _trimmed(before.index, context.now) else index,  # time alone edits nothing
+        index=index,
         released=released,
         jira=_rests_on_jira(assessments) or (before.jira and not context.scan.complete),
         seen_open=_seen_open(assessments, before.seen_open, context.scan.complete),
-        decided=tuple(
-            sorted(
-                {d.issue for d in decisions if d.issue in observed.threads}
-                | set(before.decided) - observed.threads.keys() - observed.lost
-            )
-        ),
+        decided=_threads_with_decisions(decisions, observed),
         expired=tuple(sorted(context.expired)[:_MOST_EXPIRED]),
         decisions=_copies(decisions),
         history=to_remember(context.scan, assessments, before.history),
@@ -78,8 +76,10 @@ def plan_dashboard(
         problems=context.scan.problems,
     )
 
+    pins = (before.status or Status()).pins
+
     def compose(rows: int) -> str:
-        links = Permalinks(context.place, context.scan.commit, before.status.pins if before.status else {})
+        links = Permalinks(context.place, context.scan.commit, pins)
         text = dashboard.body(assessments, overview, rows, links)
         return blocks.with_record(text, replace(record, status=Status(pins=links.used)))
 
@@ -93,6 +93,12 @@ def plan_dashboard(
     return None
 
 
+def _threads_with_decisions(decisions: Sequence[Decision], observed: Observed) -> tuple[int, ...]:
+    read = {decision.issue for decision in decisions if decision.issue in observed.threads}
+    unread = set(observed.dashboard_record.decided) - observed.threads.keys() - observed.lost
+    return tuple(sorted(read | unread))
+
+
 def _rests_on_jira(assessments: Sequence[Assessment]) -> bool:
     return any(
         is_jira_key(ticket.ref) and ticket.state != "no-tracker" for item in assessments for ticket in item.tickets
@@ -101,7 +107,9 @@ def _rests_on_jira(assessments: Sequence[Assessment]) -> bool:
 
 def _seen_open(assessments: Sequence[Assessment], before: Sequence[str], complete: bool) -> tuple[str, ...]:
     tickets = [ticket for item in assessments if item.marker.kind != "todo" for ticket in item.tickets]
-    kept = {ticket.ref for ticket in tickets}.intersection(before) if complete else set(before)
+    kept = set(before)
+    if complete:
+        kept &= {ticket.ref for ticket in tickets}
     new = {t.ref for t in tickets if is_jira_key(t.ref) and t.state == "open" and not t.touched_at} - kept
     return tuple(sorted([*kept, *sorted(new)][:_MOST_SEEN_OPEN]))
 
@@ -114,7 +122,8 @@ def _copies(decisions: Sequence[Decision]) -> tuple[Decision, ...]:
 
 def _trimmed(index: dict[int, IndexEntry], now: datetime) -> dict[int, IndexEntry]:
     """Without the times that no limit looks back to, so that thousands of issues fit."""
-    return {
-        number: entry if within(entry.notified, WEEK, now) else replace(entry, notified=None, adopted=None)
-        for number, entry in index.items()
-    }
+    trimmed = dict(index)
+    for number, entry in index.items():
+        if not within(entry.notified, WEEK, now):
+            trimmed[number] = replace(entry, notified=None, adopted=None)
+    return trimmed

@@ -9,7 +9,10 @@ from bot.model import IssueRef, Link, Marker, Scan
 from bot.plan.blocks import InferredLink, InferredLinks
 
 # The dashboard's size is limited.
-MOST_SOUGHT, _MOST_FOUND, _MOST_MATCHES, _DIGITS = 500, 100, 5, 6
+MOST_SOUGHT = 500
+_MOST_FOUND = 100
+_MOST_MATCHES = 5
+_DIGITS = 6
 
 
 def jira_keys(marker: Marker) -> list[str]:
@@ -35,18 +38,24 @@ def pack(digests: Iterable[str]) -> str:
 
 
 def with_matches(
-    twin: InferredLink, matches: Mapping[int, bool], *, settled: bool, told: Iterable[int]
+    inferred: InferredLink, matches: Mapping[int, bool], *, settled: bool, told: Iterable[int]
 ) -> InferredLink:
     """`matches` says of each issue whether a maintainer named the macro there. `settled`: no other is left to find.
 
     A link stays once it is made, or any passing mention would cut it. `told` are the issues whose status lists the
     macro, which bring the link back if the dashboard is lost.
     """
-    trusted = sorted({*twin.trusted, *(number for number, by_maintainer in matches.items() if by_maintainer)})
-    others = sorted({*twin.others, *matches}.difference(trusted))
-    only = trusted if settled and len(trusted) == 1 and not twin.crowded else []
-    tracks = twin.tracks or next(iter(only or sorted(set(told).intersection(trusted))), 0)
-    return replace(twin, tracks=tracks, trusted=tuple(trusted[:_MOST_MATCHES]), others=tuple(others[:_MOST_MATCHES]))
+    trusted = sorted({*inferred.trusted, *(number for number, by_maintainer in matches.items() if by_maintainer)})
+    others = sorted({*inferred.others, *matches}.difference(trusted))
+    if inferred.tracks:
+        tracks = inferred.tracks
+    elif settled and len(trusted) == 1 and not inferred.crowded:
+        tracks = trusted[0]
+    else:
+        tracks = min(set(told).intersection(trusted), default=0)
+    return replace(
+        inferred, tracks=tracks, trusted=tuple(trusted[:_MOST_MATCHES]), others=tuple(others[:_MOST_MATCHES])
+    )
 
 
 def to_keep(found: Mapping[str, InferredLink], before: Mapping[str, InferredLink]) -> dict[str, InferredLink]:
@@ -64,14 +73,14 @@ def links_by_marker(inferred: InferredLinks, scan: Scan) -> dict[str, tuple[Link
     return {marker.id: tuple(_links(inferred.found[marker.id], scan.repository or "")) for marker in macros}
 
 
-def _tracks(twin: InferredLink) -> bool:
-    return bool(twin.tracks) or len(twin.around) == 1
+def _tracks(inferred: InferredLink) -> bool:
+    return bool(inferred.tracks) or len(inferred.around) == 1
 
 
-def _links(twin: InferredLink, repository: str) -> Iterator[Link]:
+def _links(inferred: InferredLink, repository: str) -> Iterator[Link]:
     # Maintainers can edit the dashboard, and a reference goes into posts as Stopgap's own words.
-    for issue in filter(None, map(IssueRef.parse, twin.around)):
+    for issue in filter(None, map(IssueRef.parse, inferred.around)):
         ref = f"{issue.repository or repository}#{issue.number}"
-        yield Link(ref, "tracks" if len(twin.around) == 1 else "related", "pull", closer=twin.closer)
-    for number in filter(None, (twin.tracks, *twin.trusted, *twin.others)):
-        yield Link(f"{repository}#{number}", "tracks" if number == twin.tracks else "related", "thread")
+        yield Link(ref, "tracks" if len(inferred.around) == 1 else "related", "pull", closer=inferred.closer)
+    for number in filter(None, (inferred.tracks, *inferred.trusted, *inferred.others)):
+        yield Link(f"{repository}#{number}", "tracks" if number == inferred.tracks else "related", "thread")

@@ -1,12 +1,13 @@
 """The writes that bring one issue to its wanted state."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from bot.model import Marker
 from bot.plan import blocks
 from bot.plan.actions import Action
-from bot.plan.blocks import Record, Status
+from bot.plan.blocks import MacroScope, Record, Status
 from bot.plan.context import Context
 from bot.plan.news import own_topics
 from bot.plan.observed import OWN_LABEL, Post, Thread
@@ -20,15 +21,19 @@ _IDS_PER_ROW = 4  # a status records this many times more markers than it shows
 
 
 def plan_issue(turn: Turn, context: Context) -> list[Action]:
-    subject, thread = turn.subject, turn.subject.thread
+    subject = turn.subject
+    thread = subject.thread
     if turn.held == "locked":
         return []
     if not thread:
-        return [_follow_up(turn, context)] if turn.news else []
+        if turn.news:
+            return [_follow_up(turn, context)]
+        return []
     number = thread.issue.ref.number
     actions = [Action("retire", number, "Delete a repeated comment.", post=post.id) for post in thread.repeats]
     if turn.news.key:
-        summary = comments.summary(turn.news.verdicts, subject.lapsed if turn.news.verdicts else subject.markers)
+        about = subject.lapsed if turn.news.verdicts else subject.markers
+        summary = comments.summary(turn.news.verdicts, about)
         actions.append(Action("comment", number, summary, turn.news.key, body=_new_post(turn, context)))
     actions += _edits(turn, thread, context)
     if turn.news.reopen:
@@ -41,7 +46,9 @@ def plan_issue(turn: Turn, context: Context) -> list[Action]:
 
 
 def wanted_labels(turn: Turn, context: Context) -> list[str]:
-    subject, thread, policy = turn.subject, turn.subject.thread, context.policy
+    subject = turn.subject
+    thread = subject.thread
+    policy = context.policy
     unannounced = turn.backlog or (turn.held is not None and not (thread and thread.first_notice))
     announced = bool(subject.raised) and not unannounced
     ours = announced or bool(thread and thread.records)
@@ -49,12 +56,15 @@ def wanted_labels(turn: Turn, context: Context) -> list[str]:
     for item in subject.markers:
         if ours or (thread and thread.issue.open and not (turn.backlog and subject.raises(item))):
             labels += policy.labels.get(item.marker.kind, ())
-            labels += policy.rule(item).add if (announced and subject.raises(item)) or item.verdict == "tracked" else ()
+            if (announced and subject.raises(item)) or item.verdict == "tracked":
+                labels += policy.rule(item).add
     return list({label.lower(): label for label in labels}.values())
 
 
 def _label_changes(turn: Turn, thread: Thread, context: Context) -> Iterator[Action]:
-    subject, policy, number = turn.subject, context.policy, thread.issue.ref.number
+    subject = turn.subject
+    policy = context.policy
+    number = thread.issue.ref.number
     wanted = wanted_labels(turn, context)
     present = {label.lower() for label in thread.issue.labels}
     unwanted: set[str] = set()
@@ -89,17 +99,21 @@ def _follow_up(turn: Turn, context: Context) -> Action:
 
 
 def _new_post(turn: Turn, context: Context) -> str:
-    subject, thread, news = turn.subject, turn.subject.thread, turn.news
+    subject = turn.subject
+    thread = subject.thread
+    news = turn.news
     record = Record(
         news.key,
         at=context.now,
         first_run=context.first_run,
         verdicts=news.verdicts,
-        topics=own_topics(subject.lapsed) if news.verdicts else (),
         closed=bool(thread and not thread.issue.open),
         backlog=turn.adopted,
-        reopened=_reopening_time(thread, context) if thread and news.reopen else None,
     )
+    if news.verdicts:
+        record = replace(record, topics=own_topics(subject.lapsed))
+    if thread and news.reopen:
+        record = replace(record, reopened=_reopening_time(thread, context))
     occasion = comments.Occasion(
         closed=record.closed,
         declined=bool(thread and thread.issue.declined),
@@ -113,10 +127,11 @@ def _new_post(turn: Turn, context: Context) -> str:
 
     def compose(rows: int) -> str:
         listing, status = _listing(subject, context, rows)
-        keeps_status = not (thread and thread.status_post)
-        listing = blocks.section(listing) if keeps_status else listing
-        text = comments.post(news.verdicts, subject.lapsed, listing, occasion)
-        return blocks.with_record(text, replace(record, status=status if keeps_status else None))
+        if thread and thread.status_post:
+            return blocks.with_record(comments.post(news.verdicts, subject.lapsed, listing, occasion), record)
+        # The first post serves as the status too, and is edited from now on.
+        text = comments.post(news.verdicts, subject.lapsed, blocks.section(listing), occasion)
+        return blocks.with_record(text, replace(record, status=status))
 
     return fit(compose)
 
@@ -129,16 +144,20 @@ def _reopening_time(thread: Thread, context: Context) -> datetime:
 def _edits(turn: Turn, thread: Thread, context: Context) -> Iterator[Action]:
     subject = turn.subject
     for post, record in thread.records.items():
-        body, summary = post.body, ""
+        body = post.body
+        summary = ""
         if post == thread.first_notice and turn.news.reopen and not turn.news.key:
             record = replace(record, reopened=_reopening_time(thread, context))
-            body, summary = blocks.with_record(body, record), "Record the reopening in the notice."
+            body = blocks.with_record(body, record)
+            summary = "Record the reopening in the notice."
         # Once it says that the markers are gone, there is nothing more to say.
         if post == thread.status_post and (subject.markers or subject.status.markers):
             refreshed = _refreshed(post, record, subject, context)
             if refreshed != body:
-                gone = "" if subject.markers or subject.excluded else ": no marker is left"
-                body, summary = refreshed, f"Update the status{gone}."
+                body = refreshed
+                summary = "Update the status."
+                if not subject.markers and not subject.excluded:
+                    summary = "Update the status: no marker is left."
         if summary:
             yield Action("edit", thread.issue.ref.number, summary, record.key, post.id, body=body)
 
@@ -152,23 +171,41 @@ def _refreshed(post: Post, record: Record, subject: Subject, context: Context) -
 
 
 def _listing(subject: Subject, context: Context, rows: int) -> tuple[str, Status]:
-    before, markers = subject.status, comments.in_order(subject.markers)
+    before = subject.status
+    markers = comments.in_order(subject.markers)
+    shown = [item.marker for item in markers[:rows]]
     links = Permalinks(context.place, context.scan.commit, before.pins)
-    dates = {}
-    for marker in (item.marker for item in markers[:rows]):
-        if date := (marker.introduced.date.isoformat() if marker.introduced else before.dates.get(marker.id)):
-            dates[marker.id] = date
+    dates = _dates(shown, before)
+    scopes = _scopes(shown, before, context)
     elsewhere = not markers and any(id in context.ids for id in before.markers)
-    scan, scopes = context.scan, {}
-    for marker in (item.marker for item in markers[:rows] if item.marker.is_macro):
+    changes = {id: comments.scope_change(s.change, s.had, s.digests[0], s.commit, s.exact) for id, s in scopes.items()}
+    text = comments.listing(markers, rows, links, dates, subject.excluded, elsewhere=elsewhere, changes=changes)
+
+    recorded = markers[: rows * _IDS_PER_ROW]
+    verdicts: dict[str, str] = {item.marker.id: item.verdict for item in recorded}
+    verdicts |= {id: before.markers[id] for id in subject.excluded}
+    tested = tuple(item.marker.id for item in recorded if item.tested)
+    return text, Status(verdicts, links.used, dates, scopes, tested)
+
+
+def _dates(markers: Sequence[Marker], before: Status) -> dict[str, str]:
+    dates = {}
+    for marker in markers:
+        if marker.introduced:
+            dates[marker.id] = marker.introduced.date.isoformat()
+        elif remembered := before.dates.get(marker.id):
+            dates[marker.id] = remembered
+    return dates
+
+
+def _scopes(markers: Sequence[Marker], before: Status, context: Context) -> dict[str, MacroScope]:
+    scan = context.scan
+    scopes = {}
+    for marker in markers:
+        if not marker.is_macro:
+            continue
         if scan.complete and scan.commit and marker.id not in scan.excluded:
             scopes[marker.id] = renewed(marker, before.scopes.get(marker.id), scan.commit, context.changed_at)
         elif marker.id in before.scopes:  # a site that cannot be seen is not gone
             scopes[marker.id] = before.scopes[marker.id]
-    changes = {id: comments.scope_change(s.change, s.had, s.digests[0], s.commit, s.exact) for id, s in scopes.items()}
-    text = comments.listing(markers, rows, links, dates, subject.excluded, elsewhere=elsewhere, changes=changes)
-    verdicts: dict[str, str] = {item.marker.id: item.verdict for item in markers[: rows * _IDS_PER_ROW]}
-    tested = tuple(i.marker.id for i in markers[: rows * _IDS_PER_ROW] if i.tested)
-    return text, Status(
-        verdicts | {id: before.markers[id] for id in subject.excluded}, links.used, dates, scopes, tested
-    )
+    return scopes

@@ -23,9 +23,11 @@ def to_remember(
     # Doubts first: to forget one is to write to a stranger's issue.
     doubted = [item.marker for item in assessments if _guess_rests_on_history(item, before)]
     dangling = [item.marker for item in assessments if item.marker.deleted]
-    unseen = {} if scan.complete else before
     found = {marker.id: _past(marker) for marker in (*doubted, *dangling)}
-    return dict(list(({**found, **unseen} | found).items())[:_MOST])
+    if not scan.complete:
+        for id, history in before.items():
+            found.setdefault(id, history)
+    return dict(list(found.items())[:_MOST])
 
 
 def remembered_in(observed: Observed, inferred: InferredLinks, scan: Scan) -> Remembered:
@@ -59,7 +61,9 @@ def _past(marker: Marker) -> RememberedHistory:
 
 
 def _stored(commit: Introduced | None) -> tuple[str, date] | None:
-    return (commit.commit, commit.date) if commit else None
+    if not commit:
+        return None
+    return commit.commit, commit.date
 
 
 def _commit(stored: tuple[str, date] | None) -> Introduced | None:

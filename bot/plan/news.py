@@ -29,11 +29,14 @@ class News:
 
 def news_for(subject: Subject, lapsed: list[Assessment], context: Context) -> News:
     """`lapsed` is `subject.lapsed`, or nothing while that is in the backlog."""
-    thread, policy = subject.thread, context.policy
+    thread = subject.thread
+    policy = context.policy
     spoken = [item for item in lapsed if policy.rule(item).comment or not thread]
     verdicts = tuple(verdict for verdict in LAPSED if any(item.verdict == verdict for item in spoken))
     if not thread:
-        return News(follow_up_key(subject.follow_up), verdicts) if verdicts else News()
+        if not verdicts:
+            return News()
+        return News(follow_up_key(subject.follow_up), verdicts)
     if thread.closed_again or (not thread.issue.open and subject.entry and subject.entry.reopened):
         return News()
 
@@ -71,12 +74,14 @@ def own_topics(lapsed: list[Assessment]) -> tuple[str, ...]:
 
 
 def _reopen_on(thread: Thread, context: Context) -> datetime | None:
-    delay, notice = context.policy.reopen_after, thread.first_notice
+    delay = context.policy.reopen_after
     if delay is None or thread.issue.open or thread.issue.declined:
         return None
     if not delay:
         return context.now
-    noticed = (thread.records[notice].at or notice.created_at) if notice else context.now
+    noticed = context.now
+    if notice := thread.first_notice:
+        noticed = thread.records[notice].at or notice.created_at
     return max(noticed, thread.issue.closed_at or noticed) + delay
 
 

@@ -61,7 +61,9 @@ class Issue:
 
     @property
     def key(self) -> str:
-        return self.description.block.key if self.description.block else ""
+        if not self.description.block:
+            return ""
+        return self.description.block.key
 
     @property
     def closed_by_bot(self) -> bool:
@@ -82,7 +84,8 @@ class Thread:
     @cached_property
     def _own(self) -> list[tuple[Post, Record]]:
         posts = sorted(self.comments, key=lambda comment: comment.id or 0)
-        posts = posts if self.issue.is_pull else [self.issue.description, *posts]  # no plan covers a pull request's
+        if not self.issue.is_pull:  # no plan covers a pull request's description
+            posts.insert(0, self.issue.description)
         return [(post, post.block) for post in posts if post.block and post.author.login in self.accounts]
 
     @cached_property
@@ -150,7 +153,9 @@ class Thread:
     def _own_reopening(self) -> int | None:
         intended = any(record.reopened for record in self.records.values())
         first = next(iter(self._reopenings), None)
-        return first if intended and first is not None and self.events[first].actor.login in self.accounts else None
+        if intended and first is not None and self.events[first].actor.login in self.accounts:
+            return first
+        return None
 
     @property
     def reopened_by_stopgap(self) -> bool:
@@ -229,7 +234,9 @@ class Observed:
 
     @property
     def dashboard_number(self) -> int | None:
-        return self.dashboard.ref.number if self.dashboard else None
+        if not self.dashboard:
+            return None
+        return self.dashboard.ref.number
 
     @cached_property
     def by_key(self) -> dict[str, Issue]:
@@ -241,7 +248,9 @@ class Observed:
 
     @property
     def dashboard_record(self) -> Record:
-        return (self.dashboard and self.dashboard.description.block) or Record(blocks.DASHBOARD)
+        if self.dashboard and self.dashboard.description.block:
+            return self.dashboard.description.block
+        return Record(blocks.DASHBOARD)
 
     @property
     def first_run(self) -> FirstRun | None:

@@ -14,7 +14,8 @@ from bot.plan.observed import Observed
 from bot.plan.subjects import Subject
 from bot.verdicts import Assessment
 
-DAY, WEEK = timedelta(days=1), timedelta(days=7)
+DAY = timedelta(days=1)
+WEEK = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,18 @@ def index_of(observed: Observed, also: Iterable[int] = ()) -> dict[int, IndexEnt
 
 
 def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context, *, released: bool) -> list[Turn]:
-    policy, now = context.policy, context.now
+    policy = context.policy
+    now = context.now
     index = index_of(observed)
     recent = {number for number, entry in index.items() if within(entry.notified, DAY, now)}
     recent |= observed.unread  # the run that notified one may have ended before it updated the index
-    dashboard_is_new = not observed.dashboard or within(observed.dashboard_record.at, DAY, now)
-    room = policy.max_notifications - len(recent) - dashboard_is_new
+    room = policy.max_notifications - len(recent)
+    if not observed.dashboard or within(observed.dashboard_record.at, DAY, now):
+        room -= 1  # opening the dashboard notifies too
     first_week = now < context.first_run.at + WEEK
-    share = 0 if first_week else policy.backlog_per_week - sum(within(e.adopted, WEEK, now) for e in index.values())
+    share = 0
+    if not first_week:
+        share = policy.backlog_per_week - sum(within(entry.adopted, WEEK, now) for entry in index.values())
 
     old = {subject for subject in subjects if _is_backlog(subject, observed.dashboard_record.seen_open, context)}
     wanted = {subject: news_for(subject, subject.lapsed, context) for subject in subjects}
@@ -64,7 +69,9 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
 
     turns = []
     for subject in sorted(subjects, key=urgency):
-        news, backlog, adopted = wanted[subject], subject in old and not released, False
+        news = wanted[subject]
+        backlog = subject in old and not released
+        adopted = False
         if subject.thread and subject.thread.issue.locked:
             turns.append(Turn(subject, News(), backlog, held="locked"))
             continue
@@ -72,13 +79,16 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
         if backlog and not news.verdicts:
             backlog = first_week  # labels alone notify no one, so they need no share
         elif backlog and share > 0 and fits:
-            backlog, adopted, share = False, True, share - 1
+            backlog = False
+            adopted = True
+            share -= 1
         if backlog:
             news = news_for(subject, [], context)
         if news and not fits:
             turns.append(Turn(subject, News(), backlog, held="cap"))
             continue
-        room -= bool(news) and subject.number not in recent
+        if news and subject.number not in recent:
+            room -= 1
         turns.append(Turn(subject, news, backlog, adopted))
     return turns
 
@@ -98,7 +108,8 @@ def _is_backlog(subject: Subject, open_keys: Sequence[str], context: Context) ->
 
 def _lapsed_before_first_run(item: Assessment, seen_open: bool, context: Context) -> bool:
     """Where the first run's code cannot be seen any more, the quiet answer is yes."""
-    marker, start = item.marker, context.first_run.at
+    marker = item.marker
+    start = context.first_run.at
     if item.by_signal:
         return marker.id in context.expired
     then = context.at_first_run(marker)

@@ -9,7 +9,9 @@ from typing import Literal, NamedTuple
 from bot.model import Marker
 from bot.plan.blocks import Record
 
-PROBES, REMOVALS = "stopgap/probe/", "stopgap/remove/"  # how the branches' names begin
+# How the branches' names begin.
+PROBES = "stopgap/probe/"
+REMOVALS = "stopgap/remove/"
 
 
 class ChangedFile(NamedTuple):
@@ -64,5 +66,7 @@ def branch_name(prefix: str, markers: Sequence[Marker]) -> str:
     ids = sorted(marker.id for marker in markers)
     word = ids[0] if len(ids) == 1 else min(marker.name for marker in markers)
     plain = re.sub(r"[^A-Za-z0-9_-]+", "-", word).strip("-")[:60]
+    if ids == [plain]:
+        return prefix + plain
     digest = hashlib.sha256(ascii(ids).encode()).hexdigest()[:8]
-    return prefix + (plain if [plain] == ids else f"{plain}-{digest}".lstrip("-"))
+    return prefix + f"{plain}-{digest}".lstrip("-")

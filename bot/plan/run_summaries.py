@@ -16,17 +16,17 @@ _ADAPTER = TypeAdapter(dict[str, RunSummary])
 
 def to_keep(scan: Scan, assessments: Sequence[Assessment], before: str) -> str:
     """Those that make a verdict come first."""
-    unseen = {id: trial for id, trial in kept(before).items() if id in scan.excluded or not scan.complete}
+    unseen = {id: summary for id, summary in kept(before).items() if id in scan.excluded or not scan.complete}
     now = {item.marker.id: item.runs and item.runs.summary for item in assessments}
-    trials = [(id, trial) for id, trial in (unseen | now).items() if trial]
-    trials.sort(key=lambda pair: (not pair[1].is_conclusive, pair[0]))
-    while trials:
-        if dict(trials) == kept(before):
+    summaries = [(id, summary) for id, summary in (unseen | now).items() if summary]
+    summaries.sort(key=lambda pair: (not pair[1].is_conclusive, pair[0]))
+    while summaries:
+        if dict(summaries) == kept(before):
             return before  # another zlib may pack the same in other bytes
-        packed = base64.b64encode(zlib.compress(_ADAPTER.dump_json(dict(trials), exclude_defaults=True), 9)).decode()
+        packed = base64.b64encode(zlib.compress(_ADAPTER.dump_json(dict(summaries), exclude_defaults=True), 9)).decode()
         if len(packed) <= _ROOM:
             return packed
-        trials = trials[: len(trials) * 9 // 10]
+        summaries = summaries[: len(summaries) * 9 // 10]
     return ""
 
 

@@ -19,10 +19,20 @@ def scope_of(marker: Marker) -> tuple[int, int, int]:
 
 def renewed(marker: Marker, before: MacroScope | None, commit: str, changed_at: ChangedAt) -> MacroScope:
     now = scope_of(marker)
-    if not before or before.digests == now:
-        return before or MacroScope(now, commit)
-    (had, sites, _), has = before.digests, now[0]
-    change = "more" if has > had else "fewer" if has < had else "sites" if sites != now[1] else "guarded"
+    if not before:
+        return MacroScope(now, commit)
+    if before.digests == now:
+        return before
+    had, old_sites, _ = before.digests
+    has, new_sites, _ = now
+    if has > had:
+        change = "more"
+    elif has < had:
+        change = "fewer"
+    elif new_sites != old_sites:
+        change = "sites"
+    else:
+        change = "guarded"
     exact = changed_at(marker, before.commit)
     return MacroScope(now, exact or commit, change, had, exact is not None)
 

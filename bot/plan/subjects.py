@@ -22,9 +22,7 @@ class Subject:
     thread: Thread | None
     follow_up: str = ""  # the outside ticket, or the id of the macro, that an unopened one is for
     markers: list[Assessment] = field(default_factory=list)
-    raised: dict[str, Assessment] = field(
-        default_factory=dict
-    )  # by id: those whose lapse is raised here, not elsewhere
+    raised: dict[str, Assessment] = field(default_factory=dict)  # by id: those whose lapse is raised here
     excluded: list[str] = field(default_factory=list)  # ids that it listed before and that are now excluded or silenced
     entry: IndexEntry | None = None  # in the index of the issues that Stopgap has written to
 
@@ -37,17 +35,32 @@ class Subject:
 
     @property
     def number(self) -> int | None:
-        return self.thread.issue.ref.number if self.thread else None
+        if not self.thread:
+            return None
+        return self.thread.issue.ref.number
 
     @property
     def migrated(self) -> bool:
         """It was closed because the tracker moved, so no one would see it reopened."""
-        ref = str(self.thread.issue.ref) if self.thread else None
+        if not self.thread:
+            return False
+        ref = str(self.thread.issue.ref)
         return any(ticket.migrated and ticket.ref == ref for item in self.markers for ticket in item.tickets)
 
     @property
     def status(self) -> Status:
-        return self.thread.status if self.thread else Status()
+        if not self.thread:
+            return Status()
+        return self.thread.status
+
+
+@dataclass
+class _FollowUps:
+    """The numbers of the follow-up issues that have been opened."""
+
+    by_key: dict[str, int]
+    by_marker: dict[str, int] = field(default_factory=dict)  # by the ids that they list
+    for_dead_code: set[int] = field(default_factory=set)  # those that are about nothing else
 
 
 def follow_up_key(about: str) -> str:
@@ -60,7 +73,7 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
     dashboards = {issue.ref.number for issue in observed.opened if issue.key == blocks.DASHBOARD}
     others = repeats | dashboards | {number for number, thread in observed.threads.items() if thread.issue.is_pull}
     subjects = {number: Subject(thread) for number, thread in sorted(observed.threads.items()) if number not in others}
-    by_key, by_marker, for_dead_code = _follow_ups(observed)
+    opened = _follow_ups(observed)
     unopened: dict[str, Subject] = {}
     for item in assessments:
         if item.marker.gate or item.marker.kind == "todo":
@@ -68,11 +81,11 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
         here = (ticket for ticket in item.tickets if not ticket.is_pull and not ticket.deleted)
         local = {number: ticket for ticket in here if (number := local_number(ticket.ref, scan.repository))}
         topics = [*(ticket.ref for ticket in _latest_first(item.tickets)), *item.marker.tracking, item.marker.id]
-        follow_ups = [by_key[key] for key in map(follow_up_key, topics) if key in by_key]
-        if item.verdict not in (*LAPSED, *_HELD):
-            follow_ups = [number for number in follow_ups if number not in for_dead_code]  # it is in use again
-        elif not follow_ups and not local and item.marker.id in by_marker:
-            follow_ups = [by_marker[item.marker.id]]  # its ticket has moved since
+        follow_ups = [opened.by_key[key] for key in map(follow_up_key, topics) if key in opened.by_key]
+        if item.verdict not in (*LAPSED, *_HELD):  # it is in use again
+            follow_ups = [number for number in follow_ups if number not in opened.for_dead_code]
+        elif not follow_ups and not local and item.marker.id in opened.by_marker:
+            follow_ups = [opened.by_marker[item.marker.id]]  # its ticket has moved since
         for number in {*local, *follow_ups} & subjects.keys():
             subjects[number].markers.append(item)
         if item.verdict not in LAPSED:
@@ -82,7 +95,7 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
         if causes := {ticket.ref for ref, ticket in item.followed.items() if ref in named}:
             local = {number: ticket for number, ticket in local.items() if ticket.ref in causes}
             topics = [ticket.ref for ticket in _latest_first(item.tickets) if ticket.ref in causes]
-        for number in _homes(item, local) if local else follow_ups[:1]:
+        for number in _homes(item, local, follow_ups):
             if number in subjects:
                 subjects[number].raised[item.marker.id] = item
         if not local and not follow_ups and policy.rule(item).follow_up:
@@ -98,33 +111,38 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
     return [*(s for s in subjects.values() if not _in_doubt(s, scan, by_id)), *unopened.values()]
 
 
-def _follow_ups(observed: Observed) -> tuple[dict[str, int], dict[str, int], set[int]]:
-    """Their numbers by key and by the markers that they list, and those that are about dead code alone."""
+def _follow_ups(observed: Observed) -> _FollowUps:
     # The index also has those that a person deleted or moved away, which must not be opened again.
-    by_key = {entry.follow_up: number for number, entry in observed.dashboard_record.index.items() if entry.follow_up}
-    by_marker: dict[str, int] = {}
-    for_dead_code = set()
+    index = observed.dashboard_record.index
+    found = _FollowUps({entry.follow_up: number for number, entry in index.items() if entry.follow_up})
     for key, issue in observed.by_key.items():
         record = issue.description.block
-        if record and key.startswith(blocks.FOLLOW_UP):
-            by_key[key] = issue.ref.number
-            by_marker |= dict.fromkeys(record.status.markers if record.status else (), issue.ref.number)
-            for_dead_code |= {issue.ref.number} if record.verdicts == ("removable",) else set()
-    return by_key, by_marker, for_dead_code
+        if not record or not key.startswith(blocks.FOLLOW_UP):
+            continue
+        found.by_key[key] = issue.ref.number
+        if record.status:
+            found.by_marker |= dict.fromkeys(record.status.markers, issue.ref.number)
+        if record.verdicts == ("removable",):
+            found.for_dead_code.add(issue.ref.number)
+    return found
 
 
 def _latest_first(tickets: Sequence[Ticket]) -> list[Ticket]:
     return sorted(tickets, key=lambda ticket: ticket.closed_at or _NEVER, reverse=True)
 
 
-def _homes(item: Assessment, local: dict[int, Ticket]) -> list[int]:
-    """Where a lapsed marker is raised: an open issue if it has one, or else the one closed last."""
+def _homes(item: Assessment, local: dict[int, Ticket], follow_ups: list[int]) -> list[int]:
+    """Where a lapsed marker is raised: an open issue if it has one, or else the one closed last, or a follow-up."""
+    if not local:
+        return follow_ups[:1]
     opened = [number for number, ticket in local.items() if ticket.state == "open"]
     if item.verdict == "overdue":
         return opened
     if not all(ticket.known for ticket in local.values()):
         return []  # the unread one may be where it was raised before
-    return opened[:1] or [max(local, key=lambda number: local[number].closed_at or _NEVER)]
+    if opened:
+        return opened[:1]
+    return [max(local, key=lambda number: local[number].closed_at or _NEVER)]
 
 
 def _needs_history(item: Assessment, said: str, missing: bool) -> bool:

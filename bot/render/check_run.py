@@ -13,6 +13,8 @@ _MAX_ANNOTATIONS = 500  # ten requests. No one reads more, and GitHub limits wri
 _LEVELS = {"note": "notice", "warn": "warning", "fail": "failure"}
 _SECTIONS = {"fail": "Must be fixed", "warn": "Worth a look", "note": "For the record"}
 
+Conclusion = Literal["success", "neutral", "failure"]
+
 
 @dataclass(frozen=True)
 class Annotation:
@@ -28,24 +30,30 @@ class Annotation:
 
 @dataclass(frozen=True)
 class CheckRun:
-    conclusion: Literal["success", "neutral", "failure"]
+    conclusion: Conclusion
     title: str
     summary: str
     annotations: tuple[Annotation, ...]
 
 
 def check_run(review: Review, place: Place) -> CheckRun:
-    placed, voice = [finding for finding in review.findings if finding.in_head], plain(place.repository)
+    placed = [finding for finding in review.findings if finding.in_head]
+    voice = plain(place.repository)
     annotations = tuple(
         Annotation(printable(f.path), f.line, f.line, _LEVELS[f.level], TITLES[f.rule], message(f, voice))
         for f in placed[:_MAX_ANNOTATIONS]
     )
-    warns = any(finding.level == "warn" for finding in review.findings)
     # The line break makes room for the one character by which a summary's limit is below a comment's.
     summary = fit(lambda rows: _summary(review, place, rows, len(placed) - len(annotations)) + "\n").rstrip()
-    return CheckRun(
-        "failure" if review.failed else "neutral" if warns else "success", headline(review), summary, annotations
-    )
+    return CheckRun(_conclusion(review), headline(review), summary, annotations)
+
+
+def _conclusion(review: Review) -> Conclusion:
+    if review.failed:
+        return "failure"
+    if any(finding.level == "warn" for finding in review.findings):
+        return "neutral"
+    return "success"
 
 
 def _summary(review: Review, place: Place, rows: int, unannotated: int) -> str:
@@ -62,4 +70,6 @@ def _summary(review: Review, place: Place, rows: int, unannotated: int) -> str:
 def _link(finding: Finding, review: Review, place: Place) -> str:
     if not place.url:
         return code(f"{finding.path}:{finding.line}")
-    return line_link(place, (review.head if finding.in_head else review.base).commit, finding.path, finding.line)
+    if finding.in_head:
+        return line_link(place, review.head.commit, finding.path, finding.line)
+    return line_link(place, review.base.commit, finding.path, finding.line)

@@ -60,24 +60,35 @@ def listing(
     elsewhere: bool,
     changes: Mapping[str, str] | None = None,
 ) -> str:
-    entries = [
-        {
-            "label": label(item.marker),
-            "id": "" if item.marker.is_macro and not item.marker.area else item.marker.id,
-            "change": (changes or {}).get(item.marker.id),
-            "note": note(item.note),
-            "test": item.marker.sites[0].test,
-            "state": STATES[item.marker.state] if item.marker.is_macro else "",
-            "date": dates.get(item.marker.id),
-            "verdict": item.verdict,
-            "reason": reason(item.reason, links.place),
-            "sites": _sites(item.marker, links),
-            "trial": item.runs and list(runs.as_markdown(item.runs, with_words=not item.tested)),
-        }
-        for item in markers[:rows]
-    ]
+    entries = [_entry(item, links, dates, changes or {}) for item in markers[:rows]]
     hidden = listed([code(id) for id in excluded[:5]], len(excluded))
     return template("listing", entries=entries, more=len(markers) - len(entries), excluded=hidden, elsewhere=elsewhere)
+
+
+def _entry(
+    item: Assessment, links: Permalinks, dates: Mapping[str, str], changes: Mapping[str, str]
+) -> dict[str, object]:
+    marker = item.marker
+    entry: dict[str, object] = {
+        "label": label(marker),
+        "id": "",
+        "change": changes.get(marker.id),
+        "note": note(item.note),
+        "test": marker.sites[0].test,
+        "state": "",
+        "date": dates.get(marker.id),
+        "verdict": item.verdict,
+        "reason": reason(item.reason, links.place),
+        "sites": _sites(marker, links),
+        "runs": [],
+    }
+    if marker.area or not marker.is_macro:  # otherwise the label is the id
+        entry["id"] = marker.id
+    if marker.is_macro:
+        entry["state"] = STATES[marker.state]
+    if item.runs:
+        entry["runs"] = list(runs.as_markdown(item.runs, with_words=not item.tested))
+    return entry
 
 
 def scope_change(change: str, had: int, has: int, commit: str, exact: bool) -> str:
@@ -87,8 +98,12 @@ def scope_change(change: str, had: int, has: int, commit: str, exact: bool) -> s
         "sites": "Its definition or a condition changed",
         "guarded": "The code that it guards changed",
     }.get(change)
+    if not what:
+        return ""
     sha = "".join(filter(str.isalnum, commit))[:12]  # it comes from a hidden block
-    return f"**Scope:** {what} {'in' if exact else 'at or before'} {sha}." if what else ""
+    if exact:
+        return f"**Scope:** {what} in {sha}."
+    return f"**Scope:** {what} at or before {sha}."
 
 
 def _sites(marker: Marker, links: Permalinks) -> str:
@@ -97,9 +112,13 @@ def _sites(marker: Marker, links: Permalinks) -> str:
     clauses: list[str] = []
     for role, verb in _VERBS.items():
         sites = [site for site in marker.sites if site.role == role]
-        if sites and not (role == "mention" and clauses):
-            shown = [links.link(marker, site) for site in sites[:_SITES_SHOWN]]
-            clauses.append(f"{verb if marker.is_macro else 'found'} at {listed(shown, len(sites))}")
+        if not sites or (role == "mention" and clauses):
+            continue
+        where = listed([links.link(marker, site) for site in sites[:_SITES_SHOWN]], len(sites))
+        if marker.is_macro:
+            clauses.append(f"{verb} at {where}")
+        else:
+            clauses.append(f"found at {where}")
     return capital("; ".join(clauses)) + "."
 
 
@@ -111,9 +130,14 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Assessment], listing: str
     live = [item for item in lapsed if item.verdict not in ("removable", "narrowable")]
     ruled = [item for item in proven if item.by_signal and not item.tested]
     narrow = [item for item in in_order(lapsed) if item.verdict == "narrowable"]
+    name = "notice"
     exists = occasion.idle_since is not None  # otherwise this post opens the issue, and must say why
+    if exists and list(verdicts) == ["overdue"]:
+        name = "reminder"
+    live_macros = {item.marker.name for item in live if item.marker.is_macro}
+    live_others = {item.marker.id for item in live if not item.marker.is_macro}
     return template(
-        "reminder" if list(verdicts) == ["overdue"] and exists else "notice",
+        name,
         issue=occasion,
         verdicts=verdicts,
         listing=listing,
@@ -128,7 +152,7 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Assessment], listing: str
         expired=all(item.by_signal for item in live),
         stale=_names([item for item in proven if item.rule == "stale_comment"], code),
         live=_names(live, code),
-        live_count=len({item.marker.name if item.marker.is_macro else item.marker.id for item in live}),
+        live_count=len(live_macros | live_others),
         marker=live[0].marker.id if len(live) == 1 else "MARKER",
         example=lapsed[0].marker.id if len(lapsed) > 1 else "",
         switchable=any(item.marker.is_macro and item.marker.state != "mentioned" for item in live),
@@ -140,15 +164,16 @@ def summary(verdicts: Sequence[Verdict], markers: Sequence[Assessment]) -> str:
     """One line that says what `post` is about."""
     if not verdicts:
         return f"Post a status comment for {_names(markers)}."
-    about = {verdict: [item for item in markers if item.verdict == verdict] or markers for verdict in verdicts}
-    expired = all(item.by_signal for item in about.get("outlived", ()))
-    first, *rest = (
-        _SUMMARIES["expired" if verdict == "outlived" and expired else verdict].format(
-            names=_names(items), remains=_remains(items)
-        )
-        for verdict, items in about.items()
-    )
+    first, *rest = [_announcement(verdict, markers) for verdict in dict.fromkeys(verdicts)]
     return " ".join([first, *(line.replace("Comment that", "Add that") for line in rest)])
+
+
+def _announcement(verdict: Verdict, markers: Sequence[Assessment]) -> str:
+    items = [item for item in markers if item.verdict == verdict] or markers
+    sentence = _SUMMARIES[verdict]
+    if verdict == "outlived" and all(item.by_signal for item in items):
+        sentence = _SUMMARIES["expired"]
+    return sentence.format(names=_names(items), remains=_remains(items))
 
 
 def follow_up_title(lapsed: Sequence[Assessment]) -> str:

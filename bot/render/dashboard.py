@@ -42,14 +42,10 @@ def body(assessments: Sequence[Assessment], overview: Overview, rows: int, links
     groups: dict[str, dict[tuple[str, ...], list[Assessment]]] = defaultdict(lambda: defaultdict(list))
     debt = in_order(item for item in assessments if not item.marker.gate)
     for item in debt:
-        marker = item.marker
-        section = "backlog" if marker.id in overview.backlog else _SECTIONS.get(item.verdict, item.verdict)
-        groups["todo" if marker.kind == "todo" else section][
-            marker.area, *_family(marker), item.reason.text, note(item.note)
-        ].append(item)
+        shared = (item.marker.area, *_family(item.marker), item.reason.text, note(item.note))
+        groups[_section_of(item, overview)][shared].append(item)
     sections = {
-        name: _section(list(found.values()), max(rows // _TODO_SHARE, 1) if name == "todo" else rows, overview, links)
-        for name, found in groups.items()
+        name: _section(list(found.values()), _room(name, rows), overview, links) for name, found in groups.items()
     }
     kinds = Counter(item.marker.kind for item in debt if item.verdict != "permanent")
     gates = len(assessments) - len(debt)
@@ -58,6 +54,20 @@ def body(assessments: Sequence[Assessment], overview: Overview, rows: int, links
     return template(
         "dashboard", sections=sections, kinds=kinds, gates=gates, overview=overview, **_counts(assessments, rows)
     )
+
+
+def _section_of(item: Assessment, overview: Overview) -> str:
+    if item.marker.kind == "todo":
+        return "todo"
+    if item.marker.id in overview.backlog:
+        return "backlog"
+    return _SECTIONS.get(item.verdict, item.verdict)
+
+
+def _room(section: str, rows: int) -> int:
+    if section == "todo":
+        return max(rows // _TODO_SHARE, 1)
+    return rows
 
 
 def _section(groups: list[list[Assessment]], room: int, overview: Overview, links: Permalinks) -> dict[str, object]:
@@ -77,14 +87,15 @@ def _section(groups: list[list[Assessment]], room: int, overview: Overview, link
 
 def _counts(assessments: Sequence[Assessment], rows: int) -> dict[str, object]:
     """By kind; and in a monorepo, by area too."""
-    counts: dict[tuple[bool, str], Counter[str]] = defaultdict(Counter)
+    by_kind: dict[str, Counter[str]] = {title: Counter() for title in _KINDS.values()}
+    by_area: dict[str, Counter[str]] = defaultdict(Counter)
     for item in assessments:
-        counts[False, _KINDS[item.marker.category]][item.verdict] += 1
+        by_kind[_KINDS[item.marker.category]][item.verdict] += 1
         if item.marker.area and not item.marker.gate:
-            counts[True, f"In {code(item.marker.area)}"][item.verdict] += 1
-    columns = [verdict for verdict in VERDICTS if any(row[verdict] for row in counts.values())]
-    ordered = sorted(counts, key=lambda key: (key[0], key[1] if key[0] else list(_KINDS.values()).index(key[1])))
-    table = [(key[1], [counts[key][verdict] for verdict in columns]) for key in ordered[: len(_KINDS) + rows]]
+            by_area[f"In {code(item.marker.area)}"][item.verdict] += 1
+    columns = [verdict for verdict in VERDICTS if any(row[verdict] for row in by_kind.values())]
+    ordered = [(title, row) for title, row in by_kind.items() if row] + sorted(by_area.items())
+    table = [(title, [row[verdict] for verdict in columns]) for title, row in ordered[: len(_KINDS) + rows]]
     return {"columns": columns, "counts": table, "areas_left_out": len(ordered) - len(table)}
 
 
@@ -92,11 +103,14 @@ def _family(marker: Marker) -> tuple[str, ...]:
     """Those of one family that share a fate share a row: a macro, all calls of one skip, or a file's comments."""
     if marker.is_macro:
         return (marker.id,)
-    return (marker.name,) if marker.kind == "skip" else (marker.name, marker.sites[0].path)
+    if marker.kind == "skip":
+        return (marker.name,)
+    return (marker.name, marker.sites[0].path)
 
 
 def _row(group: Sequence[Assessment], overview: Overview, links: Permalinks) -> dict[str, str]:
-    item, marker = group[0], group[0].marker
+    item = group[0]
+    marker = item.marker
     why = reason(item.reason, links.place)
     if uncited := [ticket.ref for ticket in item.tickets if item.reason.quote or ticket.ref not in item.reason.text]:
         if item.reason.quote:
@@ -108,10 +122,12 @@ def _row(group: Sequence[Assessment], overview: Overview, links: Permalinks) -> 
         why += f" Followed up in #{overview.follow_ups[marker.id]}."
     if marker.id in overview.locked:
         why += " Its issue is locked, so Stopgap leaves it alone."
-    also = listed([code(name) for name in item.branches[:3]], len(item.branches))
+    where = links.link(marker, marker.sites[0])
+    if item.branches:
+        where += f", also on {listed([code(name) for name in item.branches[:3]], len(item.branches))}"
     return {
         "marker": label(marker) + _aside(group),
-        "where": links.link(marker, marker.sites[0]) + (f", also on {also}" if also else ""),
+        "where": where,
         "verdict": item.verdict,
         "why": why,
         "note": note(item.note),
@@ -122,4 +138,6 @@ def _aside(group: Sequence[Assessment]) -> str:
     """What a command must name, or how many there are."""
     if len(group) > 1:
         return f" ({count(len(group), 'time')})"
-    return "" if group[0].marker.is_macro else f" ({code(group[0].marker.id)})"
+    if group[0].marker.is_macro:
+        return ""
+    return f" ({code(group[0].marker.id)})"

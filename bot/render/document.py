@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.model import Link, Marker, Scan
 from bot.render.comments import in_order
-from bot.render.markdown import Permalinks, Place, code, label, reason, reference
+from bot.render.markdown import Permalinks, Place, cited, code, label, reason
 from bot.render.reports import headline
 from bot.verdicts import Assessment
 
@@ -12,22 +12,26 @@ from bot.verdicts import Assessment
 def as_markdown(scan: Scan, place: Place, total: int, assessments: Sequence[Assessment] | None = None) -> Iterator[str]:
     links = Permalinks(place, scan.commit, {})
     yield from (f"## {headline(scan, total)}", "")
-    rows: list[tuple[Marker, str, str]]
     if assessments is None:
-        markers = sorted(scan.markers, key=lambda marker: (marker.kind == "todo", marker.gate))
-        rows = [
-            (m, "gate" if m.gate else m.state, ", ".join(_ticket(link, place) for link in m.links)) for m in markers
-        ]
-        yield "| Marker | State | Tickets | Where |"
+        yield from ("| Marker | State | Tickets | Where |", "|---|---|---|---|")
+        for marker in sorted(scan.markers, key=lambda marker: (marker.kind == "todo", marker.gate)):
+            state = "gate" if marker.gate else marker.state
+            tickets = ", ".join(_ticket(link, place) for link in marker.links)
+            yield _row(marker, state, tickets, links)
     else:
-        rows = [(item.marker, item.verdict, reason(item.reason, place)) for item in in_order(assessments)]
-        yield "| Marker | Verdict | Why | Where |"
-    yield "|---|---|---|---|"
-    for marker, second, third in rows:
-        name = label(marker) + ("" if marker.is_macro else f" ({code(marker.id)})")
-        yield f"| {name} | {second} | {third} | {links.link(marker, marker.sites[0])} |"
+        yield from ("| Marker | Verdict | Why | Where |", "|---|---|---|---|")
+        for item in in_order(assessments):
+            yield _row(item.marker, item.verdict, reason(item.reason, place), links)
+
+
+def _row(marker: Marker, standing: str, detail: str, links: Permalinks) -> str:
+    name = label(marker)
+    if not marker.is_macro:
+        name += f" ({code(marker.id)})"
+    return f"| {name} | {standing} | {detail} | {links.link(marker, marker.sites[0])} |"
 
 
 def _ticket(link: Link, place: Place) -> str:
-    shown = code(link.ref) if link.role == "doubtful" else reference(link.ref, place)
-    return shown if link.role == "tracks" else f"{shown} ({link.role})"
+    if link.role == "tracks":
+        return cited(link, place)
+    return f"{cited(link, place)} ({link.role})"

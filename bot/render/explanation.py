@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.model import Link, Marker, Scan, Site
 from bot.render import reports, runs
-from bot.render.markdown import Permalinks, Place, code, note, reason, reference
+from bot.render.markdown import Permalinks, Place, cited, code, note, reason
 from bot.render.terminal import WIDTH, shortened, whole, wrapped
 from bot.verdicts import Assessment
 
@@ -37,7 +37,8 @@ class Explanation:
 
 
 def as_json(found: Explanation) -> dict[str, Any]:
-    marker, data = found.item.marker, reports.as_json(found.scan, [found.item])
+    marker = found.item.marker
+    data = reports.as_json(found.scan, [found.item])
     entry = data["markers"][0]
     entry["sites"] = [shown | {"code": site.code} for shown, site in zip(entry["sites"], marker.sites, strict=True)]
     entry |= {"why": marker.why or None, "undated": found.undated or None}
@@ -45,7 +46,8 @@ def as_json(found: Explanation) -> dict[str, Any]:
 
 
 def as_text(found: Explanation) -> Iterator[str]:
-    item, marker = found.item, found.item.marker
+    item = found.item
+    marker = item.marker
     yield from (whole(marker.id, 0), wrapped(nature(marker, str), 2))
     yield from ("", f"VERDICT: {item.verdict}", wrapped(item.reason.text, 2))
     if made := item.note:
@@ -58,12 +60,17 @@ def as_text(found: Explanation) -> Iterator[str]:
         if site.code:
             yield wrapped(shortened(site.code, 5 * WIDTH), 6)
     yield from ("", f"LINKS ({len(marker.links):,})")
-    yield from [wrapped(f"{link.ref}: {standing(link)}", 2) for link in marker.links] or ["  None."]
+    for link in marker.links:
+        yield wrapped(f"{link.ref}: {standing(link)}", 2)
+    if not marker.links:
+        yield "  None."
     yield from ("", "HISTORY", *(wrapped(line, 2) for line in _history(found)))
 
 
 def as_markdown(found: Explanation) -> Iterator[str]:
-    item, marker, place = found.item, found.item.marker, found.place
+    item = found.item
+    marker = item.marker
+    place = found.place
     permalinks = Permalinks(place, found.scan.commit, {})
     yield from (
         f"## {code(marker.id)}",
@@ -78,11 +85,15 @@ def as_markdown(found: Explanation) -> Iterator[str]:
         yield from ("", "### Test results", "", *runs.as_markdown(item.runs, with_words=not item.tested))
     yield from ("", "### Sites", "")
     for site in marker.sites:
-        yield f"- {permalinks.link(marker, site)} {_role(site, code)}" + (f": {code(site.code)}" if site.code else "")
+        line = f"- {permalinks.link(marker, site)} {_role(site, code)}"
+        if site.code:
+            line += f": {code(site.code)}"
+        yield line
     yield from ("", "### Links", "")
     for link in marker.links:
-        yield f"- {code(link.ref) if link.role == 'doubtful' else reference(link.ref, place)}: {standing(link)}"
-    yield from () if marker.links else ["None."]
+        yield f"- {cited(link, place)}: {standing(link)}"
+    if not marker.links:
+        yield "None."
     yield from ("", "### History", "", *(f"- {line}" for line in _history(found, code)))
 
 
@@ -90,31 +101,37 @@ def nature(marker: Marker, shown: Callable[[str], str]) -> str:
     if marker.is_macro:
         return f"A workaround macro {_STATES[marker.state]}."
     if marker.kind == "skip":
-        because = f", because {marker.why}" if marker.why else ""
-        return f"A skip ({shown(marker.name)}). It is {'a gate' if marker.gate else 'debt'}{because}."
+        category = "a gate" if marker.gate else "debt"
+        text = f"A skip ({shown(marker.name)}). It is {category}"
+        if marker.why:
+            text += f", because {marker.why}"
+        return f"{text}."
     if marker.kind == "todo":
         return f"A {shown(marker.name)} comment. Whatever its verdict, it is only listed on the dashboard."
     return "A workaround that a comment describes."
 
 
 def _role(site: Site, shown: Callable[[str], str]) -> str:
-    return f"({site.role}, in {shown(site.test)})" if site.test else f"({site.role})"
+    if site.test:
+        return f"({site.role}, in {shown(site.test)})"
+    return f"({site.role})"
 
 
 def standing(link: Link) -> str:
     text = f"{link.role}, from {_SOURCES.get(link.source, link.source)}."
     if link.doubt:
         return f"{text} The doubt: {link.doubt}."
-    return f"{text} The number is bare, so its repository is assumed." if link.assumed else text
+    if link.assumed:
+        return f"{text} The number is bare, so its repository is assumed."
+    return text
 
 
 def _history(found: Explanation, shown: Callable[[str], str] = str) -> Iterator[str]:
-    born, deleted = found.item.marker.introduced, found.item.marker.deleted
-    if born:
+    if born := found.item.marker.introduced:
         yield f"Introduced in {born.commit[:9]} on {born.date}."
     else:
         yield f"When it was introduced is not known: {found.undated}."
     if branches := found.item.branches:
         yield f"Watched branches that have it too: {', '.join(map(shown, branches))}."
-    if deleted:
+    if deleted := found.item.marker.deleted:
         yield f"Its last definition was deleted in {deleted.commit[:9]} on {deleted.date}."

@@ -25,6 +25,7 @@ TITLES: dict[Rule, str] = {
     "removed": "Marker removed",
 }
 _WORDS = {"note": "note", "warn": "warning", "fail": "error"}
+_WORKFLOW_COMMANDS = {"note": "notice", "warn": "warning", "fail": "error"}
 
 
 @dataclass(frozen=True)
@@ -37,23 +38,44 @@ class Voice:
 
 
 def plain(repository: str | None) -> Voice:
-    def quote(text: str) -> str:
-        return printable(text if len(text) <= 300 else f"{text[:299]}…")
+    def ticket(ref: str) -> str:
+        if number := local_number(ref, repository):
+            return f"#{number}"
+        return _clipped(ref)
 
-    return Voice(quote, lambda ref: f"#{number}" if (number := local_number(ref, repository)) else quote(ref))
+    return Voice(_clipped, ticket)
+
+
+def _clipped(text: str) -> str:
+    if len(text) > 300:
+        text = f"{text[:299]}…"
+    return printable(text)
 
 
 def headline(review: Review) -> str:
-    levels, types = Counter(f.level for f in review.findings), Counter(change.type for change in review.changes)
-    figures = [(types[type], type) for type in ("added", "changed", "removed") if types[type]]
-    done = [
-        f"{number:,} {type}" if at else f"{count(number, 'marker')} {type}" for at, (number, type) in enumerate(figures)
-    ]
-    grave = [count(levels[level], _WORDS[level]) for level in ("fail", "warn") if levels[level]]
-    freed = sum(finding.rule == "freed" for finding in review.findings)
-    done += [f"{count(freed, 'marker')} freed"] if freed else []
-    text = "; ".join(filter(None, [listed(grave), listed(done) or "no marker changed"]))
-    return capital(text) + ("" if review.head.complete and review.base.complete else " (incomplete scan)")
+    text = listed(_what_changed(review)) or "no marker changed"
+    levels = Counter(finding.level for finding in review.findings)
+    if grave := [count(levels[level], _WORDS[level]) for level in ("fail", "warn") if levels[level]]:
+        text = f"{listed(grave)}; {text}"
+    if not (review.head.complete and review.base.complete):
+        text += " (incomplete scan)"
+    return capital(text)
+
+
+def _what_changed(review: Review) -> list[str]:
+    """Such as "2 markers added" and "1 removed": only the first says what is counted."""
+    types = Counter(change.type for change in review.changes)
+    phrases: list[str] = []
+    for type in ("added", "changed", "removed"):
+        if not types[type]:
+            continue
+        if phrases:
+            phrases.append(f"{types[type]:,} {type}")
+        else:
+            phrases.append(f"{count(types[type], 'marker')} {type}")
+    if freed := sum(finding.rule == "freed" for finding in review.findings):
+        phrases.append(f"{count(freed, 'marker')} freed")
+    return phrases
 
 
 def message(finding: Finding, voice: Voice) -> str:
@@ -120,12 +142,15 @@ def _untracked(marker: Marker, voice: Voice) -> str:
 
 
 def _subject(marker: Marker, voice: Voice) -> str:
-    name, site = voice.quote(marker.name), marker.sites[0]
+    name = voice.quote(marker.name)
+    site = marker.sites[0]
     if marker.is_macro:
         return name
     if marker.kind == "skip":
         return f"the {name} in {voice.quote(site.test or site.path.rpartition('/')[2])}"
-    return "a workaround comment" if marker.kind == "workaround" else f"a {name} comment"
+    if marker.kind == "workaround":
+        return "a workaround comment"
+    return f"a {name} comment"
 
 
 def _reason(reason: Reason, voice: Voice) -> str:
@@ -137,14 +162,21 @@ def _tickets(marker: Marker, voice: Voice) -> str:
 
 
 def _closed(ticket: Ticket, voice: Voice) -> str:
-    how = "merged" if ticket.state == "merged" else "closed as not planned" if ticket.declined else "closed"
-    return f"{voice.ticket(ticket.ref)} was {how}" + (f" on {ticket.closed_at:%Y-%m-%d}" if ticket.closed_at else "")
+    how = "closed"
+    if ticket.state == "merged":
+        how = "merged"
+    elif ticket.declined:
+        how = "closed as not planned"
+    if ticket.closed_at:
+        how += f" on {ticket.closed_at:%Y-%m-%d}"
+    return f"{voice.ticket(ticket.ref)} was {how}"
 
 
 def _aspect(aspect: Aspect, change: MarkerChange, voice: Voice) -> str:
-    before, after = change.before or change.marker, change.marker
+    before = change.before or change.marker
+    after = change.marker
     return {
-        "name": f"it was {voice.quote(before.name) if before.is_macro else _subject(before, voice)}",
+        "name": f"it was {_subject(before, voice)}",
         "state": f"it was {STATES[before.state]} and is now {STATES[after.state]}",
         "definition": "its definition differs",
         "uses": f"it had {count(uses(before), 'use')} and now has {uses(after):,}",
@@ -160,20 +192,29 @@ def _aspect(aspect: Aspect, change: MarkerChange, voice: Voice) -> str:
 def as_text(review: Review) -> Iterator[str]:
     voice = plain(review.head.repository)
     for finding in review.findings:
-        place = f"{printable(finding.path)}:{finding.line}" + ("" if finding.in_head else " (in the base)")
-        yield from (f"{place}: {_WORDS[finding.level]} [{finding.rule}]", wrapped(message(finding, voice), 2))
-    since = f" since {review.base.commit[:9]}" if review.base.commit else ""
-    yield from ([""] if review.findings else []) + [f"{headline(review)}{since}."]
+        place = f"{printable(finding.path)}:{finding.line}"
+        if not finding.in_head:
+            place += " (in the base)"
+        yield f"{place}: {_WORDS[finding.level]} [{finding.rule}]"
+        yield wrapped(message(finding, voice), 2)
+    if review.findings:
+        yield ""
+    last = headline(review)
+    if review.base.commit:
+        last += f" since {review.base.commit[:9]}"
+    yield f"{last}."
 
 
 def as_workflow_commands(review: Review) -> Iterator[str]:
     """A runner turns these lines into annotations."""
     voice = plain(review.head.repository)
     for finding in review.findings:
-        place = {"file": printable(finding.path), "line": str(finding.line)} if finding.in_head else {}
-        fields = (f"{key}={_escaped(value, '%:,')}" for key, value in (place | {"title": TITLES[finding.rule]}).items())
-        command = "notice" if finding.level == "note" else _WORDS[finding.level]
-        yield f"::{command} {','.join(fields)}::{_escaped(message(finding, voice), '%')}"
+        fields = {}
+        if finding.in_head:
+            fields = {"file": printable(finding.path), "line": str(finding.line)}
+        fields["title"] = TITLES[finding.rule]
+        properties = ",".join(f"{key}={_escaped(value, '%:,')}" for key, value in fields.items())
+        yield f"::{_WORKFLOW_COMMANDS[finding.level]} {properties}::{_escaped(message(finding, voice), '%')}"
     yield f"{headline(review)}."
 
 
@@ -186,7 +227,8 @@ def _escaped(text: str, special: str) -> str:
 
 
 def as_json(review: Review) -> dict[str, Any]:
-    head, voice = review.head, plain(review.head.repository)
+    head = review.head
+    voice = plain(head.repository)
     problems = dict.fromkeys((*head.problems, *review.base.problems))
     return {
         "schema": 1,
@@ -197,18 +239,24 @@ def as_json(review: Review) -> dict[str, Any]:
         "problems": [{"path": problem.path, "message": problem.message} for problem in problems],
         "failed": review.failed,
         **{type: [c.marker.id for c in review.changes if c.type == type] for type in ("added", "changed", "removed")},
-        "findings": [
-            {
-                "rule": finding.rule,
-                "level": finding.level,
-                "marker": finding.change.marker.id if finding.change else None,
-                "tickets": list(finding.change.marker.tracking) if finding.change else [],
-                "path": finding.path,
-                "line": finding.line,
-                "side": "head" if finding.in_head else "base",
-                "message": message(finding, voice),
-            }
-            for finding in review.findings
-        ],
+        "findings": [_finding_as_json(finding, voice) for finding in review.findings],
         "warnings": list(review.warnings),
+    }
+
+
+def _finding_as_json(finding: Finding, voice: Voice) -> dict[str, Any]:
+    marker_id = None
+    tickets = []
+    if finding.change:
+        marker_id = finding.change.marker.id
+        tickets = list(finding.change.marker.tracking)
+    return {
+        "rule": finding.rule,
+        "level": finding.level,
+        "marker": marker_id,
+        "tickets": tickets,
+        "path": finding.path,
+        "line": finding.line,
+        "side": "head" if finding.in_head else "base",
+        "message": message(finding, voice),
     }

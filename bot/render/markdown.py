@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from bot import rulebook
-from bot.model import Decision, IssueRef, Marker, Site
+from bot.model import Decision, IssueRef, Link, Marker, Site
 from bot.render.names import person
 from bot.render.words import capital, count, printable
 from bot.verdicts import Reason
@@ -32,12 +32,15 @@ class Place:
 
 def code(text: str, most: int = 200) -> str:
     """A code span, in which GitHub acts on no mention, reference or markup. It is one line, and safe in a table."""
-    text = printable(text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}")
+    if len(text) > most:
+        text = f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+    text = printable(text)
     # A backslash cannot protect a bar both in and out of tables, and no comment may open even in the raw text.
     text = text.replace("|", "\N{DIVIDES}").replace("<!--", "<!\N{ZERO WIDTH SPACE}--")
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " if len(fence) > 1 or not text else ""
-    return f"{fence}{padding}{text}{padding}{fence}"
+    if len(fence) > 1 or not text:
+        text = f" {text} "
+    return f"{fence}{text}{fence}"
 
 
 def reference(ref: str, place: Place) -> str:
@@ -48,7 +51,16 @@ def reference(ref: str, place: Place) -> str:
     if issue and issue.repository and not place.enterprise:
         return f"[{code(ref)}](https://redirect.github.com/{issue.repository}/issues/{issue.number})"
     is_a_plain_url = re.fullmatch(r"https://(?![\w.]*github\.)[\w.-]+/[\w./+?=-]*", ref, re.ASCII)
-    return f"[{code(ref)}]({ref})" if is_a_plain_url and not place.enterprise else code(ref)
+    if is_a_plain_url and not place.enterprise:
+        return f"[{code(ref)}]({ref})"
+    return code(ref)
+
+
+def cited(link: Link, place: Place) -> str:
+    """A doubtful link may mean another ticket, so it is shown and not linked."""
+    if link.role == "doubtful":
+        return code(link.ref)
+    return reference(link.ref, place)
 
 
 def reason(said: Reason, place: Place) -> str:
@@ -61,8 +73,10 @@ def reason(said: Reason, place: Place) -> str:
 def with_shown(text: str, shown: Iterable[str], links: Mapping[str, str], quote: Callable[[str], str] = code) -> str:
     """Stopgap's own words, with the pieces that came from elsewhere made safe."""
     safe = {piece: quote(piece) for piece in shown if piece} | dict(links)
+    if not safe:
+        return text
     pieces = "|".join(map(re.escape, sorted(safe, key=len, reverse=True)))
-    return re.sub(rf"(?<![^\s(])(?:{pieces})(?!\w|\.\d)", lambda match: safe[match[0]], text) if safe else text
+    return re.sub(rf"(?<![^\s(])(?:{pieces})(?!\w|\.\d)", lambda match: safe[match[0]], text)
 
 
 def note(made: Decision | None) -> str:
@@ -99,8 +113,8 @@ class Permalinks:
             return f"#{marker.id.rpartition('-')[2]}"
         if not (self.place.url and self._commit):
             return code(f"{site.path}:{site.line}")
-        twins = [other for other in marker.sites if (other.path, other.code) == (site.path, site.code)]
-        identity = ascii((marker.id, site.path, site.code, twins.index(site), len(twins)))
+        duplicates = [other for other in marker.sites if (other.path, other.code) == (site.path, site.code)]
+        identity = ascii((marker.id, site.path, site.code, duplicates.index(site), len(duplicates)))
         key = hashlib.sha256(identity.encode()).hexdigest()[:8]
         commit, line = self._pinned.get(key, (self._commit, site.line))
         self.used.setdefault(commit, {})[key] = line

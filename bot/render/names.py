@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from bot.model import Marker
-from bot.render.words import NOUNS, listed
+from bot.render.words import NOUNS, listed, plural
 
 
 def names(markers: Iterable[Marker], shown: Callable[[str], str] = str) -> str:
@@ -15,12 +15,12 @@ def names(markers: Iterable[Marker], shown: Callable[[str], str] = str) -> str:
     """
     if not (markers := list(markers)):
         return ""
-    found = Counter(("", m.name) if m.is_macro else (NOUNS[m.kind], m.file_name) for m in markers if m.in_code)
-    phrases = [
-        f"the {noun}{'s' * (number > 1)} in {shown(text)}" if noun else shown(text)
-        for (noun, text), number in sorted(found.items())[:3]
-    ]
-    return listed(phrases, len(found)) or "this issue's stopgap"
+    macros = sorted({marker.name for marker in markers if marker.in_code and marker.is_macro})
+    others = Counter((NOUNS[m.kind], m.file_name) for m in markers if m.in_code and not m.is_macro)
+    phrases = [shown(name) for name in macros]
+    for (noun, file_name), number in sorted(others.items()):
+        phrases.append(f"the {plural(noun, number)} in {shown(file_name)}")
+    return listed(phrases[:3], len(phrases)) or "this issue's stopgap"
 
 
 def inert(text: str) -> str:

@@ -28,8 +28,13 @@ def sites(found: Sequence[tuple[str, int, str]], place: Place, commit: str | Non
     """The cause may quote a name from the code, so it is shown as code too."""
     lines = []
     for path, line, why in found[:_SITES_SHOWN]:
-        lines.append(f"- {line_link(place, commit, path, line)}: {code(why, 300)}" if path else f"- {code(why, 300)}")
-    return "\n".join(lines + [f"- And {len(found) - _SITES_SHOWN:,} more."] * (len(found) > _SITES_SHOWN))
+        if path:
+            lines.append(f"- {line_link(place, commit, path, line)}: {code(why, 300)}")
+        else:
+            lines.append(f"- {code(why, 300)}")
+    if len(found) > _SITES_SHOWN:
+        lines.append(f"- And {len(found) - _SITES_SHOWN:,} more.")
+    return "\n".join(lines)
 
 
 def description(

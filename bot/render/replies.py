@@ -22,47 +22,58 @@ def standing(items: Sequence[Assessment], place: Place) -> str:
         f"- {code(item.marker.id)} is **{item.verdict}**. {reason(item.reason, place)}"
         for item in in_order(items)[:_SHOWN]
     ]
-    return "\n".join(lines + [f"- And {len(items) - _SHOWN:,} more."] * (len(items) > _SHOWN))
+    if len(items) > _SHOWN:
+        lines.append(f"- And {len(items) - _SHOWN:,} more.")
+    return "\n".join(lines)
 
 
 def status(items: Sequence[Assessment], links: Permalinks) -> str:
-    ordered, entries = in_order(items), []
-    for item in ordered[:_SHOWN]:
-        marker = item.marker
-        dates = {marker.id: marker.introduced.date.isoformat()} if marker.introduced else {}
-        once = [
-            link for at, link in enumerate(marker.links) if link.ref not in (other.ref for other in marker.links[:at])
-        ]
-        cited = "; ".join(_link(link, links.place) for link in once[:8]) or "none"
-        entries.append(f"{listing([item], 1, links, dates, (), elsewhere=False)}\n  Links: {cited}.")
-        if item.branches:
-            entries[-1] += f" Also on {listed([code(name) for name in item.branches])}."
-    return "\n".join(entries + [f"- And {len(items) - _SHOWN:,} more. Name one to see it."] * (len(items) > _SHOWN))
+    entries = [_status_of(item, links) for item in in_order(items)[:_SHOWN]]
+    if len(items) > _SHOWN:
+        entries.append(f"- And {len(items) - _SHOWN:,} more. Name one to see it.")
+    return "\n".join(entries)
+
+
+def _status_of(item: Assessment, links: Permalinks) -> str:
+    marker = item.marker
+    dates = {}
+    if marker.introduced:
+        dates[marker.id] = marker.introduced.date.isoformat()
+    first_by_ref: dict[str, Link] = {}
+    for link in marker.links:
+        first_by_ref.setdefault(link.ref, link)
+    cited = "; ".join(_link(link, links.place) for link in list(first_by_ref.values())[:8]) or "none"
+    text = f"{listing([item], 1, links, dates, (), elsewhere=False)}\n  Links: {cited}."
+    if item.branches:
+        text += f" Also on {listed([code(name) for name in item.branches])}."
+    return text
 
 
 def _link(link: Link, place: Place) -> str:
     """Only a tracking ticket is linked to: any other would be told of a thread that has little to do with it."""
-    return f"{reference(link.ref, place) if link.role == 'tracks' else code(link.ref)} ({link.role}, by {link.source})"
+    ticket = reference(link.ref, place) if link.role == "tracks" else code(link.ref)
+    return f"{ticket} ({link.role}, by {link.source})"
 
 
 def swept(assessments: Sequence[Assessment], scan: Scan, dashboard: int | None) -> str:
     verdicts = Counter(item.verdict for item in assessments if not item.marker.gate)
     found = listed([f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS if verdicts[verdict]])
     text = f"Swept the default branch at {(scan.commit or '')[:9]}: {count(verdicts.total(), 'marker')}"
-    return (
-        text
-        + (f" ({found})." if found else ".")
-        + caveat(scan)
-        + (f" The dashboard is #{dashboard}." if dashboard else "")
-    )
+    if found:
+        text += f" ({found})"
+    text += f".{caveat(scan)}"
+    if dashboard:
+        text += f" The dashboard is #{dashboard}."
+    return text
 
 
 def caveat(scan: Scan) -> str:
-    return "" if scan.complete else f" The scan is incomplete: {code(scan.problems[0].path)} could not be read."
+    if scan.complete:
+        return ""
+    return f" The scan is incomplete: {code(scan.problems[0].path)} could not be read."
 
 
 def tracking_issue(items: Sequence[Assessment], by: str, asked_in: int) -> tuple[str, str]:
     """Its title, and its text with `{status}` where the list of markers goes."""
-    return f"Retire {names((item.marker for item in items), inert)}", template(
-        "tracking", by=person(by), asked_in=asked_in
-    )
+    title = f"Retire {names((item.marker for item in items), inert)}"
+    return title, template("tracking", by=person(by), asked_in=asked_in)

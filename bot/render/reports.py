@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bot.model import Introduced, Link, Marker, Scan
 from bot.render.words import NOUNS, capital, count, listed
-from bot.verdicts import Assessment
+
+if TYPE_CHECKING:
+    from bot.verdicts import Assessment
 
 
 def census(scan: Scan) -> str:
@@ -22,8 +24,11 @@ def headline(scan: Scan, total: int | None = None) -> str:
         text += f" (filtered from {total:,})"
     if not scan.complete:
         text += " (incomplete scan)"
-    where = " at ".join(filter(None, [scan.repository, scan.commit and scan.commit[:9]]))
-    return f"{where}: {text}" if scan.repository else capital(text)
+    if not scan.repository:
+        return capital(text)
+    if scan.commit:
+        return f"{scan.repository} at {scan.commit[:9]}: {text}"
+    return f"{scan.repository}: {text}"
 
 
 def gate_counts(gates: Sequence[Marker]) -> str:
@@ -32,7 +37,7 @@ def gate_counts(gates: Sequence[Marker]) -> str:
     return f"Gates, for a missing capability: {most}. Add --kind=gate to list them."
 
 
-def as_json(scan: Scan, assessments: Sequence[Assessment] | None = None) -> dict[str, Any]:
+def as_json(scan: Scan, assessments: "Sequence[Assessment] | None" = None) -> dict[str, Any]:
     if assessments is None:
         markers = [_marker(marker) for marker in scan.markers]
     else:
@@ -63,7 +68,7 @@ def _marker(marker: Marker) -> dict[str, Any]:
     return data
 
 
-def _assessed(item: Assessment) -> dict[str, Any]:
+def _assessed(item: "Assessment") -> dict[str, Any]:
     data = _marker(item.marker)
     if item.branches:
         data["branches"] = list(item.branches)
@@ -78,7 +83,9 @@ def _assessed(item: Assessment) -> dict[str, Any]:
 
 def _link(link: Link) -> dict[str, str]:
     data = {"ref": link.ref, "role": link.role, "source": link.source}
-    return data | {"doubt": link.doubt} if link.role == "doubtful" else data
+    if link.role == "doubtful":
+        data["doubt"] = link.doubt
+    return data
 
 
 def _commit(origin: Introduced) -> dict[str, str]:

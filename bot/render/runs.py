@@ -6,7 +6,7 @@ from bot.model import Marker, PlatformRuns, RunSummary
 from bot.render.markdown import code, with_shown
 from bot.render.names import names
 from bot.render.terminal import padded, shortened, width, wrapped
-from bot.render.words import count, listed, printable
+from bot.render.words import count, listed, plural, printable
 from bot.verdicts import Assessment, RunReport, verdict_of
 
 _ROWS = 12
@@ -16,36 +16,36 @@ _HEADS = ("Platform", "Passes", "Failures", "Skipped", "Last run")
 
 def as_markdown(report: RunReport, *, with_words: bool) -> Iterator[str]:
     """Leave the words out where a verdict's reason has them already."""
-    trial = report.summary
+    summary = report.summary
     if with_words:
         yield from (with_shown(report.words.text, report.words.shown, {}), "")
     yield from (f"| {' | '.join(_HEADS)} | Notes |", "|---|--:|--:|--:|---|---|")
-    for tally in trial.tallies[:_ROWS]:
-        yield f"| {' | '.join([code(tally.platform), *_figures(tally), _notes(tally, trial, code)])} |"
-    if more := len(trial.tallies[_ROWS:]):
+    for runs in summary.tallies[:_ROWS]:
+        yield f"| {' | '.join([code(runs.platform), *_figures(runs), _notes(runs, summary, code)])} |"
+    if more := len(summary.tallies[_ROWS:]):
         yield f"| {more} more | | | | | `stopgap evidence show` lists them all. |"
 
 
 def as_text(report: RunReport, indent: int, *, with_words: bool) -> Iterator[str]:
-    trial = report.summary
+    summary = report.summary
     if with_words:
         yield wrapped(report.words.text, indent)
-    platforms = [shortened(tally.platform, 34) for tally in trial.tallies]
+    platforms = [shortened(runs.platform, 34) for runs in summary.tallies]
     room = max(map(width, [_HEADS[0], *platforms]))
 
     def row(name: str, *figures: str) -> str:
         return " " * indent + padded(name, room) + "".join(f"{text:>10}" for text in figures[:-1]) + f"  {figures[-1]}"
 
     yield row(*_HEADS)
-    for name, tally in zip(platforms, trial.tallies, strict=True):
-        yield row(name, *_figures(tally))
-        if notes := _notes(tally, trial, str):
+    for name, runs in zip(platforms, summary.tallies, strict=True):
+        yield row(name, *_figures(runs))
+        if notes := _notes(runs, summary, str):
             yield wrapped(notes, indent + 2)
 
 
-def as_rows(trial: RunSummary) -> list[list[str]]:
+def as_rows(summary: RunSummary) -> list[list[str]]:
     """The cells of a table, with the headings first."""
-    rows = ([tally.platform, *_figures(tally), _notes(tally, trial, str)] for tally in trial.tallies)
+    rows = ([runs.platform, *_figures(runs), _notes(runs, summary, str)] for runs in summary.tallies)
     return [[*_HEADS, "Notes"], *rows]
 
 
@@ -53,22 +53,35 @@ def overview(
     assessments: Sequence[Assessment], reports: Mapping[str, int], days: int, *, markdown: bool
 ) -> Iterator[str]:
     """All that `stopgap evidence show` prints. `reports` counts the recent ones by platform."""
-    shown: Callable[[str], str] = code if markdown else str
-    line: Callable[[str], str] = str if markdown else wrapped
-    if reports:
-        where = listed([f"{number:,} on {shown(platform)}" for platform, number in reports.items()])
-        yield line(f"Reports of the last {days} days: {where}.")
+    if markdown:
+        yield from _preamble(assessments, reports, days, code)
+        for item in assessments:
+            yield from ("", f"### {_heading(item, code)}", "", _call(item.marker, code), "")
+            yield from _results_as_markdown(item)
     else:
-        yield line(f"No report of the last {days} days is stored. Add some with `stopgap evidence add`.")
-    if reports and not assessments:
-        yield line("No skipped test ran in them. `stopgap probe` lifts the skips for a trial run.")
-    for item in assessments:
-        signal = item.signals.get("passing_runs")
-        heading = f"{shown(printable(item.marker.id))}: {verdict_of(signal) if signal else 'not proven'}"
-        if markdown:
-            yield from ("", f"### {heading}", "", _call(item.marker, code), "", *_results_as_markdown(item))
-        else:
-            yield from ("", heading, wrapped(_call(item.marker, str), 2), *_results_as_text(item))
+        yield from map(wrapped, _preamble(assessments, reports, days, str))
+        for item in assessments:
+            yield from ("", _heading(item, str), wrapped(_call(item.marker, str), 2))
+            yield from _results_as_text(item)
+
+
+def _preamble(
+    assessments: Sequence[Assessment], reports: Mapping[str, int], days: int, shown: Callable[[str], str]
+) -> Iterator[str]:
+    if not reports:
+        yield f"No report of the last {days} days is stored. Add some with `stopgap evidence add`."
+        return
+    where = listed([f"{number:,} on {shown(platform)}" for platform, number in reports.items()])
+    yield f"Reports of the last {days} days: {where}."
+    if not assessments:
+        yield "No skipped test ran in them. `stopgap probe` lifts the skips for a trial run."
+
+
+def _heading(item: Assessment, shown: Callable[[str], str]) -> str:
+    name = shown(printable(item.marker.id))
+    if signal := item.signals.get("passing_runs"):
+        return f"{name}: {verdict_of(signal)}"
+    return f"{name}: not proven"
 
 
 def _results_as_markdown(item: Assessment) -> Iterable[str]:
@@ -96,7 +109,7 @@ def named(assessments: Sequence[Assessment]) -> str:
         return ""
     if "" in tests:
         return names((item.marker for item in assessments), code)
-    return f"the skip{'s' * (len(assessments) > 1)} in {listed([code(test) for test in tests[:3]], len(tests))}"
+    return f"the {plural('skip', len(assessments))} in {listed([code(test) for test in tests[:3]], len(tests))}"
 
 
 def to_narrow(item: Assessment) -> str:
@@ -112,22 +125,29 @@ def _platforms(group: Sequence[PlatformRuns]) -> str:
 
 def _call(marker: Marker, shown: Callable[[str], str]) -> str:
     site = marker.sites[0]
-    test = f" in {shown(site.test)}" if site.test and site.test != site.path else ""
-    return f"{shown(marker.name)}{test} at {shown(f'{site.path}:{site.line}')}"
+    text = shown(marker.name)
+    if site.test and site.test != site.path:
+        text += f" in {shown(site.test)}"
+    return f"{text} at {shown(f'{site.path}:{site.line}')}"
 
 
-def _figures(tally: PlatformRuns) -> list[str]:
-    return [f"{tally.passes:,}", f"{tally.failures:,}", f"{tally.skipped:,}", str(tally.last or "never")]
+def _figures(runs: PlatformRuns) -> list[str]:
+    return [f"{runs.passes:,}", f"{runs.failures:,}", f"{runs.skipped:,}", str(runs.last or "never")]
 
 
-def _notes(tally: PlatformRuns, trial: RunSummary, shown: Callable[[str], str]) -> str:
-    notes = ["Not counted: it does not apply here."] if trial.placed and not tally.applies else []
-    notes += [f"Only the node {shown(tally.node)} failed."] if tally.node else []
-    notes += [f"{count(tally.missing, 'probe')} left no result for it."] if tally.missing else []
-    if tally.masked:
+def _notes(runs: PlatformRuns, summary: RunSummary, shown: Callable[[str], str]) -> str:
+    notes = []
+    if summary.placed and not runs.applies:
+        notes.append("Not counted: it does not apply here.")
+    if runs.node:
+        notes.append(f"Only the node {shown(runs.node)} failed.")
+    if runs.missing:
+        notes.append(f"{count(runs.missing, 'probe')} left no result for it.")
+    if runs.masked:
         notes.append(
-            f"{count(tally.masked, 'expected failure')}, which lit reports as it does a pass. If the XFAIL was lifted, "
+            f"{count(runs.masked, 'expected failure')}, which lit reports as it does a pass. If the XFAIL was lifted, "
             f"add those reports again with {shown('--probed')}."
         )
-    notes += [f"Built with {listed([shown(name) for name in tally.toolchains])}."] if tally.toolchains else []
+    if runs.toolchains:
+        notes.append(f"Built with {listed([shown(name) for name in runs.toolchains])}.")
     return " ".join(notes)

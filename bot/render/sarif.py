@@ -24,8 +24,8 @@ def as_sarif(review: Review) -> dict[str, Any]:
 
 def _result(finding: Finding, voice: Voice) -> dict[str, Any]:
     file = {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
-    # A line of the base would point at other code.
-    place = {"artifactLocation": file, "region": {"startLine": finding.line if finding.in_head else 1}}
+    line = finding.line if finding.in_head else 1  # a line of the base would point at other code
+    place = {"artifactLocation": file, "region": {"startLine": line}}
     return {
         "ruleId": finding.rule,
         "ruleIndex": list(TITLES).index(finding.rule),

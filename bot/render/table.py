@@ -15,7 +15,10 @@ _SECTIONS = {
     "todo": ("TODOS", "COMMENT"),
 }
 _INDENT = _GAP = "  "
-_ID_ROOM, _TICKET_ROOM, _DETAIL_ROOM = 14, 13, 24  # what each keeps when the line is full
+# What each column keeps when the line is full.
+_ID_ROOM = 14
+_TICKET_ROOM = 13
+_DETAIL_ROOM = 24
 
 
 def as_text(scan: Scan, total: int, in_full: Collection[str]) -> Iterator[str]:
@@ -33,7 +36,9 @@ def as_text(scan: Scan, total: int, in_full: Collection[str]) -> Iterator[str]:
             yield wrapped(gate_counts(markers), 2)
             continue
         markers.sort(key=lambda marker: (marker.sites[0].path, _family(marker), marker.sites[0].line))
-        shown = markers[:TODOS_SHOWN] if kind == "todo" and kind not in in_full else markers
+        shown = markers
+        if kind == "todo" and kind not in in_full:
+            shown = markers[:TODOS_SHOWN]
         yield from _table(shown, detail, scan.repository)
         if len(shown) < len(markers):
             yield f"  And {len(markers) - len(shown):,} more. Add --kind=todo to list them."
@@ -48,26 +53,41 @@ def _table(markers: Sequence[Marker], detail: str, repository: str | None) -> It
     yield from _row(heads, rooms)
     above = None
     for marker, cells in zip(markers, rows, strict=True):
-        path, family = marker.sites[0].path, _family(marker)
-        if (path, family) != above:
-            suffix = f": {shortened(family, 30)}" if family else ""
-            yield shortened(path, WIDTH - width(suffix)) + suffix
-            above = path, family
+        group = (marker.sites[0].path, _family(marker))
+        if group != above:
+            yield _heading(*group)
+            above = group
         yield from _row(cells, rooms)
 
 
+def _heading(path: str, family: str) -> str:
+    if not family:
+        return shortened(path, WIDTH)
+    suffix = f": {shortened(family, 30)}"
+    return shortened(path, WIDTH - width(suffix)) + suffix
+
+
 def _family(marker: Marker) -> str:
-    return marker.name if marker.kind == "skip" else ""
+    if marker.kind == "skip":
+        return marker.name
+    return ""
 
 
 def _cells(marker: Marker, repository: str | None) -> tuple[str, ...]:
-    site, detail = marker.sites[0], ""
-    if marker.kind == "workaround":
-        detail = "deleted" if marker.deleted else marker.state if marker.is_macro else "comment"
-    else:
-        detail = (site.test or "") if marker.kind == "skip" else site.code
     added = marker.introduced.date.isoformat() if marker.introduced else ""
-    return marker.id, str(site.line), detail, added, _ticket(marker, repository)
+    return marker.id, str(marker.sites[0].line), _detail(marker), added, _ticket(marker, repository)
+
+
+def _detail(marker: Marker) -> str:
+    if marker.kind == "skip":
+        return marker.sites[0].test or ""
+    if marker.kind != "workaround":
+        return marker.sites[0].code
+    if marker.deleted:
+        return "deleted"
+    if marker.is_macro:
+        return marker.state
+    return "comment"
 
 
 def _ticket(marker: Marker, repository: str | None) -> str:
@@ -75,23 +95,39 @@ def _ticket(marker: Marker, repository: str | None) -> str:
     refs = marker.tracking or tuple(link.ref for link in marker.links if link.role == "doubtful")
     if not refs:
         return ""
-    number = local_number(refs[0], repository)
-    issue = IssueRef.parse(refs[0])
-    ref = f"#{number}" if number is not None else refs[0].partition("/")[2] if issue else refs[0].rpartition("://")[2]
-    return ref + ("" if marker.tracking else "?") + (f" +{len(refs) - 1}" if len(refs) > 1 else "")
+    text = _short_ref(refs[0], repository)
+    if not marker.tracking:
+        text += "?"
+    if len(refs) > 1:
+        text += f" +{len(refs) - 1}"
+    return text
+
+
+def _short_ref(ref: str, repository: str | None) -> str:
+    """Without this repository's name, another's owner, or a URL's scheme."""
+    if (number := local_number(ref, repository)) is not None:
+        return f"#{number}"
+    if IssueRef.parse(ref):
+        return ref.partition("/")[2]
+    return ref.rpartition("://")[2]
 
 
 def _rooms(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
     """Each column's width, or 0 for an empty one. An id that is wider gets a line of its own."""
-    longest = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    id, line, detail, added, ticket = rooms = [
-        most and max(most, len(head)) for most, head in zip(longest, heads, strict=True)
-    ]
+    rooms = [_widest(head, column) for head, column in zip(heads, zip(*rows, strict=True), strict=True)]
+    id, line, detail, added, ticket = rooms
     free = WIDTH - len(_GAP) * sum(map(bool, rooms)) - line - added
-    least_ticket, least_detail = min(ticket, _TICKET_ROOM), min(detail, _DETAIL_ROOM)
+    least_ticket = min(ticket, _TICKET_ROOM)
+    least_detail = min(detail, _DETAIL_ROOM)
     id = min(id, max(free - least_ticket - least_detail, _ID_ROOM))
     ticket = min(ticket, max(free - id - detail, least_ticket))
     return [id, line, min(detail, free - id - ticket), added, ticket]
+
+
+def _widest(head: str, column: Sequence[str]) -> int:
+    if not any(column):
+        return 0
+    return max(len(head), *map(width, column))
 
 
 def _row(cells: Sequence[str], rooms: Sequence[int]) -> Iterator[str]:

@@ -45,10 +45,13 @@ def _lines(text: str, room: int) -> Iterator[str]:
         return
     line = ""
     for word in (shortened(word, room) for word in text.split()):
-        if line and width(line) + 1 + width(word) > room:
+        if not line:
+            line = word
+        elif width(line) + 1 + width(word) > room:
             yield line
-            line = ""
-        line = f"{line} {word}" if line else word
+            line = word
+        else:
+            line += f" {word}"
     yield line
 
 

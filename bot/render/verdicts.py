@@ -19,31 +19,66 @@ def as_text(scan: Scan, assessments: Sequence[Assessment], total: int, in_full: 
     for verdict in VERDICTS:
         if group := [item for item in ordered if item.verdict == verdict and item.marker.kind != "todo"]:
             yield from ("", f"{verdict.upper()} ({len(group):,})")
-            gates = [] if "gate" in in_full else [item.marker for item in group if item.marker.gate]
-            yield from (line for item in group if not (gates and item.marker.gate) for line in _entry(item))
-            if gates:
-                yield wrapped(gate_counts(gates), 2)
+            yield from _group(group, list_gates="gate" in in_full)
     if todos := [item for item in ordered if item.marker.kind == "todo"]:
         yield from ("", f"TODOS ({len(todos):,}), for the dashboard only")
-        shown = todos if "todo" in in_full else [item for item in todos if item.verdict in LAPSED][:TODOS_SHOWN]
-        yield from (line for item in shown for line in _entry(item))
-        if rest := Counter(item.verdict for item in todos[len(shown) :]):
-            counts = listed([f"{number:,} {verdict}" for verdict, number in rest.items()])
-            yield wrapped(f"Not shown: {counts}. Add --kind=todo to list them.", 2)
+        yield from _todos(todos, list_all="todo" in in_full)
+
+
+def _group(items: Sequence[Assessment], *, list_gates: bool) -> Iterator[str]:
+    counted = []
+    for item in items:
+        if item.marker.gate and not list_gates:
+            counted.append(item.marker)
+        else:
+            yield from _entry(item)
+    if counted:
+        yield wrapped(gate_counts(counted), 2)
+
+
+def _todos(todos: Sequence[Assessment], *, list_all: bool) -> Iterator[str]:
+    shown = todos
+    if not list_all:
+        shown = [item for item in todos if item.verdict in LAPSED][:TODOS_SHOWN]
+    for item in shown:
+        yield from _entry(item)
+    if rest := Counter(item.verdict for item in todos[len(shown) :]):
+        counts = listed([f"{number:,} {verdict}" for verdict, number in rest.items()])
+        yield wrapped(f"Not shown: {counts}. Add --kind=todo to list them.", 2)
+
+
+def _title(item: Assessment) -> list[str]:
+    """Its id and a few facts, on one line if they fit."""
+    marker = item.marker
+    facts: list[str] = []
+    if marker.is_macro:
+        facts.append(marker.state)
+    elif marker.kind == "todo":
+        facts.append(item.verdict)
+    if marker.introduced:
+        facts.append(f"added {marker.introduced.date}")
+    id = whole(marker.id, 2)
+    if not facts:
+        return [id]
+    aside = f"  [{', '.join(facts)}]"
+    if width(id + aside) <= WIDTH:
+        return [id + aside]
+    return [id, f"    {aside}"]
 
 
 def _entry(item: Assessment) -> Iterator[str]:
-    marker, site, more = item.marker, item.marker.sites[0], len(item.marker.sites) - 1
-    facts: list[str] = [marker.state] if marker.is_macro else [item.verdict] if marker.kind == "todo" else []
-    facts += [f"added {marker.introduced.date}"] if marker.introduced else []
-    first, aside = whole(marker.id, 2), f"  [{', '.join(facts)}]" if facts else ""
-    yield from [first + aside] if width(first + aside) <= WIDTH else filter(None, [first, aside and f"    {aside}"])
+    marker = item.marker
+    site = marker.sites[0]
+    yield from _title(item)
     if marker.kind == "skip":
         yield " " * 6 + shortened(" in ".join(filter(None, [marker.name, site.test])), WIDTH - 6)
     elif not marker.is_macro and marker.in_code:
         yield " " * 6 + shortened(site.code, WIDTH - 6)
     if marker.in_code:
-        yield wrapped(f"{site.path}:{site.line}" + (f" and {count(more, 'more site')}" if more else ""), 6)
+        where = f"{site.path}:{site.line}"
+        if more := len(marker.sites) - 1:
+            where += f" and {count(more, 'more site')}"
+        yield wrapped(where, 6)
     # The heading says all that there is to say of a gate, or of a marker with no ticket.
     if any(link.doubt for link in marker.links) or not (marker.gate or item.verdict == "untracked"):
         yield wrapped(item.reason.text, 6)

@@ -7,13 +7,21 @@ STATES = {"on": "on", "off": "off", "conditional": "on in some builds", "mention
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+    return f"{number:,} {plural(noun, number)}"
+
+
+def plural(noun: str, number: int) -> str:
+    if number == 1:
+        return noun
+    return f"{noun}s"
 
 
 def listed(items: Sequence[str], total: int | None = None) -> str:
     """Such as "a, b and c", or "a, b and 5 more" when there are `total` in all."""
     more = (total or 0) - len(items)
-    words = [*items, *([f"{more:,} more"] if more > 0 else [])]
+    words = list(items)
+    if more > 0:
+        words.append(f"{more:,} more")
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 

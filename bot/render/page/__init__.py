@@ -23,10 +23,13 @@ _FOLDER = rulebook.RULES / "report"
 
 def as_html(facts: Facts) -> str:
     """In ASCII, so that it is the same file whatever the encoding of standard output."""
-    style, script, template = ((_FOLDER / f"report.{kind}").read_text("ascii") for kind in ("css", "js", "html"))
+    style = (_FOLDER / "report.css").read_text("ascii")
+    script = (_FOLDER / "report.js").read_text("ascii")
+    template = (_FOLDER / "report.html").read_text("ascii")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"count": count, "prose": _prose, "printable": printable, "number": "{:,}".format}
-    scan, table = facts.scan, [rows.row(item, facts) for item in in_order(facts.shown)]
+    scan = facts.scan
+    table = [rows.row(item, facts) for item in in_order(facts.shown)]
     narrowed = replace(scan, repository=None, markers=tuple(item.marker for item in facts.shown))
     data = {"markers": table, "files": rows.files(facts), "verdicts": VERDICTS, "context": CONTEXT}
     page = environment.from_string(template).render(

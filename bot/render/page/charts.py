@@ -60,10 +60,14 @@ def by_verdict(facts: Facts) -> list[Bar]:
 def by_age(facts: Facts) -> list[Bar]:
     """Empty if no date is known."""
     days = [max((facts.today - born.date).days, 0) for item in facts.debt if (born := item.marker.introduced)]
-    starts, undated = list(_AGES.values()), len(facts.debt) - len(days)
+    if not days:
+        return []
+    starts = list(_AGES.values())
     counts = Counter(bisect_right(starts, age) - 1 for age in days)
-    numbers = {name: counts[index] for index, name in enumerate(_AGES)} | ({"Not known": undated} if undated else {})
-    return _bars(numbers) if days else []
+    numbers = {name: counts[index] for index, name in enumerate(_AGES)}
+    if undated := len(facts.debt) - len(days):
+        numbers["Not known"] = undated
+    return _bars(numbers)
 
 
 def _bars(numbers: dict[str, int]) -> list[Bar]:
@@ -79,7 +83,9 @@ def over_time(timeline: Timeline) -> History | None:
     months = list(accumulate((day.year * 12 + day.month - 1 for day in reversed(days)), min))[::-1]
     fitting = (unit for unit, size in _PERIODS.items() if months[-1] // size - months[0] // size < _MOST_PERIODS)
     unit = next(fitting, "decade")
-    size, added, removed = _PERIODS[unit], Counter[int](), Counter[int]()
+    size = _PERIODS[unit]
+    added = Counter[int]()
+    removed = Counter[int]()
     for turn, month in zip(timeline.turns, months, strict=False):
         added[month // size] += turn.added
         removed[month // size] += turn.removed
@@ -87,12 +93,18 @@ def over_time(timeline: Timeline) -> History | None:
     by_year = len(indexes) * size > 24
     marked = [index for index in indexes if not by_year or index * size % 12 == 0]
     marked = marked[:: -(-len(marked) // _MOST_LABELS)]
-    periods, left = [], 0
+    periods = []
+    left = 0
     for index in indexes:
         left += added[index] - removed[index]
         year, month = divmod(index * size, 12)
         name = {"month": f"{year}-{month + 1:02}", "quarter": f"{year} Q{month // 3 + 1}"}.get(unit, str(year))
-        label = "" if index not in marked else str(year) if by_year else name
+        if index not in marked:
+            label = ""
+        elif by_year:
+            label = str(year)
+        else:
+            label = name
         periods.append(Period(name, added[index], removed[index], left, label))
     retired = [(name, turn.at.date, turn.at.commit) for turn in reversed(timeline.turns) for name in turn.retired]
     return History(unit, periods, retired[:10])

@@ -21,7 +21,10 @@ class Invocation:
     lacks_config: bool = False  # the run's config is outside the repository
 
     def command(self, verb: str, *words: str, flags: tuple[str, ...] = ()) -> str:
-        arguments, options = [*words, *filter(None, [self.folder and f"./{self.folder}"])], [*self.flags, *flags]
+        arguments = list(words)
+        if self.folder:
+            arguments.append(f"./{self.folder}")
+        options = [*self.flags, *flags]
         if any(word.startswith("-") for word in arguments):
             return shlex.join(["stopgap", verb, *options, "--", *arguments])
         return shlex.join(["stopgap", verb, *arguments, *options])
@@ -46,5 +49,7 @@ class Facts:
 
     def url(self, *parts: str) -> str | None:
         """Of a page of the repository, if it has a known home."""
+        if not self.scan.repository:
+            return None
         path = quote("/".join(parts), errors="surrogateescape")
-        return f"{self.web_url}/{self.scan.repository}/{path}" if self.scan.repository else None
+        return f"{self.web_url}/{self.scan.repository}/{path}"

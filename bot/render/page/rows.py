@@ -38,16 +38,19 @@ def row(item: Assessment, facts: Facts) -> dict[str, Any]:
 
 def files(facts: Facts) -> list[list[Any]]:
     """Each one's path, its permalink, and its lines by number."""
-    commit, found = facts.scan.commit, []
+    found = []
     for path, lines in facts.code.items():
-        url = facts.url("blob", commit, path) if commit and path not in facts.edited else None
+        url = None
+        if facts.scan.commit and path not in facts.edited:
+            url = facts.url("blob", facts.scan.commit, path)
         found.append([printable(path), url, {number: _line(text) for number, text in lines.items()}])
     return found
 
 
 def commands(item: Assessment, facts: Facts) -> list[tuple[str, str]]:
     """What each does, and the command; the likeliest first. None of them edits a file or writes to GitHub."""
-    marker, command = item.marker, facts.invocation.command
+    marker = item.marker
+    command = facts.invocation.command
     if not marker.in_code:
         return [("Judge it again", command("sweep"))]
     explain = ("See all that is known", command("explain", marker.id))
@@ -70,31 +73,45 @@ def _notes(item: Assessment) -> Iterator[str]:
 
 
 def _label(item: Assessment) -> str:
-    marker, site = item.marker, item.marker.sites[0]
+    marker = item.marker
+    site = marker.sites[0]
     if not marker.in_code:
         return "A stopgap outside the code"
     if marker.kind == "skip":
         return " in ".join(filter(None, [marker.name, site.test]))
-    return "" if marker.is_macro else _line(site.code)
+    if marker.is_macro:
+        return ""
+    return _line(site.code)
 
 
 def _link(link: Link, ticket: Ticket | None, facts: Facts) -> dict[str, str | None]:
     """Of a ticket it shows what a comment on GitHub would: the trackers have already left out what is private."""
-    issue, url = IssueRef.parse(link.ref), None
+    issue = IssueRef.parse(link.ref)
+    url = None
     if issue and issue.repository:
         url = f"{facts.web_url}/{issue.repository}/issues/{issue.number}"
     elif re.fullmatch(r"https?://[\w.-]+(?::\d+)?/[!-~]*", link.ref, re.ASCII):
         url = link.ref
-    state: str | None = ticket.state if ticket and ticket.known else None
-    if ticket and state and ticket.ref.lower() != link.ref.lower():
-        state = f"now {ticket.ref}, {state}"
-    short = f"#{issue.number}" if issue and issue.is_in(facts.scan.repository) else link.ref
+    short = link.ref
+    if issue and issue.is_in(facts.scan.repository):
+        short = f"#{issue.number}"
+    state = _state(link, ticket)
     return {"ref": link.ref, "short": short, "role": link.role, "url": url, "state": state, "text": standing(link)}
+
+
+def _state(link: Link, ticket: Ticket | None) -> str | None:
+    if not (ticket and ticket.known):
+        return None
+    if ticket.ref.lower() != link.ref.lower():
+        return f"now {ticket.ref}, {ticket.state}"
+    return ticket.state
 
 
 def _line(text: str) -> str:
     text = text[: 4 * _LONGEST_LINE].expandtabs(4).rstrip()
-    return printable(text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "\N{HORIZONTAL ELLIPSIS}")
+    if len(text) > _LONGEST_LINE:
+        text = text[:_LONGEST_LINE] + "\N{HORIZONTAL ELLIPSIS}"
+    return printable(text)
 
 
 def _printable(value: Any) -> Any:
@@ -103,4 +120,6 @@ def _printable(value: Any) -> Any:
         return printable(value)
     if isinstance(value, dict):
         return {key: _printable(one) for key, one in value.items()}
-    return list(map(_printable, value)) if isinstance(value, list | tuple) else value
+    if isinstance(value, list | tuple):
+        return [_printable(one) for one in value]
+    return value

@@ -52,12 +52,20 @@ def _steps(debt: Sequence[Assessment], facts: Facts) -> Iterator[Step]:
         if verdict == "unknown":
             yield _unknown(group, facts)
         else:
-            title, text = _ADVICE[verdict]
-            first = max(group, key=lambda item: item.marker.state != "mentioned")  # code matters more than comments
-            command = commands(first, facts)[0][1] if verdict in LAPSED else ""
-            if verdict == "removable":
-                text = f"{text} {first.reason.text}" if len(group) > 1 else first.reason.text
-            yield Step(verdict, len(group), title.format(markers=count(len(group), "marker")), text, command)
+            yield _advice(verdict, group, facts)
+
+
+def _advice(verdict: Verdict, group: Sequence[Assessment], facts: Facts) -> Step:
+    title, text = _ADVICE[verdict]
+    first = max(group, key=lambda item: item.marker.state != "mentioned")  # code matters more than comments
+    command = ""
+    if verdict in LAPSED:
+        _, command = commands(first, facts)[0]
+    if verdict == "removable" and len(group) == 1:
+        text = first.reason.text
+    elif verdict == "removable":
+        text += f" {first.reason.text}"
+    return Step(verdict, len(group), title.format(markers=count(len(group), "marker")), text, command)
 
 
 def _unknown(group: Sequence[Assessment], facts: Facts) -> Step:
