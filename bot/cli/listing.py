@@ -35,14 +35,7 @@ def list_markers(path: str, options: Options, selection: Selection, format: str)
 
         output.say_json(as_json(shown))
     elif format == "html":
-        from bot.flows.page import html_report
-        from bot.flows.sweeping.report import SweepReport
-        from bot.render.markdown import Place
-
-        report = SweepReport(scan, assessments, Place(scan.repository), target=target)
-        with Meter() as meter:
-            page = html_report(report, assessments, replace(options, progress=meter), settings, common.now())
-        output.say([page])
+        output.say([_page(target, scan, assessments, options, settings)])
     elif format == "markdown":
         from bot.render.document import as_markdown
         from bot.render.markdown import Place
@@ -52,6 +45,16 @@ def list_markers(path: str, options: Options, selection: Selection, format: str)
         from bot.render.table import as_text
 
         output.say(as_text(shown, total, selection.in_full))
+
+
+def _page(target: Target, scan: Scan, assessments: list[Assessment], options: Options, settings: Settings) -> str:
+    from bot.flows.page import html_report
+    from bot.flows.sweeping.report import SweepReport
+    from bot.render.markdown import Place
+
+    report = SweepReport(scan, assessments, Place(scan.repository), target=target)
+    with Meter() as meter:
+        return html_report(report, assessments, replace(options, progress=meter), settings, common.now())
 
 
 def _assessed(target: Target, scan: Scan, selection: Selection, settings: Settings) -> list[Assessment]:

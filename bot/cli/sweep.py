@@ -70,26 +70,29 @@ def sweep(
     warn_about(report.scan)
     for warning in report.warnings:
         warn(warning)
-    assessments, total = list(filter(selection.has, report.assessments)), len(report.assessments)
+    assessments = list(filter(selection.has, report.assessments))
+    total = len(report.assessments)
     shown = replace(report.scan, markers=tuple(item.marker for item in assessments))
-    whole = []
+    caveat = []
     if selection and report.steps:
-        whole = ["", "The filters do not narrow the plan, which covers every marker."]
+        caveat = ["", "The filters do not narrow the plan, which covers every marker."]
     if output == "json":
         say_json(reports.as_json(shown, assessments) | plans.as_json(report))
     elif output == "html":
         from bot.flows.page import html_report
 
-        plan = [*plans.as_text(report), *whole] if report.plan else []
+        plan = []
+        if report.plan:
+            plan = [*plans.as_text(report), *caveat]
         with Meter() as meter:
             page = html_report(
                 report, assessments, replace(options, progress=meter), common.settings(), common.now(), plan
             )
         say([page])
     elif output == "markdown":
-        say([*document.as_markdown(shown, report.place, total, assessments), *whole, *plans.as_markdown(report)])
+        say([*document.as_markdown(shown, report.place, total, assessments), *caveat, *plans.as_markdown(report)])
     else:
-        say([*as_text(shown, assessments, total, selection.in_full), *whole, *plans.as_text(report)])
+        say([*as_text(shown, assessments, total, selection.in_full), *caveat, *plans.as_text(report)])
 
     if any(step.error for step in report.steps):
         warn(plans.failure(report), "error")

@@ -8,6 +8,7 @@ import pickle
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +19,15 @@ T = TypeVar("T")
 
 _MAX_BYTES = 512 * 2**20
 _MAX_FILES = 5000
+_RECORD_MODULES = (
+    "bot.model",
+    "bot.config",
+    "bot.syntax.findings",
+    "bot.scan.occurrences",
+    "bot.scan.history",
+    "bot.assess.pins",
+    "bot.assess.reverts",
+)
 _next_pruning: dict[Path, float] = {}
 
 
@@ -66,18 +76,13 @@ class _DataOnly(pickle.Unpickler):
     """A file here can make dates and Stopgap's own records, and can call nothing else."""
 
     def find_class(self, module: str, name: str) -> Any:
-        records: tuple[str, ...] = (
-            "bot.model",
-            "bot.config",
-            "bot.syntax.findings",
-            "bot.scan.occurrences",
-            "bot.scan.history",
-        )
-        records += ("bot.assess.pins", "bot.assess.reverts")
-        found = super().find_class(module, name) if module in (*records, "datetime") and "." not in name else None
-        if (module, name) != ("datetime", "date") and not is_dataclass(found):
-            raise pickle.UnpicklingError(name)
-        return found
+        if (module, name) == ("datetime", "date"):
+            return date
+        if module in _RECORD_MODULES and "." not in name:
+            found = super().find_class(module, name)
+            if is_dataclass(found):
+                return found
+        raise pickle.UnpicklingError(name)
 
 
 def _prune(folder: Path) -> None:
