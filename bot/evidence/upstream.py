@@ -4,6 +4,7 @@ GitHub says which commit the fix is, and a clone says what the pin holds. Neithe
 The clone is read only for a ticket that the tracker could read, so a private upstream stays as hidden as its tickets.
 """
 
+from collections.abc import Callable
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -11,7 +12,6 @@ from urllib.parse import urlsplit
 from bot.assess.pins import Fix, PinStatus
 from bot.assess.reverts import Commit, RevertStatus, fate_of, is_copy
 from bot.evidence.pins import Pinned
-from bot.flows.clones import pinned_clone
 from bot.git import GitError, Repository
 from bot.github.client import GitHubError
 from bot.github.history import pinned_commit, read_fate
@@ -21,12 +21,18 @@ from bot.scan.cache import Cache
 from bot.settings import Settings
 from bot.trackers.github.fixes import read_fix
 
+# Given a repository and a commit or a tag: a clone with the history up to there, and that commit.
+Clone = Callable[[str, str], tuple[Repository, str]]
+
 
 class Upstreams:
     """For one run. It asks nothing twice, not even what failed."""
 
-    def __init__(self, session: Session, settings: Settings, cache: Cache) -> None:
-        self._session, self._settings, self._cache = session, settings, cache
+    def __init__(self, session: Session, settings: Settings, cache: Cache, clone: Clone) -> None:
+        self._session = session
+        self._settings = settings
+        self._cache = cache
+        self._clone = clone
         self._fixes: dict[str, Fix | GitHubError | None] = {}
         self._histories: dict[tuple[str, str], tuple[Repository | None, str] | None] = {}
         self._revert_statuses: dict[tuple[Fix, str, str], RevertStatus | None] = {}
@@ -92,7 +98,7 @@ class Upstreams:
         if source not in self._histories:
             self._histories[source] = None
             try:
-                self._histories[source] = pinned_clone(*source, self._settings, self._session.token)
+                self._histories[source] = self._clone(*source)
             except GitError as error:
                 try:
                     self._histories[source] = None, pinned_commit(self._session.client, *source)

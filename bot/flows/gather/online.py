@@ -1,5 +1,7 @@
 """What a run reads from GitHub and the other trackers."""
 
+from functools import partial
+from bot.flows.clones import pinned_clone
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -59,7 +61,8 @@ class Online:
             self.issues, target, options, settings, default_tip=default_tip, observer=self.observer
         )
         self._schedule = GitHubSchedule(self.issues)
-        self._upstreams = Upstreams(session, settings, cache_of(options, settings))
+        clone = partial(pinned_clone, settings=settings, token=session.token)
+        self._upstreams = Upstreams(session, settings, cache_of(options, settings), clone)
         self._posts_are_read = False
         self._unread: Unread | None = None
         self._search: LinkSearch | None = None
