@@ -4,8 +4,7 @@ GitHub says which commit the fix is, and a clone says what the pin holds. Neithe
 The clone is read only for a ticket that the tracker could read, so a private upstream stays as hidden as its tickets.
 """
 
-from collections.abc import Callable
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 

@@ -1,10 +1,9 @@
 """What a run reads from GitHub and the other trackers."""
 
-from functools import partial
-from bot.flows.clones import pinned_clone
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from bot.assess.decisions import decided_markers
 from bot.assess.ends import Until
@@ -12,6 +11,7 @@ from bot.assess.facts import Facts, Reached, Unread
 from bot.assess.pins import PinStatus
 from bot.evidence.pins import read_pins
 from bot.evidence.upstream import Upstreams
+from bot.flows.clones import pinned_clone
 from bot.flows.connection import issues_of, place_of
 from bot.flows.gather.branch_changes import GitBranchChanges
 from bot.flows.gather.commands import Commands
