@@ -70,9 +70,9 @@ def test_code_quotes_hidden_comments_and_talk_hold_no_command(frame):
 
 
 PIECES = ["/stopgap ", "note ", "@alice", "fixes #1", "<b>", "<!--", "-->", "<!-- stopgap:v1 dashboard {} -->", "```"]
-TEXTS = st.lists(st.sampled_from([*PIECES, *"`\\|>*[]()&\n\r .a\u2028"]) | st.text(max_size=2), max_size=25).map(
-    "".join
-)
+# What the default gives too, which first spends seconds on finding out what UTF-8 can encode.
+ANY = st.text(st.characters(exclude_categories=["Cs"]), max_size=2)
+TEXTS = st.lists(st.sampled_from([*PIECES, *"`\\|>*[]()&\n\r .a\u2028"]) | ANY, max_size=25).map("".join)
 
 
 @settings(max_examples=size(500, quick=50))
