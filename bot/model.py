@@ -164,6 +164,7 @@ class RunSummary:
     days: int  # that count as recent
     placed: bool  # it is known where the marker applies
     added_at: datetime  # when the last of the results was stored
+    doubts: tuple[str, ...] = ()  # why no number of passes proves it, each with what would settle that
 
     @property
     def applying(self) -> list[PlatformRuns]:
@@ -185,6 +186,8 @@ class RunSummary:
     @property
     def is_conclusive(self) -> bool:
         """It is proven on every platform, or on some and fails on others."""
+        if self.doubts:
+            return False
         return bool(self.proven) and (not self.unproven or bool(self.failing))
 
 

@@ -68,7 +68,9 @@ def summary_of(
     names = {key: group[0].entry.platform for key, group in by_platform.items() if group} | wanted
     tallies = [_tally(name, key in wanted, by_platform[key], tested) for key, name in names.items()]
     tallies.sort(key=lambda tally: (not tally.applies, tally.platform))
-    return RunSummary(tuple(tallies), needed, days, where is not None, max(seen.entry.added_at for seen in every))
+    added_at = max(seen.entry.added_at for seen in every)
+    doubts = tuple(dict.fromkeys(selector.doubt for selector in tested.selectors if selector.doubt))
+    return RunSummary(tuple(tallies), needed, days, where is not None, added_at, doubts)
 
 
 def _seen(tested: Tested, run: Sequence[ReportEntry], found: Mapping[str, Sequence[Match]]) -> list[_Seen]:

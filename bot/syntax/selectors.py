@@ -25,6 +25,7 @@ class Selector:
     match: Callable[[Result], Hit | None]
     word: str = ""  # that the suite or the name of each such result has, so that an index can find them
     required: bool = True  # it has at least one test
+    doubt: str = ""  # a sentence or two: why its results cannot prove the skip needless, and what would settle it
 
 
 def fits(name: str, glob: str) -> bool:

@@ -179,6 +179,7 @@ def test_it_needs_the_last_recorded_fix_of_every_dependency(fixes, verdict, reas
         (runs(PlatformRuns("a", True, 20), PlatformRuns("b", True, 0, 1)), "narrowable", "on a, and failed on b."),
         (runs(PlatformRuns("a", True), PlatformRuns("b", False, 20)), "untracked", "Passes on b count for nothing"),
         (runs(PlatformRuns("a", False, 20), placed=False), "untracked", "It is not known which platforms"),
+        (replace(runs(PlatformRuns("a", True, 20)), doubts=("Who else?",)), "untracked", "no proof yet. Who else?"),
     ],
 )
 def test_tests_must_pass_wherever_the_skip_applies(summary, verdict, words):

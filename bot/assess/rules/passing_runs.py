@@ -43,13 +43,15 @@ def report(marker: Marker, facts: Facts) -> RunReport | None:
         text = "It is not known which platforms it applies to, so its test results prove nothing yet."
         return RunReport(summary, Reason(f"{text} Declare them in .github/stopgap.yml: {line}", (line,)))
     shown = tuple(name for runs in summary.tallies for name in (runs.platform, runs.node) if name)
-    return RunReport(summary, Reason(" ".join(_sentences(marker, summary)), shown))
+    return RunReport(summary, Reason(" ".join(_sentences(marker, summary)), (*shown, *summary.doubts)))
 
 
 def _sentences(marker: Marker, summary: RunSummary) -> Iterator[str]:
     tests = "its tests" if marker.kind == "skip" else "its reproducer"
     yield f"In the last {summary.days} days, {tests} {', and '.join(_outcomes(summary))}."
-    if summary.proven and not summary.unproven:
+    if summary.doubts:
+        yield from ("That is no proof yet.", *summary.doubts)
+    elif summary.proven and not summary.unproven:
         yield "It applies on no other known platform."
     for runs in [runs for runs in summary.failing if runs.node][:_NAMED]:
         yield f"On {runs.platform}, only the node {runs.node} failed."
