@@ -22,6 +22,16 @@ class Page(NamedTuple):
     next: str = ""
 
 
+class PathParts(NamedTuple):
+    """What a kept answer is about. A part that its path lacks is empty."""
+
+    repository: str = ""
+    number: str = ""  # of an issue or a pull request
+    part: str = ""  # of that: comments or events
+    login: str = ""  # whose rights it gives
+    listing: str = ""  # issues, issues/comments, milestones or releases
+
+
 @dataclass
 class Answer:
     path: str
@@ -36,10 +46,15 @@ class Answer:
         return key_of(self.path, self.query)
 
     @property
-    def about(self) -> dict[str, str]:
-        """The parts of its path."""
+    def about(self) -> PathParts:
         match = _KEPT.fullmatch(self.path)
-        return match.groupdict("") if match else {}
+        if not match:
+            return PathParts()
+        return PathParts(**match.groupdict(""))
+
+    @property
+    def is_kept(self) -> bool:
+        return _KEPT.fullmatch(self.path) is not None
 
     @property
     def items(self) -> list[Any]:
@@ -60,7 +75,7 @@ class StoredAnswers:
         self.used[key] = max(pages, self.used.get(key, 0))
 
     def put(self, answer: Answer) -> None:
-        if answer.about:
+        if answer.is_kept:
             self.stored[answer.key] = answer
             self.confirmed.discard(answer.key)
             self.confirmed_tails.discard(answer.key)
@@ -68,7 +83,10 @@ class StoredAnswers:
 
     def doubt(self) -> None:
         """After a write, nothing that was confirmed before it holds."""
-        self.confirmed, self.confirmed_tails, self.nodes, self.seal = set(), set(), {}, lambda answer: None
+        self.confirmed = set()
+        self.confirmed_tails = set()
+        self.nodes = {}
+        self.seal = lambda answer: None
 
     def pack(self, *, only_used: bool) -> bytes:
         kept = [vars(answer) for key, answer in sorted(self.stored.items()) if key in self.used or not only_used]
@@ -79,9 +97,11 @@ def unpack(data: bytes | None) -> StoredAnswers:
     """Nothing, if it is damaged (zlib has a checksum) or another version's."""
     try:
         version, kept, writes = json.loads(zlib.decompress(data or b""))
+        if version != _FORMAT:
+            return StoredAnswers()
         answers = [Answer(**{**one, "pages": [Page(*page) for page in one["pages"]]}) for one in kept]
-        stored = {answer.key: answer for answer in answers if answer.about and answer.pages}
-        return StoredAnswers(stored, list(map(float, writes))) if version == _FORMAT else StoredAnswers()
+        stored = {answer.key: answer for answer in answers if answer.is_kept and answer.pages}
+        return StoredAnswers(stored, list(map(float, writes)))
     except (zlib.error, ValueError, TypeError, KeyError):
         return StoredAnswers()
 
@@ -92,10 +112,14 @@ def key_of(path: str, query: dict[str, Any]) -> str:
 
 def slim(path: str, data: Any) -> Any:
     """Without the links, which are most of a kept answer."""
-    return _slim(data) if _KEPT.fullmatch(path) else data
+    if _KEPT.fullmatch(path):
+        return _slim(data)
+    return data
 
 
 def _slim(data: Any) -> Any:
     if isinstance(data, dict):
         return {name: _slim(value) for name, value in data.items() if not _UNREAD.fullmatch(name)}
-    return list(map(_slim, data)) if isinstance(data, list) else data
+    if isinstance(data, list):
+        return list(map(_slim, data))
+    return data

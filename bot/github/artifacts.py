@@ -10,6 +10,7 @@ from urllib.parse import urljoin, urlsplit
 import requests
 
 from bot.github.client import API_VERSION, GitHubError, NotGitHub
+from bot.github.issues import parse_time
 from bot.github.session import Session
 
 _TIMEOUT, _LONGEST = 15, 300  # seconds: of silence, and for a whole download
@@ -54,29 +55,42 @@ class Artifact:
 def read_run(session: Session, id: int, attempt: int) -> WorkflowRun:
     data = session.client.get(f"{_base(session)}/runs/{id}")
     try:
-        if not (latest := (data.get("run_attempt") or 1) <= attempt):  # a re-run must not hide the failure before it
+        latest = (data.get("run_attempt") or 1) <= attempt
+        if not latest:  # a re-run must not hide the failure before it
             data = session.client.get(f"{_base(session)}/runs/{id}/attempts/{attempt}")
-        # A fork's run can carry the default branch's name, and a deleted fork has no name at all.
-        is_own = (data.get("head_repository") or {}).get("full_name", "").lower() == session.repository.name.lower()
-        foreign = f"a {data['event']} event may run a fork's code" if data.get("event") in _ON_BEHALF else ""
+        ended = None
+        if data["status"] == "completed":
+            ended = datetime.fromisoformat(data["updated_at"])
         return WorkflowRun(
-            id,
-            data.get("run_attempt") or 1,
-            datetime.fromisoformat(data.get("run_started_at") or data["created_at"]),
-            datetime.fromisoformat(data["updated_at"]) if data["status"] == "completed" else None,
-            data.get("conclusion") or "",
-            data["head_sha"],
-            data.get("path") or "",
-            foreign if is_own else "it ran a fork's code",
-            latest,
+            id=id,
+            attempt=data.get("run_attempt") or 1,
+            started=datetime.fromisoformat(data.get("run_started_at") or data["created_at"]),
+            ended=ended,
+            conclusion=data.get("conclusion") or "",
+            commit=data["head_sha"],
+            workflow=data.get("path") or "",
+            foreign=_why_foreign(data, session.repository.name),
+            latest=latest,
         )
     except (AttributeError, KeyError, TypeError, ValueError):
         raise NotGitHub from None
 
 
+def _why_foreign(run: dict[str, Any], repository: str) -> str:
+    # A fork's run can carry the default branch's name, and a deleted fork has no name at all.
+    source = run.get("head_repository") or {}
+    if source.get("full_name", "").lower() != repository.lower():
+        return "it ran a fork's code"
+    if run.get("event") in _ON_BEHALF:
+        return f"a {run['event']} event may run a fork's code"
+    return ""
+
+
 def jobs_of(session: Session, run: WorkflowRun) -> list[WorkflowJob]:
-    attempt = "" if run.latest else f"/attempts/{run.attempt}"
-    found = session.client.pages(f"{_base(session)}/runs/{run.id}{attempt}/jobs", within="jobs")
+    path = f"{_base(session)}/runs/{run.id}"
+    if not run.latest:
+        path += f"/attempts/{run.attempt}"
+    found = session.client.pages(f"{path}/jobs", within="jobs")
     return [WorkflowJob(job["name"], _conclusion(session, job), bool(job.get("runner_name"))) for job in found]
 
 
@@ -90,8 +104,9 @@ def _conclusion(session: Session, job: dict[str, Any]) -> str:
         if error.status not in (403, 404):
             raise
         return "timed_out"  # in doubt, a skip stays
-    is_late = any("exceeded the maximum execution time" in (note.get("message") or "") for note in notes)
-    return "timed_out" if is_late else "cancelled"
+    if any("exceeded the maximum execution time" in (note.get("message") or "") for note in notes):
+        return "timed_out"
+    return "cancelled"
 
 
 def file_at(session: Session, commit: str, path: str) -> bytes | None:
@@ -101,7 +116,9 @@ def file_at(session: Session, commit: str, path: str) -> bytes | None:
         if error.status != 404:
             raise
         return None
-    return base64.b64decode(data.get("content") or "") if isinstance(data, dict) else None
+    if not isinstance(data, dict):  # a folder
+        return None
+    return base64.b64decode(data.get("content") or "")
 
 
 def artifacts_of(session: Session, run: WorkflowRun) -> list[Artifact]:
@@ -112,7 +129,7 @@ def artifacts_of(session: Session, run: WorkflowRun) -> list[Artifact]:
             one["name"],
             one.get("size_in_bytes") or 0,
             bool(one.get("expired")),
-            datetime.fromisoformat(one["created_at"]) if one.get("created_at") else run.started,
+            parse_time(one.get("created_at")) or run.started,
         )
         for one in found
     ]
@@ -125,14 +142,13 @@ def download(session: Session, artifact: Artifact, most: int) -> bytes:
     try:
         with _get(url, headers) as answer:
             if not answer.is_redirect:
-                limited = answer.headers.get("X-RateLimit-Remaining") == "0" or "Retry-After" in answer.headers
-                return _content(answer, most, None if limited or answer.status_code == 429 else answer.status_code)
+                return _content(answer, most, refusal_may_pass=_is_limited(answer))
             signed = urljoin(url, answer.headers["Location"])
         if urlsplit(signed).scheme not in ("https", urlsplit(url).scheme):
             raise GitHubError("GitHub redirected to an address without TLS", 302)
         with _get(signed, {}) as answer:
             # The address lasts a minute, and the next try gets a new one.
-            return _content(answer, most, 410 if answer.status_code == 410 else None)
+            return _content(answer, most, refusal_may_pass=answer.status_code != 410)
     except requests.RequestException:  # its text has the signed address, which is as good as a token
         raise GitHubError("the download of an artifact broke off") from None
 
@@ -143,9 +159,17 @@ def _get(url: str, headers: dict[str, str]) -> requests.Response:
     return requests.get(url, headers=headers, auth=lambda r: r, allow_redirects=False, stream=True, timeout=_TIMEOUT)
 
 
-def _content(answer: requests.Response, most: int, status_if_refused: int | None) -> bytes:
+def _is_limited(answer: requests.Response) -> bool:
+    is_spent = answer.headers.get("X-RateLimit-Remaining") == "0"
+    return answer.status_code == 429 or is_spent or "Retry-After" in answer.headers
+
+
+def _content(answer: requests.Response, most: int, *, refusal_may_pass: bool) -> bytes:
     if answer.status_code != 200:
-        raise GitHubError(f"the download of an artifact was answered {answer.status_code}", status_if_refused)
+        refusal = f"the download of an artifact was answered {answer.status_code}"
+        if refusal_may_pass:
+            raise GitHubError(refusal)
+        raise GitHubError(refusal, answer.status_code)
     data, end = bytearray(), time.monotonic() + _LONGEST
     for chunk in answer.iter_content(2**16):
         data += chunk

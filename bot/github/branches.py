@@ -9,6 +9,7 @@ from bot.github.client import GitHubError, RateLimited
 from bot.github.session import Session
 from bot.plan.proposals import ChangedFile, Delivery, Proposal
 
+_MOST_TRIES = 2
 _MOST_INLINE = 2**16  # bytes of a file that travels inside its tree, which saves a request
 
 
@@ -19,7 +20,7 @@ def push(session: Session, proposal: Proposal) -> Delivery:
         return Delivery("differs")
     seal, done = _seal(base["sha"], proposal), Delivery("current", rebased=rebased)
     failure: GitHubError | None = None
-    for last in (False, False, True):
+    for tries in range(_MOST_TRIES + 1):  # one more, to see whether the last was stored
         tip = branch.tip(proposal.branch)
         if tip and not _is_own(tip):
             return Delivery("taken")
@@ -28,7 +29,7 @@ def push(session: Session, proposal: Proposal) -> Delivery:
         if tip and branch.is_ahead(tip, base):
             session.client.faltered = True  # so that the sweep is tried again
             raise GitHubError("the default branch has moved on since the scan")
-        if last:
+        if tries == _MOST_TRIES:
             break
         done = Delivery("moved" if tip else "made", rebased=rebased)
         try:
@@ -58,6 +59,14 @@ def _is_own(commit: Any) -> bool:
     return f"Stopgap-Tree: {commit['tree']['sha']}" in commit["message"].splitlines()
 
 
+def _parents(tip: Any, base: Any) -> list[str]:
+    if not tip:
+        return [base["sha"]]
+    if any(parent["sha"] == base["sha"] for parent in tip["parents"]):
+        return [tip["sha"]]
+    return [tip["sha"], base["sha"]]
+
+
 def _blob_id(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
@@ -77,12 +86,13 @@ class _Branch:
 
     def has_same_files(self, commit: str) -> bool:
         """Otherwise the change would undo what differs."""
-        return all(
-            file.before is None
-            or not (there := self._find(f"contents/{quote(path)}", ref=commit))
-            or (isinstance(there, dict) and there["sha"] == _blob_id(file.before))
-            for path, file in self._proposal.change.files.items()
-        )
+        for path, file in self._proposal.change.files.items():
+            if file.before is None:
+                continue
+            there = self._find(f"contents/{quote(path)}", ref=commit)
+            if there and (not isinstance(there, dict) or there["sha"] != _blob_id(file.before)):
+                return False
+        return True
 
     def is_ahead(self, tip: Any, base: Any) -> bool:
         """Another run has built it on a later commit. An older tree on top of that would undo what came between."""
@@ -93,17 +103,16 @@ class _Branch:
 
     def tip(self, branch: str) -> Any:
         ref = self._find(f"git/ref/heads/{quote(branch)}")
-        return ref and self._client.get(f"{self._path}/git/commits/{ref['object']['sha']}")
+        if not ref:
+            return None
+        return self._client.get(f"{self._path}/git/commits/{ref['object']['sha']}")
 
     def advance(self, tip: Any, base: Any, seal: str) -> None:
         """The old tip is a parent. So this is a fast-forward, which GitHub refuses if anyone has pushed since."""
         entries = [self._entry(path, file) for path, file in sorted(self._proposal.change.files.items())]
         tree = self._store("trees", base_tree=base["tree"]["sha"], tree=entries)
-        parents = [tip["sha"]] if tip else []
-        if not tip or base["sha"] not in (parent["sha"] for parent in tip["parents"]):
-            parents.append(base["sha"])
         message = f"{self._proposal.message}\n\n{seal}\nStopgap-Tree: {tree}"
-        commit = self._store("commits", message=message, tree=tree, parents=parents)
+        commit = self._store("commits", message=message, tree=tree, parents=_parents(tip, base))
         refs, name = f"{self._path}/git/refs", self._proposal.branch
         if tip:
             self._client.write("PATCH", f"{refs}/heads/{quote(name)}", {"sha": commit, "force": False})

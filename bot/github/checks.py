@@ -35,10 +35,16 @@ def pulls_at(session: Session, commit: str) -> list[Pull]:
 
 def _pull(data: Any) -> Pull:
     try:
-        head, texts = data["head"], (data.get("title") or "", data.get("body") or "")
-        home = (head.get("repo") or {}).get("full_name")
+        head = data["head"]
         return Pull(
-            data["number"], data["state"] == "open", *texts, data["base"]["ref"], head["sha"], head["ref"], home
+            number=data["number"],
+            open=data["state"] == "open",
+            title=data.get("title") or "",
+            description=data.get("body") or "",
+            base_branch=data["base"]["ref"],
+            head=head["sha"],
+            head_branch=head["ref"],
+            head_repository=(head.get("repo") or {}).get("full_name"),
         )
     except (KeyError, TypeError):
         raise NotGitHub from None
@@ -56,36 +62,55 @@ def publish(session: Session, commit: str, run: CheckRun, *, rerun: bool) -> Non
 
 def _converge(session: Session, commit: str, run: CheckRun, rerun: bool) -> None:
     """Annotations can only be appended. So a run is known by its annotations, and others need a new run."""
-    client, runs = session.client, f"/repos/{session.repository.name}/check-runs"
-    key = hashlib.sha256(ascii(run.annotations).encode()).hexdigest()[:32]
-    output = {"title": run.title, "summary": run.summary}
-    done = {"external_id": key, "status": "completed", "conclusion": run.conclusion}
-    id, sent = None, 0
-    if last := _latest(session, commit):
-        shown, completed = last.get("output") or {}, last["status"] == "completed"
-        count = shown.get("annotations_count") or 0
-        if last.get("external_id") == key:
-            id, sent = last["id"], len(run.annotations) if completed else count
-            if sent >= len(run.annotations) and all(shown.get(field) == text for field, text in output.items()):
-                if rerun or last["conclusion"] != run.conclusion:
-                    client.write("PATCH", f"{runs}/{id}", done)
-                return
-        elif not completed:  # or it would be shown as running for ever
-            client.write("PATCH", f"{runs}/{last['id']}", {"status": "completed", "conclusion": "cancelled"})
+    last = _latest(session, commit)
+    if last and last.get("external_id") == _key(run):
+        _resume(session, commit, run, last, rerun)
+        return
+    if last and last["status"] != "completed":  # or it would be shown as running for ever
+        _update(session, last["id"], {"status": "completed", "conclusion": "cancelled"})
+    _send(session, commit, run, id=None, sent=0)
+
+
+def _resume(session: Session, commit: str, run: CheckRun, last: dict[str, Any], rerun: bool) -> None:
+    """`last` has the same annotations, or the first of them."""
+    shown = last.get("output") or {}
+    sent = shown.get("annotations_count") or 0
+    if last["status"] == "completed":
+        sent = len(run.annotations)
+    if sent < len(run.annotations) or shown.get("title") != run.title or shown.get("summary") != run.summary:
+        _send(session, commit, run, id=last["id"], sent=sent)
+    elif rerun or last["conclusion"] != run.conclusion:
+        _update(session, last["id"], _completed(run))
+
+
+def _send(session: Session, commit: str, run: CheckRun, *, id: int | None, sent: int) -> None:
+    """The annotations after the first `sent`, in batches. With no `id`, the first batch makes the run."""
+    in_progress = {"external_id": _key(run), "status": "in_progress"}
     while True:
         batch = [asdict(annotation) for annotation in run.annotations[sent : sent + _BATCH]]
         sent += len(batch)
         is_last = sent >= len(run.annotations)
-        body = {
-            **(done if is_last else {"external_id": key, "status": "in_progress"}),
-            "output": output | {"annotations": batch},
-        }
+        state = _completed(run) if is_last else in_progress
+        body = {**state, "output": {"title": run.title, "summary": run.summary, "annotations": batch}}
         if id is None:
-            id = client.write("POST", runs, {"name": NAME, "head_sha": commit, **body})["id"]
+            path = f"/repos/{session.repository.name}/check-runs"
+            id = session.client.write("POST", path, {"name": NAME, "head_sha": commit, **body})["id"]
         else:
-            client.write("PATCH", f"{runs}/{id}", body)
+            _update(session, id, body)
         if is_last:
             return
+
+
+def _update(session: Session, id: int, body: object) -> None:
+    session.client.write("PATCH", f"/repos/{session.repository.name}/check-runs/{id}", body)
+
+
+def _completed(run: CheckRun) -> dict[str, str]:
+    return {"external_id": _key(run), "status": "completed", "conclusion": run.conclusion}
+
+
+def _key(run: CheckRun) -> str:
+    return hashlib.sha256(ascii(run.annotations).encode()).hexdigest()[:32]
 
 
 def _latest(session: Session, commit: str) -> dict[str, Any] | None:

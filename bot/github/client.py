@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import requests
 from github import Github
@@ -55,6 +55,19 @@ class Paced(RateLimited):
     """Stopgap's own limit on one repository's writes. The others of its installation need not wait."""
 
 
+class _Request(NamedTuple):
+    verb: str
+    url: str
+    query: dict[str, Any]
+    body: object = None
+    etag: str = ""  # with one, the answer may be `_UNCHANGED`
+
+
+class _Response(NamedTuple):
+    data: Any
+    headers: dict[str, str]
+
+
 class Client:
     """For one thread, and one sweep: once GitHub is down or its limit is reached, the client stops asking.
 
@@ -93,7 +106,8 @@ class Client:
     @contextmanager
     def afresh(self, fresh: bool = True) -> Iterator[None]:
         """Every read inside goes to GitHub."""
-        before, self._afresh = self._afresh, self._afresh or fresh
+        before = self._afresh
+        self._afresh = before or fresh
         try:
             yield
         finally:
@@ -108,7 +122,9 @@ class Client:
 
     def each_page(self, path: str, within: str, query: dict[str, str | int]) -> Iterator[list[Any]]:
         for page in self._pages(path, query, {"per_page": 100, **query}):
-            items = page.data.get(within) if within and isinstance(page.data, dict) else page.data
+            items = page.data
+            if within and isinstance(items, dict):
+                items = items.get(within)
             if not isinstance(items, list):
                 raise NotGitHub
             yield items
@@ -122,7 +138,7 @@ class Client:
 
     def repeatable_post(self, path: str, body: object) -> Any:
         """A POST that no one sees the effect of, so it is retried like a read."""
-        return self._read("POST", path, {}, body)[0]
+        return self._read(_Request("POST", path, {}, body)).data
 
     def write(self, verb: str, path: str, body: object = None) -> Any:
         """Sent once. Whether it is safe to send again is for the caller to find out."""
@@ -130,7 +146,7 @@ class Client:
         self.wrote += 1
         self.answers.doubt()
         try:
-            return self._send(verb, path, {}, body, fence=self._fence)[0]
+            return self._send(_Request(verb, path, {}, body), self._fence).data
         except GitHubError as error:
             self.faltered |= error.passing
             raise
@@ -154,64 +170,76 @@ class Client:
         """The stored pages while they are confirmed, and conditional requests for the others."""
         answers, key = self.answers, key_of(path, query)
         old = answers.stored.get(key)
-        stored = old.pages if old and old.status == 200 else []
         holds = key in answers.confirmed and not self._afresh
         tail_holds = key in answers.confirmed_tails and not self._afresh
         answers.use(key)
-        if old and holds and old.status != 200:
+        stored: list[Page] = []
+        if old and old.status == 200:
+            stored = old.pages
+        elif old and holds:
             raise GitHubError(old.pages[0].data, old.status)
-        url, pages, seen = path, list[Page](), set[str]()
+        stored_pages = iter(stored)
+        pages: list[Page] = []
+        seen: set[str] = set()
+        url = path
         while url and url not in seen:
             seen.add(url)
-            before = stored[len(pages)] if len(pages) < len(stored) else None
-            try:
-                page = before if before and holds else self._page(path, url, {} if pages else sent, before)
-            except GitHubError as error:
-                if error.status in (404, 410) and not pages:
-                    answers.put(Answer(path, query, [Page(str(error))], error.status))
-                raise
+            before = next(stored_pages, None)
+            if before and holds:
+                page = before
+            elif pages:
+                page = self._page(path, url, {}, before)  # the link has the query in it
+            else:
+                page = self._first_page(path, query, sent, before)
             pages.append(page)
             if tail_holds and len(pages) == 1 and before and page.data == before.data and page.next:
-                holds, stored[0] = True, page
+                holds = True
+                stored[0] = page
             elif not (before and holds):
                 answers.put(Answer(path, query, pages.copy()))
             answers.use(key, len(pages))
             yield page
             url = page.next
 
+    def _first_page(self, path: str, query: dict[str, Any], sent: dict[str, Any], before: Page | None) -> Page:
+        """That there is none is an answer too, and is stored."""
+        try:
+            return self._page(path, path, sent, before)
+        except GitHubError as error:
+            if error.status in (404, 410):
+                self.answers.put(Answer(path, query, [Page(str(error))], error.status))
+            raise
+
     def _page(self, path: str, url: str, query: dict[str, Any], before: Page | None) -> Page:
-        # An ETag covers the items and not the links, so a last page that is full may have gained a next one unseen.
-        may_grow = before and not before.next and isinstance(before.data, list) and len(before.data) in _FULL_PAGES
-        etag = before.etag if before and not may_grow else ""
-        data, headers = self._read("GET", url, query, etag=etag)
+        etag = ""
+        if before and not _may_have_grown(before):
+            etag = before.etag
+        data, headers = self._read(_Request("GET", url, query, etag=etag))
         if before and data is _UNCHANGED:
             return before
         links = requests.utils.parse_header_links(headers.get("link", ""))
         following = next((link["url"] for link in links if link.get("rel") == "next"), "")
         return Page(slim(path, data), headers.get("etag", ""), following)
 
-    def _read(
-        self, verb: str, url: str, query: dict[str, Any], body: object = None, etag: str = ""
-    ) -> tuple[Any, dict[str, str]]:
+    def _read(self, request: _Request) -> _Response:
         for seconds in _READ_PAUSES:
             try:
-                return self._send(verb, url, query, body, etag)
+                return self._send(request)
             except GitHubError as error:
                 if self.stopped or not error.passing:
                     raise
                 pause(seconds)
         try:
-            return self._send(verb, url, query, body, etag)
+            return self._send(request)
         except GitHubError as error:
-            self.faltered |= error.passing
-            self._failures += error.passing
+            if error.passing:
+                self.faltered = True
+                self._failures += 1
             if self._failures >= _MAX_FAILURES:
                 self.stopped = error
             raise
 
-    def _send(
-        self, verb: str, url: str, query: dict[str, Any], body: object, etag: str = "", fence: Fence | None = None
-    ) -> tuple[Any, dict[str, str]]:
+    def _send(self, request: _Request, fence: Fence | None = None) -> _Response:
         """After a 401 nothing was done, so even a write can be sent again with a new token."""
         renewed = False
         while True:
@@ -222,7 +250,7 @@ class Client:
                     _ = self.auth.token  # any renewal comes before the fence
                 if fence:
                     fence()
-                return self._exchange(verb, url, query, body, etag)
+                return self._exchange(request)
             except RateLimited as limit:
                 self.stopped = limit
                 raise
@@ -232,48 +260,76 @@ class Client:
                 self.auth.discard()
                 renewed = True
 
-    def _exchange(
-        self, verb: str, url: str, query: dict[str, Any], body: object, etag: str
-    ) -> tuple[Any, dict[str, str]]:
+    def _exchange(self, request: _Request) -> _Response:
         requester = self._requesters[_TIMEOUT if self._answered else _FIRST_TIMEOUT]
+        condition = {}
+        if request.etag:
+            condition["If-None-Match"] = request.etag
         try:
             status, headers, text = requester.requestJson(
-                verb, url, query, {"If-None-Match": etag} if etag else None, body
+                request.verb, request.url, request.query, condition, request.body
             )
         except requests.RequestException as cause:
-            late = isinstance(cause, requests.Timeout) or "timed out" in str(cause)
-            error = GitHubError("GitHub did not answer in time" if late else "GitHub is unreachable")
-            if isinstance(cause, requests.exceptions.SSLError):
-                error = GitHubError("GitHub's certificate was not accepted (REQUESTS_CA_BUNDLE names your own CA)")
-            self._failures += late
-            if (late and not self._answered) or self._failures >= _MAX_FAILURES:
-                self.stopped = error
-            raise error from cause
+            raise self._unanswered(cause) from cause
         except (RuntimeError, AssertionError) as cause:  # how PyGithub refuses a redirect
             raise GitHubError("GitHub redirected to another host, or in a circle", 301) from cause
         self._answered = True
         if status < 500:
             self._failures = 0
-        try:
-            data = json.loads(text) if text else None
-        except ValueError:
-            data = None
         if until := _limited_until(status, headers, text):
             raise RateLimited(until)
-        if status == 304 and etag:
-            return _UNCHANGED, headers
+        if status == 304 and request.etag:
+            return _Response(_UNCHANGED, headers)
+        data = _json(text)
         if status >= 300:  # a 307 too: nothing was done
-            detail = _complaint(data) if isinstance(data, dict) else None
-            raise GitHubError(f"GitHub answered {status}" + (f" ({detail})" if detail else ""), status)
+            raise _refusal(status, data)
         if text and not isinstance(data, dict | list):
             raise NotGitHub
-        return data, headers
+        return _Response(data, headers)
+
+    def _unanswered(self, cause: requests.RequestException) -> GitHubError:
+        """It also counts the failure, and stops the client if there is no use in going on."""
+        late = isinstance(cause, requests.Timeout) or "timed out" in str(cause)
+        if isinstance(cause, requests.exceptions.SSLError):
+            error = GitHubError("GitHub's certificate was not accepted (REQUESTS_CA_BUNDLE names your own CA)")
+        elif late:
+            error = GitHubError("GitHub did not answer in time")
+        else:
+            error = GitHubError("GitHub is unreachable")
+        if late:
+            self._failures += 1
+        if (late and not self._answered) or self._failures >= _MAX_FAILURES:
+            self.stopped = error
+        return error
+
+
+def _may_have_grown(page: Page) -> bool:
+    """An ETag covers the items and not the links, so a last page that is full may have gained a next one unseen."""
+    return not page.next and isinstance(page.data, list) and len(page.data) in _FULL_PAGES
+
+
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text or "null")
+    except ValueError:
+        return None
+
+
+def _refusal(status: int, data: Any) -> GitHubError:
+    if isinstance(data, dict) and (complaint := _complaint(data)):
+        return GitHubError(f"GitHub answered {status} ({complaint})", status)
+    return GitHubError(f"GitHub answered {status}", status)
 
 
 def _complaint(data: dict[str, Any]) -> str:
     """After "Validation Failed", only the list of errors gives the cause."""
-    errors = data["errors"][:3] if isinstance(data.get("errors"), list) else []
-    texts = (part.get("message") if isinstance(part, dict) else part for part in (data, *errors))
+    texts = [data.get("message")]
+    if isinstance(data.get("errors"), list):
+        for error in data["errors"][:3]:
+            if isinstance(error, dict):
+                texts.append(error.get("message"))
+            else:
+                texts.append(error)
     return ": ".join(" ".join(str(text).split()) for text in texts if text)
 
 
@@ -281,6 +337,8 @@ def _limited_until(status: int, headers: dict[str, str], text: str) -> datetime 
     spent, wait = headers.get("x-ratelimit-remaining") == "0", headers.get("retry-after", "")
     if status != 429 and not (status == 403 and (spent or wait or "rate limit" in text.lower())):
         return None
-    if not wait.isdecimal() and spent and headers.get("x-ratelimit-reset", "").isdecimal():
+    if wait.isdecimal():
+        return datetime.now(UTC) + timedelta(seconds=int(wait))
+    if spent and headers.get("x-ratelimit-reset", "").isdecimal():
         return datetime.fromtimestamp(int(headers["x-ratelimit-reset"]), UTC)
-    return datetime.now(UTC) + timedelta(seconds=int(wait) if wait.isdecimal() else 60)
+    return datetime.now(UTC) + timedelta(seconds=60)

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.github.client import Client, GitHubError
 
@@ -12,25 +12,31 @@ _MOST_ASKED = 300  # at once
 _HOPELESS = (400, 413)  # the same body would be refused again
 
 
-def redeliver(app: Client, since: datetime) -> tuple[int, bool]:
-    """How many it asked for, and whether that was all. A server with no record of deliveries has none to ask for."""
+class Redelivered(NamedTuple):
+    asked: int
+    was_all: bool
+
+
+def redeliver(app: Client, since: datetime) -> Redelivered:
+    """A server with no record of deliveries has none to ask for."""
     try:
         deliveries = _since(app, since)
     except GitHubError as error:
         if error.status != 404:
             raise
-        return 0, True
+        return Redelivered(0, was_all=True)
     settled = {one["guid"] for one in deliveries if _was_answered(one)}
     missed = list({one["guid"]: one["id"] for one in reversed(deliveries) if one["guid"] not in settled}.values())
-    # While the last one failed too, the way here may still be closed: one is enough to find out.
-    asked = missed[: _MOST_ASKED if deliveries and _was_answered(deliveries[0]) else 1]
+    asked = missed[:_MOST_ASKED]
+    if asked and not _was_answered(deliveries[0]):
+        asked = asked[:1]  # the last one failed too, so the way here may still be closed: one is enough to find out
     for id in asked:
         try:
             app.repeatable_post(f"/app/hook/deliveries/{id}/attempts", None)
         except GitHubError as error:
             if error.status not in (400, 404, 422):  # too old by now
                 raise
-    return len(asked), len(asked) == len(missed)
+    return Redelivered(len(asked), was_all=len(asked) == len(missed))
 
 
 def _since(app: Client, since: datetime) -> list[Any]:

@@ -39,7 +39,8 @@ def read_fate(client: Client, fix: Fix, tip: str) -> RevertStatus:
     try:
         if (later := _between(client, path, fix.commit, tip)) is None:
             return RevertStatus(False)
-        (merge,) = own = [commit(fix.commit)]
+        merge = commit(fix.commit)
+        own = [merge]
         if len(merge.parents) > 1:
             own = _between(client, path, merge.parents[0], merge.id) or own
         elif merge.number != fix.number:

@@ -52,19 +52,24 @@ class Issues:
         if not issue.ref.is_in(ref.repository) or issue.ref.number != number:
             raise GitHubError("it is no longer an issue here", 410)
         path = f"/repos/{ref.repository}/issues/{number}"
-        # An empty listing would mean "nothing said yet", so one that contradicts the issue is asked for again.
-        comments = self.client.pages(f"{path}/comments") if issue.comment_count or issue.is_pull or fresh else []
-        if not comments and issue.comment_count:
-            comments = self.client.pages(f"{path}/comments")
-        events = [] if issue.is_pull else self.client.pages(f"{path}/events")  # a pull request only has commands
-        if not events and not issue.is_pull and (issue.labels or issue.state_reason):
-            events = self.client.pages(f"{path}/events")
+        comments, events = [], []
+        if issue.comment_count or issue.is_pull or fresh:
+            comments = self._items(f"{path}/comments", expected=bool(issue.comment_count))
+        if not issue.is_pull:  # a pull request only has commands
+            events = self._items(f"{path}/events", expected=bool(issue.labels or issue.state_reason))
         return Thread(
             issue,
             tuple(parse_post(comment, comment["id"]) for comment in comments),
             tuple(sorted(map(_event, events), key=lambda event: event.at)),
             self.accounts,
         )
+
+    def _items(self, path: str, *, expected: bool) -> list[Any]:
+        """An empty listing would mean "nothing said yet", so one that contradicts the issue is asked for again."""
+        items = self.client.pages(path)
+        if expected and not items:
+            return self.client.pages(path)
+        return items
 
     def listing(self, *, most: int | None = None, **query: str) -> list[Issue]:
         found = self.client.pages(f"/repos/{self.repository.name}/issues", most=most, state="all", within="", **query)
@@ -92,15 +97,18 @@ def repository_of(issue: dict[str, Any]) -> str:
 
 def parse_issue(data: dict[str, Any]) -> Issue:
     pull = data.get("pull_request")
+    closed_by = None
+    if data.get("closed_by"):
+        closed_by = _account(data["closed_by"])
     return Issue(
         ref=IssueRef(repository_of(data), data["number"]),
         title=data.get("title") or "",
         description=parse_post(data, None),
         open=data["state"] == "open",
         state_reason=data.get("state_reason"),
-        closed_at=datetime.fromisoformat(data["closed_at"]) if data.get("closed_at") else None,
-        closed_by=_account(data["closed_by"]) if data.get("closed_by") else None,
-        labels=tuple(label if isinstance(label, str) else label["name"] for label in data.get("labels") or ()),
+        closed_at=parse_time(data.get("closed_at")),
+        closed_by=closed_by,
+        labels=tuple(map(label_name, data.get("labels") or ())),
         locked=bool(data.get("locked")),
         is_pull=bool(pull),
         merged=bool(pull and pull.get("merged_at")),
@@ -111,10 +119,23 @@ def parse_issue(data: dict[str, Any]) -> Issue:
 
 def parse_post(data: dict[str, Any], id: int | None) -> Post:
     body = (data.get("body") or "").replace("\r\n", "\n").strip()  # an edit in the browser brings CRLF
-    created, updated = (
-        datetime.fromisoformat(data.get(key) or data["created_at"]) for key in ("created_at", "updated_at")
-    )
-    return Post(id, _account(data.get("user")), created, body, timedelta() if id is None else updated - created)
+    author, created = _account(data.get("user")), datetime.fromisoformat(data["created_at"])
+    if id is None:  # a description: its issue's `updated_at` moves with any change
+        return Post(id, author, created, body, timedelta())
+    updated = parse_time(data.get("updated_at")) or created
+    return Post(id, author, created, body, updated - created)
+
+
+def parse_time(text: str | None) -> datetime | None:
+    if not text:
+        return None
+    return datetime.fromisoformat(text)
+
+
+def label_name(label: str | dict[str, str]) -> str:
+    if isinstance(label, str):
+        return label
+    return label["name"]
 
 
 def _event(data: dict[str, Any]) -> Event:

@@ -4,41 +4,52 @@ Texts are compared, not only times: those count whole seconds, and to edit a com
 issue's. Where the two APIs merely spell a thing differently, the cost is a request.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
+from bot.github.issues import label_name, repository_of
+from bot.github.rights import WRITING_ROLES, roles_in
 from bot.github.views import EVENTS, Ref
-
-_WRITING = {"admin", "maintain", "write", "push"}
 
 
 def place(issue: Any) -> Ref:
-    return "/".join(issue["repository_url"].split("/")[-2:]).lower(), issue["number"]
+    return repository_of(issue).lower(), issue["number"]
 
 
 def same_issue(issue: Any, node: Any) -> bool:
-    pull = issue.get("pull_request")
-    if node["__typename"] == "PullRequest":
-        same_kind = bool(pull) and pull.get("merged_at") == node["mergedAt"]
-    else:
-        reason, closings = (node["stateReason"] or "").lower(), node["closing"]["nodes"]
-        closer = issue.get("closed_by") if issue["state"] == "closed" else None
-        same_kind = (
-            not pull
-            # GraphQL may give a duplicate as not planned.
-            and reason in (issue.get("state_reason") or "", "not_planned" if is_duplicate(issue) else None)
-            and (not (closer and closings) or _login(closer) == _login(closings[0]["actor"]))
-        )
     return (
-        same_kind
+        _same_ending(issue, node)
         and issue["repository_url"].endswith(f"/{node['repository']['nameWithOwner']}")
         and (issue["state"] == "open") == ((node.get("state") or node["pullState"]) == "OPEN")
-        and (issue["number"], issue["title"], issue.get("body") or "") == (node["number"], node["title"], node["body"])
-        and (issue["created_at"], issue["updated_at"]) == (node["createdAt"], node["updatedAt"])
-        and (issue.get("closed_at"), bool(issue.get("locked"))) == (node["closedAt"], node["locked"])
-        and (_login(issue["user"]), issue["comments"]) == (_login(node["author"]), node["count"]["totalCount"])
+        and issue["number"] == node["number"]
+        and issue["title"] == node["title"]
+        and (issue.get("body") or "") == node["body"]
+        and issue["created_at"] == node["createdAt"]
+        and issue["updated_at"] == node["updatedAt"]
+        and issue.get("closed_at") == node["closedAt"]
+        and bool(issue.get("locked")) == node["locked"]
+        and _login(issue["user"]) == _login(node["author"])
+        and issue["comments"] == node["count"]["totalCount"]
         and _names(issue["labels"]) == _names(node["labels"]["nodes"])
     )
+
+
+def _same_ending(issue: Any, node: Any) -> bool:
+    """Of a pull request, its merge. Of an issue, why it was closed, and by whom."""
+    pull = issue.get("pull_request")
+    if node["__typename"] == "PullRequest":
+        return bool(pull) and pull.get("merged_at") == node["mergedAt"]
+    if pull:
+        return False
+    reasons = {issue.get("state_reason") or ""}
+    if is_duplicate(issue):
+        reasons.add("not_planned")  # as GraphQL may give it
+    if (node["stateReason"] or "").lower() not in reasons:
+        return False
+    closer, closings = issue.get("closed_by"), node["closing"]["nodes"]
+    if issue["state"] == "closed" and closer and closings:
+        return _login(closer) == _login(closings[0]["actor"])
+    return True
 
 
 def is_duplicate(issue: Any) -> bool:
@@ -74,21 +85,23 @@ def same_events(events: Sequence[Any], node: Any) -> bool:
 def keeps_up(issues: Sequence[Any], query: Mapping[str, str], whole: bool, latest: Any, total: int) -> bool:
     """A listing can lag, or come back short. Such a one must not be taken for the truth until the next change."""
     listed = {issue["number"]: issue["updated_at"] for issue in issues if not issue.get("pull_request")}
-    oldest = "" if whole else min(issue["updated_at"] for issue in issues)
-    due = [
-        node
-        for node in latest["nodes"]
-        if ("labels" not in query or query["labels"].lower() in map(str.lower, _names(node["labels"]["nodes"])))
-        and ("creator" not in query or _login({"login": query["creator"]}) == _login(node["author"]))
-        and node["updatedAt"] > oldest
-    ]
-    return (len(listed) >= total or not whole) and all(listed.get(node["number"]) == node["updatedAt"] for node in due)
+    if whole and len(listed) < total:
+        return False
+    due = [node for node in latest["nodes"] if _fits(node, query)]
+    if not whole:
+        oldest = min(issue["updated_at"] for issue in issues)
+        due = [node for node in due if node["updatedAt"] > oldest]
+    return all(listed.get(node["number"]) == node["updatedAt"] for node in due)
+
+
+def _fits(node: Any, query: Mapping[str, str]) -> bool:
+    if "labels" in query and query["labels"].lower() not in map(str.lower, _names(node["labels"]["nodes"])):
+        return False
+    return "creator" not in query or _login({"login": query["creator"]}) == _login(node["author"])
 
 
 def same_rights(rights: Any, edges: Sequence[Any]) -> bool:
-    flags = (rights.get("user") or {}).get("permissions") or {}
-    stored = {rights.get("role_name"), rights.get("permission"), *filter(flags.get, flags)}
-    return _level(stored) == _level({edge["permission"].lower() for edge in edges})
+    return _level(roles_in(rights)) == _level({edge["permission"].lower() for edge in edges})
 
 
 def same_schedule(items: Sequence[Any], listed: Any) -> bool:
@@ -100,8 +113,12 @@ def same_schedule(items: Sequence[Any], listed: Any) -> bool:
     return len(stored) == listed["totalCount"] and sorted(stored) == sorted(latest)
 
 
-def _level(roles: set[Any]) -> str:
-    return "write" if roles & _WRITING else "triage" if "triage" in roles else ""
+def _level(roles: Set[str]) -> str:
+    if roles & WRITING_ROLES:
+        return "write"
+    if "triage" in roles:
+        return "triage"
+    return ""
 
 
 def _login(account: Any) -> str:
@@ -110,4 +127,4 @@ def _login(account: Any) -> str:
 
 
 def _names(labels: Sequence[Any]) -> list[str]:
-    return sorted(label if isinstance(label, str) else label["name"] for label in labels)
+    return sorted(map(label_name, labels))

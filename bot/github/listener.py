@@ -16,7 +16,9 @@ _MOST_THREAD_PAGES = 3  # where each thread costs a request
 def recent_comments(issues: Issues, since: datetime | None) -> dict[int, list[Post]]:
     """By thread. With no `since`, it goes as far back as its limits allow."""
     base = f"/repos/{issues.repository.name}"
-    query = {"since": f"{since:%Y-%m-%dT%H:%M:%SZ}"} if since else {}
+    query = {}
+    if since:
+        query["since"] = f"{since:%Y-%m-%dT%H:%M:%SZ}"
     try:
         listing = _latest(issues, f"{base}/issues/comments", query.get("since", ""))
         comments = [(int(comment["issue_url"].rpartition("/")[2]), comment) for comment in listing]
@@ -37,7 +39,9 @@ def _latest(issues: Issues, path: str, since: str) -> list[Any]:
     """By their last change, so that the first page shows any edit. `since` would change the URL every time."""
     found: dict[int, Any] = {}
     pages = issues.client.each_page(path, "", {"sort": "updated", "direction": "desc"})
-    for page in islice(pages, None if since else _MOST_PAGES):
+    if not since:
+        pages = islice(pages, _MOST_PAGES)
+    for page in pages:
         times = [comment.get("updated_at") or comment["created_at"] for comment in page]
         found |= {comment["id"]: comment for comment, time in zip(page, times, strict=True) if time >= since}
         if times and times[-1] < since and times == sorted(times, reverse=True):

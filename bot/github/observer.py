@@ -66,7 +66,9 @@ class Observer:
         """Raises GitHubError after a passing fault: without a decision, a snoozed marker might get a notice."""
         for number in self.observed.dashboard_record.decided:
             self.read(number, with_comments=True)
-            error = self.unread.get(number) if number not in self._issues.threads else None
+            if number in self._issues.threads:
+                continue
+            error = self.unread.get(number)
             if error and error.status not in (403, 404):
                 raise error
 
@@ -146,4 +148,6 @@ class Observer:
 
 
 def _hint(post: Post) -> int | None:
-    return post.block.first_run.dashboard if post.block and post.block.first_run else None
+    if post.block and post.block.first_run:
+        return post.block.first_run.dashboard
+    return None

@@ -33,11 +33,15 @@ class AppManifest:
             raise StopgapError(f"--org is {self.organisation!r}. Give the organisation's login, such as acme.")
 
     def form_url(self, state: str) -> str:
-        owner = f"/organizations/{self.organisation}" if self.organisation else ""
-        return f"{self.web_url}{owner}/settings/apps/new?state={state}"
+        if self.organisation:
+            return f"{self.web_url}/organizations/{self.organisation}/settings/apps/new?state={state}"
+        return f"{self.web_url}/settings/apps/new?state={state}"
 
     def as_json(self, redirect_url: str) -> dict[str, object]:
         """An App's name is unique on all of GitHub. Its page lets the user change this one."""
+        permissions = dict(PERMISSIONS)
+        if not self.may_push:
+            permissions["contents"] = "read"
         return {
             "name": f"Stopgap for {self.organisation or urlsplit(self.webhook_url).hostname}"[:_LONGEST_NAME],
             "url": f"{self.web_url}/{self.organisation or ''}",
@@ -45,7 +49,7 @@ class AppManifest:
             "public": False,
             "hook_attributes": {"url": self.webhook_url, "active": True},
             "redirect_url": redirect_url,
-            "default_permissions": PERMISSIONS | ({} if self.may_push else {"contents": "read"}),
+            "default_permissions": permissions,
             "default_events": EVENTS,
         }
 

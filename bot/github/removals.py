@@ -47,18 +47,23 @@ class Removals:
                 # It was stored before the 502, or another run opened it first.
                 if (error.passing or error.status == 422) and (pull := self.of_branch(branch, record)):
                     return pull, draft
-                if not error.passing or (tries := tries + 1) == 2:
+                tries += 1
+                if not error.passing or tries == 2:
                     raise
 
     def update(self, pull: Removal, title: str, section: str, record: Record) -> None:
         """What people wrote around the section stays, and so does their title while the change is the same."""
         body = blocks.with_record(blocks.with_section(pull.body, section), replace(record, asked=pull.record.asked))
-        is_same = (pull.record.removes.keys(), pull.record.keep) == (record.removes.keys(), record.keep)
-        if body != pull.body:
-            fields = {"body": body} if is_same else {"body": body, "title": title}
-            self._client.write("PATCH", f"{self._path}/{pull.number}", fields)
+        if body == pull.body:
+            return
+        fields = {"body": body}
+        if pull.record.removes.keys() != record.removes.keys() or pull.record.keep != record.keep:
+            fields["title"] = title
+        self._client.write("PATCH", f"{self._path}/{pull.number}", fields)
 
     def _parse(self, data: Any) -> Removal:
         post = parse_post(data, None)
-        record = post.block if post.author.login in self._issues.accounts else None
-        return Removal(data["number"], data["state"] == "open", data["head"]["ref"], post.body, record or Record(""))
+        record = Record("")
+        if post.block and post.author.login in self._issues.accounts:
+            record = post.block
+        return Removal(data["number"], data["state"] == "open", data["head"]["ref"], post.body, record)

@@ -18,25 +18,32 @@ class GitHubSchedule:
         self._lists: dict[str, list[Any] | None] = {}
 
     def __call__(self, until: Until) -> Reached | None:
-        listing = self._list(f"{until.kind}s")
-        if listing is None:
-            return None
         if until.kind == "milestone":
-            days = [_day(one.get("closed_at")) for one in listing if _key(one["title"]) == _key(until.value)]
-        else:
-            public = [one for one in listing if not one.get("draft")]
-            # Where every tag is like `rocm-6.2.0`, 6.2 can mean nothing else.
-            prefixes = {re.split(r"v?\d", one["tag_name"])[0] for one in public}
-            prefix = prefixes.pop() if len(prefixes) == 1 else ""
-            wanted = _key(until.value.removeprefix(prefix))
-            days = [
-                _day(one.get("published_at")) for one in public if _key(one["tag_name"].removeprefix(prefix)) == wanted
-            ]
-        return Reached(bool(days), days[0] if days else None)
+            return self._milestone(until.value)
+        return self._release(until.value)
 
-    def _list(self, what: str) -> list[Any] | None:
+    def _milestone(self, title: str) -> Reached | None:
+        milestones = self._list("milestones", state="all")
+        if milestones is None:
+            return None
+        for milestone in milestones:
+            if _key(milestone["title"]) == _key(title):
+                return Reached(True, _day(milestone.get("closed_at")))
+        return Reached(False, None)
+
+    def _release(self, tag: str) -> Reached | None:
+        releases = self._list("releases")
+        if releases is None:
+            return None
+        public = [release for release in releases if not release.get("draft")]
+        prefix = _shared_prefix(public)
+        for release in public:
+            if _key(release["tag_name"].removeprefix(prefix)) == _key(tag.removeprefix(prefix)):
+                return Reached(True, _day(release.get("published_at")))
+        return Reached(False, None)
+
+    def _list(self, what: str, **query: str) -> list[Any] | None:
         if what not in self._lists:
-            query = {"state": "all"} if what == "milestones" else {}
             try:
                 path = f"/repos/{self._issues.repository.name}/{what}"
                 self._lists[what] = self._issues.client.pages(path, most=_MOST_PAGES, within="", **query)
@@ -45,10 +52,20 @@ class GitHubSchedule:
         return self._lists[what]
 
 
+def _shared_prefix(releases: list[Any]) -> str:
+    """Where every tag is like `rocm-6.2.0`, 6.2 can mean nothing else."""
+    prefixes: set[str] = {re.split(r"v?\d", release["tag_name"])[0] for release in releases}
+    if len(prefixes) == 1:
+        return prefixes.pop()
+    return ""
+
+
 def _key(name: str) -> str:
     """`v2.0.0` is `2.0`."""
     return re.sub(r"^v(?=\d)|(?<=\d)(?:\.0)+$", "", name.strip().lower())
 
 
 def _day(time: str | None) -> date | None:
-    return datetime.fromisoformat(time).date() if time else None
+    if not time:
+        return None
+    return datetime.fromisoformat(time).date()

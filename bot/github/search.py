@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 
 from bot.github.client import GitHubError, NotGitHub
 from bot.github.issues import Issues, parse_issue
@@ -28,7 +29,7 @@ class Search:
 
     def batches(self, terms: Sequence[str]) -> Iterator[list[str]]:
         """No larger than they need be: the terms of a batch share one page of hits, and some servers lack OR."""
-        size = min(-(-len(terms) // MOST_QUERIES), _MOST_TERMS)
+        size = min(ceil(len(terms) / MOST_QUERIES), _MOST_TERMS)
         batch: list[str] = []
         for term in terms:
             if len(batch) == size or len(self._query([*batch, term])) > _MOST_CHARACTERS:

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from github import Auth
 
 from bot.errors import StopgapError
 from bot.github.client import Client, GitHubError, NotGitHub, RateLimited
-from bot.github.tokens import InstallationToken
+from bot.github.tokens import InstallationToken, Minted
 from bot.settings import AppKey, Settings
 
 # The most that a job's token gets, whatever else the App was granted. A patch may touch a workflow.
-_WRITTEN, _READ = ("issues", "pull_requests", "checks", "contents", "workflows"), ("actions", "metadata")
+_WRITTEN = ("issues", "pull_requests", "checks", "contents", "workflows")
+_READ = ("actions", "metadata")
 
 
 class NotInstalled(StopgapError):
@@ -53,40 +54,63 @@ class Session:
     @property
     def token(self) -> str | None:
         """An installation's is renewed when it is about to expire."""
-        return self.client.auth.token if self.client.auth else None
+        if not self.client.auth:
+            return None
+        return self.client.auth.token
 
 
 def sign_in(settings: Settings, repository: str) -> Session:
     """Raises GitHubError if GitHub cannot answer now, and another StopgapError if it says no."""
-    auth: Auth.Auth | None
+    auth: Auth.Auth | None = None
+    login = installation = None
     if settings.app:
         login, auth, installation = App(settings.api_url, settings.app).access_to(repository)
-    else:
-        login, auth, installation = None, Auth.Token(settings.token) if settings.token else None, None
+    elif settings.token:
+        auth = Auth.Token(settings.token)
     client = Client(settings.api_url, auth, settings.job.fence if settings.job else None)
     if auth and not login:
         login = token_owner(client, settings)
+    info = _read_info(client, repository, settings)
+    if settings.job and info.name.lower() != settings.job.repository:
+        raise Renamed(info.name, installation)
+    if login:
+        login = login.lower()
+    return Session(client, login, info, f"{settings.api_url} {login or ''} {installation or ''}")
+
+
+def _read_info(client: Client, repository: str, settings: Settings) -> RepositoryInfo:
     try:
         data = _repository(client, repository)
-        info = RepositoryInfo(
-            data["full_name"],
-            data.get("html_url") or f"{settings.web_url}/{data['full_name']}",
-            data["default_branch"],
-            bool(data.get("private")),
-            (data.get("parent") or {}).get("full_name") if data.get("fork") else None,
-            "it is archived" if data.get("archived") else "" if data.get("has_issues", True) else "its issues are off",
+        return RepositoryInfo(
+            name=data["full_name"],
+            url=data.get("html_url") or f"{settings.web_url}/{data['full_name']}",
+            default_branch=data["default_branch"],
+            private=bool(data.get("private")),
+            parent=_parent(data),
+            read_only=_why_read_only(data),
         )
     except (KeyError, TypeError):
         raise NotGitHub from None
     except GitHubError as error:
         if error.passing or isinstance(error, RateLimited):
             raise
-        remedy = "that the token has access to it" if auth else "set GITHUB_TOKEN if it is private"
+        remedy = "that the token has access to it" if client.auth else "set GITHUB_TOKEN if it is private"
         raise NotFound(f"{repository} could not be read: {error}. Check its name, and {remedy}.") from None
-    if settings.job and info.name.lower() != settings.job.repository:
-        raise Renamed(info.name, installation)
-    login = login and login.lower()
-    return Session(client, login, info, f"{settings.api_url} {login or ''} {installation or ''}")
+
+
+def _parent(repository: dict[str, Any]) -> str | None:
+    if not repository.get("fork"):
+        return None
+    parent: dict[str, str] = repository.get("parent") or {}
+    return parent.get("full_name")
+
+
+def _why_read_only(repository: dict[str, Any]) -> str:
+    if repository.get("archived"):
+        return "it is archived"
+    if not repository.get("has_issues", True):
+        return "its issues are off"
+    return ""
 
 
 def _repository(client: Client, name: str) -> Any:
@@ -119,6 +143,12 @@ def token_owner(client: Client, settings: Settings) -> str:
         raise StopgapError("GitHub will not say whose token this is. Use a personal token, or the App's key.") from None
 
 
+class AppAccess(NamedTuple):
+    login: str
+    token: InstallationToken
+    installation: int
+
+
 class App:
     def __init__(self, api_url: str, key: AppKey) -> None:
         auth = Auth.AppAuth(key.app_id, key.private_key)
@@ -141,11 +171,8 @@ class App:
                 raise StopgapError(f"GitHub rejected the App's credentials ({error.status}). {advice}") from None
             raise
 
-    def access_to(self, repository: str) -> tuple[str, InstallationToken, int]:
-        """The App's login, a token, and its installation's id.
-
-        The token is not narrowed to the repository: tickets and pinned dependencies may be in its neighbours.
-        """
+    def access_to(self, repository: str) -> AppAccess:
+        """The token is not narrowed to the repository: tickets and pinned dependencies may be in its neighbours."""
         try:
             installation = self.client.get(f"/repos/{repository}/installation")
         except GitHubError as error:
@@ -158,12 +185,12 @@ class App:
             raise NotGitHub
         if installation.get("suspended_at"):
             raise NotInstalled(f"The App's installation on {repository} is suspended. Lift that in its settings.")
-        login = f"{slug}[bot]" if (slug := installation.get("app_slug")) else self.login()
+        login = self._login_in(installation)
         granted = installation["permissions"]
         needed = {name: granted[name] for name in _WRITTEN if name in granted}
         token = self._token(installation["id"], needed | {name: "read" for name in _READ if name in granted})
         _ = token.token  # a refusal to mint one is not the repository's fault
-        return login, token, installation["id"]
+        return AppAccess(login, token, installation["id"])
 
     def repositories(self) -> Iterator[tuple[str, int]]:
         """Each repository with its installation's id, as far as GitHub will list them."""
@@ -177,14 +204,19 @@ class App:
                 continue
             yield from ((repository["full_name"], installation["id"]) for repository in found)
 
+    def _login_in(self, installation: dict[str, Any]) -> str:
+        if slug := installation.get("app_slug"):
+            return f"{slug}[bot]"
+        return self.login()
+
     def _token(self, installation: int, permissions: dict[str, str]) -> InstallationToken:
         scope = self.client.api_url, self._id, installation, frozenset(permissions.items())
         return InstallationToken(scope, partial(self._mint, installation, permissions))
 
-    def _mint(self, installation: int, permissions: dict[str, str]) -> tuple[str, float]:
+    def _mint(self, installation: int, permissions: dict[str, str]) -> Minted:
         path = f"/app/installations/{installation}/access_tokens"
         minted = self.client.repeatable_post(path, {"permissions": permissions})
         try:
-            return str(minted["token"]), datetime.fromisoformat(minted["expires_at"]).timestamp()
+            return Minted(str(minted["token"]), datetime.fromisoformat(minted["expires_at"]).timestamp())
         except (KeyError, TypeError, ValueError):
             raise NotGitHub from None

@@ -2,18 +2,26 @@
 
 import time
 from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
 from github.Auth import Auth
 
+
+class Minted(NamedTuple):
+    token: str
+    expires: float
+
+
+_NONE = Minted("", 0)
 _MARGIN = 600  # seconds; git may need that long with one that it was just given
-_minted: dict[Hashable, tuple[str, float]] = {}
+_minted: dict[Hashable, Minted] = {}
 clock = time.time
 
 
 class InstallationToken(Auth):
-    """`mint` gives a new token, and the time at which it expires. `scope` is all that it depends on."""
+    """`mint` gives a new token. `scope` is all that it depends on."""
 
-    def __init__(self, scope: Hashable, mint: Callable[[], tuple[str, float]]) -> None:
+    def __init__(self, scope: Hashable, mint: Callable[[], Minted]) -> None:
         self._scope, self._mint = scope, mint
         self._last = ""
         self.is_reused = True  # another job minted it
@@ -24,13 +32,12 @@ class InstallationToken(Auth):
 
     @property
     def token(self) -> str:
-        self._last, expires = _minted.get(self._scope, ("", 0))
-        if expires - _MARGIN <= clock():
-            for scope, (_, ends) in _minted.copy().items():
-                if ends <= clock():
-                    _minted.pop(scope, None)
-            self._last, _ = _minted[self._scope] = self._mint()
+        minted = _minted.get(self._scope, _NONE)
+        if minted.expires - _MARGIN <= clock():
+            _forget_expired()
+            minted = _minted[self._scope] = self._mint()
             self.is_reused = False
+        self._last = minted.token
         return self._last
 
     @property
@@ -39,5 +46,11 @@ class InstallationToken(Auth):
 
     def discard(self) -> None:
         """GitHub refused it. Another job may have replaced it already."""
-        if _minted.get(self._scope, ("", 0))[0] == self._last:
+        if _minted.get(self._scope, _NONE).token == self._last:
             _minted.pop(self._scope, None)
+
+
+def _forget_expired() -> None:
+    for scope, minted in _minted.copy().items():  # a copy, since other threads add theirs
+        if minted.expires <= clock():
+            _minted.pop(scope, None)

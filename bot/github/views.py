@@ -1,23 +1,32 @@
 """Asks GraphQL about many issues, and about their repository's listings, in one query."""
 
 import json
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any
+from math import ceil
+from typing import Any, NamedTuple
 
 from bot.github.client import Client, GitHubError, RateLimited
 
 Ref = tuple[str, int]  # the repository is in lower case
 MISSING = "missing"  # GitHub said NOT_FOUND. After any other error, a field is left out.
 
-# The events that a plan looks at, by their names in REST.
+# The events that a plan looks at: their types in GraphQL, and their names in REST.
 EVENTS = {
-    f"{name.title().replace('_', '')}Event": name.removesuffix("_title")
-    for name in (
-        *("closed", "reopened", "labeled", "unlabeled", "assigned", "unassigned", "milestoned", "demilestoned"),
-        *("renamed_title", "pinned", "transferred", "unmarked_as_duplicate"),
-    )
+    "ClosedEvent": "closed",
+    "ReopenedEvent": "reopened",
+    "LabeledEvent": "labeled",
+    "UnlabeledEvent": "unlabeled",
+    "AssignedEvent": "assigned",
+    "UnassignedEvent": "unassigned",
+    "MilestonedEvent": "milestoned",
+    "DemilestonedEvent": "demilestoned",
+    "RenamedTitleEvent": "renamed",
+    "PinnedEvent": "pinned",
+    "TransferredEvent": "transferred",
+    "UnmarkedAsDuplicateEvent": "unmarked_as_duplicate",
 }
-_TYPES = " ".join(f"{'renamed_title' if name == 'renamed' else name}_event".upper() for name in EVENTS.values())
+_TYPES = " ".join(re.sub(r"\B(?=[A-Z])", "_", type).upper() for type in EVENTS)  # ClosedEvent is CLOSED_EVENT
 _LATEST = "first: 100, orderBy: {field: UPDATED_AT, direction: DESC}"
 _SHARED = (
     "number title body locked createdAt updatedAt closedAt author { login } repository { nameWithOwner } "
@@ -51,10 +60,44 @@ _THREADS, _ISSUES = 120, 240  # in a query: a hundred tickets, and the issues th
 _SPLIT = 4
 
 
+class Part(NamedTuple):
+    """Something asked of a repository. Each is a field of its own, so that an error in one spoils no other."""
+
+    repository: str
+    selection: str
+
+    def graphql(self) -> str:
+        owner, _, name = self.repository.partition("/")
+        return f"repository(owner: {_text(owner)}, name: {_text(name)}) {{ {self.selection} }}"
+
+
+class _IssueField(NamedTuple):
+    ref: Ref
+    fragments: Collection[str]
+
+    def graphql(self) -> str:
+        repository, number = self.ref
+        spreads = " ".join(f"...{name}" for name in sorted(self.fragments))
+        return Part(repository, f"issueOrPullRequest(number: {number}) {{ {spreads} }}").graphql()
+
+
+class _CommentsField(NamedTuple):
+    ids: Sequence[str]
+
+    def graphql(self) -> str:
+        return f"nodes(ids: {json.dumps(self.ids)}) {{ ... on IssueComment {{ updatedAt }} }}"
+
+
+_Field = Part | _IssueField | _CommentsField
+
+
 def count_of(query: Mapping[str, str]) -> str:
     """How many issues a REST listing with this query should have."""
-    filters = [f"labels: [{_text(query['labels'])}]"] if "labels" in query else []
-    filters += [f"createdBy: {_text(query['creator'])}"] if "creator" in query else []
+    filters = []
+    if "labels" in query:
+        filters.append(f"labels: [{_text(query['labels'])}]")
+    if "creator" in query:
+        filters.append(f"createdBy: {_text(query['creator'])}")
     return f"issues(filterBy: {{{', '.join(filters)}}}) {{ totalCount }}"
 
 
@@ -68,38 +111,37 @@ class Views:
     def __init__(self, client: Client) -> None:
         self._client = client
         self.issues: dict[Ref, Any] = {}
-        self.parts: dict[tuple[str, str], Any] = {}  # by repository and selection
+        self.parts: dict[Part, Any] = {}
         self.comments: dict[str, str] = {}  # when each was last edited, by node id
         self.failed = False
 
-    def ask(
-        self, issues: Mapping[Ref, Collection[str]], parts: Collection[tuple[str, str]], comments: Sequence[str] = ()
-    ) -> None:
+    def ask(self, issues: Mapping[Ref, Collection[str]], parts: Collection[Part], comments: Sequence[str] = ()) -> None:
         """`issues` has the fragments that are wanted of each. Raises only RateLimited."""
         threads = sum("comments" in wanted or "events" in wanted for wanted in issues.values())
-        queries = max(1, -(-threads // _THREADS), -(-len(issues) // _ISSUES))
-        fields = [
-            *(_Field(part, part[0], part[1]) for part in sorted(parts)),
-            *(_issue(ref, issues[ref]) for ref in sorted(issues, key=lambda ref: (len(issues[ref]), ref))),
-            *(_Field(comments[at : at + 100], "", "") for at in range(0, len(comments), 100)),
-        ]
+        queries = max(1, ceil(threads / _THREADS), ceil(len(issues) / _ISSUES))
+        fields: list[_Field] = [*sorted(parts)]
+        fields += [_IssueField(ref, issues[ref]) for ref in sorted(issues, key=lambda ref: (len(issues[ref]), ref))]
+        fields += [_CommentsField(comments[at : at + 100]) for at in range(0, len(comments), 100)]
         try:
             for batch in _dealt(fields, queries):
-                try:
-                    self._send(batch)
-                except GitHubError as error:
-                    if not error.passing:
-                        raise
-                    for smaller in _dealt(batch, _SPLIT):  # GitHub gives a query ten seconds
-                        self._send(smaller)
+                self._send_or_split(batch)
         except RateLimited:
             raise
         except GitHubError:
             self.failed = True
 
-    def _send(self, fields: Sequence["_Field"]) -> None:
-        used = sorted({name for field in fields for name in field.fragments})
-        query = " ".join(f"f{at}: {field}" for at, field in enumerate(fields))
+    def _send_or_split(self, fields: Sequence[_Field]) -> None:
+        try:
+            self._send(fields)
+        except GitHubError as error:
+            if not error.passing:
+                raise
+            for smaller in _dealt(fields, _SPLIT):  # GitHub gives a query ten seconds
+                self._send(smaller)
+
+    def _send(self, fields: Sequence[_Field]) -> None:
+        used = sorted({name for field in fields if isinstance(field, _IssueField) for name in field.fragments})
+        query = " ".join(f"f{at}: {field.graphql()}" for at, field in enumerate(fields))
         fragments = "".join(f"\nfragment {name} on IssueOrPullRequest {{ {_FRAGMENTS[name]} }}" for name in used)
         answer = self._client.graphql(f"query Unchanged {{ {query} }}{fragments}")
         try:
@@ -113,31 +155,15 @@ class Views:
         except (AttributeError, KeyError, TypeError, ValueError):
             raise GitHubError("GraphQL gave no data", 400) from None
 
-    def _take(self, field: "_Field", found: Any) -> None:
-        if not field.repository:
-            self.comments |= {id: node["updatedAt"] for id, node in zip(field.key, found, strict=True) if node}
-        elif field.fragments:
-            self.issues[field.key] = (found and found["issueOrPullRequest"]) or MISSING
+    def _take(self, field: _Field, found: Any) -> None:
+        if isinstance(field, _CommentsField):
+            self.comments |= {id: node["updatedAt"] for id, node in zip(field.ids, found, strict=True) if node}
+        elif isinstance(field, Part):
+            self.parts[field] = found or MISSING
+        elif found:
+            self.issues[field.ref] = found["issueOrPullRequest"] or MISSING
         else:
-            self.parts[field.key] = found or MISSING
-
-
-class _Field:
-    """Each has its own `repository`, so that an error in one spoils no other."""
-
-    def __init__(self, key: Any, repository: str, selection: str, fragments: Collection[str] = ()) -> None:
-        self.key, self.repository, self.selection, self.fragments = key, repository, selection, fragments
-
-    def __str__(self) -> str:
-        if not self.repository:
-            return f"nodes(ids: {json.dumps(self.key)}) {{ ... on IssueComment {{ updatedAt }} }}"
-        owner, _, name = self.repository.partition("/")
-        return f"repository(owner: {_text(owner)}, name: {_text(name)}) {{ {self.selection} }}"
-
-
-def _issue(ref: Ref, wanted: Collection[str]) -> _Field:
-    spreads = " ".join(f"...{name}" for name in sorted(wanted))
-    return _Field(ref, ref[0], f"issueOrPullRequest(number: {ref[1]}) {{ {spreads} }}", wanted)
+            self.issues[field.ref] = MISSING
 
 
 def _dealt(fields: Sequence[_Field], hands: int) -> Iterator[Sequence[_Field]]:

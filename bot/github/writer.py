@@ -38,8 +38,10 @@ class Writer:
         match action.type:
             case "comment" | "reply":
                 self._comment(action.issue, action)
+            case "edit" | "update_dashboard" if action.post:
+                self._set("PATCH", comment, {"body": action.body})
             case "edit" | "update_dashboard":
-                self._set("PATCH", comment if action.post else issue, {"body": action.body})
+                self._set("PATCH", issue, {"body": action.body})
             case "add_label":
                 self._set("POST", f"{issue}/labels", {"labels": list(action.labels)})
             case "remove_label":
