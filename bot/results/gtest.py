@@ -1,14 +1,13 @@
 """GoogleTest's JSON."""
 
 import json
-from datetime import datetime
 from typing import Any
 
-from bot.results.records import BadReport, NotAReport, Outcome, Result, read_time
+from bot.results.records import BadReport, Contents, NotAReport, Outcome, Result, read_time
 from bot.text import read_text
 
 
-def read_gtest_json(data: bytes, name: str) -> tuple[list[Result], datetime | None, str]:
+def read_gtest_json(data: bytes, name: str) -> Contents:
     unknown = f"{name} is JSON, but no gtest report. Give what --gtest_output=json wrote, or JUnit XML."
     if b'"testsuites"' not in data and b'"tests"' not in data[:100]:
         raise NotAReport(unknown)
@@ -27,7 +26,7 @@ def read_gtest_json(data: bytes, name: str) -> tuple[list[Result], datetime | No
         ]
     except (LookupError, TypeError, AttributeError):
         raise BadReport(unknown) from None
-    return results, read_time(root.get("timestamp")), ""
+    return Contents(results, read_time(root.get("timestamp")))
 
 
 def _outcome(case: dict[str, Any]) -> Outcome:
@@ -35,4 +34,6 @@ def _outcome(case: dict[str, Any]) -> Outcome:
         return "failed"
     if case.get("status") == "NOTRUN":
         return "disabled"
-    return "passed" if case.get("result", "COMPLETED") == "COMPLETED" else "skipped"
+    if case.get("result", "COMPLETED") != "COMPLETED":
+        return "skipped"
+    return "passed"

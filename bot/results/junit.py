@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from bot.results.records import BadReport, NotAReport, Outcome, Result, read_time
+from bot.results.records import BadReport, Contents, NotAReport, Outcome, Result, read_time
 
 _MOST_DEPTH, _MOST_ELEMENTS = 100, 1_500_000
 # Surefire and nextest report a test that passed only when it was tried again with the last four.
@@ -17,8 +16,7 @@ _GTEST_LINE = re.compile(r"\[ +(RUN|OK|FAILED|SKIPPED) +\] ([\w/]{1,300})\.([\w/
 _GTEST_OUTCOMES: dict[str, Outcome] = {"OK": "passed", "FAILED": "failed", "SKIPPED": "skipped"}
 
 
-def read_junit(data: bytes, name: str) -> tuple[list[Result], datetime | None, str]:
-    """The results, when they were made, and on which host."""
+def read_junit(data: bytes, name: str) -> Contents:
     root = _parse(data, name)
     suites = [root, *root.iter("testsuite")]
     at = max(filter(None, (read_time(suite.get("timestamp")) for suite in suites)), default=None)
@@ -26,7 +24,9 @@ def read_junit(data: bytes, name: str) -> tuple[list[Result], datetime | None, s
     results: list[Result] = []
     # Node's own runner nests a suite for each `describe`, and gives every test the class "test".
     is_nodes = b"<!-- duration_ms " in data[-500:]
-    titles = {root: "" if root.tag == "testsuites" else root.get("name", "")}
+    titles = {}
+    if root.tag == "testsuite":
+        titles[root] = root.get("name", "")
     for suite in dict.fromkeys(suites):
         titles |= {inner: f"{titles.get(suite, '')} {inner.get('name', '')}" for inner in suite.findall("testsuite")}
         for case in suite.findall("testcase"):
@@ -37,7 +37,7 @@ def read_junit(data: bytes, name: str) -> tuple[list[Result], datetime | None, s
                 results += _of_ctest(case, result)
             elif not _is_only_listed(root, case):
                 results.append(result._replace(file=case.get("file", "")))
-    return results, at, host
+    return Contents(results, at, host)
 
 
 def _is_only_listed(root: Element, case: Element) -> bool:
@@ -51,11 +51,8 @@ def _parse(data: bytes, name: str) -> Element:
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth, elements
-        if not elements and tag not in ("testsuites", "testsuite"):
-            hint = "Run CTest with --output-junit." if tag == "Site" else "Give JUnit XML or gtest JSON."
-            raise NotAReport(f"{name} is not a JUnit report: its root element is <{tag[:40]}>. {hint}")
-        if not elements and _is_cut_short(data, tag):
-            raise BadReport(f"{name} is truncated: it has no </{tag}>. Give the whole file, as the runner wrote it.")
+        if not elements:
+            _check_root(tag, data, name)
         depth, elements = depth + 1, elements + 1
         if depth > _MOST_DEPTH:
             raise BadReport(f"{name} is nested over {_MOST_DEPTH} deep, as no report is. Give the runner's own file.")
@@ -69,8 +66,10 @@ def _parse(data: bytes, name: str) -> Element:
         builder.end(tag)
 
     def doctype(root: str, system: str | None, public: str | None, has_subset: bool) -> None:
-        kind = BadReport if has_subset or root.startswith("testsuite") else NotAReport
-        raise kind(f"{name} has a DOCTYPE, which can declare XML entities. No runner writes one: give its own file.")
+        message = f"{name} has a DOCTYPE, which can declare XML entities. No runner writes one: give its own file."
+        if has_subset or root.startswith("testsuite"):
+            raise BadReport(message)
+        raise NotAReport(message)
 
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = start, end
@@ -85,6 +84,16 @@ def _parse(data: bytes, name: str) -> Element:
     return builder.close()
 
 
+def _check_root(tag: str, data: bytes, name: str) -> None:
+    if tag == "Site":
+        raise NotAReport(f"{name} is not a JUnit report: its root element is <Site>. Run CTest with --output-junit.")
+    if tag not in ("testsuites", "testsuite"):
+        advice = "Give JUnit XML or gtest JSON."
+        raise NotAReport(f"{name} is not a JUnit report: its root element is <{tag[:40]}>. {advice}")
+    if _is_cut_short(data, tag):
+        raise BadReport(f"{name} is truncated: it has no </{tag}>. Give the whole file, as the runner wrote it.")
+
+
 def _is_cut_short(data: bytes, root: str) -> bool:
     """A large file takes seconds to parse, and its end tells at once."""
     return len(data) > 2**20 and f"</{root}".encode() not in data[-(2**16) :]
@@ -92,18 +101,28 @@ def _is_cut_short(data: bytes, root: str) -> bool:
 
 def _outcome(case: Element) -> Outcome:
     if failures := [child for child in case if child.tag in _FAILURES]:
-        return "xpassed" if all(map(_is_unexpected_pass, failures)) else "failed"
+        if all(map(_is_unexpected_pass, failures)):
+            return "xpassed"
+        return "failed"
     status, skipped = case.get("status", "").lower(), case.find("skipped")
     if status == "disabled" or case.get("result") == "suppressed":
         return "disabled"
     if skipped is not None:
-        message = skipped.get("message", "")
-        failed_as_expected = skipped.get("type") == "pytest.xfail" and "[NOTRUN]" not in message
-        return "failed" if failed_as_expected or message == "Unable to find executable" else "skipped"
+        return _outcome_of_skip(skipped)
     if status in ("fail", "failed", "failure", "error", "timeout"):
         return "failed"
-    ran = status in ("", "run", "pass", "passed", "success", "ok") and case.get("result") != "skipped"
-    return "passed" if ran else "skipped"
+    if status in ("", "run", "pass", "passed", "success", "ok") and case.get("result") != "skipped":
+        return "passed"
+    return "skipped"
+
+
+def _outcome_of_skip(skipped: Element) -> Outcome:
+    message = skipped.get("message", "")
+    if skipped.get("type") == "pytest.xfail" and "[NOTRUN]" not in message:  # it ran, and failed as expected
+        return "failed"
+    if message == "Unable to find executable":
+        return "failed"
+    return "skipped"
 
 
 def _is_unexpected_pass(failure: Element) -> bool:
@@ -130,7 +149,7 @@ def _of_ctest(case: Element, result: Result) -> Iterator[Result]:
     if failed and running:  # it crashed or hung. Of a test that passed, CTest only cut the output short.
         inner.append(Result(*running, "failed", ctest=True))
     if failed and all(one.outcome != "failed" for one in inner):  # as when a sanitizer finds a leak at the exit
-        inner = [one._replace(outcome="failed") if one.outcome == "passed" else one for one in inner]
+        inner = list(map(_failed_if_it_ran, inner))
     ran_nothing = inner and not running and all(one.outcome == "skipped" for one in inner)
     if result.outcome == "passed" and (ran_nothing or "] Running 0 tests from " in output):
         result = result._replace(outcome="skipped")
@@ -139,3 +158,9 @@ def _of_ctest(case: Element, result: Result) -> Iterator[Result]:
     leaf = re.split("[/<]", result.name.partition(".")[2])[0]
     if not (leaf and {one.name.partition("/")[0].removeprefix("DISABLED_") for one in inner} == {leaf}):
         yield from inner
+
+
+def _failed_if_it_ran(result: Result) -> Result:
+    if result.outcome == "passed":
+        return result._replace(outcome="failed")
+    return result

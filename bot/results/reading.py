@@ -12,7 +12,7 @@ from bot.errors import StopgapError
 from bot.results.gtest import read_gtest_json
 from bot.results.junit import read_junit
 from bot.results.manifest import is_manifest, read_manifest
-from bot.results.records import BadReport, NotAReport, Report
+from bot.results.records import BadReport, Contents, NotAReport, Report
 from bot.text import read_text
 
 MOST_BYTES = 50 * 2**20  # of one report or archive
@@ -51,19 +51,24 @@ def _check_size(name: str, size: int) -> None:
 
 def _read(name: str, data: bytes, reading: Reading) -> None:
     data = _as_written(name, data)
-    first = data[:1]
-    if not first:
+    if not data:
         reading.empty.append(name)
     elif is_manifest(data):
         try:
             reading.probed.update({id: tuple(tests) for id, tests in read_manifest(data, name).markers.items()})
         except StopgapError as error:
             raise BadReport(str(error)) from None
-    elif first in b"<{":
-        results, at, host = (read_gtest_json if first == b"{" else read_junit)(data, name)
-        reading.reports.append(Report(name, hashlib.sha256(data).hexdigest(), tuple(results), at, host))
     else:
-        raise NotAReport(f"{name} is in an unknown format. Give JUnit XML, gtest JSON or a zip archive of those.")
+        results, at, host = _contents(name, data)
+        reading.reports.append(Report(name, hashlib.sha256(data).hexdigest(), tuple(results), at, host))
+
+
+def _contents(name: str, data: bytes) -> Contents:
+    if data.startswith(b"{"):
+        return read_gtest_json(data, name)
+    if data.startswith(b"<"):
+        return read_junit(data, name)
+    raise NotAReport(f"{name} is in an unknown format. Give JUnit XML, gtest JSON or a zip archive of those.")
 
 
 def _as_written(name: str, data: bytes) -> bytes:

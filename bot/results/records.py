@@ -28,6 +28,14 @@ class Result(NamedTuple):
     ctest: bool = False  # CTest saw it. The test's own runner may have reported the same execution.
 
 
+class Contents(NamedTuple):
+    """What the reader of a format finds in one file."""
+
+    results: list[Result]
+    at: datetime | None
+    host: str = ""
+
+
 @dataclass(frozen=True)
 class Report:
     name: str
@@ -62,4 +70,6 @@ def read_time(text: object) -> datetime | None:
             time = parsedate_to_datetime(str(text))  # Mocha's
         except (ValueError, OverflowError):
             return None
-    return time.replace(tzinfo=time.tzinfo or UTC) if 2000 < time.year < 9000 else None
+    if not 2000 < time.year < 9000:
+        return None
+    return time.replace(tzinfo=time.tzinfo or UTC)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.errors import Passing, StopgapError
 from bot.git import GitError
@@ -22,8 +22,12 @@ from bot.store.totals import Totals
 _RETRY_AFTER = [timedelta(seconds=seconds) for seconds in (2, 5, 10, 20, 40, 120, 300, 600, 1800, *[3600] * 23)]
 _MOST_LOGGED = 20  # delivery ids on a line
 
-Retry = tuple[bool, RateLimited | None]  # whether work is left, and the limit that cut it short
 Outcome = Literal["done", "postponed", "failed", "lost"]
+
+
+class Retry(NamedTuple):
+    wanted: bool  # work is left
+    limit: RateLimited | None = None  # that cut it short
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,8 @@ def _try(name: str, job: str, work: Callable[[], Retry], events: list[Waiting], 
     inbox, now = shift.inbox, shift.clock
     failed = True
     try:
-        retry, limit = work()
-        failed = retry
+        retry = work()
+        failed = retry.wanted
     except LeaseLost as error:
         log.warning("%s: %s was left unfinished: %s", name, job, error)
         return "lost"
@@ -69,17 +73,16 @@ def _try(name: str, job: str, work: Callable[[], Retry], events: list[Waiting], 
         return "postponed"
     except StopgapError as error:
         log.error("%s: %s failed: %s", name, job, printable(str(error)))
-        retry = isinstance(error, GitError | Passing) or (isinstance(error, GitHubError) and error.passing)
-        limit = error if isinstance(error, RateLimited) else None
+        retry = _retry_after(error)
     except Exception:  # a fault in one repository's job must not keep its events spinning in the queue
         log.exception("%s: %s failed", name, job)
-        retry, limit = True, None
+        retry = Retry(wanted=True)
 
     tries = min(event.attempts for event in events)
-    if limit:
+    if limit := retry.limit:
         until = max(limit.until, now() + timedelta(seconds=1))
         inbox.repositories.pause(name, until, alone=isinstance(limit, Paced))
-    elif retry and tries < len(_RETRY_AFTER):
+    elif retry.wanted and tries < len(_RETRY_AFTER):
         until = now() + _RETRY_AFTER[tries]
         inbox.postpone(name, events, until)
     else:
@@ -87,3 +90,11 @@ def _try(name: str, job: str, work: Callable[[], Retry], events: list[Waiting], 
         return "failed" if failed else "done"
     log.info("%s: trying %s again at %s UTC", name, job, f"{until:%H:%M:%S}")
     return "postponed"
+
+
+def _retry_after(error: StopgapError) -> Retry:
+    if isinstance(error, RateLimited):
+        return Retry(wanted=True, limit=error)
+    if isinstance(error, GitHubError):
+        return Retry(wanted=error.passing)
+    return Retry(wanted=isinstance(error, GitError | Passing))

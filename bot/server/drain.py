@@ -17,46 +17,48 @@ _MOST_CHECKS = 10  # in one job, after which other repositories have their turn
 
 
 def drain(name: str, shift: Shift) -> None:
-    inbox, clock = shift.inbox, shift.clock
-    events = inbox.waiting(name, clock())
-    threads = tuple(sorted({event.number for event in events if event.number}))
-
-    def work(settings: Settings) -> Retry:
-        report = sweep(Request(name, Options(), apply=True, clone=True, threads=threads), settings, clock())
-        _log(name, report, len(events))
-        return report.retry, report.limit
-
-    if events:
-        attempt(name, "the sweep", work, events, shift)
+    if events := shift.inbox.waiting(name, shift.clock()):
+        attempt(name, "the sweep", partial(_sweep, name, events, shift), events, shift)
 
 
 def drain_checks(name: str, shift: Shift) -> None:
-    inbox, clock = shift.inbox, shift.clock
+    for events in shift.inbox.waiting_checks(name, shift.clock())[:_MOST_CHECKS]:
+        first = events[0]
+        if first.event.startswith("workflow_run:"):
+            job = f"the intake of workflow run {first.place}"
+            work = partial(_intake, name, first, shift)
+        elif first.number:
+            job = f"the check of #{first.number}"
+            work = partial(_check, name, first.number, shift)
+        else:
+            job = f"the check of {first.place[:9]}"
+            work = partial(_check, name, first.place, shift)
+        attempt(name, job, work, events, shift)
 
-    def work(which: int | str, settings: Settings) -> Retry:
-        checked = check_pulls(name, which, settings, clock())
-        for pull in checked:
-            log.info("%s#%s: checked, %s. %s.", name, pull.number, pull.run.conclusion, pull.run.title)
-        return any(pull.retry for pull in checked), None
 
-    def intake(event: Waiting, settings: Settings) -> Retry:
-        run, nth = map(int, event.place.split("."))
-        found = collect(name, run, nth, settings, clock())
-        for warning in found.warnings:
-            log.warning("%s: workflow run %s: %s", name, run, printable(warning))
-        if found.reports or found.lost:
-            log.info("%s: workflow run %s: %s, and %s lost", name, run, count(found.reports, "report"), found.lost)
-            inbox.add([name], f"evidence:{event.key}", "evidence", None, clock())
-        return False, None
+def _sweep(name: str, events: list[Waiting], shift: Shift, settings: Settings) -> Retry:
+    threads = tuple(sorted({event.number for event in events if event.number}))
+    report = sweep(Request(name, Options(), apply=True, clone=True, threads=threads), settings, shift.clock())
+    _log(name, report, len(events))
+    return Retry(report.retry, report.limit)
 
-    for events in inbox.waiting_checks(name, clock())[:_MOST_CHECKS]:
-        if events[0].event.startswith("workflow_run:"):
-            job = f"the intake of workflow run {events[0].place}"
-            attempt(name, job, partial(intake, events[0]), events, shift)
-            continue
-        number, commit = events[0].number, events[0].place
-        job = f"the check of #{number}" if number else f"the check of {commit[:9]}"
-        attempt(name, job, partial(work, number or commit), events, shift)
+
+def _check(name: str, number_or_commit: int | str, shift: Shift, settings: Settings) -> Retry:
+    checked = check_pulls(name, number_or_commit, settings, shift.clock())
+    for pull in checked:
+        log.info("%s#%s: checked, %s. %s.", name, pull.number, pull.run.conclusion, pull.run.title)
+    return Retry(wanted=any(pull.retry for pull in checked))
+
+
+def _intake(name: str, event: Waiting, shift: Shift, settings: Settings) -> Retry:
+    run, _, run_attempt = event.place.partition(".")
+    found = collect(name, int(run), int(run_attempt), settings, shift.clock())
+    for warning in found.warnings:
+        log.warning("%s: workflow run %s: %s", name, run, printable(warning))
+    if found.reports or found.lost:
+        log.info("%s: workflow run %s: %s, and %s lost", name, run, count(found.reports, "report"), found.lost)
+        shift.inbox.add([name], f"evidence:{event.key}", "evidence", None, shift.clock())
+    return Retry(wanted=False)
 
 
 def _log(name: str, report: SweepReport, events: int) -> None:

@@ -1,7 +1,9 @@
 """From a webhook's payload to the repositories it concerns. Nothing else in it is believed."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from bot.model import is_repository
@@ -22,51 +24,107 @@ class Pointer:
     forget: tuple[str, ...] = ()
     installation: int | None = None
     standing: str = ""  # of the whole installation: deleted, suspend or unsuspend
-    at: int | str | None = (
-        None  # and where in them: an issue, a pull request, a commit, or a workflow run with its attempt
-    )
+    # Where in them: an issue, a pull request, a commit, or a workflow run with its attempt.
+    at: int | str | None = None
 
 
 def read_event(event: str, payload: dict[str, Any]) -> Pointer | None:
     """None for an event that changes nothing here."""
-    action, installation = payload.get("action"), _installation(payload)
-    if event == "push":
-        name, ref = _name(payload.get("repository")), payload.get("ref")
-        if not isinstance(ref, str):
-            raise Malformed("a push needs a `ref`")
-        branch = payload["repository"].get("default_branch")
-        to_default = ref == f"refs/heads/{branch}" if branch else ref.startswith("refs/heads/")
-        return Pointer((name,), (), installation) if to_default and not payload.get("deleted") else None
-    if event == "issues":
-        name = _name(payload.get("repository"))
-        return Pointer((name,), (), installation) if action in _ISSUE_ACTIONS else None
-    if event == "issue_comment":
-        name = _name(payload.get("repository"))
-        if action != "created" or not _may_be_command(payload.get("comment")):
-            return None
-        return Pointer((name,), (), installation, at=_number(payload.get("issue")))
-    if event == "pull_request" and action in _PULL_ACTIONS:
-        return Pointer((_name(payload.get("repository")),), (), installation, at=_number(payload.get("pull_request")))
-    if event in ("check_run", "check_suite") and action == "rerequested":
-        name, commit = _name(payload.get("repository")), _head(payload.get(event))
-        return Pointer((name,), (), installation, at=commit) if payload[event].get("name", NAME) == NAME else None
-    if event == "workflow_run" and action == "completed":
-        return Pointer((_name(payload.get("repository")),), (), installation, at=_attempt(payload.get(event)))
-    if event == "repository" and action in ("renamed", "transferred", "unarchived", "deleted"):
-        name = _name(payload.get("repository"))
-        if action == "deleted":
-            return Pointer((), (name,), installation)
-        return Pointer((name, *_former(name, payload.get("changes"))), (), installation)
-    if event in ("installation", "installation_repositories") and installation is None:
-        raise Malformed("an installation event needs `installation.id`")
-    if event == "installation":
-        names = _names(payload, "repositories")
-        if action in ("deleted", "suspend"):
-            return Pointer((), names if action == "deleted" else (), installation, action)
-        return Pointer(names, (), installation, action if action == "unsuspend" else "")
-    if event == "installation_repositories":
-        return Pointer(_names(payload, "repositories_added"), _names(payload, "repositories_removed"), installation)
-    return None
+    if event not in READERS:
+        return None
+    pointer = READERS[event](payload)
+    if not pointer:
+        return None
+    return replace(pointer, installation=_installation_id(payload))
+
+
+def _push(payload: dict[str, Any]) -> Pointer | None:
+    name, ref = _repository_name(payload), payload.get("ref")
+    if not isinstance(ref, str):
+        raise Malformed("a push needs a `ref`")
+    if payload.get("deleted") or not ref.startswith("refs/heads/"):
+        return None
+    default = payload["repository"].get("default_branch")
+    if default and ref != f"refs/heads/{default}":
+        return None
+    return Pointer((name,))
+
+
+def _issues(payload: dict[str, Any]) -> Pointer | None:
+    name = _repository_name(payload)
+    if payload.get("action") not in _ISSUE_ACTIONS:
+        return None
+    return Pointer((name,))
+
+
+def _issue_comment(payload: dict[str, Any]) -> Pointer | None:
+    name = _repository_name(payload)
+    if payload.get("action") != "created" or not _may_be_command(payload.get("comment")):
+        return None
+    return Pointer((name,), at=_number(payload.get("issue")))
+
+
+def _pull_request(payload: dict[str, Any]) -> Pointer | None:
+    if payload.get("action") not in _PULL_ACTIONS:
+        return None
+    return Pointer((_repository_name(payload),), at=_number(payload.get("pull_request")))
+
+
+def _check(field: str, payload: dict[str, Any]) -> Pointer | None:
+    if payload.get("action") != "rerequested":
+        return None
+    name, commit = _repository_name(payload), _head(payload.get(field))
+    if payload[field].get("name", NAME) != NAME:
+        return None
+    return Pointer((name,), at=commit)
+
+
+def _workflow_run(payload: dict[str, Any]) -> Pointer | None:
+    if payload.get("action") != "completed":
+        return None
+    return Pointer((_repository_name(payload),), at=_attempt(payload.get("workflow_run")))
+
+
+def _repository(payload: dict[str, Any]) -> Pointer | None:
+    if payload.get("action") == "deleted":
+        return Pointer(forget=(_repository_name(payload),))
+    if payload.get("action") not in ("renamed", "transferred", "unarchived"):
+        return None
+    name = _repository_name(payload)
+    return Pointer((name, *_former(name, payload.get("changes"))))
+
+
+def _installation(payload: dict[str, Any]) -> Pointer:
+    _require_installation(payload)
+    names = _names(payload, "repositories")
+    match payload.get("action"):
+        case "deleted":
+            return Pointer(forget=names, standing="deleted")
+        case "suspend":
+            return Pointer(standing="suspend")
+        case "unsuspend":
+            return Pointer(names, standing="unsuspend")
+        case _:
+            return Pointer(names)
+
+
+def _installation_repositories(payload: dict[str, Any]) -> Pointer:
+    _require_installation(payload)
+    return Pointer(_names(payload, "repositories_added"), forget=_names(payload, "repositories_removed"))
+
+
+READERS: dict[str, Callable[[dict[str, Any]], Pointer | None]] = {
+    "push": _push,
+    "issues": _issues,
+    "issue_comment": _issue_comment,
+    "pull_request": _pull_request,
+    "check_run": partial(_check, "check_run"),
+    "check_suite": partial(_check, "check_suite"),
+    "workflow_run": _workflow_run,
+    "repository": _repository,
+    "installation": _installation,
+    "installation_repositories": _installation_repositories,
+}
 
 
 def _former(name: str, changes: Any) -> tuple[str, ...]:
@@ -81,36 +139,46 @@ def _may_be_command(comment: object) -> bool:
     """Stopgap's own posts name commands too, and must not start a sweep each."""
     if not isinstance(comment, dict):
         raise Malformed("a comment event needs a `comment`")
-    body, user = comment.get("body"), comment.get("user")
-    from_bot = isinstance(user, dict) and user.get("type") == "Bot"
+    body = comment.get("body")
+    from_bot = _fields(comment.get("user")).get("type") == "Bot"
     return isinstance(body, str) and "/stopgap" in body.lower() and not from_bot
 
 
 def _number(thread: object) -> int:
-    number = thread.get("number") if isinstance(thread, dict) else None
+    number = _fields(thread).get("number")
     if type(number) is not int or not 0 < number < 2**31:
         raise Malformed("an issue or a pull request needs a `number`")
     return number
 
 
 def _head(check: object) -> str:
-    commit = check.get("head_sha") if isinstance(check, dict) else None
+    commit = _fields(check).get("head_sha")
     if not isinstance(commit, str) or not re.fullmatch("[0-9a-f]{40,64}", commit):
         raise Malformed("a check needs a `head_sha`")
     return commit
 
 
 def _attempt(run: object) -> str:
-    numbers = (run.get("id"), run.get("run_attempt", 1)) if isinstance(run, dict) else (None,)
+    numbers = _fields(run).get("id"), _fields(run).get("run_attempt", 1)
     if not all(type(number) is int and 0 < number < 2**63 for number in numbers):
         raise Malformed("a workflow run needs an `id`, and a number as its `run_attempt`")
     return ".".join(map(str, numbers))
 
 
-def _installation(payload: dict[str, Any]) -> int | None:
-    found = payload.get("installation")
-    id = found.get("id") if isinstance(found, dict) else None
-    return id if isinstance(id, int) and 0 <= id < 2**63 else None
+def _installation_id(payload: dict[str, Any]) -> int | None:
+    id = _fields(payload.get("installation")).get("id")
+    if isinstance(id, int) and 0 <= id < 2**63:
+        return id
+    return None
+
+
+def _require_installation(payload: dict[str, Any]) -> None:
+    if _installation_id(payload) is None:
+        raise Malformed("an installation event needs `installation.id`")
+
+
+def _repository_name(payload: dict[str, Any]) -> str:
+    return _name(payload.get("repository"))
 
 
 def _names(payload: dict[str, Any], field: str) -> tuple[str, ...]:
@@ -121,7 +189,14 @@ def _names(payload: dict[str, Any], field: str) -> tuple[str, ...]:
 
 
 def _name(repository: object) -> str:
-    name = repository.get("full_name") if isinstance(repository, dict) else None
+    name = _fields(repository).get("full_name")
     if not isinstance(name, str) or not is_repository(name):
         raise Malformed("a repository needs a `full_name` of the form OWNER/NAME")
     return name
+
+
+def _fields(value: object) -> dict[str, Any]:
+    """What is no JSON object has none."""
+    if isinstance(value, dict):
+        return value
+    return {}

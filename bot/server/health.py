@@ -69,7 +69,8 @@ class _Shared(Collector):
         yield from figures
 
     def _figures(self) -> Iterator[Metric]:
-        (events, age), totals = self._inbox.backlog(datetime.now(UTC)), self._totals.all()
+        events, age = self._inbox.backlog(datetime.now(UTC))
+        totals = self._totals.all()
         yield GaugeMetricFamily("stopgap_repositories", "Repositories watched.", self._inbox.repositories.count())
         yield GaugeMetricFamily("stopgap_events_waiting", "Events that are stored and not yet worked off.", events)
         yield GaugeMetricFamily("stopgap_oldest_event_seconds", "How long the oldest of them has been due.", age)

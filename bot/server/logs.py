@@ -49,7 +49,7 @@ def start_logging(secrets: Iterable[str]) -> None:
     logging.basicConfig(handlers=[handler], force=True)
     logging.captureWarnings(True)
     log.setLevel(logging.INFO)
-    logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)  # a chore that overlaps itself is no news
+    logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)  # a periodic job that overlaps itself is no news
 
 
 def adopt(name: str) -> None:

@@ -18,14 +18,17 @@ _CHECKED = "deliveries checked until"
 _LISTED_LATE = timedelta(minutes=2)  # a delivery is listed only when it has ended
 
 
-def in_turn(name: str, seconds: float, chore: Callable[[], None], leases: Leases) -> None:
+def in_turn(name: str, seconds: float, job: Callable[[], None], leases: Leases) -> None:
     """Runs it unless some worker has in the last so many seconds. One that fails is open to the next try."""
     token = None
     try:
         if token := leases.take(f"chore:{name}", seconds):
-            chore()
+            job()
     except (StopgapError, SQLAlchemyError) as error:
-        log.warning("Could not %s: %s", name, cause(error) if isinstance(error, SQLAlchemyError) else error)
+        why = str(error)
+        if isinstance(error, SQLAlchemyError):
+            why = cause(error)
+        log.warning("Could not %s: %s", name, why)
         if token:
             leases.release(token)
 

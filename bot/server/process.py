@@ -25,7 +25,8 @@ from bot.trackers.catalogue import TRACKERS
 
 
 def serve(settings: Settings, host: str, *, worker: bool) -> None:
-    key, port, _ = _app_key(settings), settings.port, settings.webhook_secret
+    key, port = _app_key(settings), settings.port
+    _ = settings.webhook_secret  # it is checked as it is read
     open_database(settings.database_url).dispose()
     listener = _listen(host, port)
     _announce(settings, key)
@@ -103,13 +104,17 @@ class _Server(BaseApplication):  # type: ignore[misc]
         threading.Thread(target=self._end_with_parent, daemon=True).start()
         engine = shared_database(self._settings.database_url)
         inbox = Inbox(engine, self._settings.sweep_interval)
-        self._worker = ChildWorker() if self._with_worker else None
-        wake = self._worker.wake if self._worker else lambda: None
-        app = create_app(self._settings.webhook_secret, inbox, wake)
-        add_upload_route(app, self._settings, inbox, wake)
+        if self._with_worker:
+            self._worker = ChildWorker()
+        app = create_app(self._settings.webhook_secret, inbox, self._wake)
+        add_upload_route(app, self._settings, inbox, self._wake)
         add_health_routes(app, inbox, Totals(engine))
         gc.freeze()  # or each full collection would walk all that was imported, while webhooks wait
         return app
+
+    def _wake(self) -> None:
+        if self._worker:
+            self._worker.wake()
 
     def _end_with_parent(self) -> None:
         """After a kill -9 of the main process, gunicorn would keep the port from a restart for seconds."""

@@ -91,9 +91,8 @@ class Queues:
         active = DBOS.list_workflows(status=["ENQUEUED", "PENDING"], load_input=False, load_output=False)
         for lane in _LANES:
             jobs = self._less_abandoned(lane, [job for job in active if job.queue_name == lane.queue], in_force)
-            busy, queued = {job.queue_partition_key for job in jobs}, sum(job.status == "ENQUEUED" for job in jobs)
-            due = lane.due(self._inbox, now(), len(busy) + len(in_force) + _DEPTH) if queued < _DEPTH else []
-            new = [name for name in due if name not in busy and lane.lease(name) not in in_force][: _DEPTH - queued]
+            queued = sum(job.status == "ENQUEUED" for job in jobs)
+            new = self._next_in_line(lane, jobs, in_force, room=_DEPTH - queued)
             for name in new:
                 with SetEnqueueOptions(
                     deduplication_id=name, queue_partition_key=name, duplication_policy="return-existing"
@@ -101,6 +100,14 @@ class Queues:
                     DBOS.enqueue_workflow(lane.queue, self._workflows[lane], name)
             if new or queued:
                 DBOS.wake_queue(lane.queue)
+
+    def _next_in_line(self, lane: _Lane, jobs: list[WorkflowStatus], in_force: set[str], room: int) -> list[str]:
+        """The repositories that have an event due, and neither a job nor a lease."""
+        if room <= 0:
+            return []
+        busy = {job.queue_partition_key for job in jobs}
+        due = lane.due(self._inbox, now(), len(busy) + len(in_force) + _DEPTH)
+        return [name for name in due if name not in busy and lane.lease(name) not in in_force][:room]
 
     def _less_abandoned(self, lane: _Lane, jobs: list[WorkflowStatus], in_force: set[str]) -> list[WorkflowStatus]:
         """A job that began a while ago and has no lease would block its repository. Its events are in the inbox."""

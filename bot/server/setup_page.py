@@ -33,8 +33,10 @@ def serve_once(
     except OSError as error:
         cause = str(error.strerror).partition(" (while")[0]
         raise StopgapError(f"Cannot listen on port {port}: {cause}. Choose another --port.") from None
-    port, entry = listener.getsockname()[1], secrets.token_urlsafe(12)  # other users of this machine lack the path
-    app, ended, turn = Flask("stopgap", static_folder=None), threading.Event(), threading.Lock()
+    port = listener.getsockname()[1]
+    entry = secrets.token_urlsafe(12)  # other users of this machine lack the path
+    app = Flask("stopgap", static_folder=None)
+    ended, turn = threading.Event(), threading.Lock()
     failures: list[StopgapError] = []
 
     @app.get(f"/{entry}")

@@ -70,7 +70,8 @@ def _read(repository: str) -> tuple[list[tuple[str, bytes]], Run]:
         files = [("The body", request.get_data(cache=False))]
     if unknown := sorted(fields.keys() - set(_FIELDS)):
         raise BadReport(f"There is no field {unknown[0][:50]!r}. The fields are {listed(_FIELDS)}; reports are files.")
-    platform, node, commit, toolchain, run = (fields.get(field, "").strip() for field in _FIELDS)
-    if not platform:
+    given = {field: fields.get(field, "").strip() for field in _FIELDS}
+    if not given["platform"]:
         raise BadReport("The platform is missing. Name it with its build variant, as in ?platform=gfx90a+asan.")
-    return files, Run(repository, platform.replace(" ", "+"), node, commit, toolchain, run)  # a URL's + is a space
+    platform = given["platform"].replace(" ", "+")  # a URL's + is a space
+    return files, Run(repository, platform, given["node"], given["commit"], given["toolchain"], id=given["run"])

@@ -45,10 +45,10 @@ def create_app(secret: str, inbox: Inbox, wake: Callable[[], None]) -> Flask:
             if not isinstance(payload, dict) or not event:
                 raise Malformed("send a JSON object, with the X-GitHub-Event header")
             pointer = read_event(event, payload)
-        except (ValueError, RecursionError) as error:
-            detail = error if isinstance(error, Malformed) else "it is not JSON; use the content type application/json"
-            log.warning("Refused a malformed webhook: %s.", detail)
-            return {"error": f"Malformed event: {detail}."}, 400
+        except Malformed as error:
+            return _refuse(str(error))
+        except (ValueError, RecursionError):
+            return _refuse("it is not JSON; use the content type application/json")
         if not pointer:
             return {"status": "ignored"}, 200
         # With the body's digest, two events that a sender gave one delivery id are both kept.
@@ -60,10 +60,17 @@ def create_app(secret: str, inbox: Inbox, wake: Callable[[], None]) -> Flask:
     return app
 
 
+def _refuse(fault: str) -> Answer:
+    log.warning("Refused a malformed webhook: %s.", fault)
+    return {"error": f"Malformed event: {fault}."}, 400
+
+
 def _store(pointer: Pointer, key: str, event: str, inbox: Inbox) -> None:
     now, installation = datetime.now(UTC), pointer.installation
     if pointer.forget or pointer.standing == "deleted":
         inbox.repositories.erase(pointer.forget, installation, whole=pointer.standing == "deleted")
     elif pointer.standing and installation is not None:
         inbox.repositories.set_suspended(installation, pointer.standing == "suspend")
-    inbox.add(pointer.names, key, f"{event}:{pointer.at}" if pointer.at else event, installation, now)
+    if pointer.at:
+        event = f"{event}:{pointer.at}"
+    inbox.add(pointer.names, key, event, installation, now)

@@ -53,7 +53,9 @@ def work(settings: Settings, key: AppKey, *, child: bool) -> NoReturn:
 
 def _database(url: str) -> Engine:
     """A database server may be starting, or restarting, at the same moment."""
-    for _ in range(0 if url.startswith("sqlite") else _START_TRIES):
+    if url.startswith("sqlite"):
+        return shared_database(url)
+    for _ in range(_START_TRIES):
         try:
             return shared_database(url)
         except Passing as error:
@@ -115,8 +117,8 @@ class _Worker:
         def every(seconds: float, task: Callable[[], None]) -> None:
             scheduler.add_job(task, "interval", seconds=seconds, next_run_time=now())
 
-        def shared(name: str, seconds: float, chore: Callable[[], None]) -> None:
-            every(min(seconds, 30), lambda: periodic_jobs.in_turn(name, seconds, chore, held))
+        def shared(name: str, seconds: float, job: Callable[[], None]) -> None:
+            every(min(seconds, 30), lambda: periodic_jobs.in_turn(name, seconds, job, held))
 
         def renew() -> None:
             with suppress(SQLAlchemyError):  # the main loop reports it

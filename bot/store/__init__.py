@@ -61,7 +61,9 @@ def connected(url: str) -> Iterator[Engine]:
 
 def insert(engine: Engine, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that can say what happens on a conflict."""
-    return sqlite.insert(table) if engine.dialect.name == "sqlite" else postgresql.insert(table)
+    if engine.dialect.name == "sqlite":
+        return sqlite.insert(table)
+    return postgresql.insert(table)
 
 
 def write(engine: Engine, statement: Executable) -> int:
@@ -73,7 +75,10 @@ def write(engine: Engine, statement: Executable) -> int:
 
 def cause(error: SQLAlchemyError) -> str:
     """One line, without the statement and its values."""
-    return str(error.orig if isinstance(error, DBAPIError) else error).strip().partition("\n")[0]
+    text = str(error)
+    if isinstance(error, DBAPIError):
+        text = str(error.orig)
+    return text.strip().partition("\n")[0]
 
 
 def _engine(url: str) -> Engine:

@@ -17,7 +17,8 @@ from bot.results.records import ReportEntry, Result
 from bot.store import cause, connected
 from bot.store.tables import reports, results
 
-_TRIES, _OLD_READ = 5, 50
+_TRIES = 5
+_OLD_READ = 50  # reports of each platform
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ def evidence_of(repository: str, url: str) -> Iterator["EvidenceStore"]:
 class EvidenceStore:
     def __init__(self, engine: Engine, repository: str) -> None:
         self._engine, self._name = engine, repository.lower()
-        self._reports, self._results = reports.c.repository == self._name, results.c.repository == self._name
+        self._reports = reports.c.repository == self._name
+        self._results = results.c.repository == self._name
 
     def add(self, arrivals: Sequence[Arrival], forget_before: datetime) -> list[bool]:
         """All or none. For each, whether it was new."""
@@ -64,7 +66,8 @@ class EvidenceStore:
 
     def _stored(self, connection: Connection, arrival: Arrival) -> Any:
         query = select(reports).where(self._reports, reports.c.key == arrival.key)
-        query = query if arrival.any_commit else query.where(reports.c.commit == arrival.entry.commit)
+        if not arrival.any_commit:
+            query = query.where(reports.c.commit == arrival.entry.commit)
         return connection.execute(query).first()
 
     def _insert(self, connection: Connection, arrival: Arrival, run: str) -> bool:
@@ -75,25 +78,39 @@ class EvidenceStore:
                 same = update(reports).where(self._reports, reports.c.key == row.key, reports.c.commit == row.commit)
                 connection.execute(same.values(probe=_probe(replace(stored, probed={**stored.probed, **entry.probed}))))
             return False
-        digest = ""
-        if arrival.results is not None:
-            data = json.dumps(sorted(arrival.results)).encode()
-            digest = hashlib.sha256(data).hexdigest()
-            if not connection.scalar(select(results.c.digest).where(self._results, results.c.digest == digest)):
-                connection.execute(
-                    insert(results).values(repository=self._name, digest=digest, data=zlib.compress(data))
-                )
-        facts = {name: getattr(entry, name) for name in ("commit", "platform", "node", "toolchain")}
-        times = {"at": int(entry.at.timestamp()), "added_at": int(entry.added_at.timestamp())}
-        keys = {"repository": self._name, "key": arrival.key, "run": run, "results": digest}
-        connection.execute(insert(reports).values(**keys, **facts, **times, probe=_probe(entry)))
+        values = {
+            "repository": self._name,
+            "key": arrival.key,
+            "run": run,
+            "results": self._insert_results(connection, arrival.results),
+            "commit": entry.commit,
+            "platform": entry.platform,
+            "node": entry.node,
+            "toolchain": entry.toolchain,
+            "at": int(entry.at.timestamp()),
+            "added_at": int(entry.added_at.timestamp()),
+            "probe": _probe(entry),
+        }
+        connection.execute(insert(reports).values(values))
         return True
+
+    def _insert_results(self, connection: Connection, found: Sequence[Result] | None) -> str:
+        """Their digest. Many reports have the same results, which are stored once."""
+        if found is None:
+            return ""
+        data = json.dumps(sorted(found)).encode()
+        digest = hashlib.sha256(data).hexdigest()
+        if not connection.scalar(select(results.c.digest).where(self._results, results.c.digest == digest)):
+            connection.execute(insert(results).values(repository=self._name, digest=digest, data=zlib.compress(data)))
+        return digest
 
     def begun(self) -> datetime | None:
         """When the first of its reports was stored."""
         with self._engine.connect() as connection:
             first = connection.scalar(select(func.min(reports.c.added_at)).where(self._reports))
-        return None if first is None else datetime.fromtimestamp(first, UTC)
+        if first is None:
+            return None
+        return datetime.fromtimestamp(first, UTC)
 
     def entries(self, since: datetime) -> list[ReportEntry]:
         query = select(reports).where(self._reports, reports.c.at >= int(since.timestamp()))
@@ -110,7 +127,9 @@ class EvidenceStore:
     def results(self, digest: str) -> list[Result]:
         with self._engine.connect() as connection:
             data = connection.scalar(select(results.c.data).where(self._results, results.c.digest == digest))
-        return [Result(*row) for row in json.loads(zlib.decompress(data))] if data else []
+        if not data:
+            return []
+        return [Result(*row) for row in json.loads(zlib.decompress(data))]
 
 
 def _probe(entry: ReportEntry) -> str:
@@ -119,6 +138,15 @@ def _probe(entry: ReportEntry) -> str:
 
 def _entry(row: Any) -> ReportEntry:
     probe = json.loads(row.probe)
-    at, added_at = datetime.fromtimestamp(row.at, UTC), datetime.fromtimestamp(row.added_at, UTC)
-    facts = row.run, row.platform, row.node, row.commit, row.toolchain
-    return ReportEntry(*facts, at, added_at, row.results, probe["probed"], tuple(probe["lifted"]))
+    return ReportEntry(
+        run=row.run,
+        platform=row.platform,
+        node=row.node,
+        commit=row.commit,
+        toolchain=row.toolchain,
+        at=datetime.fromtimestamp(row.at, UTC),
+        added_at=datetime.fromtimestamp(row.added_at, UTC),
+        results=row.results,
+        probed=probe["probed"],
+        lifted=tuple(probe["lifted"]),
+    )

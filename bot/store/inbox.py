@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Engine, Select, case, delete, func, or_, select, update
 
@@ -34,7 +34,9 @@ class Waiting:
 
     @property
     def number(self) -> int | None:
-        return int(self.place) if self.event.startswith(("issue_comment:", "pull_request:")) else None
+        if self.event.startswith(("issue_comment:", "pull_request:")):
+            return int(self.place)
+        return None
 
     @property
     def place(self) -> str:
@@ -43,6 +45,11 @@ class Waiting:
     @property
     def delivery(self) -> str:
         return self.key.partition(":")[0]
+
+
+class Backlog(NamedTuple):
+    events: int
+    oldest_seconds: float  # for how long the oldest has been due
 
 
 class Inbox:
@@ -54,10 +61,13 @@ class Inbox:
         self._turn = threading.Semaphore(1 if engine.name == "sqlite" else 100)
 
     def add(self, names: Sequence[str], key: str, event: str, installation: int | None, now: datetime) -> None:
+        due = now
+        if event == "push":
+            due += _SETTLING
         with self._in_turn(), self._engine.begin() as connection:
             for name in sorted(map(str.lower, names)):
                 self.repositories.remember(connection, name, installation, self.repositories.next_slot(name, now))
-                self._add(connection, name, key, event, now + _SETTLING if event == "push" else now)
+                self._add(connection, name, key, event, due)
 
     def add_timed_sweeps(self, now: datetime) -> None:
         """Every worker calls this. A slot's key is the same for all, so it fires once."""
@@ -88,7 +98,8 @@ class Inbox:
         rows = self._rows(_IS_CHECK, name, now)
         due: dict[str, list[Waiting]] = {row.event: [] for row in rows if row.due_at <= now.timestamp()}
         for row in rows:
-            due.get(row.event, []).append(Waiting(row.key, row.attempts, row.event))
+            if row.event in due:
+                due[row.event].append(Waiting(row.key, row.attempts, row.event))
         return list(due.values())
 
     def finish(self, name: str, events: Sequence[Waiting], now: datetime) -> None:
@@ -97,12 +108,13 @@ class Inbox:
     def postpone(self, name: str, events: Sequence[Waiting], until: datetime) -> None:
         self._update(name, events, due_at=until.timestamp(), attempts=inbox.c.attempts + 1)
 
-    def backlog(self, now: datetime) -> tuple[int, float]:
-        """How many events wait, and for how many seconds the oldest has been due."""
+    def backlog(self, now: datetime) -> Backlog:
         query = _pending(func.count(), func.min(inbox.c.due_at)).where(repositories.c.paused_until < SUSPENDED)
         with self._engine.connect() as connection:
             events, oldest = connection.execute(query).one()
-        return events, max(0, now.timestamp() - oldest) if events else 0
+        if not events:
+            return Backlog(0, 0)
+        return Backlog(events, max(0, now.timestamp() - oldest))
 
     def prune(self, now: datetime) -> None:
         old = or_(inbox.c.done_at < (now - _KEPT).timestamp(), inbox.c.due_at < (now - _KEPT_WAITING).timestamp())

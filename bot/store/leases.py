@@ -39,7 +39,9 @@ class Leases:
         values = {"holder": self._holder, "token": token, "expires_at": self._now + seconds}
         row = insert(self._engine, leases).values(name=name, **values)
         taken = row.on_conflict_do_update(index_elements=["name"], set_=values, where=leases.c.expires_at < self._now)
-        return token if write(self._engine, taken) else None
+        if write(self._engine, taken):
+            return token
+        return None
 
     def release(self, token: str) -> None:
         with suppress(SQLAlchemyError):  # or else it runs out

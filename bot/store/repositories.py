@@ -41,9 +41,11 @@ class Repositories:
     def erase(self, names: Sequence[str], installation: int | None, *, whole: bool) -> None:
         """All that is stored for these of an installation's repositories, or for the `whole` of it."""
         its = repositories.c.installation == installation
-        named = and_(repositories.c.name.in_([*map(str.lower, names)]), or_(its, repositories.c.installation.is_(None)))
+        which = and_(repositories.c.name.in_([*map(str.lower, names)]), or_(its, repositories.c.installation.is_(None)))
+        if whole:
+            which = or_(which, its)
         with self._engine.begin() as connection:
-            _forget(connection, or_(named, its) if whole else named)
+            _forget(connection, which)
 
     def suspend(self, name: str) -> None:
         """Its evidence stays, and its events wait, until it is heard of again."""
@@ -56,9 +58,10 @@ class Repositories:
         """GitHub's rate limits are the whole installation's."""
         own = repositories.alias()
         installation = select(own.c.installation).where(own.c.name == name).scalar_subquery()
-        its = repositories.c.name == name
-        shares = its if alone else or_(its, repositories.c.installation == installation)
-        self._set_pause(and_(shares, repositories.c.paused_until < until.timestamp()), until.timestamp())
+        which = repositories.c.name == name
+        if not alone:
+            which = or_(which, repositories.c.installation == installation)
+        self._set_pause(and_(which, repositories.c.paused_until < until.timestamp()), until.timestamp())
 
     def rename(self, old: str, new: str, installation: int | None, now: datetime) -> None:
         """Its events and evidence follow it, unless it has gone to another installation."""
@@ -68,7 +71,10 @@ class Repositories:
             if old == new or not was:
                 return
             self.remember(connection, new, installation, now.timestamp())
-            for table in _OWNED if was.installation in (None, installation) else [inbox]:
+            following = [inbox]
+            if was.installation in (None, installation):
+                following = _OWNED
+            for table in following:
                 other = table.alias()
                 same = (other.c[key.name] == key for key in table.primary_key if key.name != "repository")
                 taken = exists().where(other.c.repository == new, *same)

@@ -1,4 +1,4 @@
-"""Named numbers that all processes share: the counters behind `/metrics`, and how far a chore has come."""
+"""Named numbers that all processes share: the counters behind `/metrics`, and how far a periodic job has come."""
 
 from collections.abc import Mapping
 

@@ -1,6 +1,5 @@
 """From `stopgap setup` to a file that the other commands can use."""
 
-import inspect
 import re
 import subprocess
 import sys
@@ -72,8 +71,7 @@ def test_it_asks_for_the_fewest_permissions_and_the_events_that_are_read(set_up,
     set_up("--no-push")
     written = {name for name, level in site.manifest["default_permissions"].items() if level == "write"}
     assert (written, site.manifest["public"], site.owner) == ({"checks", "issues", "pull_requests"}, False, None)
-    tests = " ".join(re.findall(r'event (?:== "\w+"|in \(.*?\))', inspect.getsource(events.read_event)))
-    read = set(re.findall(r'"(\w+)"', tests)) - {"installation", "installation_repositories"}
+    read = events.READERS.keys() - {"installation", "installation_repositories"}
     assert set(site.manifest["default_events"]) == set(EVENTS) == read
 
 

@@ -3,21 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from bot.diagnosis import Diagnosis
 from bot.flows.doctor import app, host, repository
-from bot.flows.doctor.results import Result, results_of
+from bot.flows.doctor.results import results_of
 from bot.settings import Settings
 from bot.trackers.catalogue import TRACKERS
 
 
-def examine(where: str | None, settings: Settings) -> Iterator[tuple[str, Result]]:
+def examine(where: str | None, settings: Settings) -> Iterator[tuple[str, Diagnosis]]:
     failed: set[str] = set()
 
-    def run(topic: str, check: Callable[[], Iterable[Result]], *needs: str) -> Iterator[tuple[str, Result]]:
+    def run(topic: str, check: Callable[[], Iterable[Diagnosis]], *needs: str) -> Iterator[tuple[str, Diagnosis]]:
         if lacking := [need for need in needs if need in failed]:
-            yield topic, ("skip", f"Mend the {lacking[0]} first.")
+            yield topic, Diagnosis("skip", f"Mend the {lacking[0]} first.")
             return
         for result in results_of(check):
-            if result[0] == "FAIL":
+            if result.status == "FAIL":
                 failed.add(topic)
             yield topic, result
 
@@ -37,4 +38,7 @@ def examine(where: str | None, settings: Settings) -> Iterator[tuple[str, Result
         yield from run(tracker.NAME, partial(tracker.diagnose, settings))
     subject = repository.CheckedRepository(where, settings)
     yield from run("repository", subject.access, "git", "credentials")
-    yield from run("config", subject.config, "git", *("credentials", "repository") * subject.is_remote)
+    if subject.is_remote:
+        yield from run("config", subject.config, "git", "credentials", "repository")
+    else:
+        yield from run("config", subject.config, "git")

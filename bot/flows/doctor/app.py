@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from github import Auth
 
-from bot.flows.doctor.results import Result
+from bot.diagnosis import Diagnosis
 from bot.github.client import Client, GitHubError
 from bot.github.registration import EVENTS, PERMISSIONS
 from bot.github.session import App, token_owner
@@ -20,14 +20,14 @@ _OPTIONAL = ("workflows",)  # for a removal that touches .github/workflows/
 _MOST_NAMED = 20  # installations with a fault
 
 
-def credentials(settings: Settings) -> Iterator[Result]:
+def credentials(settings: Settings) -> Iterator[Diagnosis]:
     if key := settings.app:
-        yield "ok", f"The key is that of {App(settings.api_url, key).login()}, on {settings.web_url}."
+        yield Diagnosis("ok", f"The key is that of {App(settings.api_url, key).login()}, on {settings.web_url}.")
     elif settings.token:
         login = token_owner(Client(settings.api_url, Auth.Token(settings.token)), settings)
-        yield "ok", f"A token of {login}, on {settings.web_url}. Only `serve` needs an App."
+        yield Diagnosis("ok", f"A token of {login}, on {settings.web_url}. Only `serve` needs an App.")
     else:
-        yield "FAIL", "There are none. Set GITHUB_TOKEN, or load the file that `stopgap setup` writes."
+        yield Diagnosis("FAIL", "There are none. Set GITHUB_TOKEN, or load the file that `stopgap setup` writes.")
 
 
 @dataclass
@@ -46,35 +46,38 @@ class AppOnRecord:
     @property
     def _page(self) -> str:
         owner = self._app.get("owner") or {}
-        under = f"/organizations/{owner['login']}" if owner.get("type") == "Organization" else ""
-        return f"{self.settings.web_url}{under}/settings/apps/{self._app['slug']}"
+        if owner.get("type") == "Organization":
+            return f"{self.settings.web_url}/organizations/{owner['login']}/settings/apps/{self._app['slug']}"
+        return f"{self.settings.web_url}/settings/apps/{self._app['slug']}"
 
-    def permissions(self) -> Iterator[Result]:
+    def permissions(self) -> Iterator[Diagnosis]:
         has, where = self._app.get("permissions") or {}, f"{self._page}/permissions"
         lacking = _lacking(has, PERMISSIONS | {"contents": "read"})
         extra = _lacking(PERMISSIONS, {name: level for name, level in has.items() if name not in _OPTIONAL})
         if lacking:
-            yield "FAIL", f"The App lacks {listed(lacking)}. Grant that at {where}"
+            yield Diagnosis("FAIL", f"The App lacks {listed(lacking)}. Grant that at {where}")
         elif has["contents"] == "read":
-            yield "ok", "All but write access to Contents, which only `/stopgap probe` and `/stopgap remove` need."
+            yield Diagnosis(
+                "ok", "All but write access to Contents, which only `/stopgap probe` and `/stopgap remove` need."
+            )
         else:
-            yield "ok", "It has all that it needs."
+            yield Diagnosis("ok", "It has all that it needs.")
         if extra:
-            yield "warn", f"It does not need {listed(extra)}. Take that away at {where}"
+            yield Diagnosis("warn", f"It does not need {listed(extra)}. Take that away at {where}")
 
-    def events(self) -> Iterator[Result]:
+    def events(self) -> Iterator[Diagnosis]:
         lacking = [event for event in EVENTS if event not in (self._app.get("events") or ())]
         advice = f"Subscribe it at {self._page}/permissions"
         if lacking == ["repository"]:
-            yield "warn", f"The App does not get Repository events, so it notices a rename late. {advice}"
+            yield Diagnosis("warn", f"The App does not get Repository events, so it notices a rename late. {advice}")
         elif lacking:
-            yield "FAIL", f"The App does not get {listed(_titles(lacking))}. {advice}"
+            yield Diagnosis("FAIL", f"The App does not get {listed(_titles(lacking))}. {advice}")
         else:
-            yield "ok", "It is subscribed to all that it needs."
+            yield Diagnosis("ok", "It is subscribed to all that it needs.")
 
-    def webhook(self) -> Iterator[Result]:
+    def webhook(self) -> Iterator[Diagnosis]:
         if (hook := self._unless_absent("/app/hook/config")) is None:
-            yield "warn", f"GitHub shows no webhook. Check that it is active at {self._page}"
+            yield Diagnosis("warn", f"GitHub shows no webhook. Check that it is active at {self._page}")
             return
         url, faults = urlsplit(hook.get("url") or ""), []
         if not url.path.endswith("/webhook"):
@@ -83,54 +86,58 @@ class AppOnRecord:
             faults.append("Its content type is not JSON")
         if not hook.get("secret"):
             faults.append("It has no secret")
-        yield from (("FAIL", f"{fault}. Change that at {self._page}") for fault in faults)
+        for fault in faults:
+            yield Diagnosis("FAIL", f"{fault}. Change that at {self._page}")
         if url.scheme == "http" or str(hook.get("insecure_ssl")) == "1":
-            yield "warn", f"It is sent without verified TLS. Change that at {self._page}"
+            yield Diagnosis("warn", f"It is sent without verified TLS. Change that at {self._page}")
         elif not faults:
-            yield "ok", f"It goes to {url.hostname}."
+            yield Diagnosis("ok", f"It goes to {url.hostname}.")
 
-    def deliveries(self) -> Iterator[Result]:
+    def deliveries(self) -> Iterator[Diagnosis]:
         """GitHub never shows the secret, so only a delivery can tell whether the server has the same."""
         if not (latest := self._unless_absent("/app/hook/deliveries", per_page=1)):
-            yield "skip", "GitHub shows none yet."
+            yield Diagnosis("skip", "GitHub shows none yet.")
             return
         status, when = latest[0]["status_code"], latest[0]["delivered_at"]
         again = f"then redeliver it at {self._page}/advanced"
         if 200 <= status < 300:
-            yield "ok", f"The last one, at {when}, was taken."
+            yield Diagnosis("ok", f"The last one, at {when}, was taken.")
         elif status == 401:
             advice = "Give the server the App's secret as STOPGAP_WEBHOOK_SECRET"
-            yield "FAIL", f"The last one, at {when}, was refused with 401. {advice}, {again}"
+            yield Diagnosis("FAIL", f"The last one, at {when}, was refused with 401. {advice}, {again}")
         else:  # as it is between `setup` and the first `serve`
             answer = f"got {status}" if status else "had no answer"
-            yield "warn", f"The last one, at {when}, {answer}. Start `stopgap serve` where GitHub reaches it, {again}"
+            yield Diagnosis(
+                "warn", f"The last one, at {when}, {answer}. Start `stopgap serve` where GitHub reaches it, {again}"
+            )
 
-    def installations(self) -> Iterator[Result]:
+    def installations(self) -> Iterator[Diagnosis]:
         found = self._client.pages("/app/installations")
         faults = [fault for installation in found if (fault := self._fault_of(installation))]
-        faults.sort(key=lambda fault: fault[0] != "FAIL")
+        faults.sort(key=lambda fault: fault.status != "FAIL")
         yield from faults[:_MOST_NAMED]
         if len(faults) > _MOST_NAMED:
-            yield "warn", f"And {len(faults) - _MOST_NAMED} more."
+            yield Diagnosis("warn", f"And {len(faults) - _MOST_NAMED} more.")
         if not found:
             page = self._app.get("html_url") or f"{self.settings.web_url}/apps/{self._app['slug']}"
-            yield "FAIL", f"The App is installed nowhere. Install it at {page}/installations/new"
+            yield Diagnosis("FAIL", f"The App is installed nowhere. Install it at {page}/installations/new")
         elif len(found) > len(faults):
-            yield "ok", f"{count(len(found) - len(faults), 'installation')} with all that the App asks for."
+            yield Diagnosis("ok", f"{count(len(found) - len(faults), 'installation')} with all that the App asks for.")
 
-    def _fault_of(self, installation: Any) -> Result | None:
+    def _fault_of(self, installation: Any) -> Diagnosis | None:
         """An installation keeps its old permissions until its owner accepts the App's new ones."""
         account = installation.get("account") or {}
         name = account.get("login") or account.get("slug") or f"Installation {installation['id']}"
         page = installation.get("html_url") or "its settings"
         if installation.get("suspended_at"):
-            return "warn", f"{name}: it is suspended. An owner can lift that at {page}"
+            return Diagnosis("warn", f"{name}: it is suspended. An owner can lift that at {page}")
         asked = self._app.get("permissions") or {}
         wanted = {key: min(level, asked[key], key=_rank) for key, level in PERMISSIONS.items() if key in asked}
         events = set(EVENTS) & set(self._app.get("events") or ()) - set(installation.get("events") or ())
         lacking = _lacking(installation.get("permissions") or {}, wanted)
-        if lacking := lacking + [f"the event {title}" for title in _titles(sorted(events))]:
-            return "FAIL", f"{name} has not accepted {listed(lacking)}. An owner can do so at {page}"
+        lacking += [f"the event {title}" for title in _titles(sorted(events))]
+        if lacking:
+            return Diagnosis("FAIL", f"{name} has not accepted {listed(lacking)}. An owner can do so at {page}")
         return None
 
     def _unless_absent(self, path: str, **query: int) -> Any:

@@ -7,7 +7,8 @@ from tempfile import TemporaryFile
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.flows.doctor.results import Result, results_of
+from bot.diagnosis import Diagnosis
+from bot.flows.doctor.results import results_of
 from bot.git import OLDEST_VERSION, version
 from bot.settings import Settings
 from bot.store import cause, connected
@@ -16,15 +17,16 @@ from bot.store.totals import Totals
 _GIB = 2**30
 
 
-def git() -> Iterator[Result]:
-    found, wanted = (".".join(map(str, numbers)) for numbers in (version(), OLDEST_VERSION))
+def git() -> Iterator[Diagnosis]:
+    found = ".".join(map(str, version()))
+    wanted = ".".join(map(str, OLDEST_VERSION))
     if version() < OLDEST_VERSION:
-        yield "FAIL", f"Version {found} cannot be given a token safely. Install git {wanted} or later."
+        yield Diagnosis("FAIL", f"Version {found} cannot be given a token safely. Install git {wanted} or later.")
     else:
-        yield "ok", f"Version {found}."
+        yield Diagnosis("ok", f"Version {found}.")
 
 
-def data_folder(settings: Settings) -> Iterator[Result]:
+def data_folder(settings: Settings) -> Iterator[Diagnosis]:
     folder = settings.folder()
     try:
         # A run as root may have left folders that the server's own user cannot write to.
@@ -33,32 +35,38 @@ def data_folder(settings: Settings) -> Iterator[Result]:
                 file.write(b".")
     except OSError as error:
         advice = "Give it, with all that it holds, to this user, or set STOPGAP_DATA_DIR to another."
-        yield "FAIL", f"Cannot write in {folder} ({error.strerror}). {advice}"
+        yield Diagnosis("FAIL", f"Cannot write in {folder} ({error.strerror}). {advice}")
         return
     if (free := shutil.disk_usage(folder).free) < _GIB:
-        yield "warn", f"{folder} has only {free >> 20} MiB free for clones. Free some, or set STOPGAP_DATA_DIR."
+        yield Diagnosis(
+            "warn", f"{folder} has only {free >> 20} MiB free for clones. Free some, or set STOPGAP_DATA_DIR."
+        )
     else:
-        yield "ok", f"{folder}, with {free // _GIB} GiB free."
+        yield Diagnosis("ok", f"{folder}, with {free // _GIB} GiB free.")
 
 
-def database(settings: Settings) -> Iterator[Result]:
+def database(settings: Settings) -> Iterator[Diagnosis]:
     if not settings.has_database:
-        yield "ok", "None yet. SQLite's is made in the data folder when it is needed."
+        yield Diagnosis("ok", "None yet. SQLite's is made in the data folder when it is needed.")
         return
     with connected(settings.database_url) as engine:
         try:
             Totals(engine).add({"readyz": 1})
         except SQLAlchemyError as error:
-            yield "FAIL", f"It takes no writes: {cause(error)}. Check its disk, and that it is not a replica."
+            yield Diagnosis(
+                "FAIL", f"It takes no writes: {cause(error)}. Check its disk, and that it is not a replica."
+            )
         else:
-            yield "ok", f"{engine.url.database} ({engine.name}) takes writes, and its schema is current."
+            yield Diagnosis("ok", f"{engine.url.database} ({engine.name}) takes writes, and its schema is current.")
 
 
-def server(settings: Settings) -> Iterator[Result]:
-    def read(name: str) -> list[Result]:
+def server(settings: Settings) -> Iterator[Diagnosis]:
+    def read(name: str) -> list[Diagnosis]:
         getattr(settings, name)
         return []
 
     names = ("webhook_secret", "port", "sweep_interval")
     faults = [fault for name in names for fault in results_of(partial(read, name))]
-    yield from faults or [("ok", f"Port {settings.port}, with a webhook secret.")]
+    yield from faults
+    if not faults:
+        yield Diagnosis("ok", f"Port {settings.port}, with a webhook secret.")

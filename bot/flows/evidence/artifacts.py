@@ -1,9 +1,10 @@
 """Collects the test reports that a workflow run left as artifacts."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
+from typing import NamedTuple
 
 from bot.config import MOST_EVIDENCE_DAYS
 from bot.errors import StopgapError
@@ -80,7 +81,9 @@ class _Collector:
         if self._run.conclusion not in _ENDED_BADLY:
             return False
         own = [job for job in self._jobs if _NAME.fullmatch(job.name) and _is_of(artifact, job.name)]
-        ends = {job.conclusion for job in own or self._jobs} | (set() if own else {self._run.conclusion})
+        ends = {job.conclusion for job in own}
+        if not own:
+            ends = {self._run.conclusion, *(job.conclusion for job in self._jobs)}
         return "cancelled" in ends and ends.isdisjoint(("failure", "timed_out"))
 
     def _take(self, artifact: Artifact) -> bool:
@@ -103,8 +106,9 @@ class _Collector:
     def _silent(self, own: list[Artifact], listed: list[Artifact], unreadable: list[str]) -> list[str]:
         """Where a probe started and left nothing to read, by the name that its artifact would have had."""
         named = [job for job in self._jobs if _NAME.fullmatch(job.name)]
-        # A crash can cut a report short.
-        found = list(unreadable) if self._run.conclusion in _ENDED_BADLY else []
+        found = []
+        if self._run.conclusion in _ENDED_BADLY:
+            found += unreadable  # a crash can cut a report short
         for job in named:
             # A re-run lists the jobs that had passed before, and their artifacts are those of the earlier attempt.
             candidates = own if job.conclusion in _ENDED_BADLY else listed
@@ -124,21 +128,39 @@ class _Collector:
         return sorted({entry.platform for entry in alike or entries}) or ["unknown"]
 
     def _add(self, name: str, files: list[tuple[str, bytes]]) -> None:
-        run, id = self._run, f"actions:{self._run.id}:{self._run.attempt}"
-        platform, node, toolchain = _facts(name)
-        facts = intake.Run(self._session.repository.name, platform, node, run.commit, toolchain, id, self._probed)
+        named = _parse_name(name)
         cancelled = bool(files) and self._was_cancelled(name)
-        added = intake.add_reports(files, replace(facts, cancelled=cancelled), self._settings, self._now)
+        run = intake.Run(
+            repository=self._session.repository.name,
+            platform=named.platform,
+            node=named.node,
+            commit=self._run.commit,
+            toolchain=named.toolchain,
+            id=f"actions:{self._run.id}:{self._run.attempt}",
+            manifest=self._probed,
+            cancelled=cancelled,
+        )
+        added = intake.add_reports(files, run, self._settings, self._now)
         self._done.reports += len(added.new) + len(added.repeats)
-        self._done.lost += added.lost or not (added.new or added.repeats or cancelled)
+        if added.lost:
+            self._done.lost += added.lost
+        elif not (added.new or added.repeats or cancelled):
+            self._done.lost += 1  # an earlier try stored the loss, and its sweep may not have been queued
 
 
-def _facts(name: str) -> tuple[str, ...]:
-    match = _NAME.fullmatch(name)
-    return match.groups("") if match else (name.removeprefix("stopgap-"), "", "")
+class _Name(NamedTuple):
+    platform: str
+    node: str = ""
+    toolchain: str = ""
+
+
+def _parse_name(name: str) -> _Name:
+    if match := _NAME.fullmatch(name):
+        return _Name(*match.groups(""))
+    return _Name(name.removeprefix("stopgap-"))
 
 
 def _is_of(artifact: str, job: str) -> bool:
-    return all(
-        not wanted or wanted.lower() == part.lower() for part, wanted in zip(_facts(artifact), _facts(job), strict=True)
-    )
+    """A part that the job's name leaves out may be anything."""
+    pairs = zip(_parse_name(artifact), _parse_name(job), strict=True)
+    return all(part.lower() == wanted.lower() for part, wanted in pairs if wanted)

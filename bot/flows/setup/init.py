@@ -47,7 +47,9 @@ def write(file: Path, text: str) -> list[Path]:
     """The files that it made. The schema has no address on the web, so editors get a copy beside the config."""
     file.parent.mkdir(exist_ok=True)
     copy = file.with_name(SCHEMA)
-    contents = {file: text} | ({} if copy.exists() or copy.is_symlink() else {copy: schema()})
+    contents = {file: text}
+    if not copy.exists() and not copy.is_symlink():
+        contents[copy] = schema()
     for path, content in contents.items():
         with path.open("xb") as stream:
             stream.write(content.encode())

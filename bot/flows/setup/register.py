@@ -31,7 +31,8 @@ class Registration:
     def finish(self, address: str) -> Registered:
         """`address` is where GitHub sent the browser. After Refused, it can be called again."""
         query = parse_qs(urlsplit("?" + address.strip().partition("?")[2]).query)
-        state, code = (query.get(name, [""])[0] for name in ("state", "code"))
+        state = query.get("state", [""])[0]
+        code = query.get("code", [""])[0]
         if not code or not secrets.compare_digest(state.encode(), self.state.encode()):
             raise Refused("That is not GitHub's answer to this run of `stopgap setup`: its `code` or `state` is wrong.")
         try:
@@ -41,8 +42,10 @@ class Registration:
             if error.status in (404, 422):
                 advice = "The code is used up or too old. Delete the App in GitHub's settings, and start again."
             raise Refused(f"The App's key could not be fetched: {error}. {advice}") from None
-        secret = app.webhook_secret if _PLAIN.fullmatch(app.webhook_secret or "") else None
-        self._save(app, secret := secret or secrets.token_hex(32))
+        secret = app.webhook_secret or ""
+        if not _PLAIN.fullmatch(secret):
+            secret = secrets.token_hex(32)
+        self._save(app, secret)
         self.app = app
         if secret != app.webhook_secret:
             self._set_webhook_secret(app, secret)

@@ -46,8 +46,9 @@ def _quoted(text: str) -> str:
     return yaml.safe_dump(text, default_style='"', width=2**30, allow_unicode=text.isprintable()).rstrip("\n")
 
 
-def _more(total: int) -> list[str]:
-    return [_prose(f"And {total - _MOST:,} more.", 2)] if total > _MOST else []
+def _more(total: int) -> Iterator[str]:
+    if total > _MOST:
+        yield _prose(f"And {total - _MOST:,} more.", 2)
 
 
 def _opening(scan: Scan) -> Iterator[str]:
@@ -98,9 +99,23 @@ def _exclude(folders: Counter[str]) -> Iterator[str]:
     yield _prose("These folders look vendored, so their markers may not be yours to retire.")
     yield "# exclude:"
     for folder, number in folders.most_common(_MOST):
-        glob = "".join(f"\\{char}" if char in "\\*?[]" else char if char.isprintable() else "*" for char in folder)
+        glob = "".join(map(_glob_for, folder))
         yield f"#   - {_quoted(f'/{glob}/')}  # {count(number, 'marker')}"
     yield from _more(len(folders))
+
+
+def _glob_for(char: str) -> str:
+    if char in "\\*?[]":
+        return f"\\{char}"
+    if char.isprintable():
+        return char
+    return "*"
+
+
+def _dependency_of(macro: str) -> str:
+    if word := re.search("[a-z][a-z0-9]{0,39}", macro.lower()):
+        return word[0]
+    return "sdk"
 
 
 def _versions(macros: Counter[str]) -> Iterator[str]:
@@ -108,8 +123,7 @@ def _versions(macros: Counter[str]) -> Iterator[str]:
         return
     groups = defaultdict(list)
     for macro, _ in macros.most_common(_MOST):
-        word = re.search("[a-z][a-z0-9]{0,39}", macro.lower())
-        groups[word[0] if word else "sdk"].append(macro)
+        groups[_dependency_of(macro)].append(macro)
     yield _prose(
         "These macros switch workarounds on by version. Replace each 0 with the oldest version that you support, and "
         "the macro's value there. A workaround that is off from there on is then removable."
