@@ -39,4 +39,8 @@ def literal_off(source: Source, end: int, usage: Usage, *, is_flag: bool) -> Edi
 
 def _off(literal: str) -> str:
     word = _OFF.get(literal.lower(), "0")
-    return word.upper() if literal.isupper() else word.capitalize() if literal.istitle() else word
+    if literal.isupper():
+        return word.upper()
+    if literal.istitle():
+        return word.capitalize()
+    return word
