@@ -1,6 +1,10 @@
 """A file that is rewritten in rounds, each of which reads what the last one left."""
 
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
 from bot.rewrite.edits import Obstacle, edited, in_order
+from bot.syntax.change import Kept
 from bot.syntax.edits import Edit
 from bot.syntax.source import Source
 from bot.text import decode
@@ -11,20 +15,40 @@ class FileDraft:
         self.original = self.source = source
         self.before = self.data = data
         self.manual: list[Obstacle] = []
-        self._rounds: list[list[Edit]] = []
+        self.kept = [Kept(0, 0, len(source.text))]
+
+    @property
+    def is_changed(self) -> bool:
+        return self.data != self.before
 
     def apply(self, edits: list[Edit]) -> None:
+        if not edits:
+            return
         self.data = edited(self.data, edits)
+        self.kept = list(_still_kept(self.kept, in_order(edits), len(self.source.text)))
         self.source = Source(self.source.path, decode(self.data), self.source.language)
-        self._rounds.append(in_order(edits))
 
     def obstacle(self, offset: int, why: str) -> Obstacle:
         """At the line that the offset had before any round, since that is the file that its reader has."""
-        for edits in reversed(self._rounds):
-            for start, end, text in edits:
-                if offset < start:
-                    break
-                offset = start if offset < start + len(text) else offset + end - start - len(text)
-                if offset < end:
-                    break
-        return Obstacle(self.source.path, self.original.line_of(offset), why)
+        index = bisect_right(self.kept, offset, key=lambda stretch: stretch.after) - 1
+        was_at = 0
+        if index >= 0:
+            stretch = self.kept[index]
+            was_at = stretch.before + min(offset - stretch.after, stretch.length)
+        return Obstacle(self.source.path, self.original.line_of(was_at), why)
+
+
+def _still_kept(kept: Sequence[Kept], edits: Sequence[Edit], size: int) -> Iterator[Kept]:
+    """The parts of the stretches that lie between the edits."""
+    index = done = shift = 0
+    for edit in [*edits, Edit(size, size)]:
+        while index < len(kept):
+            stretch = kept[index]
+            start, end = max(stretch.after, done), min(stretch.after + stretch.length, edit.start)
+            if start < end:
+                yield Kept(stretch.before + start - stretch.after, start + shift, end - start)
+            if stretch.after + stretch.length > edit.start:
+                break
+            index += 1
+        done = edit.end
+        shift += len(edit.text) - (edit.end - edit.start)

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from bot.syntax.balance import unbalanced
+from bot.syntax.change import Change, Fault
+from bot.syntax.edits import Edit
 from bot.syntax.findings import Skip
 from bot.syntax.macros.rewriter import MacroRewriter
 from bot.syntax.skips import annotations
@@ -40,6 +43,14 @@ def _no_body(source: Source, skip: Skip) -> Range | None:
     return None
 
 
+def _no_leftovers(change: Change) -> Iterable[Edit]:
+    return ()
+
+
+def _no_faults(change: Change) -> Iterable[Fault]:
+    return ()
+
+
 @dataclass(frozen=True)
 class Rewriter:
     # The code that goes with some skips of one file. Raises Unsafe.
@@ -48,5 +59,11 @@ class Rewriter:
     unused_imports: Callable[[Source, Removed], Iterable[Cut]] = _no_imports
     # The body of the test that a skip decorates, or stands directly in.
     test_body: Callable[[Source, Skip], Range | None] = _no_body
+    # Edits of `change.after` that take out what only the removed code used. It is asked until it has no more.
+    leftovers: Callable[[Change], Iterable[Edit]] = _no_leftovers
+    # The places that no longer build after that, such as the use of a name whose only declaration has gone.
+    faults: Callable[[Change], Iterable[Fault]] = _no_faults
+    # Where a file does not parse. That refuses a patch only if the file parsed before.
+    syntax_error: Callable[[Source], int | None] = unbalanced
     grammar: Grammar = Grammar()
     macros: MacroRewriter = MacroRewriter()

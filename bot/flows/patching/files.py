@@ -4,14 +4,55 @@ import os
 import shutil
 import tempfile
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from bot.errors import Refused
+from bot.languages import language_of
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, FileChange, Obstacle, Rewrite
 from bot.scan import Target
 from bot.scan.files import source_of
+from bot.scan.tree import File
 from bot.syntax.limits import PastLimit
+from bot.syntax.source import Source
+from bot.text import UTF16_MARKS
+
+
+class TreeFiles:
+    """The project's source files, for a language that asks who else uses a name. Each is read once, when asked for."""
+
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._sources: dict[str, Source | None] = {}
+        self._holding: dict[str, list[Source]] = {}
+
+    def holding(self, word: str) -> list[Source]:
+        if word not in self._holding:
+            matches = set(self._target.tree.search([word.encode(), *UTF16_MARKS], []))
+            sources = self._read([file for file in self._files.values() if file.path in matches or not file.searchable])
+            self._holding[word] = [source for source in sources if word in source.text]
+        return self._holding[word]
+
+    def source(self, path: str) -> Source | None:
+        if path not in self._files:
+            return None
+        return next(iter(self._read([self._files[path]])), None)
+
+    @cached_property
+    def _files(self) -> dict[str, File]:
+        inside = (file for file in self._target.tree.files() if file.path.startswith(self._target.project))
+        return {file.path: file for file in inside if not file.fault and language_of(file.path)}
+
+    def _read(self, files: Sequence[File]) -> list[Source]:
+        new = [file for file in files if file.path not in self._sources]
+        for file, data in zip(new, self._target.tree.contents(new), strict=True):
+            self._sources[file.path] = None
+            if isinstance(data, bytes):
+                with suppress(PastLimit):  # the scan has reported it
+                    self._sources[file.path] = source_of(file.path, data)
+        return [source for file in files if (source := self._sources[file.path])]
 
 
 def draft_of(target: Target, path: str) -> FileDraft:
@@ -34,7 +75,7 @@ def obstacles_of(error: CannotRewrite | UnicodeError | PastLimit, path: str) -> 
 
 
 def rewrite_of(target: Target, drafts: Sequence[FileDraft], manual: Iterable[Obstacle]) -> Rewrite:
-    changed = {draft.source.path: draft for draft in drafts if draft.data != draft.before}
+    changed = {draft.source.path: draft for draft in drafts if draft.is_changed}
     runnable: Collection[str] = ()
     if target.git and target.commit:
         runnable = target.git.executables(target.commit, list(changed))

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.errors import Refused, StopgapError
-from bot.flows.patching.files import draft_of, obstacles_of, rewrite_of
+from bot.flows.patching.files import TreeFiles, draft_of, obstacles_of, rewrite_of
 from bot.flows.patching.removing import chosen
 from bot.flows.patching.rewriting import NEGATED
 from bot.model import Marker, Scan
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
+from bot.rewrite.finishing import finish
 from bot.rewrite.skips import lifted_where_safe
 from bot.rewrite.skips.filters import filters, patterns
 from bot.rewrite.skips.located_skips import locate
@@ -56,12 +57,16 @@ def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = ""
             by_path[path].append(marker)
 
     drafts = []
+    files = TreeFiles(target)
     found: list[FilterPattern] = []
     left: dict[str, Obstacle] = {}
     for path, here in sorted(by_path.items()):
         try:
             draft = draft_of(target, path)
-            found += _rewritten(draft, here, left)
+            freed = _rewritten(draft, here, left)
+            if broken := finish([draft], files, is_probe=True):
+                raise CannotRewrite(broken)
+            found += freed
             drafts.append(draft)
         except (CannotRewrite, UnicodeError, PastLimit) as error:
             own = obstacles_of(error, path)

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.flows.patching.files import draft_of, obstacles_of, rewrite_of
+from bot.flows.patching.files import TreeFiles, draft_of, obstacles_of, rewrite_of
 from bot.flows.patching.macros import all_occurrences, is_about, newly_on, out_of_reach, switch_of
 from bot.model import Marker, Scan, Site
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
+from bot.rewrite.finishing import finish
 from bot.rewrite.macros import resolve
 from bot.rewrite.skips import lifted
 from bot.scan import Target
@@ -62,6 +63,8 @@ def removal(
             obstacles += _rewrite(draft, by_path[path])
         except (CannotRewrite, UnicodeError, PastLimit) as error:
             obstacles += obstacles_of(error, path)
+    if not obstacles:
+        obstacles = finish(drafts, TreeFiles(target))
     if obstacles:
         raise CannotRewrite(sorted(set(obstacles)))
     notes = {note for draft in drafts for note in draft.manual}

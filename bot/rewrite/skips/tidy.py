@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
+from bot.rewrite.lines import CLOSES, without_lines
 from bot.syntax import comments
 from bot.syntax.edits import Edit
 from bot.syntax.skips.cuts import Cut
@@ -14,7 +14,6 @@ _NOT_OURS = re.compile(
     r"\s*(?:/\*\*|///|//!|#!|//go:)|.*(?i:copyright|licen[sc]e|spdx|clang-format|fmt: ?o|coding[:=])"
 )
 _PRAGMA = re.compile(r"noqa|NOLINT|nolint|eslint-|type: ignore|pragma:|pylint:|@ts-")
-_CLOSES = re.compile(r"\s*(?:[})\]]|#\s*e(?:ndif|lse|lif)|end(?:if|foreach)\b)")
 
 
 def edits_of(source: Source, cuts: Sequence[Cut]) -> list[Edit]:
@@ -30,8 +29,7 @@ def edits_of(source: Source, cuts: Sequence[Cut]) -> list[Edit]:
     emptied = frozenset(lines)
     for cut in joined:
         lines.update(_comment_above(source, cut, emptied))
-    lines.update(_spare_blanks(source, lines))
-    edits += (Edit(start, min(end + 1, len(source.text))) for start, end in map(source.bounds, lines))
+    edits += without_lines(source, lines)
     deleted = [edit for edit in edits if not edit.text and edit.start < edit.end]
     written = [edit for edit in edits if edit.text and not _is_within(edit, deleted)]
     return sorted({*(edit for edit in deleted if not _is_within(edit, written)), *written})
@@ -102,7 +100,7 @@ def _comment_above(source: Source, cut: Cut, emptied: frozenset[int]) -> list[in
     below = source.line_of(cut.end - 1) + 1
     while below in emptied:
         below += 1
-    ends_here = not source.code_on(below).strip() or bool(_CLOSES.match(source.code_on(below)))
+    ends_here = not source.code_on(below).strip() or bool(CLOSES.match(source.code_on(below)))
     alone = cut.shape == "statement" and (line_goes or bool(cut.text)) and ends_here
     own = lines[own_part([source.comment_on(line) for line in lines], cut.located, stands_alone=alone) :]
     if own and source.in_comment(source.bounds(own[0])[0] - 1):
@@ -125,28 +123,3 @@ def _nearest_comment(source: Source, cut: Cut) -> list[int]:
         if lines and not names_the_skip(" ".join(map(source.comment_on, lines)), cut.located):
             return []
     return lines
-
-
-def _spare_blanks(source: Source, gone: set[int]) -> set[int]:
-    """A paragraph that goes takes the blank lines on one side."""
-    taken = set(gone)
-    count = source.line_of(len(source.text) - 1)
-    for first in sorted(line for line in gone if line - 1 not in gone):
-        last = first
-        while last + 1 in gone:
-            last += 1
-        top = first - 1
-        while top in taken:
-            top -= 1
-        above = _blanks(source, range(top, 0, -1), taken)
-        below = _blanks(source, range(last + 1, count + 1), taken)
-        opens_a_block = source.code_on(top).rstrip().endswith(("{", "(", ":"))
-        if last >= count or _CLOSES.match(source.code_on(last + 1)) or 0 < len(above) < len(below):
-            taken.update(above)
-        elif above or not top or (opens_a_block and len(below) == 1):
-            taken.update(below)
-    return taken - gone
-
-
-def _blanks(source: Source, lines: range, taken: set[int]) -> list[int]:
-    return list(takewhile(lambda line: line not in taken and not source.text_on(line).strip(), lines))
