@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
-from bot.assess.ends import Until
 from bot.assess.floors import Floors
 from bot.assess.pins import PinStatus
+from bot.ends import Until
 from bot.model import Decision, Introduced, Link, Marker, RunSummary, Scan, Ticket
 
 

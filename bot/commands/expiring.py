@@ -1,8 +1,8 @@
 """`/stopgap until`."""
 
-from bot.assess.ends import Unclear, Until, read_until
 from bot.commands import arguments
 from bot.commands.call import Call, Command, CommandResult, Misuse
+from bot.ends import Unclear, Until, read_until
 from bot.render import replies
 from bot.render.markdown import code
 

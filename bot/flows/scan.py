@@ -1,5 +1,6 @@
 """A scan, as every door runs it."""
 
+from bot.ends import Unclear, read_until
 from bot.flows.targets import Options, cache_of
 from bot.model import Scan
 from bot.scan import Target, scan
@@ -13,8 +14,6 @@ def run_scan(target: Target, options: Options, settings: Settings) -> Scan:
 def unclear_dates(scan: Scan) -> list[str]:
     notes = []
     for marker in (marker for marker in scan.markers if any(map(str.isdecimal, marker.until[:12]))):
-        from bot.assess.ends import Unclear, read_until  # few scans need it
-
         try:
             read_until(marker.until, ())
         except Unclear as unclear:

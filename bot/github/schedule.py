@@ -4,8 +4,8 @@ import re
 from datetime import date, datetime
 from typing import Any
 
-from bot.assess.ends import Until
 from bot.assess.facts import Reached
+from bot.ends import Until
 from bot.github.client import GitHubError
 from bot.github.issues import Issues
 

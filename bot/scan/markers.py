@@ -7,6 +7,7 @@ from itertools import filterfalse, islice
 
 from bot import rulebook
 from bot.config import Config
+from bot.ends import is_a_condition
 from bot.model import Introduced, Kind, Macro, Marker, State
 from bot.scan import gates
 from bot.scan.ids import assign_ids, duplicate_id
@@ -170,8 +171,6 @@ def _until(comments: Sequence[str], config: Config, area: str) -> str:
     ]
     if len(texts) < 2:
         return "".join(texts)
-    from bot.assess.ends import is_a_condition  # few scans need it
-
     names = {name.lower() for name in (*config.versions, *config.settings_of(area).versions)}
     return next((text for text in texts if is_a_condition(text, names)), "")
 

@@ -6,11 +6,11 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from bot.assess import assess
-from bot.assess.ends import Until
 from bot.assess.facts import Facts, History, Reached, Remembered, Unread
 from bot.assess.floors import Floor, Floors
 from bot.assess.pins import Fix, PinStatus
 from bot.assess.reverts import Landing, RevertStatus
+from bot.ends import Until
 from bot.model import (
     Condition,
     Decision,

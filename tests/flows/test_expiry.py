@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.assess.ends import Unclear, read_until
+from bot.ends import Unclear, read_until
 from tests.support.repos import macro
 
 X = "WORKAROUND_ISSUE_7"

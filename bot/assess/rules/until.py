@@ -3,8 +3,8 @@
 from datetime import date
 
 from bot.assess.decisions import DecidedMarker
-from bot.assess.ends import Unclear, Until, read_until
 from bot.assess.facts import Facts, Reached
+from bot.ends import Unclear, Until, read_until
 from bot.model import Marker
 from bot.verdicts import Reason, Unproven
 

@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import partial
 
 from bot.assess.decisions import decided_markers
-from bot.assess.ends import Until
 from bot.assess.facts import Facts, Reached, Unread
 from bot.assess.pins import PinStatus
+from bot.ends import Until
 from bot.evidence.pins import read_pins
 from bot.evidence.upstream import Upstreams
 from bot.flows.clones import pinned_clone

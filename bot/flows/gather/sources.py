@@ -6,9 +6,9 @@ from datetime import datetime
 from typing import Protocol
 
 from bot.assess.decisions import DecidedMarker
-from bot.assess.ends import Until
 from bot.assess.facts import Facts, Reached, Unread
 from bot.assess.pins import PinStatus
+from bot.ends import Until
 from bot.evidence.runs import RunReader
 from bot.model import Decision, Ticket
 from bot.scan import Target
