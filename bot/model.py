@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal, NamedTuple, get_args
 
-Kind = Literal["workaround", "skip", "todo"]
+from bot.formulas import VersionTest
+
+Kind = Literal["workaround", "skip", "todo", "version"]
 State = Literal["on", "off", "conditional", "mentioned"]
 Value = Literal["on", "off", "unknown"]
 SiteRole = Literal["definition", "use", "mention"]
@@ -242,7 +244,8 @@ class Marker:
     introduced: Introduced | None = None
     until: str = ""  # what follows that word in its comment, or in a command
     macro: Macro | None = None  # without it, the marker is one skip or one comment
-    gate: bool = False
+    version_test: VersionTest | None = None  # the marker itself, or a skip's own condition
+    gate: bool = False  # it asks nothing of anyone: a skip for a missing capability, or a version test that is needed
     why: str = ""  # of a skip: why it is a gate or debt, as a clause in Stopgap's own words
     duplicate_id: str = ""  # of a skip: the id that it has while its file holds a duplicate of it
 
@@ -262,7 +265,7 @@ class Marker:
     @property
     def category(self) -> Kind | Literal["gate"]:
         """Reports count gates apart from the other skips."""
-        return "gate" if self.gate else self.kind
+        return "gate" if self.gate and self.kind == "skip" else self.kind
 
     @property
     def file_name(self) -> str:
@@ -270,8 +273,8 @@ class Marker:
 
     @property
     def is_mechanical(self) -> bool:
-        """There is a switch or a skip for a patch to take out, and not only a comment."""
-        return self.kind == "skip" or (self.is_macro and self.state != "mentioned")
+        """There is a switch, a skip or a condition for a patch to take out, and not only a comment."""
+        return self.kind in ("skip", "version") or (self.is_macro and self.state != "mentioned")
 
     @property
     def tracking(self) -> tuple[str, ...]:

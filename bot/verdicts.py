@@ -39,6 +39,11 @@ class Proof(ABC):
     @abstractmethod
     def reason(self) -> Reason: ...
 
+    @property
+    def group(self) -> str:
+        """If one follow-up issue is to cover all markers with such a proof: what that issue is about."""
+        return ""
+
 
 @dataclass(frozen=True)
 class Unproven:
@@ -47,6 +52,7 @@ class Unproven:
     verdict: UnprovenVerdict
     reason: Reason
     topic: str = ""  # if it deserves a notice of its own, after an earlier one on the same issue
+    group: str = ""  # as for a proof
 
 
 Basis = Proof | Unproven
@@ -75,6 +81,7 @@ class Assessment:
     runs: RunReport | None = None
     runs_unread: bool = False  # this run has no test results at all, and none are remembered for it
     note: Decision | None = None
+    never_runs: bool = False  # a skip that applies on every supported version
     adopted: bool = False  # taken out of the backlog
     unusable_end: str = ""  # why its `until` cannot be used, as a clause
     branches: tuple[str, ...] = ()  # the watched ones that have it too

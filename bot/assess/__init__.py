@@ -1,7 +1,7 @@
 """Markers and facts to verdicts. Every command and event gets its verdicts from `assess`, which does no I/O."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.assess.decisions import DecidedMarker, decided_markers
 from bot.assess.facts import Facts, Unread
@@ -18,6 +18,7 @@ from bot.assess.rules import (
     until,
     untracked,
     version_guard,
+    version_test,
 )
 from bot.verdicts import Assessment, Basis, Proof, verdict_of
 
@@ -36,6 +37,7 @@ RULES = (
     Rule("gate", gate.answer),
     Rule("stale_comment", stale_comment.answer),
     Rule("dead_code", dead_code.answer),
+    Rule("version_test", version_test.answer, is_signal=True),
     Rule("version_guard", version_guard.answer, is_signal=True),
     Rule("fixed_in", fixed_in.answer, is_signal=True, awaits_fix=True),
     Rule("passing_runs", passing_runs.answer, is_signal=True),
@@ -59,6 +61,8 @@ def signals_of(decided: DecidedMarker, facts: Facts) -> dict[Rule, Basis]:
 
 
 def _assess(decided: DecidedMarker, facts: Facts) -> Assessment:
+    if decided.marker.gate and version_test.dead_side(decided.marker, facts):  # then it is debt
+        decided = replace(decided, marker=replace(decided.marker, gate=False, why="a minimum version has made it dead"))
     marker = decided.marker
     signals = signals_of(decided, facts)
     rule, basis = _first_answer(decided, facts, signals)
@@ -75,6 +79,7 @@ def _assess(decided: DecidedMarker, facts: Facts) -> Assessment:
         runs=passing_runs.report(marker, facts),
         runs_unread=isinstance(facts.runs.get(marker.id), Unread),
         note=decided.note,
+        never_runs=version_test.never_runs(marker, facts),
         adopted=decided.adopted,
         unusable_end=until.why_unusable(marker, facts),
         branches=facts.scan.branches.get(marker.id, ()),

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from bot.assess.doubts import doubts_in_words
 from bot.assess.facts import Facts
-from bot.assess.rules import until, version_guard
+from bot.assess.rules import until, version_guard, version_test
 from bot.model import Link, Marker, Ticket
 from bot.verdicts import Basis, Reason, verdict_of
 
@@ -15,6 +15,8 @@ _WITH_THE_MERGE = timedelta(minutes=10)  # a closing that came later was a perso
 
 def with_remarks(basis: Basis, marker: Marker, facts: Facts) -> Reason:
     reason = basis.reason
+    if marker.kind == "skip" and (version := version_test.why_it_stays(marker, facts)):
+        reason = replace(reason, text=f"{reason.text} {version.text}", shown=(*reason.shown, *version.shown))
     # A link to a doubtful ticket would leave a mention in a stranger's timeline.
     doubtful = [link.ref for link in marker.links if link.role == "doubtful"]
     return replace(

@@ -46,7 +46,7 @@ patch_file = click.option("-o", "--output", "file", type=FILE, metavar="FILE", h
 kinds = click.option(
     "--kind",
     "kinds",
-    type=click.Choice(["workaround", "skip", "todo", "gate"]),
+    type=click.Choice(["workaround", "skip", "todo", "gate", "version"]),
     multiple=True,
     help="Show only this kind; `skip` includes gates. Repeatable.",
 )

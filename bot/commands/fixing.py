@@ -61,7 +61,7 @@ def _plainly(call: Call) -> str:
 def _check_name(name: str, items: Sequence[Assessment], call: Call) -> None:
     """A misspelt name would leave the marker waiting for ever."""
     for item in items:
-        versions = call.context.facts.floors.in_area(item.marker.area)
+        versions = call.context.facts.floors.for_marker(item.marker)
         if name.lower() in versions:
             continue
         lack = f"The config gives no oldest supported version of {code(name)} for {code(item.marker.id)}."

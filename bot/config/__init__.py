@@ -139,7 +139,7 @@ class Pattern(_Strict):
     """A marker of the repository's own: a macro's name, a skip's name, or a word in comments."""
 
     pattern: str
-    kind: Kind
+    kind: Literal["workaround", "skip", "todo"]
     ref: str = ""
 
     def __post_init__(self) -> None:

@@ -7,6 +7,7 @@ from itertools import islice
 from bot import config
 from bot.assess.floors import Floor, Floors, parse_version
 from bot.config import VERSION_PARTS, Version
+from bot.evidence.manifests import read_packages
 from bot.git import GitError
 from bot.scan import Target
 from bot.syntax.evaluation import LARGEST, value_of
@@ -33,7 +34,7 @@ def read_floors(target: Target) -> Floors:
     by_area = {
         name.strip("/"): everywhere | _floors(area.versions, target) for name, area in target.config.areas.items()
     }
-    return Floors(everywhere, by_area)
+    return Floors(everywhere, by_area, tuple(read_packages(target)))
 
 
 def _floors(versions: Mapping[str, Version], target: Target) -> dict[str, Floor]:
@@ -52,7 +53,7 @@ def _floor(name: str, version: Version, target: Target) -> Floor:
         )
     except _NoMinimum as fault:
         return Floor(name, frozenset(version.macros), fault=str(fault))
-    return Floor(name, frozenset(version.macros), str(minimum), releases=releases)
+    return Floor(name, frozenset(version.macros), str(minimum), releases=releases, path=version.file or config.PATHS[0])
 
 
 def _from_file(version: Version, target: Target) -> str:

@@ -48,7 +48,7 @@ class RunReader:
     def read(self, scan: Scan, markers: Sequence[Marker], now: datetime) -> StoredRuns:
         if not self._settings.has_database:
             return StoredRuns()
-        ids = frozenset(marker.id for marker in markers if marker.kind != "todo")
+        ids = frozenset(marker.id for marker in markers if marker.kind in ("skip", "workaround"))
         if ids not in self._read:
             self._read[ids] = self._from_database(scan, markers, now)
         return self._read[ids]

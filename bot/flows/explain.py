@@ -14,7 +14,7 @@ from bot.flows.sweeping.branches import with_branches
 from bot.flows.sweeping.report import Request
 from bot.flows.sweeping.sweep import no_ticket_read, open_to_read
 from bot.matching import find_marker
-from bot.model import Scan
+from bot.model import Marker, Scan
 from bot.render.explanation import Explanation
 from bot.render.markdown import Place
 from bot.scan import Target
@@ -35,11 +35,13 @@ def explain(wanted: str, request: Request, settings: Settings, now: datetime) ->
     warnings = (*unread_decisions(facts), *facts.warnings)
     if marker.tracking and not session:
         warnings = (*no_ticket_read(request, why), *warnings)
-    undated = "" if item.marker.introduced else _undated(request, target, scan)
+    undated = "" if item.marker.introduced else _undated(marker, request, target, scan)
     return Explanation(replace(scan, markers=(item.marker,)), item, place, undated, warnings)
 
 
-def _undated(request: Request, target: Target, scan: Scan) -> str:
+def _undated(marker: Marker, request: Request, target: Target, scan: Scan) -> str:
+    if marker.kind == "version":
+        return "Stopgap does not date version tests"
     if not target.git:
         return "this folder is not in a git repository"
     if not request.options.history:

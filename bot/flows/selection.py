@@ -31,13 +31,16 @@ class Selection:
     @property
     def in_full(self) -> set[str]:
         """The kinds that were asked for, which a report must not cut short."""
+        kinds = set(self.kinds)
         if "permanent" in self.verdicts:
-            return {*self.kinds, "gate"}
-        return set(self.kinds)
+            kinds |= {"gate", "version"}
+        if self.verdicts and not self.kinds:
+            kinds.add("version")
+        return kinds
 
     def has_marker(self, marker: Marker) -> bool:
         """By all but its verdict."""
-        if self.kinds and marker.kind not in self.kinds and not (marker.gate and "gate" in self.kinds):
+        if self.kinds and marker.kind not in self.kinds and marker.category not in self.kinds:
             return False
         return not self.paths or any(self._has_path(site.path) for site in marker.sites)
 

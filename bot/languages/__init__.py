@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bot.syntax.reader import Reader
     from bot.syntax.rewriter import Rewriter
     from bot.syntax.runner import Runner
+    from bot.syntax.versions import Versions
 
 
 class Language(Hashable, Protocol):
@@ -23,6 +24,7 @@ class Language(Hashable, Protocol):
     takes_any_file: bool  # it gets the files that no other language claims, binary ones among them
     skip_needles: tuple[str, ...]  # a file has a skip of the language's own only if it holds one of these
     directives: tuple[str, ...]  # the names of its skips, if they may stand in a file of any language
+    manifests: tuple[str, ...]  # the names of the files that give its minimum versions
 
     @property
     def reader(self) -> "Reader":
@@ -39,6 +41,10 @@ class Language(Hashable, Protocol):
     @property
     def runner(self) -> "Runner":
         """Tells its test programs which tests to run."""
+
+    @property
+    def versions(self) -> "Versions":
+        """Reads its manifests, and finds and rewrites its tests of versions."""
 
 
 # A probe prints its filters in this order.

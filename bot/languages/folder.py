@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bot.syntax.reader import Reader
     from bot.syntax.rewriter import Rewriter
     from bot.syntax.runner import Runner
+    from bot.syntax.versions import Versions
 
 Part = TypeVar("Part")
 
@@ -28,6 +29,7 @@ class LanguageFolder:
     takes_any_file: bool = False
     skip_needles: tuple[str, ...] = ()
     directives: tuple[str, ...] = ()
+    manifests: tuple[str, ...] = ()
 
     @cached_property
     def reader(self) -> "Reader":
@@ -51,6 +53,12 @@ class LanguageFolder:
         from bot.syntax.runner import Runner
 
         return self._optional("runner", Runner())
+
+    @cached_property
+    def versions(self) -> "Versions":
+        from bot.syntax.versions import Versions
+
+        return self._optional("versions", Versions())
 
     def _optional(self, file: str, default: Part) -> Part:
         """`names.py` gives `NAMES`, and so on. The default rewrites, matches and runs nothing."""

@@ -19,7 +19,7 @@ _SECTIONS = {
     "tracked": "waiting",
     "snoozed": "waiting",
 }
-_KINDS = {"workaround": "Workarounds", "skip": "Skips", "gate": "Gates", "todo": "TODOs"}
+_KINDS = {"workaround": "Workarounds", "skip": "Skips", "gate": "Gates", "version": "Version tests", "todo": "TODOs"}
 _TODO_SHARE = 4  # TODOs get this many times fewer rows, so that they do not use up the room
 
 

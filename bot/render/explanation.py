@@ -106,6 +106,8 @@ def nature(marker: Marker, shown: Callable[[str], str]) -> str:
         if marker.why:
             text += f", because {marker.why}"
         return f"{text}."
+    if marker.kind == "version":
+        return "A test of a version."
     if marker.kind == "todo":
         return f"A {shown(marker.name)} comment. Whatever its verdict, it is only listed on the dashboard."
     return "A workaround that a comment describes."

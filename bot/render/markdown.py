@@ -89,6 +89,8 @@ def label(marker: Marker) -> str:
     """What a list calls it."""
     if not marker.in_code:
         return "A stopgap outside the code"
+    if marker.kind == "version":
+        return f"Version test in {code(marker.file_name)}"
     if marker.is_macro or marker.kind == "skip":
         return code(marker.name)
     return f"{code(marker.name)} comment in {code(marker.file_name)}"

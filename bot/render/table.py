@@ -12,6 +12,7 @@ _SECTIONS = {
     "workaround": ("WORKAROUNDS", "STATE"),
     "skip": ("SKIPS", "TEST"),
     "gate": ("GATES", "TEST"),
+    "version": ("VERSION TESTS", "CONDITION"),
     "todo": ("TODOS", "COMMENT"),
 }
 _INDENT = _GAP = "  "
@@ -22,7 +23,7 @@ _DETAIL_ROOM = 24
 
 
 def as_text(scan: Scan, total: int, in_full: Collection[str]) -> Iterator[str]:
-    """Gates are only counted and TODOs are cut short, unless `in_full` names them."""
+    """Gates and version tests are only counted, and TODOs are cut short, unless `in_full` names them."""
     yield wrapped(headline(scan, total))
     kinds: dict[str, list[Marker]] = {kind: [] for kind in _SECTIONS}
     for marker in scan.markers:
@@ -34,6 +35,9 @@ def as_text(scan: Scan, total: int, in_full: Collection[str]) -> Iterator[str]:
         yield from ("", f"{title} ({len(markers):,})")
         if kind == "gate" and kind not in in_full:
             yield wrapped(gate_counts(markers), 2)
+            continue
+        if kind == "version" and kind not in in_full:
+            yield wrapped("`stopgap versions` says which are dead. Add --kind=version to list them.", 2)
             continue
         markers.sort(key=lambda marker: (marker.sites[0].path, _family(marker), marker.sites[0].line))
         shown = markers

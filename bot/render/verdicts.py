@@ -19,21 +19,23 @@ def as_text(scan: Scan, assessments: Sequence[Assessment], total: int, in_full: 
     for verdict in VERDICTS:
         if group := [item for item in ordered if item.verdict == verdict and item.marker.kind != "todo"]:
             yield from ("", f"{verdict.upper()} ({len(group):,})")
-            yield from _group(group, list_gates="gate" in in_full)
+            yield from _group(group, in_full)
     if todos := [item for item in ordered if item.marker.kind == "todo"]:
         yield from ("", f"TODOS ({len(todos):,}), for the dashboard only")
         yield from _todos(todos, list_all="todo" in in_full)
 
 
-def _group(items: Sequence[Assessment], *, list_gates: bool) -> Iterator[str]:
+def _group(items: Sequence[Assessment], in_full: Collection[str]) -> Iterator[str]:
     counted = []
     for item in items:
-        if item.marker.gate and not list_gates:
+        if item.marker.gate and item.marker.category not in in_full and not item.never_runs:
             counted.append(item.marker)
         else:
             yield from _entry(item)
-    if counted:
-        yield wrapped(gate_counts(counted), 2)
+    if gates := [marker for marker in counted if marker.kind == "skip"]:
+        yield wrapped(gate_counts(gates), 2)
+    if needed := len(counted) - len(gates):
+        yield wrapped(f"Not shown: {count(needed, 'version test')} to keep. Add --kind=version to list them.", 2)
 
 
 def _todos(todos: Sequence[Assessment], *, list_all: bool) -> Iterator[str]:
@@ -80,7 +82,8 @@ def _entry(item: Assessment) -> Iterator[str]:
             where += f" and {count(more, 'more site')}"
         yield wrapped(where, 6)
     # The heading says all that there is to say of a gate, or of a marker with no ticket.
-    if any(link.doubt for link in marker.links) or not (marker.gate or item.verdict == "untracked"):
+    is_plain = (marker.gate or item.verdict == "untracked") and not marker.version_test
+    if not is_plain or any(link.doubt for link in marker.links):
         yield wrapped(item.reason.text, 6)
     if item.runs and not item.tested:
         yield wrapped(item.runs.words.text, 6)

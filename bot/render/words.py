@@ -2,7 +2,13 @@
 
 from collections.abc import Sequence
 
-NOUNS = {"workaround": "workaround", "skip": "skip", "gate": "gate", "todo": "TODO"}  # by a marker's category
+NOUNS = {
+    "workaround": "workaround",
+    "skip": "skip",
+    "gate": "gate",
+    "todo": "TODO",
+    "version": "version test",
+}  # by a marker's category
 STATES = {"on": "on", "off": "off", "conditional": "on in some builds", "mentioned": "named in comments only"}
 
 

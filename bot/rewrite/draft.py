@@ -37,6 +37,15 @@ class FileDraft:
             was_at = stretch.before + min(offset - stretch.after, stretch.length)
         return Obstacle(self.source.path, self.original.line_of(was_at), why)
 
+    def line_now(self, line: int) -> int | None:
+        """Where the code on a line of the original file is now. None if it has gone."""
+        start, end = self.original.bounds(line)
+        start += self.original.indent_of(line)
+        for stretch in self.kept:
+            if stretch.before < end and start < stretch.before + stretch.length:
+                return self.source.line_of(stretch.after + max(start - stretch.before, 0))
+        return None
+
 
 def _still_kept(kept: Sequence[Kept], edits: Sequence[Edit], size: int) -> Iterator[Kept]:
     """The parts of the stretches that lie between the edits."""

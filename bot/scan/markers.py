@@ -179,7 +179,7 @@ def _home(
     draft: MarkerDraft, leading: list[Occurrence], config: Config, repository: str | None, past: Past | None
 ) -> Home:
     settings = config.settings_of(draft.area)
-    vendored = all(_is_vendored(seen.site.path, draft.area) for seen in leading)
+    vendored = all(is_vendored(seen.site.path, draft.area) for seen in leading)
     if former := _former_repository(draft, config, past):
         return Home(repository, settings, former, vendored)
     if past:
@@ -187,7 +187,7 @@ def _home(
     return Home(repository, settings, repository, vendored)
 
 
-def _is_vendored(path: str, area: str) -> bool:
+def is_vendored(path: str, area: str) -> bool:
     folders = path.removeprefix(area.strip("/")).lower().split("/")[:-1]
     return any(folder in rulebook.load("references")["vendored_folders"] for folder in folders)
 

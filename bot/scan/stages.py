@@ -5,12 +5,13 @@ from functools import cache
 
 from bot.config import path_matcher
 from bot.git import GitError
-from bot.model import Marker, Progress, Scan
+from bot.model import Marker, Problem, Progress, Scan
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.guards import guards_of
 from bot.scan.markers import MarkerDraft, Past, draft_markers, finish
 from bot.scan.reading import read_tree
+from bot.scan.version_tests import WithVersionTests, with_version_tests
 from bot.scan.vocabulary import Vocabulary
 
 
@@ -21,19 +22,27 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     def excluded(path: str) -> bool:
         return matches(path.removeprefix(target.project))
 
+    def is_shown(path: str) -> bool:
+        return path.startswith(target.folder) and not excluded(path)
+
     occurrences, problems = read_tree(target.tree, target.project, Vocabulary.of(config), store, progress)
-    drafts = draft_markers(occurrences, config, lambda path: path.startswith(target.folder) and not excluded(path))
+    drafts = draft_markers(occurrences, config, is_shown)
     shown = [draft for draft in drafts if draft.occurrences]
     pasts: dict[str, Past] = {}
     notes: list[str] = []
     if history and shown:
         pasts, notes = _history(target, shown, store, progress)
+    found = WithVersionTests([_marker(draft, target, pasts.get(draft.id)) for draft in shown], frozenset())
+    try:
+        found = with_version_tests(found.markers, target, is_shown)
+    except GitError as error:
+        problems = problems or [Problem(target.project or ".", str(error))]
     return Scan(
         target.repository,
         target.commit,
-        tuple(_marker(draft, target, pasts.get(draft.id)) for draft in shown),
+        tuple(found.markers),
         tuple(problem for problem in problems if not excluded(problem.path)),
-        excluded=frozenset(draft.id for draft in drafts if draft.hidden),
+        excluded=found.excluded.union(draft.id for draft in drafts if draft.hidden),
         notes=tuple(notes),
         dated=not shown or (bool(pasts) and not notes),
     )

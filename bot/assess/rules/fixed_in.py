@@ -34,8 +34,7 @@ class FixedIn(Proof):
 
 
 def answer(decided: DecidedMarker, facts: Facts) -> Basis | None:
-    area = decided.marker.area
-    fixes = tuple(RecordedFix(one, facts.floors.of(dependency_of(one), area)) for one in decided.fixed_in)
+    fixes = tuple(RecordedFix(one, facts.floors.of(dependency_of(one), decided.marker)) for one in decided.fixed_in)
     if not fixes:
         return None
     if awaited := [fix for fix in fixes if fix.is_supported is False]:

@@ -19,7 +19,7 @@ def answer(decided: DecidedMarker, facts: Facts) -> Unproven | None:
     if end.kind == "date":
         return _ending(end, date.fromisoformat(end.value) <= facts.now.date())
     if end.kind == "version":
-        return _by_version(end, facts.floors.of(end.name, marker.area).reaches(end.value))
+        return _by_version(end, facts.floors.of(end.name, marker).reaches(end.value))
     reached = facts.schedule.get(end)
     if not isinstance(reached, Reached):
         return _unknown(end, "which could not be read")
@@ -50,7 +50,7 @@ def why_unusable(marker: Marker, facts: Facts) -> str:
 def _read(marker: Marker, facts: Facts) -> Until | None:
     if not marker.until:
         return None
-    return read_until(marker.until, facts.floors.in_area(marker.area))
+    return read_until(marker.until, facts.floors.for_marker(marker))
 
 
 def _by_version(end: Until, has_come: bool | None) -> Unproven:

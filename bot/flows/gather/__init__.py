@@ -7,7 +7,6 @@ from datetime import datetime
 from bot.assess.decisions import DecidedMarker, decided_markers
 from bot.assess.facts import Facts
 from bot.assess.rules.until import end_of
-from bot.evidence.floors import read_floors
 from bot.flows.gather.sources import Choice, Sources
 from bot.model import Scan
 from bot.policy import resolve_policy
@@ -16,7 +15,7 @@ from bot.policy import resolve_policy
 def gather_facts(scan: Scan, sources: Sources, now: datetime, only: Choice | None = None) -> Facts:
     """With `only`, it reads no more than the chosen markers need. The same `sources` ask nothing twice."""
     idle_after = resolve_policy(sources.target.config.policy).remind_after
-    facts = Facts(scan, now, idle_after, read_floors(sources.dependencies))
+    facts = Facts(scan, now, idle_after, sources.floors)
     facts = sources.github.with_posts(facts, only)
     # What a command that has no reply yet will decide can rest on any marker.
     needed = None if sources.github.first_unanswered(now) else only
@@ -35,7 +34,7 @@ def gather_facts(scan: Scan, sources: Sources, now: datetime, only: Choice | Non
 
 def _with_runs(facts: Facts, sources: Sources, only: Choice | None) -> Facts:
     chosen = [one.marker for one in _chosen(decided_markers(facts), only)]
-    markers = [marker for marker in chosen if marker.kind != "todo" and marker.in_code]
+    markers = [marker for marker in chosen if marker.kind in ("skip", "workaround") and marker.in_code]
     if not markers:
         return facts
     stored = sources.runs.read(facts.scan, markers, facts.now)

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Protocol
 
 from bot.assess.decisions import DecidedMarker
 from bot.assess.facts import Facts, Reached, Unread
+from bot.assess.floors import Floors
 from bot.assess.pins import PinStatus
 from bot.ends import Until
+from bot.evidence.floors import read_floors
 from bot.evidence.runs import RunReader
 from bot.model import Decision, Ticket
 from bot.scan import Target
@@ -72,6 +75,10 @@ class Sources:
     dependencies: Target  # the tree whose minimum versions and pins count; a check tries the base's too
     runs: RunReader
     github: GitHub
+
+    @cached_property
+    def floors(self) -> Floors:
+        return read_floors(self.dependencies)
 
 
 def sources_for(target: Target, settings: Settings, github: GitHub) -> Sources:

@@ -38,6 +38,8 @@ def to_probe(wanted: Sequence[str], scan: Scan) -> list[Marker]:
     markers = []
     for word in wanted:
         found = chosen(word, scan)
+        if found[0].kind == "version":
+            raise Refused(f"{word} is a version test, which needs no trial. `stopgap explain` says whether it can go.")
         if all(marker.gate for marker in found):
             raise Refused(f"{word} is a gate, and gates stay. If it is debt, say so under `skips` in the config.")
         markers += [marker for marker in found if not marker.gate]

@@ -3,9 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
+from bot.assess.facts import Facts
+from bot.assess.floors import Floors
+from bot.evidence.floors import read_floors
 from bot.flows.patching.files import TreeFiles, draft_of, obstacles_of, rewrite_of
 from bot.flows.patching.macros import all_occurrences, is_about, newly_on, out_of_reach, switch_of
+from bot.flows.patching.version_tests import Settling, settle, settling_of, still_needed
 from bot.model import Marker, Scan, Site
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
@@ -26,6 +31,7 @@ class _Work:
     """What is to go from one file."""
 
     skips: list[Marker] = field(default_factory=list)
+    settlings: list[Settling] = field(default_factory=list)
     switches: list[Switch] = field(default_factory=list)
 
 
@@ -42,8 +48,14 @@ def removal(
         raise CannotRewrite(obstacles)
 
     by_path: dict[str, _Work] = defaultdict(_Work)
+    floors = read_floors(target) if any(marker.version_test for marker in markers) else Floors()
+    facts = Facts(scan, datetime.now(UTC), floors=floors)
     for marker in markers:
-        if marker.kind == "skip":
+        if settling := settling_of(marker, facts):
+            by_path[marker.sites[0].path].settlings.append(settling)
+        elif marker.kind == "version":
+            obstacles.append(still_needed(marker, facts))
+        elif marker.kind == "skip":
             by_path[marker.sites[0].path].skips.append(marker)
     manual: list[Obstacle] = []
     everything = all_occurrences(target, cache or Cache()) if macros else []
@@ -76,7 +88,8 @@ def removal(
 def _rewrite(draft: FileDraft, work: _Work) -> list[Obstacle]:
     if work.skips:  # first, since they are known by their lines
         draft.apply(lifted(draft.source, work.skips))
-    return [obstacle for switch in work.switches for obstacle in resolve(draft, switch)]
+    obstacles = settle(draft, work.settlings)
+    return obstacles + [obstacle for switch in work.switches for obstacle in resolve(draft, switch)]
 
 
 def _not_mechanical(marker: Marker, keep: bool) -> list[Obstacle]:
@@ -84,7 +97,9 @@ def _not_mechanical(marker: Marker, keep: bool) -> list[Obstacle]:
         return [Obstacle(marker.id, 0, "it has no site in the code")]
     if marker.kind == "skip" and keep:
         return _at(marker.sites, "a skip has no code to keep; `/stopgap permanent` lets it stay")
-    if marker.kind == "skip":
+    if marker.kind == "version" and keep:
+        return _at(marker.sites, "a version test has no switch to keep; `/stopgap permanent` lets it stay")
+    if marker.kind in ("skip", "version"):
         return []
     if not marker.is_macro or (marker.state == "mentioned" and not marker.deleted):
         return _at(marker.sites, "only a comment marks this code, so taking it out is manual work")

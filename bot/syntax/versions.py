@@ -1,0 +1,68 @@
+"""The part of a language that knows versions: its manifests, its tests of versions, and how a dead side goes."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from bot.config import Config
+from bot.formulas import VersionTest
+from bot.syntax.edits import Edit
+from bot.syntax.macros.switch import Unresolved
+from bot.syntax.source import Source
+
+
+class Minimum(NamedTuple):
+    """What a manifest says of the language itself, or of a dependency that every install has."""
+
+    name: str  # in lower case
+    version: str  # no supported version is lower
+    line: int
+
+
+class Files(Protocol):
+    """The tree, as one language sees it. A file that cannot be read is left out: the scan reports it."""
+
+    @property
+    def config(self) -> Config: ...
+
+    @property
+    def paths(self) -> Sequence[str]:
+        """Of the language's files."""
+
+    def having(self, needles: Iterable[str]) -> list[Source]:
+        """Those of them that hold a needle. Each call may cost a search of them all."""
+
+    def get(self, path: str) -> Source | None:
+        """Any file of the tree that has a language."""
+
+
+@dataclass(frozen=True)
+class FoundTest:
+    source: Source
+    line: int  # where its condition begins
+    test: VersionTest
+    skip_line: int | None = None  # if it is a skip's own condition: the line of that skip's site
+
+
+def _no_minimums(name: str, text: str) -> None:
+    return None
+
+
+def _no_tests(files: Files) -> Iterable[FoundTest]:
+    return ()
+
+
+def _refused(source: Source, line: int, test: VersionTest, settled: Mapping[str, bool]) -> list[Edit]:
+    raise Unresolved("Stopgap cannot rewrite a version test in this language")
+
+
+@dataclass(frozen=True)
+class Versions:
+    ecosystem: str = ""  # tells its dependencies from those of other languages
+    # From a manifest's name and text. None if it describes no package, so that the next one above it counts.
+    # Raises ValueError, with a clause that says why, if it cannot be read.
+    minimums: Callable[[str, str], Sequence[Minimum] | None] = _no_minimums
+    tests: Callable[[Files], Iterable[FoundTest]] = _no_tests
+    # The edits for the test whose condition begins on a line, given the results of some of its parts by their text.
+    # With the whole condition among them, the live side stays. Otherwise those parts go. Raises Unresolved.
+    settled: Callable[[Source, int, VersionTest, Mapping[str, bool]], list[Edit]] = _refused
