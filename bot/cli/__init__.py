@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 
 from bot.errors import StopgapError
 
@@ -27,6 +28,9 @@ def _tune_for_a_short_run() -> None:
     gc.set_threshold(100_000)  # imports and a scan make many objects, and little garbage that counting does not free
     atexit.register(gc.freeze)  # or Python would look through all that it made for garbage, only to exit
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it reads the metadata of every installed package
+    # bs4 runs without these two, which take most of its time to load. A scan has no use for CSS or guessed encodings.
+    sys.modules.update(dict.fromkeys(["soupsieve", "charset_normalizer"]))  # type: ignore[arg-type]
+    warnings.filterwarnings("ignore", module="bs4.css")
 
 
 def _run(args: list[str] | None) -> None:
