@@ -14,6 +14,7 @@ from bot.git.patches import FilePatch, read_patches
 from bot.git.process import GitError, without_credentials
 from bot.git.remote import Remote, hosted_repository
 from bot.model import Introduced
+from bot.text import UTF16_MARKS
 
 __all__ = ["OLDEST_VERSION", "GitError", "Remote", "Repository", "hosted_repository", "version", "without_credentials"]
 
@@ -192,10 +193,13 @@ class Repository:
         return {name for name, answer in zip(names, answers, strict=False) if not answer.endswith(b" missing")}
 
     def grep(self, commit: str | None, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
-        """The files of a commit, or the tracked ones on disk, that hold a needle or that git could not read."""
+        """The files of a commit, or the tracked ones on disk, that hold a needle or that git could not read.
+
+        A byte-order mark counts only at a file's start. A word that is given in three spellings counts in any.
+        """
         options = ("-l", "-z", "-a", "--no-textconv", "--no-recurse-submodules", "--no-color", "-f", "-")
         args = (*options, *filter(None, [commit]), "--", *pathspecs)
-        done = process.run(self.root, "grep", "-P", *args, stdin=b"\n".join(_in_pairs(needles)))
+        done = process.run(self.root, "grep", "-P", *args, stdin=b"\n".join(_patterns(needles)))
         if b"USE_LIBPCRE" in done.stderr:  # this git was built without -P
             done = process.run(self.root, "grep", "-F", *args, stdin=b"\n".join(needles))
         unread = re.findall(rb"(?ms)^error: (?:'[0-9a-f]+:|failed to stat ')(.*?)': ", done.stderr)
@@ -274,13 +278,25 @@ class Repository:
         return {paths[blob] for blob in paths.keys() - self.existing(paths)}
 
 
-def _in_pairs(needles: Sequence[bytes]) -> list[bytes]:
-    """Patterns for `git grep -P`, which reads each file once for each pattern.
+def _patterns(needles: Sequence[bytes]) -> list[bytes]:
+    """As few as are fast, since `git grep -P` reads each file once for each pattern.
 
-    PCRE2 finds either of two words as fast as one. With three or more it can be many times slower.
+    PCRE2 finds either of two words, or one word in any letter case, as fast as one spelling. With three words it can
+    be many times slower.
     """
-    escaped = [b"".join(b"\\x%02x" % byte for byte in needle) for needle in needles if needle]
-    return [b"|".join(escaped[at : at + 2]) for at in range(0, len(escaped), 2)]
+    # UTF-32's marks are those of UTF-16, with zero bytes before or after.
+    patterns = [rb"\A\x00{0,2}" + _escaped(needle) for needle in needles if needle in UTF16_MARKS]
+    words = [needle for needle in needles if needle and needle not in UTF16_MARKS]
+    for stem in sorted({word.lower() for word in words}):
+        spellings = [word for word in words if stem in word.lower()]
+        if len(spellings) > 2:
+            patterns.append(b"(?i)" + _escaped(stem))
+            words = [word for word in words if word not in spellings]
+    return patterns + [b"|".join(map(_escaped, words[at : at + 2])) for at in range(0, len(words), 2)]
+
+
+def _escaped(needle: bytes) -> bytes:
+    return b"".join(b"\\x%02x" % byte for byte in needle)
 
 
 def _blob(row: str) -> Blob:

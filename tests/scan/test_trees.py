@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from bot.git import Repository, process
+from bot.text import UTF16_MARKS
 from tests.support.repos import macro
 
 X = "WORKAROUND_ISSUE_7"
@@ -113,3 +114,12 @@ def test_a_search_takes_each_needle_literally(code, monkeypatch, has_pcre):
     )
     needles = [b"a.b", b"c|(d", b"\xff\xfe", "é".encode(), b"\\w"]
     assert Repository(code.path, bare=False).grep("HEAD", needles, []) == ["accent", "bar", "dot", "last", "wide"]
+
+
+def test_a_search_finds_every_spelling_of_a_word_and_every_wide_file(code):
+    words = ["TODO", "ToDo", "odo", "a.b", "A.B", "xA.b", "FIXME", "ixme", "SKIP"]
+    files = {f"word{index}": f"one\nan {word} here\n" for index, word in enumerate(words)}
+    files |= {name: "\ufeffx\n".encode(name) for name in ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")}
+    code.commit(files | {"near": "axb od skip"})
+    needles = [*map(str.encode, words), *UTF16_MARKS]
+    assert Repository(code.path, bare=False).grep("HEAD", needles, []) == sorted(files)
