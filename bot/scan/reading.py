@@ -8,6 +8,7 @@ from functools import partial
 
 from bot import languages
 from bot.git import GitError
+from bot.languages import Language
 from bot.model import Problem, Progress
 from bot.scan.cache import Cache
 from bot.scan.files import find_occurrences
@@ -29,18 +30,16 @@ def read_tree(
 ) -> tuple[list[Occurrence], list[Problem]]:
     key = ("files", tree.place, under, vocabulary)
     try:
-        inside = [file for file in tree.files() if file.path.startswith(under)]
-        files = [file for file in inside if languages.language_of(file.path)]
-        others = [file.path for file in inside if not languages.language_of(file.path)]
+        files, others = _code_and_data(tree, under)
         known: dict[tuple[str, str | None], Yield] = cache.get(key) or {}
-        new = [file for file in files if not file.fault and (file.path, file.version) not in known]
+        new = {file: files[file] for file in files if not file.fault and (file.path, file.version) not in known}
         if progress:
             progress("Searching files", 0, len(new))
         # While git searches, load what the workers would each have to.
         with ThreadPoolExecutor(1) as aside:
             search = aside.submit(_candidates, tree, new, under, others, vocabulary.needles())
             if len(new) > _BATCH:
-                _warm_up({languages.language_of(file.path) or languages.FALLBACK for file in new})
+                _warm_up(set(new.values()))
         candidates = search.result()
         batches = in_batches(partial(_read, tree, vocabulary), candidates, _BATCH, "Reading files", progress)
         read = dict(zip(candidates, (result for batch in batches for result in batch), strict=True))
@@ -65,15 +64,29 @@ def read_tree(
     return occurrences, problems
 
 
-def _candidates(tree: Tree, files: list[File], under: str, others: list[str], needles: list[str] | None) -> list[File]:
+def _code_and_data(tree: Tree, under: str) -> tuple[dict[File, Language], list[str]]:
+    code, data = {}, []
+    for file in tree.files():
+        if not file.path.startswith(under):
+            continue
+        if language := languages.language_of(file.path):
+            code[file] = language
+        else:
+            data.append(file.path)
+    return code, data
+
+
+def _candidates(
+    tree: Tree, files: dict[File, Language], under: str, others: list[str], needles: list[str] | None
+) -> list[File]:
     """The files that may hold a marker. `others` are the paths that are never opened, so git need not either."""
     present = {path.rpartition(".")[2] for path in others}
     endings = tuple(f".{ending}" for ending in present if ending.lower() in languages.data_extensions())
     # A pathspec cannot take back an exclusion, so CMakeLists.txt and its like are simply read.
-    plain = (file.path for file in files if file.searchable and file.size <= MAX_FILE_BYTES)
-    own = {path: languages.skip_needles(path) for path in plain if not path.endswith(endings)}
+    plain = (file for file in files if file.searchable and file.size <= MAX_FILE_BYTES)
+    own = {file.path: files[file].skip_needles for file in plain if not file.path.endswith(endings)}
     if len(own) <= _BATCH or needles is None:
-        return files
+        return list(files)
     # git reads a file once for each needle, so only the main language's own go into the search of all files.
     main = next((group for group, _ in Counter(own.values()).most_common() if group), ())
     everything = [f":(literal){under or '.'}", *(f":(exclude)*{ending}" for ending in endings)]
@@ -84,7 +97,7 @@ def _candidates(tree: Tree, files: list[File], under: str, others: list[str], ne
     return [file for file in files if file.path in found or file.path not in own]
 
 
-def _warm_up(present: set[languages.Language]) -> None:
+def _warm_up(present: set[Language]) -> None:
     """Imports modules and compiles patterns, by reading a file of one line or two."""
     importlib.import_module("concurrent.futures.process")
     for language in present:
