@@ -10,7 +10,7 @@ _MAX_BLOCK = 40  # lines in each direction
 
 
 def is_comment_line(source: Source, line: int) -> bool:
-    return source.has_comment(line) and not source.code_on(line).strip()
+    return source.has_only_comments(line)
 
 
 def is_decorator_line(source: Source, line: int) -> bool:

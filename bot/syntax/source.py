@@ -31,6 +31,11 @@ class Span(NamedTuple):
     is_comment: bool
 
 
+class _Line(NamedTuple):
+    comments: list[str]
+    has_code: bool
+
+
 class _Brackets(NamedTuple):
     offsets: list[int]
     open_after: list[int]  # the innermost bracket that is open after each one, or -1
@@ -57,7 +62,7 @@ class Source:
         self.path = path
         self.text = text
         self.language = language
-        self._comments: dict[int, str] = {}
+        self._lines: dict[int, _Line] = {}
         self._derived: dict[object, Any] = {}
 
     def once(self, derive: Callable[["Source"], T]) -> T:
@@ -82,9 +87,13 @@ class Source:
         return [span.start for span in self.spans]
 
     @cached_property
+    def _span_ends(self) -> list[int]:
+        return [span.end for span in self.spans]
+
+    @cached_property
     def _line_starts(self) -> list[int]:
-        lengths = map(len, self.text.split("\n")[:-1])
-        return list(accumulate(map((1).__add__, lengths), initial=0))
+        lengths = [len(line) + 1 for line in self.text.split("\n")]
+        return list(accumulate(lengths[:-1], initial=0))
 
     @cached_property
     def code(self) -> str:
@@ -228,8 +237,10 @@ class Source:
 
     def spans_in(self, start: int, end: int, reach: int = REACH) -> list[Span]:
         end = min(end, start + reach)
-        spans = self.spans[max(bisect_right(self._span_starts, start) - 1, 0) : bisect_left(self._span_starts, end)]
-        return [Span(max(s.start, start), min(s.end, end), s.is_comment) for s in spans if s.end > start]
+        return [Span(max(s.start, start), min(s.end, end), s.is_comment) for s in self._touching(start, end)]
+
+    def _touching(self, start: int, end: int) -> list[Span]:
+        return self.spans[bisect_right(self._span_ends, start) : bisect_left(self._span_starts, end)]
 
     def strings(self, start: int, end: int) -> list[str]:
         """The strings between two offsets, without their quotes. Those that the language would join are joined.
@@ -265,16 +276,30 @@ class Source:
         return " ".join([*pieces, self.text[start:end]])
 
     def has_comment(self, line: int) -> bool:
-        return line in self._comments or any(span.is_comment for span in self.spans_in(*self.bounds(line)))
+        return bool(self._on(line).comments)
+
+    def has_only_comments(self, line: int) -> bool:
+        on_line = self._on(line)
+        return bool(on_line.comments) and not on_line.has_code
 
     def comment_on(self, line: int) -> str:
         """The words of the line's comments."""
-        if line not in self._comments:
-            pieces = [self.text[s.start : s.end] for s in self.spans_in(*self.bounds(line)) if s.is_comment]
-            if not pieces:
-                return ""
-            self._comments[line] = " ".join(without_leader(piece) for piece in pieces)
-        return self._comments[line]
+        return " ".join(map(without_leader, self._on(line).comments))
+
+    def _on(self, line: int) -> _Line:
+        """It does without `code`, which a file that has only comments to look at then never needs."""
+        if line not in self._lines:
+            position, end = self.bounds(line)
+            end = min(end, position + REACH)
+            comments, rest = [], ""
+            for span in self._touching(position, end):
+                if span.is_comment:
+                    comments.append(self.text[max(span.start, position) : min(span.end, end)])
+                    rest += self.text[position : span.start]
+                    position = span.end
+            rest += self.text[position:end]
+            self._lines[line] = _Line(comments, has_code=bool(rest.strip()))
+        return self._lines[line]
 
 
 def without_leader(comment: str) -> str:

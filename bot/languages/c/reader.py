@@ -14,7 +14,8 @@ from bot.syntax.variables import reading, variable
 
 # Each match runs over plain code first, which is twice as fast as a search that starts anew at every character.
 SYNTAX = re.compile(
-    r"""[^/"'R]*+(?:(?P<comment>//(?:\\\n|[^\n])*+|/\*.*?(?:\*/|\Z))
+    r"""(?:[^/"'R]++|R(?!")|/(?![/*]))*+
+    (?: (?P<comment>//(?:[^\\\n]++|\\\n?)*+|/\*.*?(?:\*/|\Z))
       | (?P<string>R"(?P<tag>[^\s()\\"]{0,16})\(.*?(?:\)(?P=tag)"|\Z)
         | "(?:\\.|[^"\\\n])*+"?
         | '(?:\\[^\n][0-9a-fA-F]{0,8}|[^'\\\n])')
@@ -22,8 +23,8 @@ SYNTAX = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*)", re.DOTALL)
-_UNLESS_DEFINED = r"\s*#\s*(?:ifndef\s+|if\s*\(?\s*!\s*defined\s*\(?\s*){name}[\s)]*$"
-_DEFINES = r"\s*#\s*define\s+{name}\b"
+_UNLESS_DEFINED = re.compile(r"\s*#\s*(?:ifndef\s+|if\s*\(?\s*!\s*defined\s*\(?\s*)(\w++)[\s)]*$")
+_DEFINES = re.compile(r"\s*#\s*define\s+(\w+)")
 
 
 def usage(source: Source, start: int, end: int) -> Usage:
@@ -51,14 +52,14 @@ def directive(source: Source, start: int, end: int) -> Usage | None:
     name, line = source.text[start:end], source.line_of(start)
     keyword, operands = match[1], match[2].strip()
     if keyword == "define" and not operands:
-        default = _neighbour(source, line, -1, _UNLESS_DEFINED.format(name=name))
+        default = _name_in(_neighbour(source, line, -1), _UNLESS_DEFINED) == name
         if not after.strip():
             return Usage("definition", "on", default, include_guard=default)
         if after.startswith("("):
             return Usage("definition", "unknown", default)
         return Usage("definition", truth(after), default, include_guard=default and after.strip() == "1")
-    if re.match(_UNLESS_DEFINED.format(name=name), before + name + after):
-        return Usage(by_presence=not _neighbour(source, line, 1, _DEFINES.format(name=name)))
+    if _name_in(before + name + after, _UNLESS_DEFINED) == name:
+        return Usage(by_presence=_name_in(_neighbour(source, line, 1), _DEFINES) != name)
     asks_if_defined = keyword.endswith(("ifdef", "ifndef")) or re.search(r"\bdefined\s*\(?\s*$", operands)
     if asks_if_defined:
         return Usage(by_presence=True)
@@ -67,10 +68,16 @@ def directive(source: Source, start: int, end: int) -> Usage | None:
     return Usage()
 
 
-def _neighbour(source: Source, line: int, step: int, pattern: str) -> bool:
-    """Whether the nearest line of code above (-1) or below (1) matches."""
+def _neighbour(source: Source, line: int, step: int) -> str:
+    """The nearest line of code above (-1) or below (1)."""
     code = (source.code_on(line + step * distance) for distance in range(1, 40))
-    return re.match(pattern, next((text for text in code if text.strip()), "")) is not None
+    return next((text for text in code if text.strip()), "")
+
+
+def _name_in(code: str, pattern: re.Pattern[str]) -> str | None:
+    if match := pattern.match(code):
+        return match[1]
+    return None
 
 
 READER = Reader(
