@@ -37,6 +37,11 @@ def _run(args: list[str] | None) -> None:
     from bot.cli.output import warn  # only now, so that the tuning covers the imports
     from bot.cli.root import stopgap
 
+    instruction, _, shell = os.environ.get("_STOPGAP_COMPLETE", "").partition("_")
+    if instruction == "complete":  # Click's own scripts name the shell first
+        from bot.cli.old_completion import answer
+
+        sys.exit(answer(stopgap, shell))
     try:
         stopgap(args, prog_name="stopgap")
     except StopgapError as error:

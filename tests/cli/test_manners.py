@@ -68,6 +68,30 @@ def test_bash_completes_commands_options_and_values(on_path):
     assert (completed, done.stderr) == (["sweep", "show", "--no-history", "gate"], "")
 
 
+@pytest.mark.parametrize(
+    ("shell", "variables", "out", "status"),
+    [
+        ("bash", {"COMP_WORDS": "stopgap\nsw", "COMP_CWORD": "1"}, "sweep\n", 0),
+        ("bash", {"COMP_WORDS": "stopgap\nevidence\nsh\n--help", "COMP_CWORD": "2"}, "show\n", 0),
+        ("bash", {"COMP_WORDS": "stopgap\nscan\n--config\n", "COMP_CWORD": "3"}, "", 0),
+        ("zsh", {"ARGS": "stopgap scan --no-"}, "compadd -- --no-history --no-cache\n", 0),
+        ("zsh", {"ARGS": "stopgap scan --config "}, "_files\n", 0),
+        ("zsh", {"ARGS": "stopgap scan '$(x"}, "_files\n", 0),
+        ("fish", {"ARGS": "stopgap scan --kind g", "FISH_ACTION": "get-args"}, "gate\t\n", 0),
+        ("fish", {"ARGS": "stopgap scan --kind ", "FISH_ACTION": "is-args"}, "", 0),
+        ("fish", {"ARGS": "stopgap scan sr", "FISH_ACTION": "is-args"}, "", 1),
+        ("powershell", {"ARGS": "stopgap scan --kind g", "WORD_TO_COMPLETE": "g"}, "gate::: \n", 0),
+        ("powershell", {"ARGS": "stopgap scan --config", "WORD_TO_COMPLETE": ""}, "", 0),
+    ],
+)
+def test_the_completion_scripts_of_earlier_releases_are_answered(stopgap, monkeypatch, shell, variables, out, status):
+    monkeypatch.setenv("_STOPGAP_COMPLETE", f"complete_{shell}")
+    for name, value in variables.items():
+        monkeypatch.setenv(name if shell == "bash" else f"_TYPER_COMPLETE_{name}", value)
+    run = stopgap()
+    assert (run.out, run.err, run.code) == (out, "", status)
+
+
 @pytest.mark.tool
 def test_a_terminal_gets_no_colour(on_path, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
