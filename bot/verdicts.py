@@ -104,6 +104,16 @@ class Assessment:
         return self.rule == "passing_runs"
 
     @property
+    def has_proven_patch(self) -> bool:
+        """All of it can go, or the dead part of its version test."""
+        return self.verdict == "removable" or self.rule == "version_test"
+
+    @property
+    def lapse_key(self) -> str:
+        """What the dashboard remembers of a lapse that is backlog."""
+        return self.basis.group or self.marker.id
+
+    @property
     def topic(self) -> str:
         return self.basis.topic if isinstance(self.basis, Unproven) else ""
 

@@ -9,6 +9,7 @@ backlog_per_week: 3
 labels:
   workaround: [workaround]
   skip: [skipped-test]
+  version: []
 
 # add, remove: labels. comment: post a notice, or for `tracked` keep a status comment. reopen: reopen a closed
 # issue after its notice. follow_up: open an issue for a marker that has none in this repository.

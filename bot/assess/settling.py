@@ -24,9 +24,9 @@ def settle(test: VersionTest, floors: Mapping[str, Floor]) -> Settled:
     any_version = _Versions.of(test, {})
     parts = [part for part in _settled_parts(test.condition, supported) if any_version.truth(part) is None]
     if not parts:
-        return Settled(floors=_floors_of([test.condition], floors))
+        return Settled(floors=floors_named([test.condition], floors))
     truths = {part.text: bool(supported.truth(part)) for part in parts}
-    known = tuple(floor for floor in _floors_of(parts, floors) if floor.minimum)
+    known = tuple(floor for floor in floors_named(parts, floors) if floor.minimum)
     return Settled(supported.truth(test.condition), truths, known)
 
 
@@ -97,7 +97,7 @@ def _preprocessed(formulas: Sequence[Formula]) -> list[str]:
     return [part.text for formula in formulas for part in walk(formula) if isinstance(part, Preprocessed)]
 
 
-def _floors_of(formulas: Sequence[Formula], floors: Mapping[str, Floor]) -> tuple[Floor, ...]:
+def floors_named(formulas: Sequence[Formula], floors: Mapping[str, Floor]) -> tuple[Floor, ...]:
     names = {part.name for formula in formulas for part in walk(formula) if isinstance(part, Below)}
     names.update(floor.name.lower() for floor in floors_cited(_preprocessed(formulas), floors))
     return tuple(floors[name] for name in sorted(names) if name in floors)

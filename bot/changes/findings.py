@@ -16,6 +16,15 @@ Rule = Literal[
 
 
 @dataclass(frozen=True)
+class Raise:
+    """What a higher minimum does to the version tests."""
+
+    minimum: str  # such as "python 3.11"
+    removable: int
+    narrowable: int
+
+
+@dataclass(frozen=True)
 class Finding:
     rule: Rule
     level: Level
@@ -26,7 +35,15 @@ class Finding:
     closing: Closing | None = None  # `closing_keyword`
     fault: str = ""  # `invalid_config`. It quotes the file.
     basis: Basis | None = None  # `freed`: what frees it. `added`: its end.
+    raised: Raise | None = None  # `freed`, for all version tests at once
     by_pin: bool = False  # `freed`: or else by a minimum version
+
+    @property
+    def freed(self) -> int:
+        """How many markers."""
+        if self.raised:
+            return self.raised.removable + self.raised.narrowable
+        return int(self.rule == "freed")
 
     @property
     def in_head(self) -> bool:

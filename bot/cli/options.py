@@ -66,6 +66,13 @@ paths = click.option(
     multiple=True,
     help="Show only this folder, file or .gitignore pattern. Repeatable.",
 )
+minimums = click.option(
+    "--minimum",
+    "minimums",
+    metavar="NAME=VERSION",
+    multiple=True,
+    help="Suppose that this is the oldest supported version, as in python=3.12. Repeatable.",
+)
 
 
 def settings() -> Settings:

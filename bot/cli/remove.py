@@ -22,6 +22,7 @@ from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 @click.option("--keep", is_flag=True, help="Keep the workaround's code, and drop only its switch.")
 @common.write
 @common.patch_file
+@common.minimums
 @common.rev
 @common.repo
 @common.config
@@ -35,6 +36,7 @@ def remove(
     keep: bool,
     write: bool,
     file: Path | None,
+    minimums: tuple[str, ...],
     rev: str | None,
     repo: str | None,
     config: Path | None,
@@ -42,7 +44,7 @@ def remove(
     no_history: bool,
     no_cache: bool,
 ) -> None:
-    """Print the patch that retires a workaround or a skip.
+    """Print the patch that retires a workaround, a skip or a dead version test.
 
     It does not ask whether the marker may go: `stopgap explain` says that. What it cannot do safely it refuses with
     exit 1, naming each site and changing nothing.
@@ -53,7 +55,7 @@ def remove(
 
     try:
         with Meter() as meter:
-            options = Options(rev, repo, config, not no_history, not no_cache, meter)
+            options = Options(rev, repo, config, not no_history, not no_cache, meter, minimums)
             rewrite = run_remove(marker, path, options, common.settings(), keep=keep, write=write)
     except CannotRewrite as refusal:
         for obstacle in refusal.obstacles:

@@ -11,6 +11,7 @@ _MODULES = {
     "scan": "scan",
     "sweep": "sweep",
     "explain": "explain",
+    "versions": "versions",
     "init": "init",
     "check": "check",
     "probe": "probe",

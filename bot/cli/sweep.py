@@ -28,6 +28,7 @@ from bot.flows.targets import Options
 @common.kinds
 @common.verdicts
 @common.paths
+@common.minimums
 @common.rev
 @common.repo
 @common.config
@@ -42,6 +43,7 @@ def sweep(
     kinds: tuple[str, ...],
     verdicts: tuple[str, ...],
     paths: tuple[str, ...],
+    minimums: tuple[str, ...],
     rev: str | None,
     repo: str | None,
     config: Path | None,
@@ -64,8 +66,10 @@ def sweep(
     selection = Selection(kinds, verdicts, paths)
     if apply and selection:
         raise Refused("--apply acts on every marker, and takes no filter. Leave out --kind, --verdict and --path.")
+    if apply and minimums:
+        raise Refused("--minimum only supposes, so it cannot go with --apply. Raise the minimum in the code instead.")
     with Meter() as meter:
-        options = Options(rev, repo, config, not no_history, not no_cache, meter)
+        options = Options(rev, repo, config, not no_history, not no_cache, meter, minimums)
         report = run_sweep(Request(where, options, apply, backlog, offline), common.settings(), common.now())
     warn_about(report.scan)
     for warning in report.warnings:

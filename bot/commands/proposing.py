@@ -113,7 +113,7 @@ def _request(call: Call) -> _Request:
     asked = _chosen(call, rest, REMOVE)
     if arguments.names_something(rest.strip()):
         return _Request(asked, asked, named=True, keep=keep)
-    removable = [item for item in asked if item.verdict == "removable"]
+    removable = [item for item in asked if item.has_proven_patch]
     # One that is manual work must not hold up the rest.
     mechanical = [item for item in removable if item.marker.is_mechanical or item.marker.deleted]
     return _Request(asked, mechanical or removable, named=False, keep=keep)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import islice
 
 from bot import config
@@ -30,11 +31,15 @@ class _NoMinimum(Exception):
 
 
 def read_floors(target: Target) -> Floors:
+    return replace(configured_floors(target), packages=tuple(read_packages(target)))
+
+
+def configured_floors(target: Target) -> Floors:
     everywhere = _floors(target.config.versions, target)
     by_area = {
         name.strip("/"): everywhere | _floors(area.versions, target) for name, area in target.config.areas.items()
     }
-    return Floors(everywhere, by_area, tuple(read_packages(target)))
+    return Floors(everywhere, by_area)
 
 
 def _floors(versions: Mapping[str, Version], target: Target) -> dict[str, Floor]:

@@ -23,6 +23,7 @@ class Options:
     history: bool = True
     cache: bool = True
     progress: Progress | None = None
+    minimums: tuple[str, ...] = ()  # each as NAME=VERSION
 
     def __post_init__(self) -> None:
         if self.repo is not None and not is_repository(self.repo):
@@ -100,12 +101,20 @@ def target_of(checkout: Checkout, options: Options) -> Target:
         tree,
         checkout.git,
         commit,
-        found.config,
+        _supposing(found.config, options.minimums),
         checkout.repository,
         project=found.project,
         folder=checkout.folder,
         notes=found.notes,
     )
+
+
+def _supposing(found: Config, minimums: tuple[str, ...]) -> Config:
+    if not minimums:
+        return found
+    from bot.config.supposed import with_minimums  # loads `packaging`, which a scan does without
+
+    return with_minimums(found, minimums)
 
 
 def at_commit(target: Target, commit: str) -> Target | None:

@@ -86,10 +86,12 @@ def make_plan(
 
 
 def _expired_at_first_run(assessments: Sequence[Assessment], observed: Observed) -> frozenset[str]:
-    if observed.dashboard:
-        return frozenset(observed.dashboard_record.expired)
-    # With no dashboard to say otherwise, the quiet answer is that each is old.
-    return frozenset(item.marker.id for item in assessments if item.by_signal and item.verdict in LAPSED)
+    """The first run after an upgrade counts as one too. With no record, the quiet answer is that each lapse is old."""
+    record = observed.dashboard_record
+    if observed.dashboard and record.edition >= blocks.SIGNALS_EDITION:
+        return frozenset(record.expired)
+    lapsed = (item.lapse_key for item in assessments if item.by_signal and item.verdict in LAPSED)
+    return frozenset(record.expired).union(lapsed)
 
 
 def _retire_repeats(observed: Observed) -> Iterator[Action]:

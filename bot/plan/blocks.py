@@ -15,6 +15,8 @@ from pydantic import TypeAdapter
 from bot.model import Decision
 
 VERSION = 1
+# Raise it when a release can prove or end what earlier ones could not. What it then finds at once is backlog.
+SIGNALS_EDITION = 2
 # Keys, and with a colon the starts of keys.
 DASHBOARD = "dashboard"
 STATUS = "status"
@@ -125,7 +127,8 @@ class Record:
     trials: str = ""  # what test results last showed, packed by `bot.plan.run_summaries`
     twins: InferredLinks = field(default_factory=InferredLinks)
     decided: tuple[int, ...] = ()  # the threads whose replies hold decisions
-    expired: tuple[str, ...] = ()  # the markers that a ruling had already made lapse at the first run
+    expired: tuple[str, ...] = ()  # the markers, or groups of them, that a signal had made lapse at the first run
+    edition: int = 1  # of the signals that `expired` was made with
     asked: datetime | None = None  # of a reply or a pull request: when the command was given
     outsider: bool = False  # by someone with no triage rights
     decisions: tuple[Decision, ...] = ()  # that a reply made; in the dashboard, copies of the latest

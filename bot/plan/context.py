@@ -19,7 +19,7 @@ class Context:
     policy: Policy
     place: Place
     now: datetime
-    expired: frozenset[str] = frozenset()  # ids that a ruling had already made lapse at the first run
+    expired: frozenset[str] = frozenset()  # the keys of what a signal had already made lapse at the first run
     changed_at: ChangedAt = lambda marker, since: None
 
     @cached_property

@@ -53,7 +53,8 @@ def plan_dashboard(
         jira=_rests_on_jira(assessments) or (before.jira and not context.scan.complete),
         seen_open=_seen_open(assessments, before.seen_open, context.scan.complete),
         decided=_threads_with_decisions(decisions, observed),
-        expired=tuple(sorted(context.expired)[:_MOST_EXPIRED]),
+        expired=_most_expired(context),
+        edition=_edition(observed, context),
         decisions=_copies(decisions),
         history=to_remember(context.scan, assessments, before.history),
         trials=to_keep(context.scan, assessments, before.trials),
@@ -91,6 +92,20 @@ def plan_dashboard(
     if body != issue.description.body or any(turn.news for turn in turns):
         return Action("update_dashboard", issue.ref.number, "Update the dashboard.", record.key, body=body)
     return None
+
+
+def _most_expired(context: Context) -> tuple[str, ...]:
+    """Groups first, since each stands for many markers."""
+    kept = sorted(context.expired, key=lambda key: (key in context.ids, key))[:_MOST_EXPIRED]
+    return tuple(sorted(kept))
+
+
+def _edition(observed: Observed, context: Context) -> int:
+    """An incomplete scan proves less, so the first complete one may yet find old news."""
+    before = observed.dashboard_record.edition
+    if not context.scan.complete:
+        return before
+    return max(before, blocks.SIGNALS_EDITION)
 
 
 def _threads_with_decisions(decisions: Sequence[Decision], observed: Observed) -> tuple[int, ...]:

@@ -111,7 +111,7 @@ def _lapsed_before_first_run(item: Assessment, seen_open: bool, context: Context
     marker = item.marker
     start = context.first_run.at
     if item.by_signal:
-        return marker.id in context.expired
+        return item.lapse_key in context.expired
     then = context.at_first_run(marker)
     if marker.deleted and item.verdict == "removable":
         # The baseline has no history, but its code tells what a date cannot: a commit may be merged long after its day.

@@ -20,7 +20,7 @@ class Subject:
     """An issue, or a follow-up issue that is yet to be opened."""
 
     thread: Thread | None
-    follow_up: str = ""  # the outside ticket, or the id of the macro, that an unopened one is for
+    follow_up: str = ""  # the outside ticket, the minimum version or the macro's id that an unopened one is for
     markers: list[Assessment] = field(default_factory=list)
     raised: dict[str, Assessment] = field(default_factory=dict)  # by id: those whose lapse is raised here
     excluded: list[str] = field(default_factory=list)  # ids that it listed before and that are now excluded or silenced
@@ -80,12 +80,12 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
             continue
         here = (ticket for ticket in item.tickets if not ticket.is_pull and not ticket.deleted)
         local = {number: ticket for ticket in here if (number := local_number(ticket.ref, scan.repository))}
-        topics = [*(ticket.ref for ticket in _latest_first(item.tickets)), *item.marker.tracking, item.marker.id]
+        topics = _topics(item)
         follow_ups = [opened.by_key[key] for key in map(follow_up_key, topics) if key in opened.by_key]
         if item.verdict not in (*LAPSED, *_HELD):  # it is in use again
             follow_ups = [number for number in follow_ups if number not in opened.for_dead_code]
-        elif not follow_ups and not local and item.marker.id in opened.by_marker:
-            follow_ups = [opened.by_marker[item.marker.id]]  # its ticket has moved since
+        elif (item.basis.group or not follow_ups) and not local and item.marker.id in opened.by_marker:
+            follow_ups = [opened.by_marker[item.marker.id]]  # its ticket has moved since, or its minimum has
         for number in {*local, *follow_ups} & subjects.keys():
             subjects[number].markers.append(item)
         if item.verdict not in LAPSED:
@@ -109,6 +109,14 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
         subject.excluded = sorted(scan.excluded & missing)
         subject.entry = observed.dashboard_record.index.get(subject.number or 0)
     return [*(s for s in subjects.values() if not _in_doubt(s, scan, by_id)), *unopened.values()]
+
+
+def _topics(item: Assessment) -> list[str]:
+    """What a follow-up issue for it may be about. A new one is about the first."""
+    topics = [*(ticket.ref for ticket in _latest_first(item.tickets)), *item.marker.tracking, item.marker.id]
+    if item.basis.group:
+        return [item.basis.group, *topics]
+    return topics
 
 
 def _follow_ups(observed: Observed) -> _FollowUps:

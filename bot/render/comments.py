@@ -17,7 +17,7 @@ _VERBS = {"definition": "defined", "use": "used", "mention": "mentioned"}
 _REMAINS = {"dead_code": "dead code", "stale_comment": "stale comments"}  # by rule
 _SUMMARIES = {
     "removable": "Comment that {names} can be removed as {remains}.",
-    "narrowable": "Comment that {names} can be narrowed to fewer platforms.",
+    "narrowable": "Comment that {names} can be narrowed.",
     "outlived": "Comment that the issue is closed, with {names} still in the code.",
     "expired": "Comment that the time is up for {names}.",
     "undecided": "Ask for a decision on {names}: it was closed as not planned.",
@@ -129,7 +129,8 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Assessment], listing: str
     proven = [item for item in lapsed if item.verdict == "removable"]
     live = [item for item in lapsed if item.verdict not in ("removable", "narrowable")]
     ruled = [item for item in proven if item.by_signal and not item.tested]
-    narrow = [item for item in in_order(lapsed) if item.verdict == "narrowable"]
+    narrowable = [item for item in in_order(lapsed) if item.verdict == "narrowable"]
+    narrow = [item for item in narrowable if item.tested]
     name = "notice"
     exists = occasion.idle_since is not None  # otherwise this post opens the issue, and must say why
     if exists and list(verdicts) == ["overdue"]:
@@ -146,6 +147,7 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Assessment], listing: str
         patchable=any(item.marker.is_mechanical for item in proven),
         passing=runs.named([item for item in proven if item.tested]),
         narrow=runs.named(narrow),
+        partly_dead=_names([item for item in narrowable if not item.tested], code),
         calls=[runs.to_narrow(item) for item in narrow[:_CALLS_SHOWN]],
         more_calls=len(narrow[_CALLS_SHOWN:]),
         in_code=any(item.marker.in_code for item in live),
@@ -178,6 +180,9 @@ def _announcement(verdict: Verdict, markers: Sequence[Assessment]) -> str:
 
 def follow_up_title(lapsed: Sequence[Assessment]) -> str:
     about = _names(lapsed, inert)
+    groups = {item.basis.group for item in lapsed}
+    if len(groups) == 1 and (minimum := groups.pop()):
+        return f"Remove the code for versions before {' '.join(map(inert, minimum.split()))}"
     if all(item.verdict == "narrowable" for item in lapsed):
         return f"Narrow {about}"
     if any(item.verdict != "removable" for item in lapsed):

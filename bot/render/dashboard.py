@@ -48,7 +48,7 @@ def body(assessments: Sequence[Assessment], overview: Overview, rows: int, links
         name: _section(list(found.values()), _room(name, rows), overview, links) for name, found in groups.items()
     }
     kinds = Counter(item.marker.kind for item in debt if item.verdict != "permanent")
-    gates = len(assessments) - len(debt)
+    gates = sum(item.marker.category == "gate" for item in assessments)
     left = [(code(id), listed([code(name) for name in names])) for id, names in sorted(overview.elsewhere.items())]
     sections["elsewhere"] = {"rows": left[:rows], "count": len(left), "more": len(left[rows:])}
     return template(
@@ -90,6 +90,8 @@ def _counts(assessments: Sequence[Assessment], rows: int) -> dict[str, object]:
     by_kind: dict[str, Counter[str]] = {title: Counter() for title in _KINDS.values()}
     by_area: dict[str, Counter[str]] = defaultdict(Counter)
     for item in assessments:
+        if item.marker.gate and item.marker.kind == "version":
+            continue  # or every pull request that adds one would edit the dashboard
         by_kind[_KINDS[item.marker.category]][item.verdict] += 1
         if item.marker.area and not item.marker.gate:
             by_area[f"In {code(item.marker.area)}"][item.verdict] += 1

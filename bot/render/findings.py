@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.changes.closings import Closing
-from bot.changes.findings import Finding, Review, Rule
+from bot.changes.findings import Finding, Raise, Review, Rule
 from bot.changes.pairs import Aspect, MarkerChange, uses
 from bot.model import Marker, Ticket, local_number
 from bot.render.markdown import with_shown
@@ -73,13 +73,15 @@ def _what_changed(review: Review) -> list[str]:
             phrases.append(f"{types[type]:,} {type}")
         else:
             phrases.append(f"{count(types[type], 'marker')} {type}")
-    if freed := sum(finding.rule == "freed" for finding in review.findings):
+    if freed := sum(finding.freed for finding in review.findings):
         phrases.append(f"{count(freed, 'marker')} freed")
     return phrases
 
 
 def message(finding: Finding, voice: Voice) -> str:
     """What is the matter, and for a fault what to do about it."""
+    if finding.raised:
+        return _raised(finding.raised, voice)
     if not finding.change:
         return f"{voice.quote(finding.fault)} Stopgap stops sweeping while its config is invalid."
     change = finding.change
@@ -120,6 +122,15 @@ def _closing_keyword(closing: Closing, change: MarkerChange, voice: Voice) -> st
         f"{capital(closing.where)} says {words}, but {remains}, and {issue} tracks it. "
         f"Remove it, or write “See {issue}” so that the merge leaves the issue open."
     )
+
+
+def _raised(raised: Raise, voice: Voice) -> str:
+    effects = []
+    if raised.removable:
+        effects.append(f"{count(raised.removable, 'version test')} can be removed")
+    if raised.narrowable:
+        effects.append(f"{count(raised.narrowable, 'version test')} can be narrowed")
+    return f"Raises the minimum to {voice.quote(raised.minimum)}, so {listed(effects)}. `stopgap versions` lists them."
 
 
 def _freeing(finding: Finding, subject: str) -> str:

@@ -46,7 +46,7 @@ def description(
     *,
     keep: bool,
 ) -> str:
-    unproven = [item for item in items if item.verdict != "removable"]
+    unproven = [item for item in items if not item.has_proven_patch]
     dates = {item.marker.id: item.marker.introduced.date.isoformat() for item in items if item.marker.introduced}
     for rows in (50, 20, 5, 1):
         text = template(

@@ -3,7 +3,7 @@
 
 const PAGE = 100; // rows that are built at a time
 const SITES = 5; // whose code is shown until more are asked for
-const KINDS = { workaround: "Workarounds", skip: "Skips", todo: "TODOs", gate: "Gates" };
+const KINDS = { workaround: "Workarounds", skip: "Skips", version: "Version tests", todo: "TODOs", gate: "Gates" };
 
 const byId = (id) => document.getElementById(id);
 const { markers, files: fileList, verdicts, context } = JSON.parse(byId("data").textContent);

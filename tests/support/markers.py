@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime
 
+from bot.formulas import Part, VersionTest
 from bot.model import Introduced, Link, Macro, Marker, PlatformRuns, RunSummary, Scan, Site
 
 BORN = Introduced("a" * 40, date(2024, 3, 5))
@@ -42,6 +43,12 @@ def run_summary(**platforms):
     """By platform, the passes and the failures. Twenty passes are proof."""
     tallies = tuple(PlatformRuns(name, True, *counts, last=date(2030, 1, 5)) for name, counts in platforms.items())
     return RunSummary(tallies, needed=20, days=30, placed=True, added_at=datetime(2030, 1, 5, tzinfo=UTC))
+
+
+def version_test(number, condition, path="widget/compat.py", **fields):
+    test = VersionTest(Part(f"condition {number}", condition), "python", **fields)
+    site = Site(path, number, "use", code=test.condition.text)
+    return Marker(f"version-{number:07x}", "version", "version test", "on", (site,), version_test=test, gate=True)
 
 
 class Planted:

@@ -48,7 +48,7 @@ class Story:
         self.policy = resolve_policy(parse_config(f"policy: {policy}".encode(), "stopgap.yml").policy)
 
     def support(self, name, minimum):
-        self.floors = Floors({name: Floor(name, minimum=minimum)})
+        self.floors = Floors({name: Floor(name, minimum=minimum, path="pyproject.toml", line=3)})
 
     def commit(self, *markers, **fields):
         commit = f"{len(self.scans) + 1:x}".ljust(40, "c")

@@ -11,7 +11,7 @@ from bot.assess.decisions import decided_markers
 from bot.assess.facts import Facts
 from bot.changes.closings import Message, find_closings
 from bot.changes.findings import Finding, Review, about_markers, cites_any, in_order
-from bot.changes.freed import freed
+from bot.changes.freed import freed, freed_version_tests
 from bot.changes.pairs import MarkerChange, compare, may_hide_old_debt
 from bot.errors import StopgapError
 from bot.flows.checking.compared_trees import ComparedTrees, compared_trees
@@ -63,6 +63,8 @@ def review(trees: ComparedTrees, connect: Connect, options: Options, settings: S
     def read(target: Target | None, *, history: bool = False) -> Scan:
         if not target:
             return Scan(trees.head.repository, None, ())
+        if trees.proposed:  # a compiler's version tests are looked for only once it has a minimum
+            target = replace(target, config=trees.proposed)
         return scan(target, history=history, cache=cache_of(options, settings), progress=options.progress)
 
     config = trees.head.config
@@ -97,9 +99,10 @@ def review(trees: ComparedTrees, connect: Connect, options: Options, settings: S
     is_undated = config.renumbers and not head.dated and _has_bare_number(item.marker for item in assessments)
     findings = about_markers(changes, assessments, closings, config.check, undated=head if is_undated else None)
     if stakes.may_free:
-        before = _facts(head, replace(sources, dependencies=stakes.before), stakes, now)
-        after = _facts(head, replace(sources, dependencies=stakes.after), stakes, now)
-        findings += freed(assess(before), assess(after), config.check.freed)
+        before = assess(_facts(head, replace(sources, dependencies=stakes.before), stakes, now))
+        after = assess(_facts(head, replace(sources, dependencies=stakes.after), stakes, now))
+        findings += freed(before, after, config.check.freed)
+        findings += freed_version_tests(before, after, stakes.raised, config.check.freed)
 
     warnings = [*trees.warnings, *unread_decisions(facts), *_unusable_ends(assessments, stakes), *stakes.warnings]
     if isinstance(github, Online):

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from bot.assess import signals_of
 from bot.assess.decisions import DecidedMarker
 from bot.assess.facts import Facts
+from bot.assess.floors import Floor
 from bot.changes.closings import Closing
 from bot.changes.findings import cites_any
 from bot.changes.pairs import MarkerChange
@@ -14,7 +16,7 @@ from bot.evidence.floors import read_floors
 from bot.evidence.pins import Pinned, read_pins, waits_on
 from bot.flows.checking.compared_trees import ComparedTrees
 from bot.flows.gather.sources import GitHub
-from bot.model import Marker, Scan
+from bot.model import Marker, Scan, Site
 from bot.scan import Target
 from bot.verdicts import verdict_of
 
@@ -37,10 +39,19 @@ class Stakes:
     def may_free(self) -> bool:
         return bool(self.moved_pins) or self._changes_floors
 
+    @property
+    def raised(self) -> dict[str, Site]:
+        """Where each new minimum stands, by its name and version."""
+        old = {(floor.name, floor.minimum, floor.path) for floor in self.with_old_floors.floors.all}
+        new = [floor for floor in self.with_new_floors.floors.all if (floor.name, floor.minimum, floor.path) not in old]
+        return {f"{floor.name} {floor.minimum}": Site(floor.path, floor.line or 1, "definition") for floor in new}
+
     def include(self, decided: DecidedMarker) -> bool:
         marker = decided.marker
-        if marker.gate or not marker.in_code:
+        if not marker.in_code:
             return False
+        if marker.gate:  # a higher minimum can make its version test dead
+            return marker.version_test is not None and self._rests_on_floors(decided)
         return self._is_named(marker) or waits_on(marker, self.moved_pins) or self._rests_on_floors(decided)
 
     def needs_history(self, head: Scan, github: GitHub) -> bool:
@@ -51,9 +62,9 @@ class Stakes:
             return True
         return any(ticket.is_pull for ticket in github.tickets(ref for _, ref in guesses).values())
 
-    @property
+    @cached_property
     def _changes_floors(self) -> bool:
-        return self.with_old_floors.floors != self.with_new_floors.floors
+        return _minimums(self.with_old_floors) != _minimums(self.with_new_floors)
 
     def _is_named(self, marker: Marker) -> bool:
         return marker.id in self.added or cites_any(marker, self.closings)
@@ -81,6 +92,11 @@ def stakes_of(
         with_new_floors=Facts(head, now, floors=read_floors(after)),
         warnings=tuple(pin.warning for pin in new_pins if pin.fault and pin not in old_pins),
     )
+
+
+def _minimums(facts: Facts) -> set[Floor]:
+    """Less their lines, which any edit above them moves."""
+    return {replace(floor, line=0, releases=()) for floor in facts.floors.all}
 
 
 def _signalled(decided: DecidedMarker, facts: Facts) -> dict[str, str]:

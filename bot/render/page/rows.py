@@ -54,7 +54,7 @@ def commands(item: Assessment, facts: Facts) -> list[tuple[str, str]]:
     if not marker.in_code:
         return [("Judge it again", command("sweep"))]
     explain = ("See all that is known", command("explain", marker.id))
-    if item.verdict == "removable" and (marker.is_macro or marker.is_mechanical):
+    if item.has_proven_patch and (marker.is_macro or marker.is_mechanical):
         return [("Print the patch that removes it", command("remove", marker.id)), explain]
     if marker.kind == "skip" and item.verdict in ("outlived", "overdue", "unknown", "untracked"):
         return [("Print the patch that lifts it for a trial run", command("probe", marker.id)), explain]
