@@ -1,15 +1,18 @@
 """The minimum versions that a tree's manifests give, such as `pyproject.toml` and `package.json`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
 
 from bot import languages
 from bot.assess.floors import Floor, Package, lowest
 from bot.git import GitError
 from bot.scan import Target
 from bot.scan.tree import File
-from bot.syntax.versions import Versions
+from bot.syntax.versions import INHERITED, Minimum, Versions
 from bot.text import decode
+
+_Manifests = Mapping[str, bytes | OSError]  # by path
 
 
 def read_packages(target: Target) -> list[Package]:
@@ -28,24 +31,49 @@ def _packages(language: languages.Language, by_name: dict[str, list[File]], targ
     if not files:
         return []
     by_folder: dict[str, list[Package]] = defaultdict(list)
-    for file, data in zip(files, list(target.tree.contents(files)), strict=True):
-        if package := _read(file.path, data, language.versions):
+    manifests = {file.path: data for file, data in zip(files, target.tree.contents(files), strict=True)}
+    for path in manifests:
+        if package := _read(path, manifests, language.versions):
             by_folder[package.folder].append(package)
     return list(map(_merged, by_folder.values()))
 
 
-def _read(path: str, data: bytes | OSError, versions: Versions) -> Package | None:
+def _read(path: str, manifests: _Manifests, versions: Versions) -> Package | None:
     folder, _, name = path.rpartition("/")
     try:
-        if isinstance(data, OSError):
-            raise ValueError(data.strerror)
-        minimums = versions.minimums(name, decode(data))
+        minimums = versions.minimums(name, _text(manifests[path]))
     except ValueError as error:
         return Package(versions.ecosystem, folder, fault=f"{path} gives no minimum version: {error}.")
     if minimums is None:
         return None
-    floors = [Floor(one.name, minimum=one.version, path=path, line=one.line) for one in minimums]
+    floors = [_floor(one, path) for one in minimums if one.version != INHERITED]
+    if inherited := {one.name for one in minimums if one.version == INHERITED}:
+        floors += [floor for floor in _of_workspace(path, manifests, versions) if floor.name in inherited]
     return Package(versions.ecosystem, folder, lowest(floors))
+
+
+def _of_workspace(path: str, manifests: _Manifests, versions: Versions) -> list[Floor]:
+    """What the nearest workspace shares, which may be in the same manifest."""
+    member = PurePosixPath(path)
+    above = [str(folder / member.name) for folder in member.parents]
+    for root in filter(manifests.__contains__, above):
+        try:
+            shared = versions.shared(_text(manifests[root]))
+        except ValueError:  # its own package has the fault
+            return []
+        if shared is not None:
+            return [_floor(one, root) for one in shared]
+    return []
+
+
+def _text(data: bytes | OSError) -> str:
+    if isinstance(data, OSError):
+        raise ValueError(data.strerror)
+    return decode(data)
+
+
+def _floor(minimum: Minimum, path: str) -> Floor:
+    return Floor(minimum.name, minimum=minimum.version, path=path, line=minimum.line)
 
 
 def _merged(packages: Sequence[Package]) -> Package:

@@ -10,6 +10,8 @@ from bot.syntax.edits import Edit
 from bot.syntax.macros.switch import Unresolved
 from bot.syntax.source import Source
 
+INHERITED = "inherited"  # in place of a version: it is the one that a manifest above shares
+
 
 class Minimum(NamedTuple):
     """What a manifest says of the language itself, or of a dependency that every install has."""
@@ -48,6 +50,10 @@ def _no_minimums(name: str, text: str) -> None:
     return None
 
 
+def _shares_nothing(text: str) -> None:
+    return None
+
+
 def _no_tests(files: Files) -> Iterable[FoundTest]:
     return ()
 
@@ -62,6 +68,8 @@ class Versions:
     # From a manifest's name and text. None if it describes no package, so that the next one above it counts.
     # Raises ValueError, with a clause that says why, if it cannot be read.
     minimums: Callable[[str, str], Sequence[Minimum] | None] = _no_minimums
+    # What a manifest offers to the packages below it, as a workspace does. None if it is no workspace.
+    shared: Callable[[str], Sequence[Minimum] | None] = _shares_nothing
     tests: Callable[[Files], Iterable[FoundTest]] = _no_tests
     # The edits for the test whose condition begins on a line, given the results of some of its parts by their text.
     # With the whole condition among them, the live side stays. Otherwise those parts go. Raises Unresolved.

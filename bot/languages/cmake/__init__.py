@@ -6,5 +6,6 @@ LANGUAGE = LanguageFolder(
     __name__,
     extensions=("cmake",),
     file_names=("cmakelists.txt",),
+    manifests=("CMakeLists.txt",),
     skip_needles=("DISABLED",),
 )

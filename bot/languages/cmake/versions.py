@@ -1,0 +1,6 @@
+"""The versions of CMake, and of the compilers that it finds."""
+
+from bot.languages.cmake.manifest import minimums
+from bot.syntax.versions import Versions
+
+VERSIONS = Versions(ecosystem="cmake", minimums=minimums)

@@ -1,0 +1,6 @@
+"""The versions of Rust and of its crates."""
+
+from bot.languages.rust.manifest import minimums, shared
+from bot.syntax.versions import Versions
+
+VERSIONS = Versions(ecosystem="cargo", minimums=minimums, shared=shared)
