@@ -1,6 +1,7 @@
 """What an issue's followers have yet to be told. Whether there is room to tell them is `pacing`'s question."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -40,9 +41,7 @@ def news_for(subject: Subject, lapsed: list[Assessment], context: Context) -> Ne
     if thread.closed_again or (not thread.issue.open and subject.entry and subject.entry.reopened):
         return News()
 
-    told = {_TOPICS.get(verdict) for record in thread.records.values() for verdict in record.verdicts}
-    told |= {topic for record in thread.records.values() for topic in record.topics}
-    topics = sorted({_topic(item) for item in spoken if item.verdict in _TOPICS} - told)
+    topics = sorted(set(map(_topic, untold(spoken, thread))))
     may_reopen = not subject.migrated and any(policy.rule(item).reopen for item in spoken)
     reopen_on = _reopen_on(thread, context) if may_reopen else None
     reopen = reopen_on is not None and reopen_on <= context.now and bool(topics or thread.first_notice)
@@ -60,6 +59,13 @@ def news_for(subject: Subject, lapsed: list[Assessment], context: Context) -> Ne
     if not thread.status_post and any(policy.rules[item.marker.kind, "tracked"].comment for item in others):
         return News(blocks.STATUS)
     return News()
+
+
+def untold(lapsed: Sequence[Assessment], thread: Thread) -> list[Assessment]:
+    """Those whose kind of lapse no post on the issue has announced."""
+    told = {_TOPICS.get(verdict) for record in thread.records.values() for verdict in record.verdicts}
+    told |= {topic for record in thread.records.values() for topic in record.topics}
+    return [item for item in lapsed if item.verdict in _TOPICS and _topic(item) not in told]
 
 
 def _topic(item: Assessment) -> str:

@@ -9,7 +9,7 @@ from bot.model import LAPSED
 from bot.plan import blocks
 from bot.plan.blocks import IndexEntry
 from bot.plan.context import Context
-from bot.plan.news import News, news_for
+from bot.plan.news import News, news_for, untold
 from bot.plan.observed import Observed
 from bot.plan.subjects import Subject
 from bot.verdicts import Assessment
@@ -97,8 +97,13 @@ def _is_backlog(subject: Subject, open_keys: Sequence[str], context: Context) ->
     thread = subject.thread
     if any(item.adopted for item in subject.lapsed):
         return False
-    if not subject.lapsed or (thread and thread.posts(blocks.NOTICE, blocks.REMINDER, blocks.FOLLOW_UP)):
+    if not subject.lapsed:
         return False
+    if thread and thread.posts(blocks.NOTICE, blocks.REMINDER, blocks.FOLLOW_UP):
+        # It has been taken up. Only a further notice, of what an upgrade has found, has to wait.
+        spoken = [item for item in subject.lapsed if context.policy.rule(item).comment and not thread.closed_again]
+        news = untold(spoken, thread)
+        return bool(news) and all(item.by_signal and item.lapse_key in context.expired for item in news)
     seen_open = bool(thread and thread.posts(blocks.STATUS))
     return all(
         _lapsed_before_first_run(item, seen_open or any(t.ref in open_keys for t in item.tickets), context)

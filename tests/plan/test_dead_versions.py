@@ -6,7 +6,7 @@ import pytest
 
 from bot.formulas import AnyOf, Below, Part, Unknown
 from bot.model import Problem
-from tests.support.markers import named, version_test
+from tests.support.markers import named, skip, version_test
 from tests.support.story import visible
 
 BEFORE_310 = [version_test(n, Below("python", "3.10"), f"widget/m{n}.py") for n in (1, 2, 3)]
@@ -90,3 +90,19 @@ def test_what_an_upgrade_newly_proves_is_backlog_and_a_later_raise_is_news(story
     story.commit(named("WORKAROUND_SLOW"), BEFORE_311)
     story.support("python", "3.11")
     assert story.sweep() == [("open_follow_up", None)]
+
+
+def test_an_upgrade_adds_no_notice_to_an_issue_that_has_had_one_until_its_turn(story):
+    story.configure("{backlog_per_week: 0, reopen_after_days: never}")
+    issue = story.issue(7)
+    story.commit(skip(1, 7))
+    story.sweep()
+    issue.close()
+    assert ("comment", 7) in story.sweep()
+    as_the_first_release_left_it(story)
+    story.wait(days=30)
+    story.support("python", "3.10")
+    story.commit(skip(1, 7, version_test=BEFORE_310[0].version_test))
+    assert (story.sweep(), list(story.verdicts.values())) == ([("edit", 7)], ["removable"])
+    story.configure("{backlog_per_week: 1, reopen_after_days: never}")
+    assert ("comment", 7) in story.sweep()
