@@ -26,6 +26,10 @@ class ConfigError(StopgapError):
         place = f"{name}:{line}" if line else name
         super().__init__(f"{place}: {fault}")
         self.line, self.fault = line or 1, fault
+        self._arguments = (name, line, fault)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ConfigError, self._arguments  # another process may read the config
 
 
 class _Strict:

@@ -1,6 +1,8 @@
 """From what the user typed to the tree and config to scan."""
 
+import sys
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -9,7 +11,7 @@ from bot.config import Config
 from bot.errors import StopgapError
 from bot.git import Repository, hosted_repository
 from bot.model import Progress, is_repository
-from bot.scan import Target, listing_meanwhile
+from bot.scan import Target, get_ready
 from bot.scan.cache import Cache
 from bot.scan.tree import CommitTree, DiskTree, Tree
 from bot.settings import Settings
@@ -151,9 +153,17 @@ def _find_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> _
 
 def _parse(data: bytes, name: str, cache: Cache, tree: Tree) -> Config:
     def parse() -> Config:
-        with listing_meanwhile(tree):  # a new config means a new scan
-            from bot.config.parse import parse_config  # pydantic takes longer to load than a cached scan to run
+        if "pydantic" in sys.modules or "bot.scan.stages" in sys.modules:
+            return _validate(data, name)
+        from bot.scan.parallel import beside
 
-            return parse_config(data, name)
+        # A new config means a new scan, and the two take about as long to load. So each gets a core.
+        return beside(partial(_validate, data, name), partial(get_ready, tree))
 
     return cache.through(("config", data), parse)
+
+
+def _validate(data: bytes, name: str) -> Config:
+    from bot.config.parse import parse_config  # pydantic takes longer to load than a cached scan to run
+
+    return parse_config(data, name)

@@ -1,6 +1,7 @@
 """A tree to its markers and their links. It never uses the network."""
 
 import contextlib
+import importlib
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -41,8 +42,18 @@ def scan(target: Target, *, history: bool, cache: Cache, progress: Progress | No
     return replace(result, notes=notes)
 
 
+def get_ready(tree: Tree) -> None:
+    """Does what a scan of the tree needs first, whatever its config."""
+    with _listing_meanwhile(tree):
+        importlib.import_module("bot.scan.stages")
+    from bot.scan.reading import warm_up
+
+    with contextlib.suppress(GitError):  # the scan asks again, and reports it
+        warm_up(tree.files())
+
+
 def _scan_afresh(target: Target, history: bool, cache: Cache, progress: Progress | None) -> Scan:
-    with listing_meanwhile(target.tree):
+    with _listing_meanwhile(target.tree):
         from bot.scan.stages import run_stages  # loads the rules and the readers, which a cached scan does without
 
     return run_stages(target, history, cache, progress)
@@ -63,7 +74,7 @@ def _cache_key(target: Target, history: bool, cache: Cache) -> object:
 
 
 @contextlib.contextmanager
-def listing_meanwhile(tree: Tree) -> Iterator[None]:
+def _listing_meanwhile(tree: Tree) -> Iterator[None]:
     """Has git list the files on the other core."""
     listing = threading.Thread(target=_list_files, args=[tree])
     listing.start()

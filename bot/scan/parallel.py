@@ -3,6 +3,8 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from bot.model import Progress
@@ -11,6 +13,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MAX_WORKERS = 8
+# A sandbox with no semaphores, or a worker that was killed. This process then does the rest.
+_NO_WORKERS = (OSError, NotImplementedError, BrokenExecutor)
 
 
 def in_batches(
@@ -32,25 +36,41 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
+def beside(work: Callable[[], R], meanwhile: Callable[[], None]) -> R:
+    """The result of `work`. If another core can do that, this one does `meanwhile`."""
+    if _cores() > 1 and _can_fork():
+        with suppress(*_NO_WORKERS), _pool(1) as pool:
+            result = pool.submit(work)
+            meanwhile()
+            return result.result()
+    return work()
+
+
 def _map(work: Callable[[T], R], batches: list[T]) -> Iterator[R]:
     workers = min(_cores(), len(batches), _MAX_WORKERS)
     done = 0
-    # Forking a process that has threads can deadlock it. The server has them, so it reads on one core.
-    if workers > 1 and threading.active_count() == 1 and hasattr(os, "fork"):
-        import multiprocessing
-        import signal
-        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-        pool = None
-        try:
-            quiet = (signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker with no traceback
-            pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), signal.signal, quiet)
+    if workers > 1 and _can_fork():
+        with suppress(*_NO_WORKERS), _pool(workers) as pool:
             for result in pool.map(work, batches):
                 done += 1
                 yield result
-        except (OSError, NotImplementedError, BrokenProcessPool):
-            pass  # a sandbox with no semaphores, or a worker that was killed: do the rest here
-        finally:
-            if pool:
-                pool.shutdown(cancel_futures=True)
     yield from map(work, batches[done:])
+
+
+def _can_fork() -> bool:
+    """Forking a process that has threads can deadlock it. The server has them, so it works on one core."""
+    return threading.active_count() == 1 and hasattr(os, "fork")
+
+
+@contextmanager
+def _pool(workers: int) -> Iterator[Executor]:
+    import multiprocessing
+    import signal
+    from concurrent.futures.process import ProcessPoolExecutor
+
+    quiet = (signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker with no traceback
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), signal.signal, quiet)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)

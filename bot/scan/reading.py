@@ -38,8 +38,7 @@ def read_tree(
         # While git searches, load what the workers would each have to.
         with ThreadPoolExecutor(1) as aside:
             search = aside.submit(_candidates, tree, new, under, others, vocabulary.needles())
-            if len(new) > _BATCH:
-                _warm_up(set(new.values()))
+            warm_up(new)
         candidates = search.result()
         batches = in_batches(partial(_read, tree, vocabulary), candidates, _BATCH, "Reading files", progress)
         read = dict(zip(candidates, (result for batch in batches for result in batch), strict=True))
@@ -97,10 +96,12 @@ def _candidates(
     return [file for file in files if file.path in found or file.path not in own]
 
 
-def _warm_up(present: set[Language]) -> None:
+def warm_up(files: Collection[File]) -> None:
     """Imports modules and compiles patterns, by reading a file of one line or two."""
+    if len(files) <= _BATCH:
+        return
     importlib.import_module("concurrent.futures.process")
-    for language in present:
+    for language in filter(None, {languages.language_of(file.path) for file in files}):
         _ = language.reader
     find_occurrences(
         "a.c", b"// TODO\n\n// Workaround, #12\nTEST(A, B) { if(WORKAROUND_A) GTEST_SKIP(); }", Vocabulary()
