@@ -1,5 +1,6 @@
 """`stopgap evidence add`, `show` and `token`."""
 
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from bot.flows.targets import Options
 from bot.model import is_repository
 from bot.render.terminal import wrapped
 from bot.render.words import count, listed
+from bot.results.records import Outcome
 
 
 @click.group()
@@ -75,9 +77,12 @@ def add(
     added, warnings = add_local(given, facts, path, Options(None, repo, config, False), common.settings(), common.now())
     for warning in warnings:
         warn(warning)
-    outcomes: list[str] = [result.outcome for report in added.new for result in report.results]
-    groups = {"passed": ("passed", "xpassed"), "failed": ("failed",), "skipped": ("skipped", "disabled")}
-    counts = {word: sum(map(outcomes.count, group)) for word, group in groups.items()}
+    outcomes = sum((report.outcomes for report in added.new), Counter[Outcome]())
+    counts = {
+        "passed": outcomes["passed"] + outcomes["xpassed"],
+        "failed": outcomes["failed"],
+        "skipped": outcomes["skipped"] + outcomes["disabled"],
+    }
     if output == "json":
         say_json({"schema": 1, "added": len(added.new), "repeats": len(added.repeats), "lost": added.lost, **counts})
         return

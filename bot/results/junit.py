@@ -1,43 +1,142 @@
-"""JUnit XML. It has no standard, and what looks like a pass or a failure is not always one."""
+"""JUnit XML. It has no standard, and a test's own element does not always tell how it went."""
 
 import re
-from collections.abc import Iterator
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+import sys
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
-from bot.results.records import BadReport, Contents, NotAReport, Outcome, Result, read_time
+from bot.results import hooks, repeats
+from bot.results.ctest import of_ctest
+from bot.results.elements import closed_elements
+from bot.results.outcomes import FAILURES, outcome_of
+from bot.results.records import Contents, Result, read_time
 
-_MOST_DEPTH, _MOST_ELEMENTS = 100, 1_500_000
-# Surefire and nextest report a test that passed only when it was tried again with the last four.
-_FAILURES = {"failure", "error", "flakyFailure", "flakyError", "rerunFailure", "rerunError"}
-_UNEXPECTED = re.compile(r"\[XPASS\(strict\)\]|(?:Failed: )?Unexpected success\s*$")
-_LIT_EXIT = re.compile(r"^Exit Code: (-?\d+)\n(Timeout)?", re.MULTILINE)
-_GTEST_LINE = re.compile(r"\[ +(RUN|OK|FAILED|SKIPPED) +\] ([\w/]{1,300})\.([\w/]{1,300})")
-_GTEST_OUTCOMES: dict[str, Outcome] = {"OK": "passed", "FAILED": "failed", "SKIPPED": "skipped"}
+_SUBTEST = re.compile(r"(\w+) ([(\[].*)", re.DOTALL)
+_XMLRUNNERS_SUITE = re.compile(r"-\d{14}$")
+
+
+class _Failure(NamedTuple):
+    result: Result
+    case: Element
+
+
+@dataclass
+class _Suite:
+    """What has been read of a suite that is still open."""
+
+    results: list[Result] = field(default_factory=list)  # of its own cases
+    inner: list[Result] = field(default_factory=list)  # of the suites in it
+    has_failed: bool = False  # as a whole
+    last_failure: _Failure | None = None  # if that is its last case so far
+    longest: float = 0  # of its cases' times
+    total: float = 0
 
 
 def read_junit(data: bytes, name: str) -> Contents:
-    root = _parse(data, name)
-    suites = [root, *root.iter("testsuite")]
-    at = max(filter(None, (read_time(suite.get("timestamp")) for suite in suites)), default=None)
-    host = next(filter(None, (suite.get("hostname") for suite in suites)), "")
-    results: list[Result] = []
-    # Node's own runner nests a suite for each `describe`, and gives every test the class "test".
-    is_nodes = b"<!-- duration_ms " in data[-500:]
-    titles = {}
-    if root.tag == "testsuite":
-        titles[root] = root.get("name", "")
-    for suite in dict.fromkeys(suites):
-        titles |= {inner: f"{titles.get(suite, '')} {inner.get('name', '')}" for inner in suite.findall("testsuite")}
-        for case in suite.findall("testcase"):
-            result = Result(case.get("classname", suite.get("name", "")), case.get("name", ""), _outcome(case))
-            if result.suite == "test" and is_nodes:
-                result = result._replace(suite=titles.get(suite, "").strip())
-            if root.tag == "testsuite" and "status" in case.attrib and result.suite == result.name:
-                results += _of_ctest(case, result)
-            elif not _is_only_listed(root, case):
-                results.append(result._replace(file=case.get("file", "")))
-    return Contents(results, at, host)
+    reader = _Reader(is_nodes=b"<!-- duration_ms " in data[-500:])
+    for element, around in closed_elements(data, name):
+        if element.tag == "testcase":
+            reader.add_case(element, around)
+        else:
+            reader.close_suite(element, around)
+    return reader.contents()
+
+
+class _Reader:
+    def __init__(self, *, is_nodes: bool) -> None:
+        self._is_nodes = is_nodes  # Node's own runner nests a suite for each `describe`, and has no classes
+        self._open: dict[Element, _Suite] = defaultdict(_Suite)
+        self._root = Element("testsuites")
+        self._results: list[Result] = []
+        self._failed_groups: set[hooks.Group] = set()
+        self._unplaced: list[Result] = []  # failed hooks whose tests may be in another report
+        self._has_failed = False
+        self._at: datetime | None = None
+        self._host = ""
+        self._cached = 0
+
+    def add_case(self, case: Element, around: tuple[Element, ...]) -> None:
+        root, suite = around[0], self._open[around[-1]]
+        if _is_only_listed(root, case):
+            return
+        result = self._result(case, around)
+        if root.tag == "testsuite" and "status" in case.attrib and result.suite == result.name:
+            suite.inner += of_ctest(result, case.findtext("system-out", ""))
+            return
+        suite.results.append(result)
+        seconds = repeats.number(case, "time") or 0
+        suite.longest = max(suite.longest, seconds)
+        suite.total += seconds
+        self._settle_teardown(suite, is_last=False)
+        if result.outcome == "failed":
+            suite.last_failure = _Failure(result, case)
+            self._fail(hooks.reach_of(result, around[-1].get("name", "")), suite)
+            if hooks.module_of_hook(result):
+                self._unplaced.append(result)
+
+    def _result(self, case: Element, around: tuple[Element, ...]) -> Result:
+        root, suite = around[0], around[-1]
+        owner = case.get("classname", suite.get("name", ""))
+        name, file = case.get("name", ""), case.get("file", "")
+        if owner == "test" and self._is_nodes:
+            owner = " ".join(one.get("name", "") for one in around if one.tag == "testsuite").strip()
+        elif "id" in root.attrib and owner == suite.get("name"):
+            name = _with_project(name, suite)
+        elif " " in name and owner and _is_xmlrunners(suite, file) and (subtest := _SUBTEST.fullmatch(name)):
+            name = f"{subtest[1]}[{subtest[2]}]"  # as pytest writes a parameter
+        return Result(sys.intern(owner), name, outcome_of(case), sys.intern(file))
+
+    def _settle_teardown(self, suite: _Suite, *, is_last: bool) -> None:
+        if failure := suite.last_failure:
+            self._fail(hooks.reach_of_teardown(failure.result, failure.case, is_last=is_last), suite)
+            suite.last_failure = None
+
+    def _fail(self, reach: hooks.Reach | None, suite: _Suite) -> None:
+        if isinstance(reach, hooks.Group):
+            self._failed_groups.add(reach)
+        elif reach == "suite":
+            suite.has_failed = True
+        elif reach == "report":
+            self._has_failed = True
+
+    def close_suite(self, element: Element, around: tuple[Element, ...]) -> None:
+        suite = self._open.pop(element, _Suite())
+        self._settle_teardown(suite, is_last=True)
+        self._note_origin(element, is_root=not around)
+        results = suite.results
+        is_pytests = element.get("name") == "pytest" or any(one.get("name") == "pytest tests" for one in around)
+        if repeats.has_retries(results, element, is_pytests=is_pytests):
+            repeats.fail_earlier_tries(results)
+        if repeats.is_cached_by_go(results, element, longest=suite.longest, total=suite.total):
+            self._cached += sum(result.is_pass for result in results)
+            results = [result.skipped_if_passed() for result in results]
+        results += suite.inner
+        if suite.has_failed or _has_own_failure(element, results):
+            hooks.fail_all(results)
+        if around:
+            self._open[around[-1]].inner += results
+        else:
+            self._root, self._results = element, results
+
+    def _note_origin(self, suite: Element, *, is_root: bool) -> None:
+        at = read_time(suite.get("timestamp"))
+        if at and (not self._at or at > self._at):
+            self._at = at
+        if suite.get("hostname") and (is_root or not self._host):
+            self._host = suite.attrib["hostname"]
+
+    def contents(self) -> Contents:
+        results = self._results
+        if self._has_failed:
+            hooks.fail_all(results)
+        hooks.fail_groups(results, self._failed_groups)
+        if self._unplaced and not any(result.suite for result in results):
+            # As pytest reports a module that it cannot import, which fails each of its tests.
+            results += [Result("", hooks.module_of_hook(hook), "failed") for hook in self._unplaced]
+        return Contents(results, self._at, self._host, self._cached, repeats.is_gradles(self._root))
 
 
 def _is_only_listed(root: Element, case: Element) -> bool:
@@ -45,122 +144,23 @@ def _is_only_listed(root: Element, case: Element) -> bool:
     return root.get("name") == "AllTests" and not ({"status", "time", "classname"} & case.attrib.keys() or len(case))
 
 
-def _parse(data: bytes, name: str) -> Element:
-    builder, parser = TreeBuilder(), expat.ParserCreate()
-    depth = elements = 0
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth, elements
-        if not elements:
-            _check_root(tag, data, name)
-        depth, elements = depth + 1, elements + 1
-        if depth > _MOST_DEPTH:
-            raise BadReport(f"{name} is nested over {_MOST_DEPTH} deep, as no report is. Give the runner's own file.")
-        if elements > _MOST_ELEMENTS:
-            raise BadReport(f"{name} is too large: it has over {_MOST_ELEMENTS:,} elements. Report fewer tests.")
-        builder.start(tag, attributes)
-
-    def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-        builder.end(tag)
-
-    def doctype(root: str, system: str | None, public: str | None, has_subset: bool) -> None:
-        message = f"{name} has a DOCTYPE, which can declare XML entities. No runner writes one: give its own file."
-        if has_subset or root.startswith("testsuite"):
-            raise BadReport(message)
-        raise NotAReport(message)
-
-    parser.buffer_text = True
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = builder.data, doctype
-    fault = "is not well-formed XML"
-    try:
-        parser.Parse(data, False)
-        fault = "is truncated"
-        parser.Parse(b"", True)
-    except (expat.ExpatError, LookupError, ValueError) as error:  # the last two for an encoding that expat lacks
-        raise BadReport(f"{name} {fault} ({error}). Give the whole file, as the runner wrote it.") from None
-    return builder.close()
+def _with_project(name: str, suite: Element) -> str:
+    """Playwright runs a test once in each project, which it gives as the host. Each is a variant of the test."""
+    project = suite.get("hostname")
+    if not project or name.startswith(f"[{project}] ") or not hooks.SCRIPT.search(suite.get("name", "")):
+        return name
+    return f"[{project}] {name}"
 
 
-def _check_root(tag: str, data: bytes, name: str) -> None:
-    if tag == "Site":
-        raise NotAReport(f"{name} is not a JUnit report: its root element is <Site>. Run CTest with --output-junit.")
-    if tag not in ("testsuites", "testsuite"):
-        advice = "Give JUnit XML or gtest JSON."
-        raise NotAReport(f"{name} is not a JUnit report: its root element is <{tag[:40]}>. {advice}")
-    if _is_cut_short(data, tag):
-        raise BadReport(f"{name} is truncated: it has no </{tag}>. Give the whole file, as the runner wrote it.")
+def _is_xmlrunners(suite: Element, file: str) -> bool:
+    return file.endswith(".py") or _XMLRUNNERS_SUITE.search(suite.get("name", "")) is not None
 
 
-def _is_cut_short(data: bytes, root: str) -> bool:
-    """A large file takes seconds to parse, and its end tells at once."""
-    return len(data) > 2**20 and f"</{root}".encode() not in data[-(2**16) :]
-
-
-def _outcome(case: Element) -> Outcome:
-    if failures := [child for child in case if child.tag in _FAILURES]:
-        if all(map(_is_unexpected_pass, failures)):
-            return "xpassed"
-        return "failed"
-    status, skipped = case.get("status", "").lower(), case.find("skipped")
-    if status == "disabled" or case.get("result") == "suppressed":
-        return "disabled"
-    if skipped is not None:
-        return _outcome_of_skip(skipped)
-    if status in ("fail", "failed", "failure", "error", "timeout"):
-        return "failed"
-    if status in ("", "run", "pass", "passed", "success", "ok") and case.get("result") != "skipped":
-        return "passed"
-    return "skipped"
-
-
-def _outcome_of_skip(skipped: Element) -> Outcome:
-    message = skipped.get("message", "")
-    if skipped.get("type") == "pytest.xfail" and "[NOTRUN]" not in message:  # it ran, and failed as expected
-        return "failed"
-    if message == "Unable to find executable":
-        return "failed"
-    return "skipped"
-
-
-def _is_unexpected_pass(failure: Element) -> bool:
-    """lit does not name it: all that shows is a failure whose commands succeeded."""
-    text = failure.text or ""
-    if failure.tag != "failure":
+def _has_own_failure(suite: Element, results: list[Result]) -> bool:
+    """One that stands in the suite itself, or that it counts and none of its tests shows."""
+    if any(child.tag in FAILURES for child in suite):
+        return True
+    if suite.tag == "testsuites":  # gotestsum counts there each line that the compiler printed
         return False
-    if not failure.attrib and text.startswith(("Exit Code: ", "Script:\n")) and (exit := _LIT_EXIT.search(text)):
-        return exit[1] == "0" and not exit[2]
-    return bool(_UNEXPECTED.match(failure.get("message", "")) or _UNEXPECTED.match(text))
-
-
-def _of_ctest(case: Element, result: Result) -> Iterator[Result]:
-    """CTest calls a program that skipped all its tests passed. gtest's output, if that is there, tells more."""
-    output, failed = case.findtext("system-out") or "", result.outcome == "failed"
-    inner: list[Result] = []
-    running = None
-    for word, suite, name in _GTEST_LINE.findall(output):
-        if word == "RUN":
-            running = suite, name
-        elif running == (suite, name):  # the summary at the end names some again
-            inner.append(Result(suite, name, _GTEST_OUTCOMES[word], ctest=True))
-            running = None
-    if failed and running:  # it crashed or hung. Of a test that passed, CTest only cut the output short.
-        inner.append(Result(*running, "failed", ctest=True))
-    if failed and all(one.outcome != "failed" for one in inner):  # as when a sanitizer finds a leak at the exit
-        inner = list(map(_failed_if_it_ran, inner))
-    ran_nothing = inner and not running and all(one.outcome == "skipped" for one in inner)
-    if result.outcome == "passed" and (ran_nothing or "] Running 0 tests from " in output):
-        result = result._replace(outcome="skipped")
-    yield Result("", result.name, result.outcome, ctest=True)
-    # gtest_discover_tests names each CTest test after its one gtest test.
-    leaf = re.split("[/<]", result.name.partition(".")[2])[0]
-    if not (leaf and {one.name.partition("/")[0].removeprefix("DISABLED_") for one in inner} == {leaf}):
-        yield from inner
-
-
-def _failed_if_it_ran(result: Result) -> Result:
-    if result.outcome == "passed":
-        return result._replace(outcome="failed")
-    return result
+    counts_one = repeats.number(suite, "failures") or repeats.number(suite, "errors")
+    return bool(counts_one) and not any(result.outcome in ("failed", "xpassed") for result in results)

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.errors import StopgapError
 from bot.results.gtest import read_gtest_json
@@ -18,49 +19,61 @@ from bot.text import read_text
 MOST_BYTES = 50 * 2**20  # of one report or archive
 MOST_UNPACKED = 200 * 2**20  # of the reports in one archive
 MOST_MEMBERS = 10_000
+_START = 4096  # bytes that tell what kind of file it is
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes  # of one that is too large, its start
+    is_found: bool = False  # in a folder or an archive, where nobody said that it is a report
 
 
 @dataclass(frozen=True)
 class Reading:
-    reports: list[Report] = field(default_factory=list)
-    probed: dict[str, tuple[str, ...]] = field(default_factory=dict)  # what the manifests among them say
+    """It hands on each report as it is read, and keeps what the other files say."""
+
+    probed: dict[str, tuple[str, ...]] = field(default_factory=dict)  # what the manifests say
     empty: list[str] = field(default_factory=list)  # as a runner leaves its report when it crashes
-    ignored: list[str] = field(default_factory=list)  # other XML and JSON in an archive
+    ignored: list[str] = field(default_factory=list)  # other XML and JSON in a folder or an archive
+
+    def reports(self, files: Iterable[File]) -> Iterator[Report]:
+        """Raises BadReport."""
+        return filter(None, map(self._read, _unzipped(files)))
+
+    def _read(self, file: File) -> Report | None:
+        try:
+            return self._report(file.name, _as_written(file))
+        except NotAReport:
+            if not file.is_found:
+                raise
+            self.ignored.append(file.name)
+            return None
+
+    def _report(self, name: str, data: bytes) -> Report | None:
+        if not data:
+            self.empty.append(name)
+            return None
+        if not is_manifest(data):
+            return Report(name, hashlib.sha256(data).hexdigest(), _contents(name, data))
+        try:
+            self.probed.update({id: tuple(tests) for id, tests in read_manifest(data, name).markers.items()})
+        except StopgapError as error:
+            raise BadReport(str(error)) from None
+        return None
 
 
-def read_files(files: Iterable[tuple[str, bytes]]) -> Reading:
-    """Raises BadReport."""
-    reading = Reading()
-    for name, data in files:
-        _check_size(name, len(data))
-        if not data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            _read(name, data, reading)
-            continue
-        for member, content in _members(name, data):
-            try:
-                _read(member, content, reading)
-            except NotAReport:
-                reading.ignored.append(member)
-    return reading
+def _unzipped(files: Iterable[File]) -> Iterator[File]:
+    for file in files:
+        if file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            _check_size(file.name, len(file.data))
+            yield from _members(file.name, file.data)
+        else:
+            yield file
 
 
 def _check_size(name: str, size: int) -> None:
     if size > MOST_BYTES:
         raise BadReport(f"{name} is too large: over {MOST_BYTES >> 20} MB. Split it, or leave out the tests' output.")
-
-
-def _read(name: str, data: bytes, reading: Reading) -> None:
-    data = _as_written(name, data)
-    if not data:
-        reading.empty.append(name)
-    elif is_manifest(data):
-        try:
-            reading.probed.update({id: tuple(tests) for id, tests in read_manifest(data, name).markers.items()})
-        except StopgapError as error:
-            raise BadReport(str(error)) from None
-    else:
-        results, at, host = _contents(name, data)
-        reading.reports.append(Report(name, hashlib.sha256(data).hexdigest(), tuple(results), at, host))
 
 
 def _contents(name: str, data: bytes) -> Contents:
@@ -71,17 +84,21 @@ def _contents(name: str, data: bytes) -> Contents:
     raise NotAReport(f"{name} is in an unknown format. Give JUnit XML, gtest JSON or a zip archive of those.")
 
 
-def _as_written(name: str, data: bytes) -> bytes:
+def _as_written(file: File) -> bytes:
     """PowerShell saves what a runner printed as UTF-16, whatever encoding the text declares."""
-    decoded = read_text(data)
+    start = read_text(file.data[:_START])
+    if file.is_found and len(file.data) > MOST_BYTES and "testsuite" not in start.text:
+        raise NotAReport(f"{file.name} is no report.")  # such as one of coverage
+    _check_size(file.name, len(file.data))
+    if not start.is_wide:
+        return file.data.removeprefix(start.mark).lstrip()  # an XML parser heeds the declaration
+    decoded = read_text(file.data)
     if decoded.is_broken:
-        raise BadReport(f"{name} is truncated or not valid {decoded.marked_as}. Give the whole file.")
-    if decoded.is_wide:
-        return re.sub(r"\A\s*<\?xml[^>]{0,200}>", "", decoded.text).strip().encode()
-    return data.removeprefix(decoded.mark).lstrip()  # an XML parser heeds the declaration
+        raise BadReport(f"{file.name} is truncated or not valid {decoded.marked_as}. Give the whole file.")
+    return re.sub(r"\A\s*<\?xml[^>]{0,200}>", "", decoded.text).strip().encode()
 
 
-def _members(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
+def _members(name: str, data: bytes) -> Iterator[File]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if len(archive.infolist()) > MOST_MEMBERS:
@@ -96,6 +113,6 @@ def _members(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
                 raise BadReport(f"{name} is too large: it unpacks to over {MOST_UNPACKED >> 20} MB. Split it.")
             for info in members:
                 with archive.open(info) as member:
-                    yield f"{info.filename} in {name}", member.read(info.file_size + 1)
+                    yield File(f"{info.filename} in {name}", member.read(info.file_size + 1), is_found=True)
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError) as error:
         raise BadReport(f"{name} is a truncated or damaged zip archive ({error}). Give the whole file.") from None

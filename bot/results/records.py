@@ -17,7 +17,7 @@ class BadReport(StopgapError):
 
 
 class NotAReport(BadReport):
-    """It is some other kind of file, which an archive may well hold."""
+    """It is some other kind of file, which a folder or an archive may well hold."""
 
 
 class Result(NamedTuple):
@@ -27,6 +27,21 @@ class Result(NamedTuple):
     file: str = ""
     ctest: bool = False  # CTest saw it. The test's own runner may have reported the same execution.
 
+    @property
+    def is_pass(self) -> bool:
+        return self.outcome in ("passed", "xpassed")
+
+    def failed_if_passed(self) -> "Result":
+        if self.is_pass:
+            return self._replace(outcome="failed")
+        return self
+
+    def skipped_if_passed(self) -> "Result":
+        """For a result that was only replayed."""
+        if self.is_pass:
+            return self._replace(outcome="skipped")
+        return self
+
 
 class Contents(NamedTuple):
     """What the reader of a format finds in one file."""
@@ -34,15 +49,15 @@ class Contents(NamedTuple):
     results: list[Result]
     at: datetime | None
     host: str = ""
+    cached: int = 0  # passes that the runner replayed, and that are given as skipped
+    may_be_restored: bool = False  # its runner puts back the whole file of an earlier run
 
 
 @dataclass(frozen=True)
 class Report:
     name: str
     digest: str  # of its bytes
-    results: tuple[Result, ...]
-    at: datetime | None = None
-    host: str = ""
+    contents: Contents
 
 
 @dataclass(frozen=True)

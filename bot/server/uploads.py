@@ -2,7 +2,7 @@
 
 import hmac
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from uuid import uuid4
 
@@ -11,10 +11,10 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from bot.errors import StopgapError
-from bot.flows.evidence.intake import Run, add_reports
+from bot.flows.evidence.intake import Run, add_batch, read_batch
 from bot.model import is_repository
 from bot.render.words import listed, printable
-from bot.results.reading import MOST_BYTES
+from bot.results.reading import MOST_BYTES, File
 from bot.results.records import BadReport
 from bot.server.logs import log
 from bot.settings import Settings
@@ -26,6 +26,7 @@ _AT_ONCE = 4  # of the server's eight threads. The others stay free for webhooks
 
 def add_upload_route(app: Flask, settings: Settings, inbox: Inbox, wake: Callable[[], None]) -> None:
     slots = threading.BoundedSemaphore(_AT_ONCE)
+    parsing = threading.Lock()  # Python would parse no faster in four threads, and would need four times the memory
 
     @app.post("/evidence/<owner>/<name>")
     def upload(owner: str, name: str) -> ResponseReturnValue:
@@ -37,7 +38,9 @@ def add_upload_route(app: Flask, settings: Settings, inbox: Inbox, wake: Callabl
             return {"error": "Too many uploads at once. Send it again."}, 429, {"Retry-After": "5"}
         try:
             files, run = _read(repository)
-            added = add_reports(files, run, settings, datetime.now(UTC))
+            with parsing:
+                batch = read_batch(files, run)
+            added = add_batch(batch, run, settings, datetime.now(UTC))
         except RequestEntityTooLarge:
             limit = f"over {MOST_BYTES >> 20} MB or 1,000 parts"
             return {"error": f"The upload is too large: {limit}. Send the reports as a zip archive."}, 413
@@ -60,14 +63,15 @@ def _is_authorized(expected: str) -> bool:
     return scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode(), expected.encode())
 
 
-def _read(repository: str) -> tuple[list[tuple[str, bytes]], Run]:
+def _read(repository: str) -> tuple[Iterable[File], Run]:
     request.max_content_length = MOST_BYTES + 2**20  # so that the reader sees when a body was cut at the limit
     fields = request.args.to_dict()
+    files: Iterable[File]
     if request.mimetype == "multipart/form-data":
         fields |= request.form.to_dict()
-        files = [(file.filename or part, file.read()) for part, file in request.files.items(multi=True)]
+        files = (File(file.filename or part, file.read()) for part, file in request.files.items(multi=True))
     else:
-        files = [("The body", request.get_data(cache=False))]
+        files = [File("The body", request.get_data(cache=False))]
     if unknown := sorted(fields.keys() - set(_FIELDS)):
         raise BadReport(f"There is no field {unknown[0][:50]!r}. The fields are {listed(_FIELDS)}; reports are files.")
     given = {field: fields.get(field, "").strip() for field in _FIELDS}

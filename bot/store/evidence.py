@@ -1,8 +1,6 @@
 """One repository's test reports. Every statement names the repository, so none can reach another's."""
 
-import hashlib
 import json
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -13,6 +11,7 @@ from sqlalchemy import Connection, Engine, delete, func, insert, select, update
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from bot.errors import Passing
+from bot.results.packing import Packed, unpack
 from bot.results.records import ReportEntry, Result
 from bot.store import cause, connected
 from bot.store.tables import reports, results
@@ -25,7 +24,7 @@ _OLD_READ = 50  # reports of each platform
 class Arrival:
     key: str
     entry: ReportEntry  # the store fills in its `results`
-    results: Sequence[Result] | None  # None if the run wrote no report
+    results: Packed | None  # None if the run wrote no report
     any_commit: bool = False  # it is a repeat even of one that is stored for another commit
 
 
@@ -94,15 +93,13 @@ class EvidenceStore:
         connection.execute(insert(reports).values(values))
         return True
 
-    def _insert_results(self, connection: Connection, found: Sequence[Result] | None) -> str:
+    def _insert_results(self, connection: Connection, packed: Packed | None) -> str:
         """Their digest. Many reports have the same results, which are stored once."""
-        if found is None:
+        if packed is None:
             return ""
-        data = json.dumps(sorted(found)).encode()
-        digest = hashlib.sha256(data).hexdigest()
-        if not connection.scalar(select(results.c.digest).where(self._results, results.c.digest == digest)):
-            connection.execute(insert(results).values(repository=self._name, digest=digest, data=zlib.compress(data)))
-        return digest
+        if not connection.scalar(select(results.c.digest).where(self._results, results.c.digest == packed.digest)):
+            connection.execute(insert(results).values(repository=self._name, digest=packed.digest, data=packed.data))
+        return packed.digest
 
     def begun(self) -> datetime | None:
         """When the first of its reports was stored."""
@@ -117,6 +114,12 @@ class EvidenceStore:
         with self._engine.connect() as connection:
             return [_entry(row) for row in connection.execute(query.order_by(reports.c.at, reports.c.key))]
 
+    def platforms_with(self, digest: str, at: datetime) -> set[str]:
+        """Those that have reported these results, made at that time."""
+        same = select(reports.c.platform).where(reports.c.results == digest, reports.c.at == int(at.timestamp()))
+        with self._engine.connect() as connection:
+            return set(connection.scalars(same.where(self._reports)))
+
     def last_before(self, time: datetime) -> list[ReportEntry]:
         """The last few of each platform."""
         rank = func.row_number().over(partition_by=reports.c.platform, order_by=(reports.c.at.desc(), reports.c.key))
@@ -129,7 +132,7 @@ class EvidenceStore:
             data = connection.scalar(select(results.c.data).where(self._results, results.c.digest == digest))
         if not data:
             return []
-        return [Result(*row) for row in json.loads(zlib.decompress(data))]
+        return unpack(data)
 
 
 def _probe(entry: ReportEntry) -> str:

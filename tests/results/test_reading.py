@@ -8,15 +8,19 @@ import pytest
 
 from bot.results import reading
 from bot.results.manifest import Manifest, write_manifest
-from bot.results.reading import read_files
+from bot.results.reading import File, Reading
 from bot.results.records import BadReport
 from tests.support.reports import case, ctest, gtest, junit
 
 GOOD = gtest({"A.B": "pass"})
 
 
+def read(*contents):
+    return [report.contents for report in Reading().reports(File("r", data) for data in contents)]
+
+
 def outcomes(text):
-    (report,) = read_files([("r", text.encode())]).reports
+    (report,) = read(text.encode())
     return {".".join(filter(None, result[:2])): result.outcome for result in report.results}
 
 
@@ -89,8 +93,10 @@ def test_ctest_is_read_with_the_output_of_gtest(name, status, lines, expected):
 
 def test_an_archive_may_hold_a_manifest_and_other_files():
     files = {"../a.xml": GOOD, "log.txt": "", "cover.xml": "<coverage/>", "package.json": "{}"}
-    found = read_files([("z", zipped(files | {".stopgap/probe.json": write_manifest(Manifest({"m": ["A.B"]}))}))])
-    assert (len(found.reports), len(found.ignored), found.probed) == (1, 2, {"m": ("A.B",)})
+    found = Reading()
+    archive = zipped(files | {".stopgap/probe.json": write_manifest(Manifest({"m": ["A.B"]}))})
+    reports = list(found.reports([File("z", archive)]))
+    assert (len(reports), len(found.ignored), found.probed) == (1, 2, {"m": ("A.B",)})
 
 
 @pytest.mark.parametrize(
@@ -121,7 +127,7 @@ def test_bad_input_is_refused_with_its_cause(data, cause, monkeypatch):
     monkeypatch.setattr(reading, "MOST_BYTES", 20_000)
     monkeypatch.setattr(reading, "MOST_UNPACKED", 50_000)
     with pytest.raises(BadReport, match=cause):
-        read_files([("r", data if isinstance(data, bytes) else data.encode())])
+        read(data if isinstance(data, bytes) else data.encode())
 
 
 def test_a_large_report_that_is_cut_short_is_refused_by_its_end():
@@ -138,7 +144,7 @@ def test_nodes_own_runner_names_a_test_by_its_nested_suites():
 
 
 def test_mochas_timestamp_dates_its_report():
-    (report,) = read_files([("r", junit(stamp='timestamp="Fri, 25 Dec 2020 14:58:51 GMT"').encode())]).reports
+    (report,) = read(junit(stamp='timestamp="Fri, 25 Dec 2020 14:58:51 GMT"').encode())
     assert report.at.isoformat() == "2020-12-25T14:58:51+00:00"
 
 
@@ -149,6 +155,7 @@ def test_a_file_that_a_shell_saved_again_is_read(encoding):
         json.dumps({"testsuites": [{"name": "A", "testsuite": [{"name": "B", "status": "RUN"}]}]}),
         write_manifest(Manifest({"skip-1": ["A.B"]})).decode(),
     ]
-    read = read_files(("r", text.encode(encoding)) for text in texts)
-    assert [report.results[0][:3] for report in read.reports] == [("A", "B", "passed")] * 2
-    assert read.probed == {"skip-1": ("A.B",)}
+    found = Reading()
+    reports = found.reports(File("r", text.encode(encoding)) for text in texts)
+    assert [report.contents.results[0][:3] for report in reports] == [("A", "B", "passed")] * 2
+    assert found.probed == {"skip-1": ("A.B",)}

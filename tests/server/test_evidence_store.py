@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import func, select
 
+from bot.results.packing import pack
 from bot.results.records import ReportEntry, Result
 from bot.store.evidence import Arrival, EvidenceStore
 from bot.store.tables import results
@@ -13,7 +14,7 @@ NOW, NEVER = datetime(2030, 1, 7, tzinfo=UTC), datetime(2000, 1, 1, tzinfo=UTC)
 
 
 def arrival(key, at=NOW, name="B"):
-    return Arrival(key, ReportEntry("run", "gfx90a", "", "abc1", "", at, at, ""), [Result("A", name, "passed")])
+    return Arrival(key, ReportEntry("run", "gfx90a", "", "abc1", "", at, at, ""), pack([Result("A", name, "passed")]))
 
 
 def test_racing_uploads_store_a_report_once(engine):

@@ -14,7 +14,7 @@ from bot.github.artifacts import Artifact, WorkflowJob, WorkflowRun
 from bot.github.client import GitHubError
 from bot.github.session import Session, sign_in
 from bot.results import manifest
-from bot.results.reading import MOST_BYTES
+from bot.results.reading import MOST_BYTES, File
 from bot.results.records import BadReport
 from bot.settings import Settings
 from bot.store.evidence import evidence_of
@@ -93,7 +93,7 @@ class _Collector:
                 raise BadReport(f"It is too large: over {MOST_BYTES >> 20} MB. Upload only the reports.")
             if artifact.expired:
                 raise GitHubError("it has expired", 410)
-            self._add(artifact.name, [(artifact.name, artifacts.download(self._session, artifact, MOST_BYTES))])
+            self._add(artifact.name, [File(artifact.name, artifacts.download(self._session, artifact, MOST_BYTES))])
         except BadReport as error:
             self._done.warnings.append(f"the artifact {artifact.name} is refused: {error}")
             return False
@@ -127,7 +127,7 @@ class _Collector:
         alike = [entry for entry in entries if self._probed and entry.probed.keys() & self._probed.markers.keys()]
         return sorted({entry.platform for entry in alike or entries}) or ["unknown"]
 
-    def _add(self, name: str, files: list[tuple[str, bytes]]) -> None:
+    def _add(self, name: str, files: list[File]) -> None:
         named = _parse_name(name)
         cancelled = bool(files) and self._was_cancelled(name)
         run = intake.Run(
@@ -140,7 +140,7 @@ class _Collector:
             manifest=self._probed,
             cancelled=cancelled,
         )
-        added = intake.add_reports(files, run, self._settings, self._now)
+        added = intake.add_batch(intake.read_batch(files, run), run, self._settings, self._now)
         self._done.reports += len(added.new) + len(added.repeats)
         if added.lost:
             self._done.lost += added.lost

@@ -4,8 +4,8 @@ import glob
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
@@ -14,7 +14,7 @@ from bot.assess import assess
 from bot.assess.platforms import platform_key
 from bot.errors import StopgapError
 from bot.evidence.runs import store_name
-from bot.flows.evidence.intake import Added, Run, add_reports
+from bot.flows.evidence.intake import Added, Run, add_batch, read_batch
 from bot.flows.gather import gather_facts
 from bot.flows.gather.sources import Offline, sources_for
 from bot.flows.scan import run_scan
@@ -25,12 +25,13 @@ from bot.model import Marker, Scan
 from bot.render.words import count, listed
 from bot.results import manifest
 from bot.results.manifest import Manifest, read_manifest
-from bot.results.reading import MOST_BYTES
+from bot.results.reading import MOST_BYTES, File
 from bot.scan import Target
 from bot.settings import Settings
 from bot.verdicts import Assessment
 
-_LIKE_LIT = re.compile(rb'\bname="[^"]{1,200}\.\w{1,10}"')  # a test that is named like a file
+# Of a runner that reports an expected failure as a pass: Jest, or one that names a test or a suite like a file.
+_MAY_MASK = re.compile(rb' name="(?:jest tests|[^"]{1,200}\.\w{1,10})"')
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,21 @@ class Shown:
     days: int
 
 
+@dataclass
+class _Seen:
+    """What is noted of the files as they go by."""
+
+    absent: list[str] = field(default_factory=list)
+    may_mask: bool = False
+
+    def note(self, file: File) -> File:
+        if not file.data:
+            self.absent.append(file.name)
+        if not self.may_mask:
+            self.may_mask = file.data.startswith(b"PK") or _MAY_MASK.search(file.data) is not None
+        return file
+
+
 def add_local(
     given: Given, run: Run, path: str, options: Options, settings: Settings, now: datetime
 ) -> tuple[Added, list[str]]:
@@ -61,9 +77,10 @@ def add_local(
     def scans() -> list[Scan]:
         return [run_scan(tree, options, settings) for tree in _with_bases(target, commit)]
 
-    files = list(_files(given.reports))
+    seen = _Seen()
+    batch = read_batch(map(seen.note, _files(given.reports)), run)
     lifted: set[str] = set()
-    if tested and any(_LIKE_LIT.search(data) or data.startswith(b"PK") for _, data in files):
+    if tested and seen.may_mask:
         lifted = _lifted_xfails(run_scan(tested, options, settings), scans())
     probed = dict(_manifest(given.manifest, tested).markers)
     if given.tests and not given.probed:
@@ -75,8 +92,8 @@ def add_local(
             )
         probed[marker.id] = [given.tests] if given.tests else []
     run = replace(run, repository=store_name(target), commit=commit, commit_assumed=not run.commit)
-    added = add_reports(files, replace(run, manifest=Manifest(probed), lifted=tuple(sorted(lifted))), settings, now)
-    absent = [f"{name} is missing or empty." for name, data in files if not data]
+    added = add_batch(batch, replace(run, manifest=Manifest(probed), lifted=tuple(sorted(lifted))), settings, now)
+    absent = [f"{name} is missing or empty." for name in seen.absent]
     return added, [*absent[:3], *_warnings(added, run, target, now)]
 
 
@@ -115,17 +132,25 @@ def _find(wanted: str, scans: Sequence[Scan]) -> list[Marker]:
     return list(found.values()) or [find_marker(wanted, max(scans, key=lambda scan: len(scan.markers)))]
 
 
-def _files(paths: Sequence[Path]) -> Iterator[tuple[str, bytes]]:
+def _files(paths: Sequence[Path]) -> Iterator[File]:
     for path in paths:
         if path.is_dir():
-            found = (file for file in sorted(path.rglob("*")) if file.suffix in (".xml", ".json", ".zip"))
-            yield from ((str(file), _bytes(file)) for file in found if file.is_file())
+            yield from _found(file for file in path.rglob("*") if file.suffix in (".xml", ".json", ".zip"))
         elif str(path) == "-":
-            yield "standard input", sys.stdin.buffer.read(MOST_BYTES + 1)
-        elif not path.exists() and (matches := sorted(glob.glob(str(path), recursive=True))):  # noqa: PTH207
-            yield from _files([Path(match) for match in matches if Path(match).exists()])  # no shell expanded it
+            yield File("standard input", sys.stdin.buffer.read(MOST_BYTES + 1))
+        elif path.exists():
+            yield File(str(path), _bytes(path))
+        elif matches := list(map(Path, glob.glob(str(path), recursive=True))):  # noqa: PTH207 - no shell expanded it
+            yield from _found(matches)
+            yield from _files(sorted(match for match in matches if match.is_dir()))
         else:
-            yield str(path), _bytes(path) if path.exists() else b""
+            yield File(str(path), b"")
+
+
+def _found(paths: Iterable[Path]) -> Iterator[File]:
+    for path in sorted(paths):
+        if path.is_file():
+            yield File(str(path), _bytes(path), is_found=True)
 
 
 def _bytes(path: Path) -> bytes:
@@ -137,6 +162,11 @@ def _warnings(added: Added, run: Run, target: Target, now: datetime) -> Iterator
     config = target.config.evidence
     if added.ignored:
         yield f"Left out, as no test reports: {listed(added.ignored[:3], len(added.ignored))}."
+    if cached := sum(report.cached for report in added.new):
+        yield (
+            f"Not counted, as they came from a cache: {count(cached, 'passed test')}. "
+            "Run `go test` with -count=1, and Gradle's task with --rerun."
+        )
     if old := [report for report in added.new if report.at and report.at < now - timedelta(config.days)]:
         yield f"Too old to count: {count(len(old), 'report')} made over {config.days} days ago, such as {old[0].name}."
     if config.platforms and platform_key(run.platform) not in map(platform_key, config.platforms):

@@ -6,7 +6,8 @@ from bot.syntax.runner import FilterPattern, Program, Runner, any_whole
 from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
 
-_GO = Program("go", "go test -run {} ./...", any_whole, everything=".*")
+# Without -count, it replays the last pass of a package that has not changed.
+_GO = Program("go", "go test -run {} -count=1 ./...", any_whole, everything=".*")
 
 
 def _patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:

@@ -14,7 +14,7 @@ def _options(patterns: Sequence[str]) -> str:
 
 
 _MAVEN = Program("maven", "mvn test -Dtest={}", ",".join, everything="*")
-_GRADLE = Program("gradle", "gradle test {}", _options, takes_arguments=True)
+_GRADLE = Program("gradle", "gradle test {} --rerun", _options, takes_arguments=True)  # or it is up to date
 
 
 def _patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:
