@@ -55,7 +55,7 @@ def read_until(text: str, versions: Collection[str]) -> Until | None:
         return Until("milestone", match[match.lastindex or 0])
     if match := re.match(_RELEASE, text):
         return Until("release", match[1] or match[2])
-    match = re.match(rf"(?i)([\w.+-]+?)(?: version| release)? ?(?:>=|≥|[ -]) ?({_VERSION})", text)
+    match = re.match(rf"(?i)([\w.+@/-]+?)(?: version| release)? ?(?:>=|≥|[ -]) ?({_VERSION})", text)
     if match and match[1].lower() in versions and not re.match(_BEYOND, text[match.end() :]):
         return Until("version", match[2].lstrip("vV"), match[1].lower())
     return None

@@ -80,6 +80,14 @@ comments:
   bygone: >-
     (?ix) \b(?: worked | passed | used\ to | (?:did|was|were|had)(?:\ not|n't) | (?:was|were)\ (?:fine|ok|working|passing) )\b
     (?:(?!\b(?:so|keep|skip|disable)\b)[^.,;:]){0,60} $
+  # A comment that has none of the words above is a marker too if it has one of these, and waits for a version.
+  waiting_needles: [emove, we drop]
+  # A number after one of these is a version, whatever the words around it.
+  platforms: [python, node, go, rust, cmake, gcc, clang, msvc, cuda, rocm]
+  # Whose version "when we drop 3.9" means.
+  unnamed:
+    python: {path: '\.py[ix]?$', version: '2\.7|3\.(?:[5-9]|[12]\d)'}
+    cmake: {path: '(?:CMakeLists\.txt|\.cmake)$', version: '3\.\d\d?'}
   # In a site's own comment, this takes the site out of the results.
   silence: '(?i)\bstopgap: ?ignore\b'
 

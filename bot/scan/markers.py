@@ -1,5 +1,6 @@
 """Sightings to markers: one for each macro, one for each call of a skip, and one for each comment."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from bot.scan import gates
 from bot.scan.ids import assign_ids, duplicate_id
 from bot.scan.links import Home, cites, link, merged, related
 from bot.scan.occurrences import MacroOccurrence, NoteOccurrence, Occurrence, Single, SkipOccurrence
+from bot.scan.version_ends import version_end
 from bot.scan.vocabulary import rule
 from bot.syntax.findings import Usage
 
@@ -137,7 +139,7 @@ def finish(draft: MarkerDraft, config: Config, repository: str | None, past: Pas
     marker = Marker(
         draft.id, draft.kind, draft.name, "on", sites, links, introduced=past.introduced, area=draft.area.strip("/")
     )
-    if until := _until(comments, config, draft.area):
+    if until := _until(comments, config, draft.area, first.site.path):
         marker = replace(marker, until=until)
     if isinstance(first, SkipOccurrence):
         marker = replace(marker, duplicate_id=duplicate_id(first, draft.area))
@@ -161,7 +163,7 @@ def _name_to_link(draft: MarkerDraft, first: Occurrence) -> str:
     return draft.name
 
 
-def _until(comments: Sequence[str], config: Config, area: str) -> str:
+def _until(comments: Sequence[str], config: Config, area: str, path: str) -> str:
     """In "until the driver is fixed; remove after 2031-03-31", the one that counts is the one that can be checked."""
     found = (match for comment in comments for match in rule("comments", "until").finditer(comment))
     texts = [
@@ -169,10 +171,15 @@ def _until(comments: Sequence[str], config: Config, area: str) -> str:
         for match in islice(found, 10)
         if not rule("comments", "bygone").search(match.string[max(0, match.start() - 80) : match.start()])
     ]
-    if len(texts) < 2:
-        return "".join(texts)
     names = {name.lower() for name in (*config.versions, *config.settings_of(area).versions)}
-    return next((text for text in texts if is_a_condition(text, names)), "")
+    for text in texts:
+        if is_a_condition(text, names):
+            return text
+    for comment in comments:
+        if end := version_end(comment, path):
+            return f"{end.name} {end.minimum}"
+    # It may name a version that a manifest gives, which the scan does not read.
+    return next((text for text in texts if is_a_condition(text, re.findall(r"[\w.+-]+", text.lower()))), "")
 
 
 def _home(

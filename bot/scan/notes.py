@@ -9,12 +9,16 @@ from bot import rulebook
 from bot.model import Kind, Site
 from bot.scan import references
 from bot.scan.occurrences import NoteOccurrence
+from bot.scan.version_ends import MAY_NAME_A_VERSION, version_end
 from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax import comments
 from bot.syntax.limits import REACH, check_sites
 from bot.syntax.source import Source, offsets_of
 
 _NEAR = 12  # lines of a comment, in each direction, that may still speak of the same thing
+_SENTENCE = 400  # characters
+# Most files that say "remove" need not be lexed.
+_WAITS = re.compile(r"(?s)(?:we drop|[^;(]{0,100}?\b(?:when|once|after|until|as soon as|if we)\b)[^;]{0,150}?\d")
 _POINTS_ON = re.compile(r"(?i)\W*(?:(?:see|x?refs?|cf|more|for more|for details)\b|reference|https?:|issue|bug|track)")
 
 
@@ -55,6 +59,34 @@ def find_notes(source: Source, vocabulary: Vocabulary, taken: set[int]) -> Itera
             own = [words[at] for at in item if at in words and at not in done]
             done.update(item)
             yield _occurrence(source, own, lines, text, identity)
+    # These come last, so that they take no line from the markers above, whose ids rest on their lines.
+    yield from _waiting_for_a_version(source, words, done | taken)
+
+
+def _waiting_for_a_version(source: Source, keywords: dict[int, _Word], done: set[int]) -> Iterator[NoteOccurrence]:
+    words = {word.line: word for word in _words_of_waiting(source)} | keywords
+    for line, word in sorted(words.items()):
+        if line in done or not MAY_NAME_A_VERSION.search(source.text, word.offset, word.offset + _SENTENCE):
+            continue
+        lines = _passage(source, word)
+        if line not in lines:
+            continue
+        item = _item(lines, line, words, done)
+        if line not in keywords and lines.get(line - 1) and line - 1 not in done:
+            item.insert(0, line - 1)  # its sentence may begin there
+        text = comments.joined(lines[at] for at in item)
+        end = version_end(text, source.path)
+        if end and end.is_certain:
+            done.update(item)
+            own = [keywords[at] for at in item if at in keywords] or [word]
+            yield _occurrence(source, own, lines, text, f"ends with {end.name} {end.minimum}")
+
+
+def _words_of_waiting(source: Source) -> Iterator[_Word]:
+    """As in "remove once numpy 2.0 is the oldest", which has no TODO."""
+    for at in offsets_of(rulebook.load("markers")["comments"]["waiting_needles"], source.text):
+        if _WAITS.match(source.text, at) and source.in_comment(at):
+            yield _Word(at, source.line_of(at), "todo", "comment", leads=False, is_comment=True)
 
 
 def _by_line(words: Iterable[_Word]) -> dict[int, _Word]:

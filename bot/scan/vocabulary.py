@@ -41,6 +41,7 @@ class Vocabulary:
             return None
         groups = ("workaround", "skip", "comments")
         shared = [needle for group in groups for needle in rulebook.load("markers")[group]["needles"]]
+        shared += rulebook.load("markers")["comments"]["waiting_needles"]
         return [*shared, *languages.GUEST_NEEDLES, *own]
 
     def names(self, kind: Kind, text: str) -> Iterator[NameMatch]:

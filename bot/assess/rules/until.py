@@ -4,6 +4,7 @@ from datetime import date
 
 from bot.assess.decisions import DecidedMarker
 from bot.assess.facts import Facts, Reached
+from bot.assess.floors import Floor
 from bot.ends import Unclear, Until, read_until
 from bot.model import Marker
 from bot.verdicts import Reason, Unproven
@@ -19,7 +20,7 @@ def answer(decided: DecidedMarker, facts: Facts) -> Unproven | None:
     if end.kind == "date":
         return _ending(end, date.fromisoformat(end.value) <= facts.now.date())
     if end.kind == "version":
-        return _by_version(end, facts.floors.of(end.name, marker).reaches(end.value))
+        return _by_version(end, facts.floors.of(end.name, marker))
     reached = facts.schedule.get(end)
     if not isinstance(reached, Reached):
         return _unknown(end, "which could not be read")
@@ -53,16 +54,20 @@ def _read(marker: Marker, facts: Facts) -> Until | None:
     return read_until(marker.until, facts.floors.for_marker(marker))
 
 
-def _by_version(end: Until, has_come: bool | None) -> Unproven:
+def _by_version(end: Until, floor: Floor) -> Unproven:
+    has_come = floor.reaches(end.value)
     if has_come is None:
         return _unknown(end, "but the oldest supported version is not known")
+    evidence = ", and the oldest supported version is older"
     if has_come:
-        return _ending(end, True, ", and the oldest supported version has reached that")
-    return _ending(end, False, ", and the oldest supported version is older")
+        evidence = ", and the oldest supported version has reached that"
+    if not floor.place:
+        return _ending(end, has_come, evidence)
+    return _ending(end, has_come, f"{evidence} ({floor.place})", (floor.place,))
 
 
-def _ending(end: Until, has_come: bool, evidence: str = "") -> Unproven:
-    shown = () if end.kind == "date" else (str(end),)
+def _ending(end: Until, has_come: bool, evidence: str = "", places: tuple[str, ...] = ()) -> Unproven:
+    shown = () if end.kind == "date" else (str(end), *places)
     topic = f"until {end}".lower()
     if has_come:
         return Unproven("outlived", Reason(f"It was meant to last until {end}{evidence}.", shown), topic)
