@@ -1,6 +1,8 @@
 """One file's bytes to the occurrences of markers in it."""
 
-from bot import languages
+import re
+
+from bot import languages, rulebook
 from bot.scan.macros import find_macros
 from bot.scan.notes import find_notes
 from bot.scan.occurrences import Occurrence
@@ -9,6 +11,8 @@ from bot.scan.vocabulary import Vocabulary
 from bot.syntax.limits import MAX_FILE_BYTES, PastLimit, check_size
 from bot.syntax.source import Source
 from bot.text import read_text
+
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f\x7f]")
 
 
 def source_of(path: str, data: bytes) -> Source | None:
@@ -23,13 +27,32 @@ def source_of(path: str, data: bytes) -> Source | None:
     check_size(data)
     if decoded.is_broken:
         raise PastLimit(f"its encoding is broken (it starts as {decoded.marked_as}); save it again")
-    return Source(path, decoded.with_line_feeds, language)
+    return Source(path, decoded.with_line_feeds.replace("\0", " "), language)  # as a compiler takes a stray zero
 
 
 def find_occurrences(path: str, data: bytes, vocabulary: Vocabulary) -> list[Occurrence]:
     source = source_of(path, data)
+    if b"\0" in data and _hides_a_macro(data, source, vocabulary):
+        raise PastLimit("it names a workaround among zero bytes; save it as UTF-8, or with a byte-order mark")
     if not source:
         return []
     taken: set[int] = set()  # the lines whose comments belong to a macro or a skip
     found = [*find_macros(source, vocabulary, taken), *find_skips(source, vocabulary, taken)]
     return [*found, *find_notes(source, vocabulary, taken)]
+
+
+def _hides_a_macro(data: bytes, source: Source | None, vocabulary: Vocabulary) -> bool:
+    """In UTF-16 or UTF-32 with no mark, or on a line of text in a file that was taken for binary."""
+    without_zeros = data.replace(b"\0", b"").decode("latin-1")
+    count = _count_macros(without_zeros, vocabulary)
+    if source:
+        return count > _count_macros(source.text, vocabulary)
+    if not count:
+        return False
+    plain_lines = "\n".join(line for line in without_zeros.split("\n") if not _CONTROL.search(line))
+    return count > _count_macros(data.decode("latin-1"), vocabulary) or _count_macros(plain_lines, vocabulary) > 0
+
+
+def _count_macros(text: str, vocabulary: Vocabulary) -> int:
+    needles = rulebook.load("markers")["workaround"]["needles"]
+    return sum(map(text.count, needles)) + len(list(vocabulary.names("workaround", text)))

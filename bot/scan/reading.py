@@ -17,7 +17,6 @@ from bot.scan.parallel import in_batches
 from bot.scan.tree import File, Tree
 from bot.scan.vocabulary import Vocabulary
 from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
-from bot.text import UTF16_MARKS
 
 _BATCH = 40  # files. No more than one batch is quicker to read than to search.
 _LONGEST_PATHSPEC = 100  # git tries each entry on each path
@@ -89,7 +88,13 @@ def _candidates(
     # git reads a file once for each needle, so only the main language's own go into the search of all files.
     main = next((group for group, _ in Counter(own.values()).most_common() if group), ())
     everything = [f":(literal){under or '.'}", *(f":(exclude)*{ending}" for ending in endings)]
-    found = set(tree.search([*_fewest({*needles, *main}), *UTF16_MARKS], _pathspecs(own, everything)))
+    try:
+        # git sees no word in UTF-16 or UTF-32. With a mark or without, such a file has zero bytes.
+        found = set(tree.search([*_fewest({*needles, *main}), b"\0"], _pathspecs(own, everything)))
+    except GitError as error:
+        if "NULL byte" not in str(error):
+            raise
+        return list(files)  # a git that was built without PCRE cannot search for one
     if rest := [path for path, group in own.items() if group and group != main and path not in found]:
         alike = sorted({languages.files_like(path) for path in rest})
         found.update(tree.search(_fewest({needle for path in rest for needle in own[path]}), _pathspecs(rest, alike)))

@@ -49,7 +49,11 @@ def test_whatever_the_bytes_ids_differ_and_each_site_is_on_a_line_of_the_file(pa
         with pytest.raises(PastLimit, match="encoding is broken"):
             markers_in(path, data)
         return
-    markers = markers_in(path, data)
+    try:
+        markers = markers_in(path, data)
+    except PastLimit as limit:
+        assert "among zero bytes" in str(limit) and b"\0" in data and b"WORKAROUND" in data.replace(b"\0", b"")
+        return
     assert len({marker.id for marker in markers}) == len(markers)
     assert all(0 < site.line <= data.count(b"\n") + data.count(b"\r") + 1 for m in markers for site in m.sites)
 
