@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from bot.languages.c import gtest
 from bot.languages.c.directives import check_whole, with_directives
+from bot.languages.c.leftovers import leftovers as unused_code
+from bot.languages.c.lost_names import faults
 from bot.languages.c.macros import MACROS
 from bot.syntax.rewriter import Grammar, Rewriter
 from bot.syntax.skips import leftovers, statements
@@ -26,5 +28,10 @@ def _with_variables(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
 
 
 REWRITER = Rewriter(
-    cuts=_cuts, test_body=braced_body, grammar=Grammar(needs_semicolons=True, log_statement_end=";"), macros=MACROS
+    cuts=_cuts,
+    test_body=braced_body,
+    leftovers=unused_code,
+    faults=faults,
+    grammar=Grammar(needs_semicolons=True, log_statement_end=";"),
+    macros=MACROS,
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bot.languages.cmake.leftovers import faults, leftovers, syntax_error
 from bot.languages.cmake.macros import MACROS
 from bot.languages.cmake.reader import ARGUMENT, Command, all_commands, command_start
 from bot.syntax.rewriter import Rewriter
@@ -67,4 +68,4 @@ def _blocks(source: Source) -> list[list[Range]]:
     return blocks
 
 
-REWRITER = Rewriter(cuts=_cuts, macros=MACROS)
+REWRITER = Rewriter(cuts=_cuts, leftovers=leftovers, faults=faults, syntax_error=syntax_error, macros=MACROS)

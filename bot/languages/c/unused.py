@@ -1,0 +1,198 @@
+"""The declarations that only the removed code used."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from bot.languages.c.declarations import Declaration
+from bot.languages.c.mentions import WORD, Use, always_reached, can_mean, is_within, local_meant, mentions
+from bot.languages.c.other_files import INCLUDE, is_compiled_alone, is_included, may_meet, naming, words_of_macros
+from bot.languages.c.trees import ancestors, code_of, directives_of, node_at
+from bot.syntax.change import Change
+from bot.syntax.source import Source
+
+# The language or a library calls these without naming them here.
+_CALLED_UNSEEN = re.compile(r"main|begin|end|swap|get|hash_value|PrintTo|Absl\w+|(?:to|from)_json|format_as|tag_invoke")
+_ATTRIBUTE = re.compile(r"__attribute__|__declspec|\[\[(?!nodiscard|noreturn)|\b(?:volatile|__global__|__?kernel)\b")
+_FRAGMENT = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*+(?!<|"[^"]*\.h(?:h|pp|xx)?")')
+_PASTED = re.compile(r"(\w+)\s*##|##\s*(\w+)")
+
+
+class Unused(NamedTuple):
+    declarations: list[Declaration]  # of one name in one scope: a prototype and its body, or one for each `#if` branch
+    writes: list[Node]  # the statements that do nothing but set it
+    is_read_in_some_builds: bool = False
+
+
+def unused(change: Change) -> Iterator[Unused]:
+    for name in sorted(_names_that_lost_a_use(change)):
+        for group in _groups(change.after, name):
+            if all(_is_private(change.after, one) for one in group) and (found := _unused(change, group)):
+                yield found
+
+
+def is_captured(source: Source, use: Use) -> bool:
+    """Whether it is no more than the `x` or the `&x` in a lambda's brackets."""
+    node = node_at(source, use.at, use.at + 1)
+    return node is not None and node.parent is not None and node.parent.type == "lambda_capture_specifier"
+
+
+def _names_that_lost_a_use(change: Change) -> set[str]:
+    """With those in the bodies of the macros among them."""
+    before = change.before
+    names = {word for extent in change.removed for word in WORD.findall(before.code, *extent)}
+    for start, end in reversed(before.once(directives_of)):
+        words = WORD.findall(before.code, start, end)
+        if words[:1] == ["define"] and names.intersection(words[1:2]):
+            names.update(words[2:])
+    return names
+
+
+def _groups(source: Source, name: str) -> list[list[Declaration]]:
+    groups: dict[tuple[object, ...], list[Declaration]] = {}
+    for one in mentions(source, name).declarations:
+        groups.setdefault((one.is_local, one.scope[1], one.path, one.kind), []).append(one)
+    return list(groups.values())
+
+
+def _is_private(source: Source, declared: Declaration) -> bool:
+    """Whether it is of a kind that no other compilation can name, and that was understood."""
+    statement = declared.statement
+    if declared.kind == "macro":
+        return is_compiled_alone(source) and not INCLUDE.search(source.text, declared.at)
+    if not statement or declared.is_member or declared.is_qualified or declared.kind in ("constant", "namespace"):
+        return False
+    if declared.kind == "label":
+        return True
+    if _is_unclear(source, declared, statement):
+        return False
+    if declared.is_local:
+        return True
+    return not _CALLED_UNSEEN.fullmatch(declared.name) and _has_internal_linkage(source, declared, statement)
+
+
+def _is_unclear(source: Source, declared: Declaration, statement: Node) -> bool:
+    """The parser stumbled over it, or an attribute may give it a use."""
+    parts = statement.children
+    if declared.kind == "function":
+        parts = [part for part in parts if part != statement.child_by_field_name("body")]
+    if any(part.has_error for part in parts) or (statement.parent and statement.parent.is_error):
+        return True
+    head = source.code[source.bounds(source.line_of(statement.start_byte))[0] : parts[-1].end_byte]
+    return _ATTRIBUTE.search(head) is not None
+
+
+def _has_internal_linkage(source: Source, declared: Declaration, statement: Node) -> bool:
+    words = set(WORD.findall(source.code, statement.start_byte, declared.at))
+    if not is_compiled_alone(source):  # a header is written for others, who may be outside the tree
+        return declared.kind == "function" and "static" in words and not words & {"inline", "constexpr", "__inline__"}
+    if "static" in words or declared.kind == "alias" or _is_in_unnamed_namespace(statement):
+        return True
+    if declared.kind == "function":
+        return not declared.defines
+    is_constant = "constexpr" in words or re.search(
+        r"\bconst\b[^*]*\Z", source.code[statement.start_byte : declared.at]
+    )
+    is_c = source.path.endswith((".c", ".cl", ".m"))
+    return declared.kind == "variable" and bool(is_constant) and not is_c and "extern" not in words
+
+
+def _is_in_unnamed_namespace(node: Node) -> bool:
+    return any(one.type == "namespace_definition" and not one.child_by_field_name("name") for one in ancestors(node))
+
+
+def _unused(change: Change, group: list[Declaration]) -> Unused | None:
+    after, first = change.after, group[0]
+    uses = _uses(after, group)
+    writes = [write for use in uses if (write := _write(after, first, use))]
+    reads = [use for use in uses if not _write(after, first, use)]
+    if reads and (not first.is_local or always_reached(after, first.at, [use.at for use in reads], first.name)):
+        return None
+    if _reads_before(change, group) <= len(reads) or _may_be_used_unseen(change, first):
+        return None
+    return Unused(group, writes, is_read_in_some_builds=bool(reads))
+
+
+def _uses(source: Source, group: list[Declaration]) -> list[Use]:
+    """Whatever may be one, outside the declarations themselves."""
+    first = group[0]
+    own = [one.statement.byte_range for one in group if one.statement and one.kind in ("function", "type")]
+    found = []
+    for use in mentions(source, first.name).uses:
+        if any(is_within(use.at, extent) for extent in own) or (first.is_local and not is_within(use.at, first.scope)):
+            continue
+        inner = local_meant(source, first.name, use)
+        if first.kind == "macro" or not (use.form == "member" or (inner and _hides(source, inner, group, use))):
+            found.append(use)
+    return found
+
+
+def _hides(source: Source, inner: Declaration, group: list[Declaration], use: Use) -> bool:
+    if inner in group or not inner.statement or inner.statement.has_error or "label" in (inner.kind, group[0].kind):
+        return False
+    if group[0].is_local and inner.at < group[0].at:
+        return False
+    is_in_its_own_statement = is_within(use.at, inner.statement.byte_range)  # as in `[n = n]`
+    return not is_in_its_own_statement and always_reached(source, use.at, [inner.at], inner.name)
+
+
+def _write(source: Source, declared: Declaration, use: Use) -> Node | None:
+    """The statement, if it is `name = ...;` or `name++;` in a block."""
+    node = node_at(source, use.at, use.at + len(declared.name))
+    if declared.kind != "variable" or not declared.is_local or not node or code_of(source, node) != declared.name:
+        return None
+    change = node.parent
+    if not change or change.type not in ("assignment_expression", "update_expression"):
+        return None
+    statement = change.parent
+    if change.named_children[0] != node or not statement or statement.type != "expression_statement":
+        return None
+    if declared.statement and "&" in source.code[declared.statement.start_byte : declared.at]:
+        return None  # a reference sets something else
+    return statement
+
+
+def _reads_before(change: Change, group: list[Declaration]) -> int:
+    before = change.before
+    places = {change.was_at(one.at) for one in group}
+    earlier = [one for one in mentions(before, group[0].name).declarations if one.at in places]
+    if not earlier:
+        return 0
+    # A namesake in the removed branch may be what the removed code used.
+    namesakes = next(one for one in _groups(before, group[0].name) if earlier[0] in one)
+    uses = [use for use in _uses(before, namesakes) if not _write(before, earlier[0], use)]
+    return sum(not use.macro or bool(mentions(before, use.macro).uses) for use in uses)
+
+
+def _may_be_used_unseen(change: Change, declared: Declaration) -> bool:
+    """By another file, by another file's macro, by a name that a macro puts together, or from a string."""
+    after, files, name = change.after, change.files, declared.name
+    pieces = {piece for pair in _PASTED.findall(after.code) for piece in pair if piece}
+    if any(name.startswith(piece) or name.endswith(piece) for piece in pieces - {name} if len(piece) > 1):
+        return True
+    if re.search(rf'(?:asm\w*|alias|ifunc|weakref)[\s\w]*\([^;]*?"[^;]*\b{name}\b', after.text):
+        return True
+    if declared.is_local:
+        return bool(INCLUDE.search(after.text, *declared.scope)) or name in words_of_macros(
+            files, after, declared.scope
+        )
+    if _FRAGMENT.search(after.text, declared.at):
+        return True  # it may be generated, and so be in no search
+    is_private = is_compiled_alone(after) and not is_included(files, after)
+    for other in naming(files, name):
+        if other.path == after.path or (is_private and is_compiled_alone(other)):
+            continue
+        if _uses_without_declaring(other, declared) and may_meet(files, after, other):
+            return True
+    return False
+
+
+def _uses_without_declaring(source: Source, declared: Declaration) -> bool:
+    declarations, uses = mentions(source, declared.name)
+    for use in uses:
+        is_own = any(can_mean(source, use, one) and is_within(use.at, one.scope) for one in declarations)
+        if use.form != "member" and (use.macro or not is_own):
+            return True
+    return False
