@@ -1,14 +1,23 @@
-"""Counts the passes and failures of a marker's tests on each platform."""
+"""Counts the passes and failures of a marker's tests on each platform. It keeps counts, and never a report."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import NamedTuple
 
 from bot.assess.platforms import Where, platform_key
 from bot.model import Marker, PlatformRuns, RunSummary
-from bot.results.records import Outcome, ReportEntry
+from bot.results.records import Outcome, ReportEntry, Result
 from bot.syntax.selectors import Hit, Selector
+
+_NAMED = 3  # tests or toolchains in a sentence
+_PASSES = ("passed", "xpassed")
+_SKIPS = ("skipped", "disabled")
+_UNPROBED = (
+    "Its condition picks some of the test's variants, so only a probe shows that those ran. "
+    "Add the reports with the probe's manifest, or with --probed."
+)
 
 
 class Match(NamedTuple):
@@ -16,8 +25,8 @@ class Match(NamedTuple):
 
     selector: Selector
     hit: Hit
-    by_ctest: bool
-    outcome: Outcome
+    result: Result
+    outcome: Outcome  # the result's, unless an expected failure hides the truth
 
 
 @dataclass(frozen=True)
@@ -27,129 +36,213 @@ class Tested:
     marker: Marker
     selectors: Sequence[Selector]
     where: Where | None
-    xfails: Mapping[str, Where | None]  # of a lit test, by id: under one of these, lit reports a failure as a pass
 
 
-@dataclass(frozen=True)
-class _Seen:
-    entry: ReportEntry
-    matches: Sequence[Match]
-    missing: bool = False
-    masked: bool = False
+@dataclass
+class _Counts:
+    """On one platform. CTest's view counts apart, as it may be of the same execution."""
 
-    @property
-    def failed(self) -> bool:
-        return self.missing or self.has("failed")
-
-    def has(self, *wanted: Outcome) -> bool:
-        return any(match.outcome in wanted for match in self.matches)
-
-
-def summary_of(
-    tested: Tested,
-    runs: Sequence[Sequence[ReportEntry]],
-    found: Mapping[str, Sequence[Match]],
-    platforms: Sequence[str],
-    needed: int,
-    days: int,
-) -> RunSummary | None:
-    """`runs` are the recent ones, `found` is by the digest of a report's results, and `platforms` are all known."""
-    by_platform: dict[frozenset[str], list[_Seen]] = defaultdict(list)
-    for run in runs:
-        by_platform[platform_key(run[0].platform)] += _seen(tested, run, found)
-    every = [seen for group in by_platform.values() for seen in group]
-    # An ordinary run, with the skip in place, is no news.
-    if not any(seen.failed or seen.has("passed", "xpassed") for seen in every):
-        return None
-    where = tested.where
-    wanted = {}
-    if where:
-        wanted = {platform_key(name): name for name in where.wanted(platforms)}
-    names = {key: group[0].entry.platform for key, group in by_platform.items() if group} | wanted
-    tallies = [_tally(name, key in wanted, by_platform[key], tested) for key, name in names.items()]
-    tallies.sort(key=lambda tally: (not tally.applies, tally.platform))
-    added_at = max(seen.entry.added_at for seen in every)
-    doubts = tuple(dict.fromkeys(selector.doubt for selector in tested.selectors if selector.doubt))
-    return RunSummary(tuple(tallies), needed, days, where is not None, added_at, doubts)
+    name: str
+    passes: dict[tuple[bool, Selector], Counter[Hit]] = field(default_factory=lambda: defaultdict(Counter))
+    tried: set[Hit] = field(default_factory=set)  # passed or failed
+    failures: int = 0
+    skipped: int = 0
+    missing: int = 0
+    masked: int = 0
+    failing_nodes: set[str] = field(default_factory=set)
+    passing_nodes: set[str] = field(default_factory=set)
+    toolchains: set[str] = field(default_factory=set)
+    last: date | None = None
 
 
-def _seen(tested: Tested, run: Sequence[ReportEntry], found: Mapping[str, Sequence[Match]]) -> list[_Seen]:
-    marker = tested.marker
-    probed = any(marker.id in entry.probed for entry in run)
-    if marker.kind != "skip" and not probed:
-        return []  # the workaround was on, so a pass shows only that it works
-    seen = []
-    for entry in run:
-        if matches := _without_namesakes(found.get(entry.results, ())):
-            seen.append(_unmasked(tested, run, entry, matches))
-    if not probed or not tested.selectors:
-        return seen
-    present = {match.selector for one in seen for match in one.matches}
-    is_absent = not present or any(selector.required and selector not in present for selector in tested.selectors)
-    # A report that was never written may have been any test's.
-    lost = [entry for entry in run if not entry.results]
-    if is_absent and not lost:
-        lost = [run[-1]]
-    return [*seen, *(_Seen(entry, (), missing=True) for entry in lost)]
+@dataclass
+class _Run:
+    """What the reports of the current run have said so far. The counters are by whether CTest said it."""
+
+    present: set[Selector] = field(default_factory=set)
+    failures: Counter[bool] = field(default_factory=Counter)
+    skipped: Counter[bool] = field(default_factory=Counter)
 
 
-def _unmasked(tested: Tested, run: Sequence[ReportEntry], entry: ReportEntry, matches: Sequence[Match]) -> _Seen:
+class Ledger:
+    """Of one marker. Give it each report of a run, and then end the run."""
+
+    def __init__(self, tested: Tested) -> None:
+        self._tested = tested
+        self._platforms: dict[frozenset[str], _Counts] = {}
+        self._run = _Run()
+        self._added_at: datetime | None = None
+        self._has_news = False
+        self._has_unprobed_passes = False
+        self._absent: dict[str, None] = {}  # the names of the tests that a probe's reports lacked
+        self.last_run: Sequence[ReportEntry] = ()  # the one in which to look for names like those that were not found
+
+    def add_report(self, entry: ReportEntry, matches: Sequence[Match], *, probed: bool, masked: bool) -> None:
+        """`masked` says that its own expected failure was standing, and has turned passes into failures."""
+        if self._tested.marker.kind != "skip" and not probed:
+            return  # the workaround was on, so a pass shows only that it works
+        matches = _without_namesakes(matches)
+        counts = self._counts_of(entry)
+        self._count_passes(counts, matches, probed=probed)
+        self._run.present.update(match.selector for match in matches)
+        outcomes = {match.outcome for match in matches}
+        by_ctest = any(match.result.ctest for match in matches)
+        if "failed" in outcomes:
+            self._run.failures[by_ctest] += 1
+            counts.failing_nodes.add(entry.node)
+        elif outcomes.intersection(_SKIPS):
+            self._run.skipped[by_ctest] += 1
+        if outcomes.intersection(_PASSES):
+            counts.passing_nodes.add(entry.node)
+        counts.masked += masked
+        if outcomes.difference(_SKIPS):  # an ordinary run, with the skip in place, is no news
+            self._has_news = True
+
+    def _count_passes(self, counts: _Counts, matches: Sequence[Match], *, probed: bool) -> None:
+        where = self._tested.where
+        needs_a_probe = where is not None and where.picks_variants and not probed
+        for selector, hit, result, outcome in matches:
+            is_a_pass = outcome in _PASSES
+            if is_a_pass and needs_a_probe:
+                self._has_unprobed_passes = True
+                is_a_pass = False
+            counts.passes[result.ctest, selector][hit] += is_a_pass
+            if outcome not in _SKIPS:
+                counts.tried.add(hit)
+
+    def end_run(self, run: Sequence[ReportEntry], lost: Sequence[ReportEntry], *, probed: bool) -> None:
+        """`lost` are its reports that were never written. Each may have been any test's."""
+        ended, self._run = self._run, _Run()
+        if counts := self._platforms.get(platform_key(run[0].platform)):
+            counts.failures += max(ended.failures.values(), default=0)
+            counts.skipped += max(ended.skipped.values(), default=0)
+        if not self._absent:
+            self.last_run = run
+        if not probed or not self._tested.selectors:
+            return
+        absent = _absent(self._tested.selectors, ended.present)
+        if absent and not lost:
+            lost = [run[-1]]
+            self._absent |= dict.fromkeys(absent)
+            self.last_run = run
+        for entry in lost:
+            self._counts_of(entry).missing += 1
+            self._has_news = True
+
+    def _counts_of(self, entry: ReportEntry) -> _Counts:
+        key = platform_key(entry.platform)
+        if key not in self._platforms:
+            self._platforms[key] = _Counts(entry.platform)
+        counts = self._platforms[key]
+        counts.toolchains.add(entry.toolchain)
+        counts.last = max(entry.at.date(), counts.last or date.min)
+        self._added_at = max(entry.added_at, self._added_at or entry.added_at)
+        return counts
+
+    def summary(self, platforms: Sequence[str], needed: int, days: int) -> RunSummary | None:
+        """`platforms` are all that are known."""
+        if not self._has_news or not self._added_at:
+            return None
+        selectors, where = self._tested.selectors, self._tested.where
+        wanted = self._wanted(platforms)
+        every = {key: _Counts(name) for key, name in wanted.items()} | self._platforms
+        tallies = [_tally(wanted.get(key), counts, selectors) for key, counts in every.items()]
+        tallies.sort(key=lambda tally: (not tally.applies, tally.platform))
+        counted = [counts for key, counts in self._platforms.items() if key in wanted and counts.tried]
+        unfound = {name for counts in counted for name in _unfound(counts, selectors)}
+        never_tried = {name for counts in counted for name in _never_tried(counts)}
+        doubts = [selector.doubt for selector in selectors if selector.doubt]
+        if self._has_unprobed_passes and not any(tally.passes for tally in tallies):
+            doubts.append(_UNPROBED)
+        return RunSummary(
+            tuple(tallies),
+            needed,
+            days,
+            placed=where is not None,
+            added_at=self._added_at,
+            doubts=tuple(dict.fromkeys(doubts))[:_NAMED],
+            unfound=tuple(sorted(unfound.union(self._absent))[:_NAMED]),
+            never_tried=tuple(sorted(never_tried)[:_NAMED]),
+        )
+
+    def _wanted(self, known: Sequence[str]) -> dict[frozenset[str], str]:
+        where = self._tested.where
+        if not where:
+            return {}
+        # Where a name leaves it open whether the skip applies, a pass is no proof, but a failure may be the skip's.
+        open_and_failing = [
+            counts.name for counts in self._platforms.values() if counts.failures and where.may_hold_on(counts.name)
+        ]
+        return {platform_key(name): name for name in (*open_and_failing, *where.wanted(known))}
+
+
+def unmasked(matches: Sequence[Match], hidden: Collection[Result], *, is_own: bool) -> list[Match]:
     """Under an expected failure that was left standing, what is reported as a pass is none."""
-    standing = {
-        id
-        for id, where in tested.xfails.items()
-        if id not in entry.lifted and not any(id in other.probed for other in run)
-        if not where or where.holds_on(entry.platform)
-    }
-    passed = [match for match in matches if match.outcome == "passed"]
-    if not standing or not passed:
-        return _Seen(entry, matches)
-    is_own = tested.marker.id in standing
     truth: Outcome = "failed" if is_own else "skipped"
-    others = [match for match in matches if match.outcome != "passed"]
-    return _Seen(entry, [*others, *(match._replace(outcome=truth) for match in passed)], masked=is_own)
+    found = []
+    for match in matches:
+        if match.outcome == "passed" and match.result in hidden:
+            match = match._replace(outcome=truth)
+        found.append(match)
+    return found
 
 
 def _without_namesakes(matches: Sequence[Match]) -> list[Match]:
     """If one report has a test both as skipped and as passed, those are two tests that it names alike."""
-    skipped = {(match.hit, match.by_ctest) for match in matches if match.outcome in ("skipped", "disabled")}
-    return [match for match in matches if match.outcome != "passed" or (match.hit, match.by_ctest) not in skipped]
+    skipped = {(match.hit, match.result.ctest) for match in matches if match.outcome in _SKIPS}
+    return [match for match in matches if match.outcome != "passed" or (match.hit, match.result.ctest) not in skipped]
 
 
-def _tally(platform: str, applies: bool, seen: Sequence[_Seen], tested: Tested) -> PlatformRuns:
-    failed = [one for one in seen if one.failed]
-    failing = {one.entry.node for one in failed}
-    passing = {one.entry.node for one in seen if one.has("passed", "xpassed")}
+def _absent(selectors: Sequence[Selector], present: Collection[Selector]) -> list[str]:
+    absent = [selector.name for selector in selectors if selector.required and selector not in present]
+    if absent or present:
+        return absent
+    return [selectors[0].name]
+
+
+def _tally(wanted_as: str | None, counts: _Counts, selectors: Sequence[Selector]) -> PlatformRuns:
+    node = ""
+    if len(counts.failing_nodes) == 1 and counts.passing_nodes - counts.failing_nodes - {""}:
+        (node,) = counts.failing_nodes
     return PlatformRuns(
-        platform,
-        applies,
-        passes=max(_passes(seen, tested.selectors, ctest) for ctest in (False, True)),
-        failures=_reports(failed),
-        skipped=_reports([one for one in seen if not one.failed and one.has("skipped", "disabled")]),
-        missing=sum(one.missing for one in seen),
-        masked=sum(one.masked for one in seen),
-        node=min(failing) if len(failing) == 1 and passing - failing - {""} else "",
-        toolchains=tuple(sorted({one.entry.toolchain for one in seen} - {""})[:3]),
-        last=max((one.entry.at.date() for one in seen), default=None),
+        wanted_as or counts.name,
+        applies=wanted_as is not None,
+        passes=max(_passes(counts, selectors, by_ctest) for by_ctest in (False, True)),
+        failures=counts.failures,
+        skipped=counts.skipped,
+        missing=counts.missing,
+        masked=counts.masked,
+        node=node,
+        toolchains=tuple(sorted(counts.toolchains - {""})[:_NAMED]),
+        last=counts.last,
     )
 
 
-def _reports(seen: Sequence[_Seen]) -> int:
-    """How many there are, less those in which CTest repeats what a runner said in the same run."""
-    views = Counter((one.entry.run, any(match.by_ctest for match in one.matches)) for one in seen)
-    return sum(max(views[run, False], views[run, True]) for run in {run for run, _ in views})
-
-
-def _passes(seen: Sequence[_Seen], selectors: Sequence[Selector], ctest: bool) -> int:
-    """Those of the test and variant that has fewest. CTest's view counts apart, as it may be of the same execution."""
-    counts: dict[Selector, Counter[Hit]] = defaultdict(Counter)
-    for one in seen:
-        for selector, hit, by_ctest, outcome in one.matches:
-            if by_ctest == ctest:
-                counts[selector][hit] += outcome in ("passed", "xpassed")
-    if any(selector.required and selector not in counts for selector in selectors):
-        return 0
-    tests = [(hit, passes) for counter in counts.values() for hit, passes in counter.items()]
+def _passes(counts: _Counts, selectors: Sequence[Selector], by_ctest: bool) -> int:
+    """Those of the test and variant that has fewest."""
+    tests: list[tuple[Hit, int]] = []
+    for selector in selectors:
+        own = counts.passes.get((by_ctest, selector), Counter())
+        if selector.required and len(own) < selector.variants:
+            return 0
+        tests += own.items()
     # While a parameterised test is skipped, some runners report it once, with no parameter.
     varied = {hit.test for hit, _ in tests if hit.variant}
     return min((passes for hit, passes in tests if passes or hit.variant or hit.test not in varied), default=0)
+
+
+def _unfound(counts: _Counts, selectors: Sequence[Selector]) -> list[str]:
+    names = []
+    for selector in selectors:
+        found = max(len(counts.passes.get((by_ctest, selector), ())) for by_ctest in (False, True))
+        if selector.required and not found:
+            names.append(selector.name)
+        elif selector.required and found < selector.variants:
+            names.append(f"{selector.name} ({selector.variants - found} of its {selector.variants} variants)")
+    return names
+
+
+def _never_tried(counts: _Counts) -> list[str]:
+    reported = {hit for own in counts.passes.values() for hit in own}
+    varied = {hit.test for hit in reported if hit.variant}
+    return [str(hit) for hit in reported - counts.tried if hit.variant or hit.test not in varied]

@@ -1,6 +1,5 @@
 """From a marker and its file to its tests and its platforms."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import PurePosixPath
@@ -9,7 +8,7 @@ from bot import languages
 from bot.assess.platforms import Where, where_of
 from bot.evidence.reproducers import by_filter
 from bot.git import GitError
-from bot.model import Marker, Scan
+from bot.model import Marker
 from bot.rewrite.skips.located_skips import locate
 from bot.scan import Target
 from bot.syntax.conditions import last_word, of_branches, offset_of
@@ -23,14 +22,10 @@ from bot.text import decode
 class Finder:
     """It reads a file once, and only when it must."""
 
-    def __init__(self, target: Target, scan: Scan) -> None:
+    def __init__(self, target: Target) -> None:
         self._target = target
         self._text = cache(self._read)
         self._source = cache(self._open)
-        self._masking: dict[str, list[Marker]] = defaultdict(list)
-        for marker in scan.markers:
-            if languages.masks_failures(marker.name):
-                self._masking[marker.sites[0].path].append(marker)
 
     def _read(self, file: PurePosixPath) -> str | None:
         try:
@@ -78,10 +73,6 @@ class Finder:
         if marker.kind != "skip" or not (source := self._source(marker.sites[0].path)):
             return False
         return any(is_placeholder(source, located) for located in locate(source, [marker]).skips)
-
-    def xfails(self, marker: Marker) -> dict[str, Where | None]:
-        """By id, the skips of its file under which a failure is reported as a pass."""
-        return {other.id: self.where(other) for other in self._masking.get(marker.sites[0].path, ())}
 
 
 def _conditions(source: Source, marker: Marker) -> list[str] | None:

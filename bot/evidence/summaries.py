@@ -1,18 +1,22 @@
-"""Joins stored test results to the markers whose tests they are."""
+"""Sums up the stored test results for the markers whose tests they are. It holds a few reports at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
+from functools import cache, lru_cache
 
-from bot.assess.counting_runs import Match, Tested, summary_of
+from bot import languages
+from bot.assess.counting_runs import Ledger, Match, Tested, unmasked
 from bot.evidence.governed_tests import Finder
+from bot.evidence.joining import Index
+from bot.evidence.nearest_names import ReportedNames
 from bot.model import Marker, RunSummary, Scan
 from bot.results.records import ReportEntry, Result
 from bot.scan import Target
 from bot.store.evidence import EvidenceStore
-from bot.syntax.selectors import WORD, Selector
 
-_Matches = dict[str, dict[str, list[Match]]]  # by marker id, then by the digest of a report's results
+_HELD = 4  # reports. Many have the same results.
 
 
 def summarise(
@@ -26,53 +30,108 @@ def summarise(
     """By marker id. `entries` are the reports made after `since`."""
     if not entries:
         return {}
-    config = target.config.evidence
     runs: dict[str, list[ReportEntry]] = defaultdict(list)
     probed: dict[str, Sequence[str]] = {}  # the latest, as a reproducer may have been corrected
     for entry in sorted(entries, key=lambda entry: entry.added_at):
         runs[entry.run].append(entry)
         probed |= {id: tests or probed.get(id, ()) for id, tests in entry.probed.items()}
-    finder = Finder(target, scan)
     markers = [m for m in markers if m.kind != "todo" and m.in_code and (m.id in probed or m.kind == "skip")]
-    selectors = {marker.id: finder.selectors(marker, probed.get(marker.id, ())) for marker in markers}
+    finder = Finder(target)
+    books = _Books(store, finder, [*markers, *_masking_near(markers, scan)], probed)
+    for run in runs.values():
+        books.add_run(run)
     # A platform that has gone quiet has not shown that a skip is needless there.
-    seen = [*entries, *store.last_before(since)]
-    digests = {entry.results for entry in seen if entry.results}
-    matches = _join(selectors, ((digest, store.results(digest)) for digest in digests))
+    for entry in store.last_before(since):
+        books.note_platform(entry)
+    config = target.config.evidence
     summaries = {}
     for marker in markers:
-        if marker.id not in matches and marker.id not in probed:
+        if marker.id not in books.ledgers:
             continue
-        tested = Tested(marker, selectors[marker.id], finder.where(marker), finder.xfails(marker))
-        own = matches.get(marker.id, {})
-        platforms = {entry.platform for entry in seen if entry.results in own or marker.id in entry.probed}
-        known = sorted(platforms.union(config.platforms))
-        summary = summary_of(tested, list(runs.values()), own, known, config.passes, config.days)
+        known = sorted(books.platforms[marker.id].union(config.platforms))
+        summary = books.ledgers[marker.id].summary(known, config.passes, config.days)
         if summary and not finder.is_placeholder(marker):
             summaries[marker.id] = summary
-    return summaries
+    return summaries | dict(_with_nearest_names(summaries, books.ledgers, store))
 
 
-def _join(selectors: Mapping[str, Sequence[Selector]], reports: Iterable[tuple[str, list[Result]]]) -> _Matches:
-    by_word: dict[str, list[tuple[str, Selector]]] = defaultdict(list)
-    for id, own in selectors.items():
-        for selector in own:
-            by_word[selector.word].append((id, selector))
-    found: _Matches = defaultdict(lambda: defaultdict(list))
-    known: dict[Result, list[tuple[str, Match]]] = {}
-    for digest, results in reports:
-        for result in results:
-            if result not in known:
-                known[result] = _matches_of(result, by_word)
-            for id, match in known[result]:
-                found[id][digest].append(match)
-    return found
+def _masking_near(markers: Sequence[Marker], scan: Scan) -> list[Marker]:
+    """The skips in their files under which a failure is reported as a pass."""
+    paths = {marker.sites[0].path for marker in markers}
+    return [marker for marker in scan.markers if marker.sites[0].path in paths and _masks_failures(marker)]
 
 
-def _matches_of(result: Result, by_word: Mapping[str, Sequence[tuple[str, Selector]]]) -> list[tuple[str, Match]]:
-    found = []
-    for word in {"", *WORD.findall(f"{result.suite} {result.name}")} & by_word.keys():
-        for id, selector in by_word[word]:
-            if hit := selector.match(result):
-                found.append((id, Match(selector, hit, result.ctest, result.outcome)))
-    return found
+def _masks_failures(marker: Marker) -> bool:
+    return marker.kind == "skip" and languages.masks_failures(marker.name)
+
+
+class _Books:
+    """A ledger for each marker that a report or a manifest has named."""
+
+    def __init__(
+        self, store: EvidenceStore, finder: Finder, markers: Sequence[Marker], probed: Mapping[str, Sequence[str]]
+    ) -> None:
+        self.ledgers: dict[str, Ledger] = {}
+        self.platforms: dict[str, set[str]] = defaultdict(set)  # by id, those that have reported its tests
+        self._store = store
+        self._markers = {marker.id: marker for marker in markers}
+        self._masking = {marker.id for marker in markers if _masks_failures(marker)}
+        self._selectors = {id: finder.selectors(marker, probed.get(id, ())) for id, marker in self._markers.items()}
+        self._index = Index(self._selectors)
+        self._where = cache(lambda id: finder.where(self._markers[id]))
+        self._matches = lru_cache(_HELD)(self._read)
+
+    def _read(self, digest: str) -> dict[str, list[Match]]:
+        if not digest:
+            return {}
+        return self._index.join(self._store.results(digest))
+
+    def _ledger(self, id: str) -> Ledger:
+        if id not in self.ledgers:
+            self.ledgers[id] = Ledger(Tested(self._markers[id], self._selectors[id], self._where(id)))
+        return self.ledgers[id]
+
+    def note_platform(self, entry: ReportEntry) -> None:
+        for id in (*self._matches(entry.results), *entry.probed):
+            self.platforms[id].add(entry.platform)
+
+    def add_run(self, run: Sequence[ReportEntry]) -> None:
+        probed = {id for entry in run for id in entry.probed if id in self._markers}
+        named = set(probed)
+        for entry in sorted(run, key=lambda entry: entry.results):
+            self.note_platform(entry)
+            self._add_report(entry, probed)
+            named.update(self._matches(entry.results))
+        lost = [entry for entry in run if not entry.results]
+        for id in named:
+            self._ledger(id).end_run(run, lost, probed=id in probed)
+
+    def _add_report(self, entry: ReportEntry, probed: Collection[str]) -> None:
+        found = self._matches(entry.results)
+        unlifted = self._masking.intersection(found).difference(probed, entry.lifted)
+        standing = {id for id in unlifted if self._may_apply(id, entry.platform)}
+        hidden: set[Result] = {match.result for id in standing for match in found[id]}
+        for id, matches in found.items():
+            masked = id in standing and any(match.outcome == "passed" for match in matches)
+            if hidden:
+                matches = unmasked(matches, hidden, is_own=id in standing)
+            self._ledger(id).add_report(entry, matches, probed=id in probed, masked=masked)
+
+    def _may_apply(self, id: str, platform: str) -> bool:
+        where = self._where(id)
+        return where is None or where.may_hold_on(platform)
+
+
+def _with_nearest_names(
+    summaries: Mapping[str, RunSummary], ledgers: Mapping[str, Ledger], store: EvidenceStore
+) -> Iterator[tuple[str, RunSummary]]:
+    """Those in which a test has no result."""
+    by_run = defaultdict(list)
+    for id, summary in summaries.items():
+        if summary.unfound:
+            by_run[ledgers[id].last_run[0].run].append(id)
+    for ids in by_run.values():
+        digests = {entry.results for entry in ledgers[ids[0]].last_run if entry.results}
+        names = ReportedNames(result for digest in digests for result in store.results(digest))
+        for id in ids:
+            yield id, replace(summaries[id], nearest=names.nearest(summaries[id].unfound[0]))

@@ -25,6 +25,7 @@ class Language(Hashable, Protocol):
     skip_needles: tuple[str, ...]  # a file has a skip of the language's own only if it holds one of these
     directives: tuple[str, ...]  # the names of its skips, if they may stand in a file of any language
     manifests: tuple[str, ...]  # the names of the files that give its minimum versions
+    masking_skips: tuple[str, ...]  # under a skip whose name has one of these parts, a failure is reported as a pass
 
     @property
     def reader(self) -> "Reader":
@@ -87,7 +88,7 @@ def language_of_skip(name: str, path: str) -> Language:
 
 def masks_failures(name: str) -> bool:
     """Whether a skip of this name makes its runner report a failure as a pass."""
-    return any(name in guest.names.masking_skips for guest in _GUESTS)
+    return any(part in language.masking_skips for part in name.split(".") for language in LANGUAGES)
 
 
 def skip_needles(path: str) -> tuple[str, ...]:

@@ -30,6 +30,7 @@ class LanguageFolder:
     skip_needles: tuple[str, ...] = ()
     directives: tuple[str, ...] = ()
     manifests: tuple[str, ...] = ()
+    masking_skips: tuple[str, ...] = ()
 
     @cached_property
     def reader(self) -> "Reader":

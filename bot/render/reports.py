@@ -76,7 +76,8 @@ def _assessed(item: "Assessment") -> dict[str, Any]:
         summary = item.runs.summary
         platforms = [vars(runs) | {"last": runs.last and runs.last.isoformat()} for runs in summary.tallies]
         data["evidence"] = {"summary": item.runs.words.text, "platforms_known": summary.placed, "platforms": platforms}
-        data["evidence"]["doubts"] = list(summary.doubts)
+        for key in ("doubts", "unfound", "nearest", "never_tried"):
+            data["evidence"][key] = list(getattr(summary, key))
     if made := item.note:
         data["note"] = {"text": made.text, "by": made.by, "date": made.at.date().isoformat()}
     return data | {"verdict": item.verdict, "reason": item.reason.text}

@@ -145,8 +145,8 @@ def _notes(runs: PlatformRuns, summary: RunSummary, shown: Callable[[str], str])
         notes.append(f"{count(runs.missing, 'probe')} left no result for it.")
     if runs.masked:
         notes.append(
-            f"{count(runs.masked, 'expected failure')}, which lit reports as it does a pass. If the XFAIL was lifted, "
-            f"add those reports again with {shown('--probed')}."
+            f"{count(runs.masked, 'expected failure')}, which the runner reports as it does a pass. "
+            f"If the skip was lifted, add those reports again with {shown('--probed')}."
         )
     if runs.toolchains:
         notes.append(f"Built with {listed([shown(name) for name in runs.toolchains])}.")

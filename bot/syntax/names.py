@@ -31,5 +31,4 @@ class Names:
     of_test: Callable[[SkippedTest], list[Selector]] = _no_tests
     # For a skip in a fixture, a helper or a module: the tests that run through the scope of that name.
     of_shared_code: Callable[[Source, str], list[Selector]] = _no_users
-    masking_skips: tuple[str, ...] = ()  # under one of these, a test's failure is reported as a pass
     conditions_are_features: bool = False  # each word of a skip's condition names a platform

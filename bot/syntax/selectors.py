@@ -8,13 +8,22 @@ from typing import NamedTuple
 
 from bot.results.records import Result
 
-WORD = re.compile(r"[A-Za-z0-9]+")
+WORD = re.compile(r"[^\W_]+")
 _PLACEHOLDER = re.compile(r"\$\{[^}]{0,80}\}|\$[\w.]+|%[sdifjop#]")
+# What a placeholder stands for may run into the words beside it.
+_RUNS_INTO_WORDS = re.compile(rf"(?<![^\W_])[^\W_]*+(?:(?:{_PLACEHOLDER.pattern}|\*)[^\W_]*+)+")
 
 
 class Hit(NamedTuple):
     test: str
     variant: str = ""  # its parameter or type
+
+    def __str__(self) -> str:
+        if self.test in self.variant:
+            return self.variant
+        if self.variant[:1].isalnum():
+            return f"{self.test}/{self.variant}"
+        return self.test + self.variant
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +32,10 @@ class Selector:
 
     name: str
     match: Callable[[Result], Hit | None]
-    word: str = ""  # that the suite or the name of each such result has, so that an index can find them
+    words: str = ""  # each such result has all of these in its suite or its name, so that an index can find them
     required: bool = True  # it has at least one test
     doubt: str = ""  # a sentence or two: why its results cannot prove the skip needless, and what would settle it
+    variants: int = 1  # it has at least so many, if it is required
 
 
 def fits(name: str, glob: str) -> bool:
@@ -34,9 +44,7 @@ def fits(name: str, glob: str) -> bool:
 
 def by_name(name: str, match: Callable[[Result], Hit | None]) -> Selector:
     """For results that spell out the words of this name."""
-    if _PLACEHOLDER.search(name):  # what it stands for may run into the words beside it
-        return Selector(name, match)
-    return Selector(name, match, longest_word(name))
+    return Selector(name, match, _RUNS_INTO_WORDS.sub(" ", name))
 
 
 def longest_word(text: str) -> str:

@@ -3,12 +3,12 @@
 import pytest
 
 from bot.evidence.governed_tests import Finder
+from bot.evidence.joining import Index
 from bot.evidence.reproducers import by_filter
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
 from bot.results.records import Result
 from bot.settings import Settings
-from bot.syntax.selectors import WORD
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def find(tmp_path):
         target = target_of(locate(str(tmp_path), options, settings), options)
         scan = run_scan(target, options, settings)
         (marker,) = (marker for marker in scan.markers if marker.kind == "skip")
-        return Finder(target, scan), marker
+        return Finder(target), marker
 
     return run
 
@@ -103,13 +103,8 @@ def test_a_platform_is_matched_by_its_words(find):
 
 
 def chosen(selectors, names):
-    """As the index would find them."""
-    results = {name: Result(*name.split("|"), "passed") for name in names}
-    return [
-        name
-        for name, result in results.items()
-        if any(s.word in ["", *WORD.findall(name)] and s.match(result) for s in selectors)
-    ]
+    index = Index({"id": selectors})
+    return [name for name in names if index.join([Result(*name.split("|"), "passed")])]
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def test_a_status_shows_a_few_sites_of_each_role(story):
         (PlatformRuns("mac", True, 19, 1), "keep it on `mac`, lift it on `linux`."),
         (PlatformRuns("mac", True, 19, 1, node="@ci-7"), "Only the node `@ci-7` failed."),
         (PlatformRuns("mac", True, 0, 2, missing=2), "2 probes left no result for it."),
-        (PlatformRuns("mac", True, 0, 1, masked=1), "1 expected failure, which lit reports as it does a pass."),
+        (PlatformRuns("mac", True, 0, 1, masked=1), "1 expected failure, which the runner reports as it does a pass."),
         (
             PlatformRuns("mac", True, 3, toolchains=("clang-19",)),
             "| `mac` | 3 | 0 | 0 | never | Built with `clang-19`. |",

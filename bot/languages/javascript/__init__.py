@@ -9,4 +9,5 @@ LANGUAGE = LanguageFolder(
     skip_needles=(
         "skip", "fixme", "xit(", "xit (", "xit.", "xtest", "xdescribe", "xcontext", "xspecify", ".failing", ".fails",
     ),
+    masking_skips=("failing", "fails", "fail"),
 )  # fmt: skip

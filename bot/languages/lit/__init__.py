@@ -6,4 +6,5 @@ LANGUAGE = LanguageFolder(
     __name__,
     skip_needles=("XFAIL:", "UNSUPPORTED:"),
     directives=("XFAIL", "UNSUPPORTED"),
+    masking_skips=("XFAIL",),
 )

@@ -35,4 +35,4 @@ def _is_its_folder(file: PurePosixPath, root: PurePosixPath | None, reported: st
     return below == (folder or suite)
 
 
-NAMES = Names(_of_test, masking_skips=("XFAIL",), conditions_are_features=True)
+NAMES = Names(_of_test, conditions_are_features=True)

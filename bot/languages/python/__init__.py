@@ -7,4 +7,5 @@ LANGUAGE = LanguageFolder(
     extensions=("py", "pyi", "pyx", "pxd", "pxi", "bzl", "bazel"),
     skip_needles=("skip", "SkipTest", "xfail", "expectedFailure"),
     manifests=("pyproject.toml", "setup.cfg", "setup.py"),
+    masking_skips=("expectedFailure",),
 )
