@@ -2,7 +2,7 @@
 
 import importlib
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -20,13 +20,30 @@ from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
 
 _BATCH = 40  # files. No more than one batch is quicker to read than to search.
 _LONGEST_PATHSPEC = 100  # git tries each entry on each path
+_SAMPLE = b"""\
+// TODO
+
+// Workaround, #12
+#define WORKAROUND_A 1
+TEST(A, B) {
+    // Why
+    if (WORKAROUND_A) GTEST_SKIP() << "why";
+    SKIP_IF_B();
+}
+"""
 
 Yield = tuple[Occurrence, ...] | Problem
 
 
 def read_tree(
-    tree: Tree, under: str, vocabulary: Vocabulary, cache: Cache, progress: Progress | None
+    tree: Tree,
+    under: str,
+    vocabulary: Vocabulary,
+    cache: Cache,
+    progress: Progress | None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> tuple[list[Occurrence], list[Problem]]:
+    """`meanwhile` is other work of the caller's, to do while git searches."""
     key = ("files", tree.place, under, vocabulary)
     try:
         files, others = _code_and_data(tree, under)
@@ -38,6 +55,8 @@ def read_tree(
         with ThreadPoolExecutor(1) as aside:
             search = aside.submit(_candidates, tree, new, under, others, vocabulary.needles())
             warm_up(new)
+            if meanwhile:
+                meanwhile()
         candidates = search.result()
         batches = in_batches(partial(_read, tree, vocabulary), candidates, _BATCH, "Reading files", progress)
         read = dict(zip(candidates, (result for batch in batches for result in batch), strict=True))
@@ -102,15 +121,13 @@ def _candidates(
 
 
 def warm_up(files: Collection[File]) -> None:
-    """Imports modules and compiles patterns, by reading a file of one line or two."""
+    """Imports modules and compiles patterns, by reading a small file."""
     if len(files) <= _BATCH:
         return
     importlib.import_module("concurrent.futures.process")
     for language in filter(None, {languages.language_of(file.path) for file in files}):
         _ = language.reader
-    find_occurrences(
-        "a.c", b"// TODO\n\n// Workaround, #12\nTEST(A, B) { if(WORKAROUND_A) GTEST_SKIP(); }", Vocabulary()
-    )
+    find_occurrences("a.c", _SAMPLE, Vocabulary())
 
 
 def _fewest(needles: Collection[str]) -> list[bytes]:

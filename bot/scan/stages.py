@@ -1,17 +1,17 @@
 """The stages of a scan: read the files, group what they yield, date it and link it."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from bot.config import path_matcher
 from bot.git import GitError
-from bot.model import Marker, Problem, Progress, Scan
+from bot.model import Marker, Progress, Scan
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.guards import guards_of
 from bot.scan.markers import MarkerDraft, Past, draft_markers, finish
 from bot.scan.reading import read_tree
-from bot.scan.version_tests import WithVersionTests, with_version_tests
+from bot.scan.version_tests import find_version_tests, with_version_tests
 from bot.scan.vocabulary import Vocabulary
 
 
@@ -25,18 +25,19 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     def is_shown(path: str) -> bool:
         return path.startswith(target.folder) and not excluded(path)
 
-    occurrences, problems = read_tree(target.tree, target.project, Vocabulary.of(config), store, progress)
+    version_tests = cache(partial(find_version_tests, target))  # worked out while git searches, and kept
+    vocabulary = Vocabulary.of(config)
+    occurrences, problems = read_tree(target.tree, target.project, vocabulary, store, progress, version_tests)
+    tests, unsearched = version_tests()
+    problems = problems or unsearched
     drafts = draft_markers(occurrences, config, is_shown)
     shown = [draft for draft in drafts if draft.occurrences]
     pasts: dict[str, Past] = {}
     notes: list[str] = []
     if history and shown:
         pasts, notes = _history(target, shown, store, progress)
-    found = WithVersionTests([_marker(draft, target, pasts.get(draft.id)) for draft in shown], frozenset())
-    try:
-        found = with_version_tests(found.markers, target, is_shown)
-    except GitError as error:
-        problems = problems or [Problem(target.project or ".", str(error))]
+    markers = [_marker(draft, target, pasts.get(draft.id)) for draft in shown]
+    found = with_version_tests(markers, tests, target, is_shown)
     return Scan(
         target.repository,
         target.commit,

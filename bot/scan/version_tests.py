@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 
 from bot import languages
 from bot.config import Config
-from bot.model import Marker, Site
+from bot.git import GitError
+from bot.model import Marker, Problem, Site
 from bot.scan import Target
 from bot.scan.files import source_of
 from bot.scan.ids import assign_ids
@@ -30,9 +31,16 @@ class WithVersionTests:
     excluded: frozenset[str]  # ids of the version tests that are excluded or silenced
 
 
-def with_version_tests(markers: Sequence[Marker], target: Target, is_shown: Callable[[str], bool]) -> WithVersionTests:
-    """Raises GitError."""
-    found = [_vendored_stays(one, target.config) for one in _find(target)]
+def find_version_tests(target: Target) -> tuple[list[FoundTest], list[Problem]]:
+    try:
+        return [_vendored_stays(one, target.config) for one in _find(target)], []
+    except GitError as error:
+        return [], [Problem(target.project or ".", str(error))]
+
+
+def with_version_tests(
+    markers: Sequence[Marker], found: Sequence[FoundTest], target: Target, is_shown: Callable[[str], bool]
+) -> WithVersionTests:
     of_skips = {(one.source.path, one.skip_line): one for one in found if one.skip_line}
     skips_on_line: dict[tuple[str, int | None], int] = defaultdict(int)
     for marker in markers:
