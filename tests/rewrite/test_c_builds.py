@@ -83,6 +83,8 @@ def test_a_use_in_another_file_or_dialect_refuses_it(texts, place):
         ("a.cpp", "static enum { A } mode; void f() {«put(mode);» put(A); }", {}),
         ("a.cpp", "EXPORT static int p() { return 1; } void f() {«p();» }", {}),
         ("a.h", "namespace old {«int n;» }", {"b.cpp": "using namespace old;"}),
+        ("a.cs", "class A { int F(int n) {«Put(n);» return 0; } }", {}),
+        ("a.c", "static void on_a() {} void f() {«on_a();» RUN(a); }", {"on.h": "#define RUN(x) on_##x()"}),
         ("a.c", "const int k = 1; void f() {«put(k);» }", {}),
         ("k.s", ".if WA¶.set extra, 4¶.else¶extra = 0¶.endif¶s_add s0, extra", {}),
     ],

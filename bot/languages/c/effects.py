@@ -87,6 +87,8 @@ def holds_only_a_value(source: Source, declared: Declaration) -> bool:
     if _is_constexpr(source, declared):
         return True
     value = value_of(declared) or declared.declarator
+    if value and value.type == "function_declarator" and code_of(source, value).count("(") > 1:
+        return False  # the parser takes `string name(next());` for a prototype
     return is_inert(source, declared) and value is not None and has_no_effect(source, value)
 
 

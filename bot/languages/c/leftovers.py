@@ -1,7 +1,7 @@
 """Takes out what only the removed code used, and lists what a person must judge."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 
@@ -23,13 +23,19 @@ from bot.syntax.macros.lines import comment_above, ends_a_paragraph, line_end
 from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Range, Source
 
+_C = (".c", ".h", ".cl", ".clh")
+_CPP = (".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".cu", ".cuh", ".hip")
 _GPU_QUALIFIERS = re.compile(r"(?:\b__(?:device|host|forceinline|constant|local|private)(?:__)?\s+)+\Z")
 _CONSTANT_BODY = re.compile(r"\s*(?:0|1|true|false)?\s*")
 
 
 def leftovers(change: Change) -> list[Edit]:
     """One kind in a round, so that no two edits overlap."""
-    steps = (_dead_branches, _captures, _declarations, emptied_blocks, _emptied_chains)
+    if not change.after.path.lower().removesuffix(".in").endswith(_C + _CPP):
+        return []  # C# and the shader languages are only read as if they were C
+    steps: list[Callable[[Change], Iterable[Edit]]] = [_dead_branches, _captures, _declarations]
+    if not change.is_probe:
+        steps += [emptied_blocks, _emptied_chains]
     return next((edits for step in steps if (edits := list(step(change)))), [])
 
 
@@ -222,7 +228,7 @@ def _unnamed(source: Source, declared: Declaration, statement: Node) -> Edit | N
     body = next(bodies, None)
     if not body or not statement.parent or statement.parent.type != "parameter_list":
         return None
-    if not source.path.endswith((".c", ".h", ".cl", ".m", ".inc")):
+    if source.path.endswith(_CPP):
         comment = f"/*{declared.name}*/"
         if source.code.endswith("*", 0, declared.at):
             comment = f" {comment}"  # `*/` would seem to end one

@@ -22,6 +22,7 @@ from bot.languages.c.mentions import (
 )
 from bot.languages.c.other_files import (
     INCLUDE,
+    are_apart,
     is_compiled_alone,
     is_included,
     may_meet,
@@ -36,7 +37,9 @@ from bot.syntax.source import Range, Source
 
 # A workaround that declares one of these stands in for the compiler or the standard library, which has its own.
 _STANDARD = re.compile(
-    r"""_[A-Z_]\w* | std | u?int(?:_least|_fast)?(?:\d+|ptr|max)_t | s?size_t | ptrdiff_t | nullptr_t
+    r"""__(?:builtin|has|cpp|atomic|sync|u?int\d)\w* | _(?:Static_assert|Bool|Alignas|Alignof|Noreturn|Pragma|Atomic)
+      | __(?:attribute|declspec|(?:force)?inline|restrict|device|host|global|func|FUNCTION|PRETTY_FUNCTION)(?:__)?
+      | std | u?int(?:_least|_fast)?(?:\d+|ptr|max)_t | s?size_t | ptrdiff_t | nullptr_t
       | bool | true | false | const | constexpr | inline | restrict | noexcept | nullptr | override | final | NULL
       | static_assert | thread_local | align(?:as|of) | offsetof | assert | errno | va_\w+
       | M_[A-Z0-9_]+ | NAN | INFINITY
@@ -83,7 +86,9 @@ def _still_used(source: Source, offset: int, name: str, what: str = "declaration
 
 
 def _is_standard(declared: Declaration) -> bool:
-    return _STANDARD.fullmatch(declared.name) is not None or "std" in declared.path
+    if declared.path:
+        return "std" in declared.path
+    return declared.kind != "variable" and _STANDARD.fullmatch(declared.name) is not None
 
 
 def _is_declared_again(change: Change, lost: Declaration) -> bool:
@@ -104,7 +109,7 @@ def _uses_of_namespace(change: Change, name: str) -> Iterator[Fault]:
 
 def _uses_of_local(change: Change, lost: Declaration) -> Iterator[Fault]:
     after, scope = change.after, _remains_of(change, lost.scope)
-    if not after.code[slice(*scope)].strip() or _STANDARD.fullmatch(lost.name):
+    if not after.code[slice(*scope)].strip():
         return
     declarations, uses = mentions(after, lost.name)
     uses = [use for use in uses if is_within(use.at, scope) and can_mean(after, use, lost)]
@@ -195,9 +200,8 @@ class _LostName:
     def _users(self) -> Iterator[Source]:
         files, after = self.change.files, self.change.after
         yield after
-        is_private = is_compiled_alone(after) and not self._has_linkage and not is_included(files, after)
         for source in naming(files, self.lost.name):
-            if source.path != after.path and not (is_private and is_compiled_alone(source)):
+            if source.path != after.path and (self._has_linkage or not are_apart(files, after, source)):
                 yield source
 
     def _lacking(self, source: Source, use: Use) -> str:

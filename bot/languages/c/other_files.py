@@ -28,6 +28,13 @@ def is_included(files: Files, source: Source) -> bool:
     return bool(_includers(files, source))
 
 
+def are_apart(files: Files, changed: Source, other: Source) -> bool:
+    """The common case of two files that cannot meet, which takes one search for any number of others."""
+    if not is_compiled_alone(changed) or not is_compiled_alone(other):
+        return False
+    return not _includes(changed, other) and not is_included(files, changed)
+
+
 def may_meet(files: Files, one: Source, other: Source) -> bool:
     """Whether some compilation may read both files. In doubt it may."""
     if one.path == other.path or _includes(one, other) or _includes(other, one):

@@ -1,14 +1,16 @@
 """The declarations that only the removed code used."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from bot.languages.c.branches import conditions_at
 from bot.languages.c.declarations import Declaration
 from bot.languages.c.mentions import WORD, Use, always_reached, can_mean, is_within, local_meant, mentions
-from bot.languages.c.other_files import INCLUDE, is_compiled_alone, is_included, may_meet, naming, words_of_macros
+from bot.languages.c.other_files import INCLUDE, are_apart, is_compiled_alone, may_meet, naming, words_of_macros
 from bot.languages.c.trees import ancestors, code_of, directives_of, node_at
 from bot.syntax.change import Change
 from bot.syntax.source import Source
@@ -17,6 +19,7 @@ from bot.syntax.source import Source
 _CALLED_UNSEEN = re.compile(r"main|begin|end|swap|get|hash_value|PrintTo|Absl\w+|(?:to|from)_json|format_as|tag_invoke")
 _ATTRIBUTE = re.compile(r"__attribute__|__declspec|\[\[(?!nodiscard|noreturn)|\b(?:volatile|__global__|__?kernel)\b")
 _FRAGMENT = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*+(?!<|"[^"]*\.h(?:h|pp|xx)?")')
+_MACRO_CALL = re.compile(r"\b([A-Z][A-Z0-9_]{2,})\s*\(([\w\s,]*)")
 _PASTED = re.compile(r"(\w+)\s*##|##\s*(\w+)")
 
 
@@ -80,8 +83,10 @@ def _is_unclear(source: Source, declared: Declaration, statement: Node) -> bool:
         parts = [part for part in parts if part != statement.child_by_field_name("body")]
     if any(part.has_error for part in parts) or (statement.parent and statement.parent.is_error):
         return True
-    head = source.code[source.bounds(source.line_of(statement.start_byte))[0] : parts[-1].end_byte]
-    return _ATTRIBUTE.search(head) is not None
+    start = statement.start_byte
+    if not declared.is_local:
+        start = source.bounds(source.line_of(start))[0]  # the parser's view leaves out `__global__` and its like
+    return _ATTRIBUTE.search(source.code, start, parts[-1].end_byte) is not None
 
 
 def _has_internal_linkage(source: Source, declared: Declaration, statement: Node) -> bool:
@@ -110,7 +115,11 @@ def _unused(change: Change, group: list[Declaration]) -> Unused | None:
     reads = [use for use in uses if not _write(after, first, use)]
     if reads and (not first.is_local or always_reached(after, first.at, [use.at for use in reads], first.name)):
         return None
-    if _reads_before(change, group) <= len(reads) or _may_be_used_unseen(change, first):
+    # With fewer calls than overloads, one of them was unused before.
+    bodies = Counter(conditions_at(after, one.at) for one in group if one.kind == "function" and one.defines)
+    if _reads_before(change, group) - len(reads) < max(bodies.values(), default=1) or _may_be_used_unseen(
+        change, first
+    ):
         return None
     return Unused(group, writes, is_read_in_some_builds=bool(reads))
 
@@ -169,8 +178,7 @@ def _reads_before(change: Change, group: list[Declaration]) -> int:
 def _may_be_used_unseen(change: Change, declared: Declaration) -> bool:
     """By another file, by another file's macro, by a name that a macro puts together, or from a string."""
     after, files, name = change.after, change.files, declared.name
-    pieces = {piece for pair in _PASTED.findall(after.code) for piece in pair if piece}
-    if any(name.startswith(piece) or name.endswith(piece) for piece in pieces - {name} if len(piece) > 1):
+    if _may_be_pasted(change, name):
         return True
     if re.search(rf'(?:asm\w*|alias|ifunc|weakref)[\s\w]*\([^;]*?"[^;]*\b{name}\b', after.text):
         return True
@@ -180,11 +188,24 @@ def _may_be_used_unseen(change: Change, declared: Declaration) -> bool:
         )
     if _FRAGMENT.search(after.text, declared.at):
         return True  # it may be generated, and so be in no search
-    is_private = is_compiled_alone(after) and not is_included(files, after)
     for other in naming(files, name):
-        if other.path == after.path or (is_private and is_compiled_alone(other)):
+        if other.path == after.path or are_apart(files, after, other):
             continue
         if _uses_without_declaring(other, declared) and may_meet(files, after, other):
+            return True
+    return False
+
+
+def _may_be_pasted(change: Change, name: str) -> bool:
+    after = change.after
+    pieces = {piece for pair in _PASTED.findall(after.code) for piece in pair if len(piece) > 1}
+    if any(name.startswith(piece) or name.endswith(piece) for piece in pieces - {name}):
+        return True
+    for call in _MACRO_CALL.finditer(after.code):
+        arguments = re.findall(r"\w+", call[2])
+        rests = {name.removeprefix(word) for word in arguments} | {name.removesuffix(word) for word in arguments}
+        rests = {rest for rest in rests - {name} if "_" in rest or len(rest) < len(name) - 2}
+        if rests and rests & words_of_macros(change.files, after, call.span(1)):
             return True
     return False
 
