@@ -35,6 +35,7 @@ LANGUAGES = {
 }
 COMPILED_ALONE = (".c", ".cc", ".cpp", ".cxx", ".cl", ".cu", ".hip", ".s")
 LOCAL_KINDS = ("local", "parameter", "label", "tparam")
+DECLARES_NOTHING = ("header", "macroparam", "using")  # the last is `using namespace`
 ONLY_DECLARES = ("prototype", "externvar")
 NOT_CODE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|#\s*include[^\n]*', re.DOTALL)
 
@@ -45,6 +46,7 @@ class Tag(NamedTuple):
     scope: str
     line: int
     end: int
+    is_static: bool
 
 
 @dataclass(frozen=True)
@@ -83,9 +85,10 @@ def tags(path: str, text: str) -> list[Tag]:
         rows = map(json.loads, subprocess.run(command, capture_output=True, check=True).stdout.splitlines())
     found = []
     for row in rows:
-        if row["_type"] == "tag" and row["kind"] not in ("header", "macroparam") and "__anon" not in row["name"]:
+        if row["_type"] == "tag" and row["kind"] not in DECLARES_NOTHING and "__anon" not in row["name"]:
             scope = re.sub(r"__anon\w+(?:::)?", "", row.get("scope", "")).rstrip(":")
-            found.append(Tag(row["name"], row["kind"], scope, row["line"], row.get("end", row["line"])))
+            is_static = row["kind"] in ("function", "variable") and row.get("file", False)
+            found.append(Tag(row["name"], row["kind"], scope, row["line"], row.get("end", row["line"]), is_static))
     return found
 
 
@@ -111,6 +114,8 @@ def flagged(tree: PatchedTree) -> Iterator[str]:
                 places = uses_of_local(lost, path, tree.text(path), after)
             else:
                 places = uses_elsewhere(lost, tree)
+            if lost.is_static and path.endswith(COMPILED_ALONE):
+                places = [place for place in places if place.startswith(f"{path}:")]
             if places:
                 yield f"{lost.kind} {lost.name} of {path}:{lost.line} is named at {', '.join(places[:3])}"
 
