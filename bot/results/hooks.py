@@ -14,7 +14,7 @@ _JEST_HOOK = "Test execution failure: could be caused by test hooks"
 _MOCHA_HOOK = re.compile(r'"(?:before|after) (?:all|each)" hook|^Uncaught error outside test suite')
 _UNITTEST_HOOK = re.compile(r"(?:setUp|tearDown)(Class|Module) \(([\w.]+)\)")
 _OUTSIDE_ALL_SUITES = ("NonTestSuiteFailure", "vitest unhandled errors")
-# gtest's and Surefire's; Gradle's; gotestsum's; go-junit-report's.
+# For a failure outside any test: gtest's and Surefire's name, three of Gradle's, gotestsum's and go-junit-report's.
 _NAMES_FOR_A_SUITE = ("", "initializationError", "executionError", "classMethod", "TestMain", "Failure")
 SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
 

@@ -1,16 +1,19 @@
-"""A report's results as they are stored: sorted, as JSON, through zlib."""
+"""A report's results as they are stored: sorted, as lines of JSON, through zlib."""
 
 import hashlib
+import io
 import json
 import re
+import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from bot.results import hooks, repeats
-from bot.results.records import Result
+from bot.results.records import Outcome, Result
 
-_ROWS_AT_ONCE = 5000
+_HEADER = b'{"version": 2}\n'
+_ROWS_IN_A_LINE = 5000
 _PYTESTS_NAME = re.compile(r"test\w*(?:\[.*\])?", re.DOTALL)
 
 
@@ -22,27 +25,32 @@ class Packed(NamedTuple):
 def pack(results: Iterable[Result]) -> Packed:
     digest, compressor = hashlib.sha256(), zlib.compressobj()
     parts = []
-    for text in _as_json(sorted(results)):
-        digest.update(text.encode())
-        parts.append(compressor.compress(text.encode()))
+    for line in _lines(sorted(results)):
+        digest.update(line)
+        parts.append(compressor.compress(line))
     return Packed(digest.hexdigest(), b"".join([*parts, compressor.flush()]))
 
 
-def _as_json(results: list[Result]) -> Iterator[str]:
-    """In pieces, as the whole text would be as large as the report."""
-    yield '{"results": ['
-    for start in range(0, len(results), _ROWS_AT_ONCE):
-        if start:
-            yield ", "
-        yield json.dumps(results[start : start + _ROWS_AT_ONCE])[1:-1]
-    yield "]}"
+def _lines(results: list[Result]) -> Iterator[bytes]:
+    """One JSON text for all would take several times the memory of the results, to write and to read."""
+    yield _HEADER
+    for start in range(0, len(results), _ROWS_IN_A_LINE):
+        yield json.dumps(results[start : start + _ROWS_IN_A_LINE]).encode() + b"\n"
 
 
 def unpack(data: bytes) -> list[Result]:
-    stored = json.loads(zlib.decompress(data))
-    if isinstance(stored, list):
-        return _corrected([Result(*row) for row in stored])
-    return [Result(*row) for row in stored["results"]]
+    text = zlib.decompress(data)
+    lines = io.BytesIO(text)
+    if lines.read(len(_HEADER)) != _HEADER:
+        return _corrected(_results(text))
+    return [result for line in lines for result in _results(line)]
+
+
+def _results(line: bytes) -> list[Result]:
+    found = []
+    for suite, name, outcome, file, ctest in json.loads(line):
+        found.append(Result(sys.intern(suite), name, cast("Outcome", sys.intern(outcome)), sys.intern(file), ctest))
+    return found
 
 
 def _corrected(results: list[Result]) -> list[Result]:

@@ -1,0 +1,28 @@
+"""From a project's files and a report's bytes to each skip's results, with no git and no database."""
+
+from pathlib import PurePosixPath
+
+from bot import languages
+from bot.results.reading import File, Reading
+from bot.syntax.names import SkippedTest
+from bot.syntax.selectors import WORD
+
+
+def results_in(*reports):
+    files = (File("report", data) for data in reports)
+    return [result for report in Reading().reports(files) for result in report.contents.results]
+
+
+def selectors_of(files, path, test, skip="skip"):
+    skipped = SkippedTest(PurePosixPath(path), test, skip, lambda file: files.get(str(file)))
+    return languages.language_of(path).names.of_test(skipped)
+
+
+def matched(selectors, results):
+    """As the index would find them."""
+    found = []
+    for result in results:
+        words = set(WORD.findall(f"{result.suite} {result.name}"))
+        if any(words.issuperset(WORD.findall(one.words)) and one.match(result) for one in selectors):
+            found.append(result)
+    return found
