@@ -99,6 +99,8 @@ def test_with_no_debt_there_is_no_patch(probe, code):
         ("a.cpp", "#define CONV(n) TEST(A, n) { SKIP_IF_ASAN(); }", {"gtest": "*"}),
         ("a.h", "struct A { void SetUp() { SKIP_IF_ASAN(); } };", {"gtest": "*"}),
         ("a.cpp", 'TEST_CASE("pools, fast") { SKIP("flaky"); run(); }', {"catch2": r"pools\, fast"}),
+        ("a.cpp", 'SCENARIO("pools") { SKIP("flaky"); run(); }', {"catch2": "Scenario: pools"}),
+        ("a.cpp", 'TEMPLATE_TEST_CASE("pools", "", int) { SKIP("flaky"); run(); }', {"catch2": "pools*"}),
         ("a.cmake", "set_tests_properties(a.b c_${n} PROPERTIES DISABLED ON)", {"ctest": r"^(a\.b|c_.*)$"}),
         ("t/a+b.ll", "; RUN: x\n; XFAIL: *", {"lit": r"[ /](a\+b\.ll)$"}),
         (

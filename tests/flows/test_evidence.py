@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +20,11 @@ TEST(Conv, Flaky) { SKIP_IF_ASAN(); }
 TEST(Conv, Twice) { SKIP_IF_ASAN(); }
 """
 ONE = 'TEST(Conv, Fixed) {\n  if (arch == "gfx942") {\n    GTEST_SKIP() << "Fails, see #7";\n  }\n}\n'
+RECORDED = Path(__file__).parents[1] / "results" / "runners"
+JAVA = {"src/test/java/acme/A.java": 'class A {\n  @Disabled("flaky") @Test\n  void b() { run(); }\n}\n'}
+GRADLES = """\
+<testsuite name="acme.A" tests="1" skipped="0" timestamp="2030-01-06T10:00:0{}Z" hostname="ci">
+<properties/><testcase name="b()" classname="acme.A"/><system-out/><system-err/></testsuite>"""
 
 
 class Project:
@@ -275,6 +281,36 @@ def test_one_bad_report_stores_none(project, code):
         assert cause in project.send("gfx942", project.file(good), project.file(bad), expect=2).err
     assert "one line" in project.send("gfx942", project.file(good), "--node", "a\nb", expect=2).err
     assert project.counts() == {"gfx942": (1, 0)}
+
+
+def test_a_report_that_gradle_restores_is_no_new_run(project, code):
+    code.commit(JAVA)
+    sent = [
+        project.send("linux", project.file(GRADLES.format(second)), "--run", str(run), "--probed", "@Disabled")
+        for run, second in enumerate([1, 1, 2])
+    ]
+    assert ["came from a cache" in one.err for one in sent] == [False, True, False]
+    assert project.counts() == {"linux": (2, 0)}
+
+
+def test_a_folder_may_hold_other_files_and_cached_results(project, code, tmp_path):
+    code.commit(JAVA)
+    (folder := tmp_path / "reports").mkdir()
+    (folder / "failsafe-summary.xml").write_text("<failsafe-summary/>")
+    assert "some other kind of file" in project.send("linux", folder, expect=2).err
+    (folder / "TEST-acme.A.xml").write_text(junit(case("acme.A", "b")))
+    (folder / "go.xml").write_bytes((RECORDED / "go" / "cached.xml").read_bytes())
+    sent = project.send("linux", folder)
+    assert "1 passed and 4 skipped" in sent.out
+    assert ("failsafe-summary.xml" in sent.err, "-count=1" in sent.err) == (True, True)
+
+
+def test_passes_prove_nothing_while_the_file_asks_for_retries(project, code):
+    test = "it.skip('adds', () => { add(); }); // flaky\n"
+    code.commit({"a.test.js": f"jest.retryTimes(2);\n{test}"})
+    project.add("linux", junit(case(" adds", " adds")))
+    marker = project.only()
+    assert (marker["verdict"], "Set the retries to 0" in marker["evidence"]["summary"]) == ("untracked", True)
 
 
 def test_lifting_an_xfail_does_not_lift_its_twin_in_another_folder(project, code):

@@ -1,12 +1,15 @@
 """How GoogleTest and Catch2 name a test, on their own and under CTest."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from bot.languages.c import catch2
 from bot.results.records import Result
+from bot.syntax.ctest_presets import doubt_of_presets
 from bot.syntax.names import Names, SkippedTest
 from bot.syntax.selectors import Hit, Selector, by_name, longest_word
 from bot.syntax.source import Source
@@ -22,7 +25,11 @@ class _Reported(NamedTuple):
 
 
 def _of_test(test: SkippedTest) -> list[Selector]:
-    return [_test(test.file, test.name)]
+    cases = catch2.cases(test.read(test.file) or "")
+    selector = _test(test.file, test.name)
+    if case := cases.get(test.name):
+        selector = replace(by_name(case.title, partial(_match_title, test.file, case, cases)), name=test.name)
+    return [replace(selector, doubt=doubt_of_presets(test.read))]
 
 
 def _of_shared_code(source: Source, scope: str) -> list[Selector]:
@@ -51,14 +58,36 @@ def _test(file: PurePosixPath, name: str) -> Selector:
 
 
 def _match(file: PurePosixPath, name: str, result: Result) -> Hit | None:
-    if result.file and re.split(r"[/\\]", result.file)[-1] != file.name:
-        return None  # a test of the same name in another program
+    if _is_of_another_file(result, file):
+        return None
     suite, test, variant = _reported(result)
-    if name == f"{suite}.{test}" or (name == test and "." not in name):
+    if name == f"{suite}.{test}" or (name == test and "." not in name and not result.name.startswith(f"{name} ")):
         return Hit(f"{suite}.{test}", variant)
-    if f"{result.name}/".startswith(f"{name}/"):  # Catch2 and its like: the title, and after a slash a section
+    if f"{result.name}/".startswith(f"{name}/"):  # a title that a macro made, and after a slash a section
         return Hit(name, result.name[len(name) :])
     return None
+
+
+def _match_title(
+    file: PurePosixPath, case: catch2.Case, cases: Mapping[str, catch2.Case], result: Result
+) -> Hit | None:
+    """The whole title. After it may come a template's type, and after a slash a section."""
+    name = result.name.strip()
+    if _is_of_another_file(result, file) or not name.startswith(case.title):
+        return None
+    rest = name[len(case.title) :]
+    if rest and result.outcome != "failed" and name in cases:  # another test, whose title goes on from this one's
+        return None
+    if case.may_fail and result.ctest:  # CTest sees a success, however the test went
+        return None
+    if rest[:1] in ("", "/") or (case.is_template and rest.startswith((" - ", "<"))):
+        return Hit(case.title, rest)
+    return None
+
+
+def _is_of_another_file(result: Result, file: PurePosixPath) -> bool:
+    """Another program may have a test of the same name."""
+    return bool(result.file) and re.split(r"[/\\]", result.file)[-1] != file.name
 
 
 def _in_fixture(fixture: str, result: Result) -> Hit | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.languages.c import gtest
+from bot.languages.c import catch2, gtest
 from bot.syntax.findings import Skip
 from bot.syntax.runner import FilterPattern, Program, Runner
 from bot.syntax.skips.cuts import LocatedSkip
@@ -24,11 +24,15 @@ _FORMS = {
 def _patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:
     declared = [found for found in source.once(gtest.declarations) if re.search(r"TEST(?:_[FP]\w*)?$", found.macro)]
     test = _freed_test(located)
-    if declared or not re.search(r"\b(?:TEST_CASE|SCENARIO)\w*\(\s*[\w\s,]*\"", source.code):
+    if declared or not re.search(r"(?:TEST_CASE|SCENARIO)\w*\(\s*[\w\s,]*\"", source.code):
         return [FilterPattern(_GTEST, glob) for glob in _globs(source, located.skip, test, declared)]
     if not test:
         return [FilterPattern(_CATCH2, "*")]
-    return [FilterPattern(_CATCH2, re.sub(r"[][,\\*~]", r"\\\g<0>", test))]
+    case = catch2.cases(source.text).get(test, catch2.Case(test, is_template=False, may_fail=False))
+    pattern = re.sub(r'[][,\\*~"]', r"\\\g<0>", case.title)
+    if case.is_template:
+        pattern += "*"  # its type
+    return [FilterPattern(_CATCH2, pattern)]
 
 
 def _freed_test(located: LocatedSkip) -> str | None:

@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="0" skipped="0" tests="2" time="0.300" timestamp="2026-12-27T13:39:58.800161+00:00" hostname="ci"><testcase classname="test_tries" name="test_steady" time="0.009" /><testcase classname="test_tries" name="test_steady" time="0.001" /></testsuite></testsuites>
