@@ -283,7 +283,7 @@ def test_one_bad_report_stores_none(project, code):
     assert project.counts() == {"gfx942": (1, 0)}
 
 
-def test_a_report_that_gradle_restores_is_no_new_run(project, code):
+def test_a_report_that_gradle_restores_is_no_new_run(project, code, hub):
     code.commit(JAVA)
     sent = [
         project.send("linux", project.file(GRADLES.format(second)), "--run", str(run), "--probed", "@Disabled")
