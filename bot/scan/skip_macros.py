@@ -16,6 +16,8 @@ _NATURES: tuple[Nature, ...] = ("conditional", "plain", "defect")
 _DEFINES = re.compile(
     r"\s*+(?:#\s*define|def|(?:pub |export |static |inline )*(?:func|fn|function|void)|(?:macro|function)\s*\()\s*"
 )
+_TYPE_OR_NOTHING = re.compile(r"(?!.*\b(?:if|while|else)\b)[\w\s:<>*&]*")
+_BODY = re.compile(r"\s{0,200}\{")
 _DIRECTIVE = re.compile(r"\s*#\s*(?:define\s+(\w+))?")
 _FRAMEWORK = re.compile(r"""#\s*include\s*[<"][^\n]{0,100}(?i:catch|gtest)""")
 
@@ -68,6 +70,8 @@ def _call(source: Source, start: int, end: int, nature: Nature | None, vocabular
     test, last = source.reader.scope(source, start), call_end(source, end)
     if (not nature and not is_statement) or (last == end and not after.strip() and not (decorates or test.is_test)):
         return None
+    if _BODY.match(source.code, last) and _TYPE_OR_NOTHING.fullmatch(before) and not test.name:
+        return None  # a function's definition
     if _is_wrapped(source, before, test, nature, vocabulary):
         return None
     if not nature and rule("skip", "in_tests").fullmatch(name):

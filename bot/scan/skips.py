@@ -17,6 +17,7 @@ from bot.syntax.limits import REACH
 from bot.syntax.source import Source, without_leader
 
 _DOCUMENTATION = re.compile(r"\s*(?:/\*\*|///)")
+_ASSIGNED = re.compile(r"\w+(?:\.\w+)+\s*(?:\|\||\?\?|&&)?=(?![=>])")
 _BLOCK_END = re.compile(r"\s*(?:\}|#\s*e(?:ndif|lse)|endif\b)")
 _LAYOUT = re.compile(r"""[\s"'`,;(){}\[\]\\]""")  # all that a formatter may change
 _OF_SKIPPING = re.compile(
@@ -43,9 +44,14 @@ def find_skips(
     previous = -1
     for skip in sorted(skips, key=lambda skip: skip.start):
         is_new = skip.start > previous + 1 or previous < 0  # the language and a pattern may both find `@skip_it`
-        if is_new and (only is None or source.line_of(skip.start) in only):
+        if is_new and not _is_assigned_to(source, skip) and (only is None or source.line_of(skip.start) in only):
             yield from _occurrences(source, skip, previous, taken)
         previous = skip.start
+
+
+def _is_assigned_to(source: Source, skip: Skip) -> bool:
+    """`it.skip = ...` defines a way to skip, or replaces one."""
+    return "." in skip.name and _ASSIGNED.match(source.code, skip.start) is not None
 
 
 def _occurrences(source: Source, skip: Skip, previous: int, taken: set[int]) -> Iterator[SkipOccurrence]:

@@ -12,6 +12,10 @@ class PastLimit(Exception):
     """Its message completes "PATH was not scanned: ..."."""
 
 
+def never_closes(what: str, line: int) -> PastLimit:
+    return PastLimit(f"the {what} that opens on line {line} never closes, and would hide all after it; close it")
+
+
 def check_size(data: bytes) -> None:
     if len(data) > MAX_FILE_BYTES:
         raise PastLimit(f"it is larger than {MAX_FILE_BYTES // 2**20} MiB")

@@ -37,6 +37,8 @@ def _no_docstring(source: Source, span: Span) -> bool:
 class Reader:
     # Finds comments and strings, as the groups `comment` and `string`.
     syntax: re.Pattern[str]
+    # Takes its place where what a character opens depends on more than a pattern can see.
+    lexer: Callable[[Source], list[Span]] | None = None
     # What the name between two offsets does. It is not in a comment.
     usage: Callable[[Source, int, int], Usage] = _unknown_usage
     # The language's own forms of skip.

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from bot.syntax.limits import MAX_NESTING, MAX_SITES, REACH, check_lines, check_nesting, check_sites
+from bot.syntax.limits import MAX_NESTING, MAX_SITES, REACH, check_lines, check_nesting, check_sites, never_closes
 
 if TYPE_CHECKING:
     from bot.languages import Language
@@ -21,6 +21,7 @@ _WORD_TAIL = re.compile(rf"\w{{0,{_MAX_WORD}}}", re.ASCII)
 # The # of "#12" stays, as part of a reference.
 _LEADER = re.compile(r"\s*(?:/[/*]+[!<]?|\*+(?!/)|#+(?!\d\d)|;+|--+)?\s*")
 _QUOTES = re.compile(r"""\A(?:b?r#*(?="))?["'`]+|["'`]+#*\Z""")
+_OPENS = re.compile(r"""/\*|(?:[rR]#*)?(?P<quote>"{3}|'{3}|["`])""")
 _COMPARES = re.compile(r"(?:[=!]=|\bin|\b(?:matches|named) ?=)\s*$")
 _COMPARED = re.compile(r" ?(?:[=!]=|(?:not )?in\b)")
 
@@ -79,8 +80,22 @@ class Source:
     @cached_property
     def spans(self) -> list[Span]:
         check_lines(self.text)
-        matches = self.reader.syntax.finditer(self.text)
-        return [Span(*match.span(kind), kind == "comment") for match in matches if (kind := match.lastgroup)]
+        if self.reader.lexer:
+            spans = self.reader.lexer(self)
+        else:
+            matches = self.reader.syntax.finditer(self.text)
+            spans = [Span(*match.span(kind), kind == "comment") for match in matches if (kind := match.lastgroup)]
+        if spans and not self.language.takes_any_file:  # whose syntax is only a guess
+            self._check_closed(spans[-1])
+        return spans
+
+    def _check_closed(self, last: Span) -> None:
+        text = self.text[last.start : last.end]
+        opening = _OPENS.match(text)
+        if last.end < len(self.text) or not opening or "\n" not in text.rstrip():
+            return
+        if not text.rstrip("#").endswith(opening["quote"] or "*/"):
+            raise never_closes("comment" if last.is_comment else "string", self.line_of(last.start))
 
     @cached_property
     def _span_starts(self) -> list[int]:

@@ -28,6 +28,8 @@ class _Function(NamedTuple):
 def skips(source: Source) -> Iterator[Skip]:
     for start, end in source.words(LANGUAGE.skip_needles):
         method = source.text[start:end]
+        if _is_declared(source, start):
+            continue
         if _is_a_helpers_call(source, start, end):
             yield Skip(method, start, call_end(source, end), scope(source, start), "conditional")
         if method not in ("Skip", "Skipf", "SkipNow") or source.span_at(start) or source.code[end : end + 1] != "(":
@@ -36,6 +38,14 @@ def skips(source: Source) -> Iterator[Skip]:
         receiver = source.code[first:start].removesuffix(".")
         if starts_statement(source, first) and _is_of_a_test(source, receiver, method, end):
             yield Skip(f"t.{method}" if receiver else method, first, call_end(source, end), scope(source, start))
+
+
+def _is_declared(source: Source, start: int) -> bool:
+    """As a method of a type that stands in for `testing.T`, or of an interface."""
+    brace = source.inside(start)
+    if brace is None:
+        return source.code_on(source.line_of(start)).startswith("func")
+    return source.before(brace, 20).rstrip().endswith("interface")
 
 
 def _is_a_helpers_call(source: Source, start: int, end: int) -> bool:

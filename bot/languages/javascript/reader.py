@@ -5,24 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.languages.javascript import LANGUAGE
+from bot.languages.javascript.lexer import SYNTAX, spans
 from bot.syntax import conditions
-from bot.syntax.braces import COMMENT, QUOTED, call_end, dotted_start, guard, usage
+from bot.syntax.braces import call_end, dotted_start, guard, usage
 from bot.syntax.findings import Nature, Scope, Skip
 from bot.syntax.limits import REACH
 from bot.syntax.reader import Reader
 from bot.syntax.source import Source
 
-_FLAT_TEMPLATE = r"`(?:\\.|[^`\\]){0,2000}+`"
-_PLACEHOLDER = rf"\$\{{(?:[^`{{}}]{{1,500}}+|{_FLAT_TEMPLATE}|\{{[^`{{}}]{{0,500}}+\}}){{0,50}}+\}}"
-# A slash opens a regular expression where no value stands before it. One of those may hold a quote or two slashes.
-SYNTAX = re.compile(
-    rf"""(?=[/"'`])(?:(?P<comment>{COMMENT})
-      | (?P<string>`(?:[^`\\$]++|\\.|{_PLACEHOLDER}|\$)*+`?
-        | {QUOTED} | (?<!\\)'(?:\\.|[^'\\\n]){{0,2000}}+'
-        | (?:(?<=[(,=:\[!&|?\n\t])|(?<=[(,=:&|?>\s][ ])|(?<=return[ ]))
-          /(?![ >])(?:\\[^\n]|\[(?:\\[^\n]|[^\]\\\n]){{0,100}}+\]|[^/\\\n\[]){{1,300}}+/))""",
-    re.VERBOSE | re.DOTALL,
-)
 _DECLARES = (
     r"(?:it|test|describe|suite|context|specify|bench|[a-z]\w*(?:Test|It|Describe)|(?:it|test|describe)[A-Z]\w*)"
 )
@@ -73,7 +63,7 @@ def _declared(source: Source, name: str, start: int, end: int) -> Skip | None:
     outer = scope(source, start)
     opening = _arguments_after(source, end, chosen=chosen)
     if opening is None:
-        if "." in name and (chosen or re.search(r"(?:=|return)\s*$", source.before(start, 20))):
+        if "." in name and (chosen or _is_handed_on(source, start)):
             return Skip(name, start, end, outer, has_condition=chosen)  # a value, to be called elsewhere
         return None
     title = _title(source, opening)
@@ -97,6 +87,13 @@ def _declared(source: Source, name: str, start: int, end: int) -> Skip | None:
         has_condition=chosen or name.endswith("skipIf"),
         reason=" ".join(source.strings(end, opening)),  # a title says what is tested, not why it is skipped
     )
+
+
+def _is_handed_on(source: Source, start: int) -> bool:
+    """`const slow = it.skip`. Not so `context.xit = it.skip`, with which a framework defines its own words."""
+    lead = source.before(start, 40)
+    defines_a_skip = re.search(r"(?:\bx(?:it|test|describe|context|specify)|\.skip)\s*=\s*$", lead)
+    return not defines_a_skip and re.search(r"(?:(?<![=!])=|return)\s*$", lead) is not None
 
 
 def _arguments_after(source: Source, end: int, *, chosen: bool) -> int | None:
@@ -189,6 +186,7 @@ def own_conditions(name: str, code: str) -> list[str] | None:
 
 READER = Reader(
     SYNTAX,
+    lexer=spans,
     usage=usage,
     skips=skips,
     scope=scope,
