@@ -3,9 +3,9 @@
 import difflib
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from bot.rewrite.edits import FileChange, Rewrite
+from bot.rewrite.edits import FileChange, Rewrite, SameLines
 
 _UNUSUAL = re.compile(rb'[^ -~]|["\\]')
 
@@ -24,11 +24,61 @@ def _header(path: str) -> bytes:
     return b"diff --git " + old + b" " + new + b"\n--- " + old + end + b"+++ " + new + end
 
 
+class _Matcher(difflib.SequenceMatcher[bytes]):
+    """difflib takes quadratic time, so it compares only what lies between the lines that are known to be the same."""
+
+    def __init__(self, before: list[bytes], after: list[bytes], same: Sequence[SameLines]) -> None:
+        super().__init__(None, [], [])
+        self._blocks: list[difflib.Match] = []
+        old = new = 0
+        for run in [*same, SameLines(len(before), len(after), 0)]:
+            # The runs count the text's lines, which are not those of the bytes in every encoding.
+            lines = before[run.before : run.before + run.length]
+            is_inside = run.before + run.length <= len(before) and run.after + run.length <= len(after)
+            if is_inside and lines == after[run.after : run.after + run.length]:
+                self._compare(before[old : run.before], after[new : run.after], old, new)
+                self._add(*run)
+                old, new = run.before + run.length, run.after + run.length
+        self._blocks.append(difflib.Match(len(before), len(after), 0))
+
+    def get_matching_blocks(self) -> list[difflib.Match]:
+        return self._blocks
+
+    def _compare(self, before: list[bytes], after: list[bytes], old: int, new: int) -> None:
+        for block in difflib.SequenceMatcher(None, before, after).get_matching_blocks():
+            self._add(old + block.a, new + block.b, block.size)
+
+    def _add(self, old: int, new: int, size: int) -> None:
+        if self._blocks and (last := self._blocks[-1]).a + last.size == old and last.b + last.size == new:
+            self._blocks[-1] = last._replace(size=last.size + size)
+        elif size:
+            self._blocks.append(difflib.Match(old, new, size))
+
+
 def _hunks(change: FileChange) -> Iterator[bytes]:
     before = io.BytesIO(change.before).readlines()  # which splits at line feeds only
     after = io.BytesIO(change.after).readlines()
-    for line in list(difflib.diff_bytes(difflib.unified_diff, before, after))[2:]:
-        yield line
+    for hunk in _Matcher(before, after, change.same).get_grouped_opcodes():
+        yield b"@@ -%s +%s @@\n" % (_range(hunk[0][1], hunk[-1][2]), _range(hunk[0][3], hunk[-1][4]))
+        for tag, old_start, old_end, new_start, new_end in hunk:
+            if tag == "equal":
+                yield from _signed(b" ", before[old_start:old_end])
+            else:
+                yield from _signed(b"-", before[old_start:old_end])
+                yield from _signed(b"+", after[new_start:new_end])
+
+
+def _range(start: int, end: int) -> bytes:
+    if end == start:
+        return b"%d,0" % start
+    if end == start + 1:
+        return b"%d" % end
+    return b"%d,%d" % (start + 1, end - start)
+
+
+def _signed(sign: bytes, lines: list[bytes]) -> Iterator[bytes]:
+    for line in lines:
+        yield sign + line
         if not line.endswith(b"\n"):
             yield b"\n\\ No newline at end of file\n"
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from bot.rewrite.edits import Obstacle, edited, in_order
+from bot.rewrite.edits import Obstacle, SameLines, edited, in_order
 from bot.syntax.change import Kept
 from bot.syntax.edits import Edit
 from bot.syntax.source import Source
@@ -27,6 +27,16 @@ class FileDraft:
         self.data = edited(self.data, edits)
         self.kept = list(_still_kept(self.kept, in_order(edits), len(self.source.text)))
         self.source = Source(self.source.path, decode(self.data), self.source.language)
+
+    def same_lines(self) -> Iterator[SameLines]:
+        old, new = self.original, self.source
+        for stretch in self.kept:
+            first, first_now = old.line_of(stretch.before), new.line_of(stretch.after)
+            length = old.line_of(stretch.before + stretch.length) - first
+            if old.bounds(first)[0] == stretch.before and new.bounds(first_now)[0] == stretch.after:
+                yield SameLines(first - 1, first_now - 1, length)
+            elif length:
+                yield SameLines(first, first_now, length - 1)
 
     def obstacle(self, offset: int, why: str) -> Obstacle:
         """At the line that the offset had before any round, since that is the file that its reader has."""

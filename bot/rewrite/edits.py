@@ -25,10 +25,19 @@ class CannotRewrite(Refused):
         self.obstacles = tuple(obstacles)
 
 
+class SameLines(NamedTuple):
+    """A run of lines that no edit touched, by the index of its first in each version."""
+
+    before: int
+    after: int
+    length: int
+
+
 class FileChange(NamedTuple):
     before: bytes
     after: bytes
     mode: str = "100644"
+    same: Sequence[SameLines] = ()  # in the file's order. With these, a diff need not compare the whole file.
 
 
 @dataclass(frozen=True)

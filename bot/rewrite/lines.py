@@ -1,7 +1,7 @@
 """Lines that go whole, and the blank lines that go with them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from bot.rewrite.edits import in_order
@@ -15,12 +15,21 @@ def with_their_lines(source: Source, edits: Sequence[Edit]) -> list[Edit]:
     """A deletion that leaves no code on its lines takes them, with a comment at their end."""
     within: list[Edit] = []
     lines: set[int] = set()
-    for edit in in_order(edits):
+    for edit in in_order(_compatible(edits)):
         if _fills_its_lines(source, edit):
             lines.update(range(source.line_of(edit.start), source.line_of(edit.end - 1) + 1))
         else:
             within.append(edit)
     return within + without_lines(source, lines)
+
+
+def _compatible(edits: Sequence[Edit]) -> Iterator[Edit]:
+    """Of two that overlap, and are not both deletions, the later one must wait for another round."""
+    last = Edit(0, 0)
+    for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
+        if edit.start >= last.end or (edit.end > last.end and not edit.text and not last.text):
+            last = edit
+            yield edit
 
 
 def without_lines(source: Source, lines: set[int]) -> list[Edit]:

@@ -10,7 +10,6 @@ from bot.syntax.findings import Skip
 from bot.syntax.macros.rewriter import MacroRewriter
 from bot.syntax.skips import annotations
 from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe
-from bot.syntax.skips.leftovers import Removed
 from bot.syntax.source import Range, Source
 
 
@@ -35,10 +34,6 @@ def _only_annotations(source: Source, located_skips: Sequence[LocatedSkip]) -> l
     return [annotations.whole(source, located) for located in located_skips]
 
 
-def _no_imports(source: Source, removed: Removed) -> Iterable[Cut]:
-    return ()
-
-
 def _no_body(source: Source, skip: Skip) -> Range | None:
     return None
 
@@ -55,8 +50,6 @@ def _no_faults(change: Change) -> Iterable[Fault]:
 class Rewriter:
     # The code that goes with some skips of one file. Raises Unsafe.
     cuts: Callable[[Source, Sequence[LocatedSkip]], list[Cut]] = _only_annotations
-    # The imports that only that code used.
-    unused_imports: Callable[[Source, Removed], Iterable[Cut]] = _no_imports
     # The body of the test that a skip decorates, or stands directly in.
     test_body: Callable[[Source, Skip], Range | None] = _no_body
     # Edits of `change.after` that take out what only the removed code used. It is asked until it has no more.

@@ -117,5 +117,9 @@ def _change(rewrite: Rewrite) -> BranchChange:
     # A name that is not UTF-8 would reach GitHub as another file's.
     if odd := [path for path in rewrite.files if path.encode(errors="replace").decode() != path]:
         return BranchChange(refused=[(path, 1, "GitHub's API takes no file name that is not UTF-8") for path in odd])
-    files = {path: ChangedFile(*file) for path, file in rewrite.files.items() if file.after != file.before}
+    files = {
+        path: ChangedFile(file.before, file.after, file.mode)
+        for path, file in rewrite.files.items()
+        if file.after != file.before
+    }
     return BranchChange(files, manual=rewrite.manual)

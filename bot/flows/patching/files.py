@@ -26,6 +26,7 @@ class TreeFiles:
     def __init__(self, target: Target) -> None:
         self._target = target
         self._sources: dict[str, Source | None] = {}
+        self._unchanged: dict[str, FileDraft] = {}
         self._holding: dict[str, list[Source]] = {}
 
     def holding(self, word: str) -> list[Source]:
@@ -34,6 +35,12 @@ class TreeFiles:
             sources = self._read([file for file in self._files.values() if file.path in matches or not file.searchable])
             self._holding[word] = [source for source in sources if word in source.text]
         return self._holding[word]
+
+    def draft(self, path: str) -> FileDraft:
+        """Those of one file share what is worked out about its original."""
+        if path not in self._unchanged:
+            self._unchanged[path] = _draft_of(self._target, path)
+        return FileDraft(self._unchanged[path].source, self._unchanged[path].data)
 
     def source(self, path: str) -> Source | None:
         if path not in self._files:
@@ -55,7 +62,7 @@ class TreeFiles:
         return [source for file in files if (source := self._sources[file.path])]
 
 
-def draft_of(target: Target, path: str) -> FileDraft:
+def _draft_of(target: Target, path: str) -> FileDraft:
     try:
         data = target.tree.read(path)
     except OSError as error:
@@ -80,7 +87,9 @@ def rewrite_of(target: Target, drafts: Sequence[FileDraft], manual: Iterable[Obs
     if target.git and target.commit:
         runnable = target.git.executables(target.commit, list(changed))
     files = {
-        path: FileChange(draft.before, draft.data, "100755" if path in runnable else "100644")
+        path: FileChange(
+            draft.before, draft.data, "100755" if path in runnable else "100644", tuple(draft.same_lines())
+        )
         for path, draft in changed.items()
     }
     return Rewrite(files, tuple(sorted({*manual, *(note for draft in drafts for note in draft.manual)})))

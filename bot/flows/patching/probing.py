@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.errors import Refused, StopgapError
-from bot.flows.patching.files import TreeFiles, draft_of, obstacles_of, rewrite_of
+from bot.flows.patching.files import TreeFiles, obstacles_of, rewrite_of
+from bot.flows.patching.lifting import lift_what_builds
 from bot.flows.patching.removing import chosen
 from bot.flows.patching.rewriting import NEGATED
 from bot.model import Marker, Scan
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.rewrite.finishing import finish
-from bot.rewrite.skips import lifted_where_safe
 from bot.rewrite.skips.filters import filters, patterns
 from bot.rewrite.skips.located_skips import locate
 from bot.rewrite.switching import switched_off
 from bot.scan import Target
 from bot.scan.vocabulary import rule
+from bot.syntax.change import Files
 from bot.syntax.limits import PastLimit
 from bot.syntax.runner import FilterPattern
+from bot.syntax.source import Source
 
 
 @dataclass(frozen=True)
@@ -64,11 +66,9 @@ def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = ""
     left: dict[str, Obstacle] = {}
     for path, here in sorted(by_path.items()):
         try:
-            draft = draft_of(target, path)
-            freed = _rewritten(draft, here, left)
-            if broken := finish([draft], files, is_probe=True):
-                raise CannotRewrite(broken)
-            found += freed
+            draft, staying = _rewritten(files.draft(path), here, files)
+            found += _patterns(draft.original, [m for m in here if m.kind == "skip" and m.id not in staying])
+            left |= staying
             drafts.append(draft)
         except (CannotRewrite, UnicodeError, PastLimit) as error:
             own = obstacles_of(error, path)
@@ -81,20 +81,19 @@ def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = ""
     return Probe(rewrite_of(target, drafts, left.values()), probed, filters(found), left)
 
 
-def _rewritten(draft: FileDraft, markers: Sequence[Marker], left: dict[str, Obstacle]) -> list[FilterPattern]:
-    source, skips = draft.source, [marker for marker in markers if marker.kind == "skip"]
-    found = []
-    if skips:  # first, since they are known by their lines
-        edits, staying = lifted_where_safe(source, skips)
-        left |= staying
-        draft.apply(edits)
-        for located in locate(source, skips).skips:
-            if located.marker.id not in staying:
-                found += patterns(source, located)
-    for marker in markers:
-        if marker.is_macro:
-            draft.apply(switched_off(draft.source, marker.name))
-    return found
+def _rewritten(draft: FileDraft, markers: Sequence[Marker], files: Files) -> tuple[FileDraft, dict[str, Obstacle]]:
+    """The skips go first, since they are known by their lines."""
+    draft, staying, _ = lift_what_builds(draft, [marker for marker in markers if marker.kind == "skip"], files)
+    macros = [marker for marker in markers if marker.is_macro]
+    for marker in macros:
+        draft.apply(switched_off(draft.source, marker.name))
+    if macros and (broken := finish([draft], files, is_probe=True)):
+        raise CannotRewrite(broken)
+    return draft, staying
+
+
+def _patterns(source: Source, lifted: Sequence[Marker]) -> list[FilterPattern]:
+    return [pattern for located in locate(source, lifted).skips for pattern in patterns(source, located)]
 
 
 def _tests_of(marker: Marker, reproducer: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from bot.assess.facts import Facts
 from bot.assess.floors import Floors
 from bot.evidence.floors import read_floors
-from bot.flows.patching.files import TreeFiles, draft_of, obstacles_of, rewrite_of
+from bot.flows.patching.files import TreeFiles, obstacles_of, rewrite_of
 from bot.flows.patching.macros import all_occurrences, is_about, newly_on, out_of_reach, switch_of
 from bot.flows.patching.version_tests import Settling, settle, settling_of, still_needed
 from bot.model import Marker, Scan, Site
@@ -36,9 +36,16 @@ class _Work:
 
 
 def removal(
-    target: Target, scan: Scan, markers: Sequence[Marker], *, keep: bool = False, cache: Cache | None = None
+    target: Target,
+    scan: Scan,
+    markers: Sequence[Marker],
+    *,
+    keep: bool = False,
+    cache: Cache | None = None,
+    files: TreeFiles | None = None,
 ) -> Rewrite:
-    """`keep` makes a workaround plain code. Raises CannotRewrite."""
+    """`keep` makes a workaround plain code. Removals from one tree may share `files`. Raises CannotRewrite."""
+    files = files or TreeFiles(target)
     macros = [marker for marker in markers if marker.is_macro]
     obstacles = [obstacle for marker in markers for obstacle in _not_mechanical(marker, keep)]
     if macros:
@@ -71,12 +78,12 @@ def removal(
     drafts = []
     for path in sorted(by_path):
         try:
-            drafts.append(draft := draft_of(target, path))
+            drafts.append(draft := files.draft(path))
             obstacles += _rewrite(draft, by_path[path])
         except (CannotRewrite, UnicodeError, PastLimit) as error:
             obstacles += obstacles_of(error, path)
     if not obstacles:
-        obstacles = finish(drafts, TreeFiles(target))
+        obstacles = finish(drafts, files)
     if obstacles:
         raise CannotRewrite(sorted(set(obstacles)))
     notes = {note for draft in drafts for note in draft.manual}

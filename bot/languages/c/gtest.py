@@ -84,5 +84,7 @@ def _fixture(source: Source, name: str, located: LocatedSkip, located_skips: Seq
         raise Unsafe(located, "its fixture is defined in another file, or the new name is taken")
     for other in source.once(declarations):
         if name in other.words and not any(other.start <= one.skip.start < other.end for one in located_skips):
-            raise Unsafe(located, "its fixture's name disables other tests too, which must be lifted with it")
+            raise Unsafe(
+                located, "its fixture's name disables other tests too, which must be lifted with it", needs_others=True
+            )
     return [match.start() for match in re.finditer(rf"\b{word}\b", source.code)]

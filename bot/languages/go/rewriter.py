@@ -1,20 +1,15 @@
 """Takes `t.Skip` out, with what only it used."""
 
 import re
-from collections.abc import Sequence
 
-from bot.languages.go.leftovers import unused_imports, with_variables
+from bot.languages.go.bindings import TREES
+from bot.languages.go.leftovers import faults, leftovers
 from bot.syntax.braces import head_start
 from bot.syntax.findings import Skip
 from bot.syntax.rewriter import Grammar, Rewriter
 from bot.syntax.skips import statements
-from bot.syntax.skips.cuts import Cut, LocatedSkip
 from bot.syntax.skips.placeholders import braced_body
 from bot.syntax.source import Range, Source
-
-
-def _cuts(source: Source, located_skips: Sequence[LocatedSkip]) -> list[Cut]:
-    return statements.cuts(source, located_skips, with_variables=with_variables)
 
 
 def _test_body(source: Source, skip: Skip) -> Range | None:
@@ -26,8 +21,10 @@ def _test_body(source: Source, skip: Skip) -> Range | None:
 
 
 REWRITER = Rewriter(
-    cuts=_cuts,
-    unused_imports=unused_imports,
+    cuts=statements.cuts,
+    leftovers=leftovers,
+    faults=faults,
+    syntax_error=TREES.syntax_error,
     test_body=_test_body,
     grammar=Grammar(conditions_need_brackets=False, bodies_need_braces=True, cases_fall_through=False),
 )

@@ -1,16 +1,16 @@
 """JavaScript's skips that are part of a test's declaration. Those that are statements go as in any other language."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from bot.languages.javascript.leftovers import faults, leftovers, syntax_error
 from bot.syntax.braces import call_end
 from bot.syntax.findings import Skip
 from bot.syntax.positions import items
 from bot.syntax.rewriter import Grammar, Rewriter
-from bot.syntax.skips import annotations, leftovers, statements
+from bot.syntax.skips import annotations, statements
 from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe
 from bot.syntax.skips.effects import check_condition, only_asks
-from bot.syntax.skips.leftovers import Removed, without_names
 from bot.syntax.skips.placeholders import braced_body
 from bot.syntax.source import Source
 
@@ -32,21 +32,7 @@ def _cuts(source: Source, located_skips: Sequence[LocatedSkip]) -> list[Cut]:
             made += _modifier(source, located)
         else:
             calls.append(located)
-    return made + statements.cuts(source, calls, with_variables=_with_variables)
-
-
-def _with_variables(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
-    return leftovers.with_variables(source, cuts, _variable)
-
-
-def _variable(source: Source, name: str, cut: Cut, made: Sequence[Cut]) -> list[Cut]:
-    """One that a template reads stays."""
-    in_template = re.compile(rf"\$\{{[^}}]*\b{name}\b")
-    return [
-        found
-        for found in leftovers.local_variable(source, name, cut, made)
-        if not in_template.search(source.text, found.end, source.closing(source.enclosing(found.start, "{")[0]))
-    ]
+    return made + statements.cuts(source, calls)
 
 
 def _option(source: Source, located: LocatedSkip) -> list[Cut]:
@@ -95,11 +81,11 @@ def _choice(source: Source, located: LocatedSkip, start: int, end: int) -> Cut |
     return None
 
 
-def _unused_imports(source: Source, removed: Removed) -> Iterator[Cut]:
-    for match in re.finditer(r'(?m)^import (\{)[^}]*\} from "+;?', source.code):
-        yield from without_names(source, match.span(), items(source, match.start(1)), removed)
-
-
 REWRITER = Rewriter(
-    cuts=_cuts, unused_imports=_unused_imports, test_body=braced_body, grammar=Grammar(semicolon_may_open_line=True)
+    cuts=_cuts,
+    leftovers=leftovers,
+    faults=faults,
+    syntax_error=syntax_error,
+    test_body=braced_body,
+    grammar=Grammar(semicolon_may_open_line=True),
 )

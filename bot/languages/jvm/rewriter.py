@@ -1,14 +1,13 @@
 """Takes out annotations that skip, and their imports. Flags in a build script go as in any other."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from bot.languages.jvm.leftovers import faults, leftovers, syntax_error
 from bot.languages.script.macros import MACROS
 from bot.syntax.positions import items
 from bot.syntax.rewriter import Grammar, Rewriter
 from bot.syntax.skips import annotations, statements
 from bot.syntax.skips.cuts import Cut, LocatedSkip
-from bot.syntax.skips.leftovers import Removed, uses
 from bot.syntax.skips.placeholders import braced_body
 from bot.syntax.source import Source
 
@@ -29,19 +28,11 @@ def _argument(source: Source, located: LocatedSkip) -> list[Cut]:
     return [Cut(opening, source.closing(opening), located, "piece")]
 
 
-def _unused_imports(source: Source, removed: Removed) -> Iterator[Cut]:
-    for match in re.finditer(r"(?m)^import +(?:static +)?[\w.]+\.(\w+);?(?=[ \t]*$)", source.code):
-        if (
-            match[1] in removed.names
-            and not uses(match[1], removed.left)
-            and not re.search(rf"@link +{match[1]}\b", source.text)
-        ):
-            yield Cut(*match.span(), removed.names[match[1]], "syntax")
-
-
 REWRITER = Rewriter(
     cuts=_cuts,
-    unused_imports=_unused_imports,
+    leftovers=leftovers,
+    faults=faults,
+    syntax_error=syntax_error,
     test_body=braced_body,
     grammar=Grammar(log_statement_end=";"),
     macros=MACROS,

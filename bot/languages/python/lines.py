@@ -4,8 +4,9 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
+from bot.syntax.nesting import Nesting
 from bot.syntax.positions import after, before
-from bot.syntax.skips.chains import Branch, Chain
+from bot.syntax.skips.chains import Branch, Chains
 from bot.syntax.source import Source
 
 _HEAD = re.compile(r"(?:async\s+)?(if|elif|else|for|while|try|except|finally|with|def|class|case(?=.*:$))\b")
@@ -45,7 +46,17 @@ def logical_lines(source: Source) -> list[Line]:
     return lines
 
 
-def if_chains(source: Source) -> list[Chain]:
+def heads_around(source: Source, offset: int) -> list[Line]:
+    """The lines that open the blocks which hold the offset, from the inside out."""
+    lines = source.once(logical_lines)
+    return [lines[index] for index in source.once(_nesting).around(offset) if 0 < lines[index].colon <= offset]
+
+
+def _nesting(source: Source) -> Nesting:
+    return Nesting([(line.start, line.last) for line in source.once(logical_lines)])
+
+
+def if_chains(source: Source) -> Chains:
     chains: list[list[Branch]] = []
     current: dict[int, list[Branch]] = {}  # by indent
     for line in source.once(logical_lines):
@@ -56,7 +67,7 @@ def if_chains(source: Source) -> list[Chain]:
             current.pop(line.indent, None)
         if line.indent in current:
             current[line.indent].append(_branch(line))
-    return list(chains)
+    return Chains(chains)
 
 
 def _branch(line: Line) -> Branch:

@@ -1,17 +1,20 @@
 """Python's decorators, calls and marks. It edits the text, so any version of Python will do."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
-from bot.languages.python.lines import Line, if_chains, line_at, logical_lines
+from bot.languages.python.bindings import syntax_error
+from bot.languages.python.leftovers import faults, leftovers
+from bot.languages.python.lines import Line, heads_around, if_chains, line_at
 from bot.syntax.braces import dotted_start
 from bot.syntax.findings import Skip
+from bot.syntax.nesting import Nesting
 from bot.syntax.positions import after, item_at, items
 from bot.syntax.rewriter import Grammar, Rewriter
 from bot.syntax.skips.chains import with_branches
 from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe, outermost, remaining, without_items
 from bot.syntax.skips.effects import check_arguments, check_condition
-from bot.syntax.skips.leftovers import Removed, without_names
 from bot.syntax.source import Range, Source
 
 _APPLIES = r"[\w.]+\.(?:applymarker|add_marker|append)\("
@@ -25,6 +28,7 @@ def _cuts(source: Source, located_skips: Sequence[LocatedSkip]) -> list[Cut]:
     for located in located_skips:
         start, end = dotted_start(source, located.skip.start), located.skip.end
         line = line_at(source, start)
+        _check_import(source, start, located)
         if located.skip.decorates and line.end == end:
             made.append(Cut(line.start, end, located, "piece"))
         elif statement := _statement(source, line, start, end, located):
@@ -32,7 +36,21 @@ def _cuts(source: Source, located_skips: Sequence[LocatedSkip]) -> list[Cut]:
         else:
             marks[_with_choice(source, start, end, located)] = located
     made = with_branches(source, source.once(if_chains), made + _marks(source, marks))
-    return made + _fillers(source, made)
+    return _with_fillers(source, made)
+
+
+def _check_import(source: Source, start: int, located: LocatedSkip) -> None:
+    """Refuses to lift what the module needs in order to be imported."""
+    is_a_call = re.search(r"(?<!mark)\.(?:skip|importorskip)$|^(?:skip|importorskip)$|SkipTest$", located.skip.name)
+    if not is_a_call or located.skip.decorates or located.skip.name == "unittest.skip":
+        return
+    if located.marker.gate and all(head.keyword != "def" for head in heads_around(source, start)):
+        raise Unsafe(located, "it is a gate for the whole module, so lifting it would change which tests are collected")
+    submodule = re.compile(r"""[\w.]*importorskip\(\s*["'](\w+\.[\w.]+)""").match(source.text, start)
+    if submodule and line_at(source, start).start == start:
+        uses = re.findall(rf"(import |from )?\b{re.escape(submodule[1])}\b", source.code)
+        if uses and not any(uses):
+            raise Unsafe(located, "it is all that imports a submodule which the file uses")
 
 
 def _statement(source: Source, line: Line, start: int, end: int, located: LocatedSkip) -> Cut | None:
@@ -145,12 +163,16 @@ def _marks(source: Source, marks: dict[Range, LocatedSkip]) -> list[Cut]:
     return made
 
 
-def _fillers(source: Source, made: list[Cut]) -> list[Cut]:
+def _with_fillers(source: Source, made: list[Cut]) -> list[Cut]:
     """`pass` for each block that stays with nothing in it."""
-    fillers = []
-    for line in source.once(logical_lines):
-        own = [cut for cut in made if line.keyword and line.colon <= cut.start < line.last]
-        if not own or any(cut.start <= line.colon - 1 < cut.end for cut in made):
+    blocks: dict[Line, list[Cut]] = defaultdict(list)
+    for cut in made:
+        for line in heads_around(source, cut.start):
+            blocks[line].append(cut)
+    gone = Nesting([(cut.start, cut.end) for cut in outermost(made)])
+    fillers = {}
+    for line, own in sorted(blocks.items()):
+        if list(gone.around(line.colon - 1)):
             continue
         first = after(source, line.colon)
         depth = source.indent_of(source.line_of(first))
@@ -161,15 +183,14 @@ def _fillers(source: Source, made: list[Cut]) -> list[Cut]:
             if ending and _overrides(source, line):
                 raise Unsafe(ending[0].located, "it is all of a method that may override a test; delete the method")
             whole = max((cut for cut in own if cut.start == first), key=lambda cut: cut.end)
-            made.remove(whole)
-            fillers.append(whole._replace(text="pass"))
-    return fillers
+            fillers[whole] = whole._replace(text="pass")
+    return [fillers.get(cut, cut) for cut in made]
 
 
 def _overrides(source: Source, line: Line) -> bool:
     """With `pass` in it, such a method would pass in place of the test."""
-    around = [head for head in source.once(logical_lines) if head.start < line.start < head.last]
-    bases = around and re.match(r"class \w+\(([^)]+)\)", source.code[around[-1].start : around[-1].end])
+    around = heads_around(source, line.start)
+    bases = around and re.match(r"class \w+\(([^)]+)\)", source.code[around[0].start : around[0].end])
     return line.keyword == "def" and bool(bases and not re.fullmatch(r"object|[\w.]*TestCase", bases[1]))
 
 
@@ -180,26 +201,11 @@ def _test_body(source: Source, skip: Skip) -> Range | None:
     return body, line_at(source, body - 1).last
 
 
-def _unused_imports(source: Source, removed: Removed) -> Iterator[Cut]:
-    if not re.fullmatch(r"test_.*|.*_test\.py", source.path.rpartition("/")[2]):
-        return  # other modules may import the name from this one
-    for match in re.finditer(r"(?m)^(?:from [\w.]+ )?import (?:(\()|([\w, ]+?)(?= *$))", source.code):
-        if not match[0].startswith("from") and match[2] not in ("pytest", "unittest", "sys", "os", "platform"):
-            continue  # another module may be imported for what that does
-        if match[1]:
-            statement = (match.start(), source.closing(match.start(1)))
-            yield from without_names(source, statement, items(source, match.start(1)), removed)
-        else:
-            yield from without_names(source, match.span(), _words(source, *match.span(2)), removed)
-
-
-def _words(source: Source, start: int, end: int) -> list[Range]:
-    return [match.span() for match in re.compile(r"\w+(?: as \w+)?").finditer(source.code, start, end)]
-
-
 REWRITER = Rewriter(
     cuts=_cuts,
-    unused_imports=_unused_imports,
+    leftovers=leftovers,
+    faults=faults,
+    syntax_error=syntax_error,
     test_body=_test_body,
     grammar=Grammar(is_indented=True, has_named_arguments=True),
 )

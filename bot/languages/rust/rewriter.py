@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.languages.rust.leftovers import TREES, leftovers
 from bot.syntax.positions import items
 from bot.syntax.rewriter import Grammar, Rewriter
 from bot.syntax.skips import annotations, statements
@@ -28,4 +29,11 @@ def _attribute(source: Source, located: LocatedSkip) -> list[Cut]:
     return [Cut(located.skip.first, located.skip.end, located, "piece")]
 
 
-REWRITER = Rewriter(cuts=_cuts, test_body=braced_body, grammar=Grammar(conditions_need_brackets=False))
+REWRITER = Rewriter(
+    cuts=_cuts,
+    test_body=braced_body,
+    leftovers=leftovers,
+    faults=TREES.undeclared,
+    syntax_error=TREES.syntax_error,
+    grammar=Grammar(conditions_need_brackets=False),
+)

@@ -1,7 +1,9 @@
 """Cuts to edits: what goes with the code is its emptied lines, and the comment that is about the skip."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from bot.rewrite.lines import CLOSES, without_lines
 from bot.syntax import comments
@@ -31,12 +33,16 @@ def edits_of(source: Source, cuts: Sequence[Cut]) -> list[Edit]:
         lines.update(_comment_above(source, cut, emptied))
     edits += without_lines(source, lines)
     deleted = [edit for edit in edits if not edit.text and edit.start < edit.end]
-    written = [edit for edit in edits if edit.text and not _is_within(edit, deleted)]
-    return sorted({*(edit for edit in deleted if not _is_within(edit, written)), *written})
+    written = _outside([edit for edit in edits if edit.text], deleted)
+    return sorted({*_outside(deleted, written), *written})
 
 
-def _is_within(edit: Edit, others: Sequence[Edit]) -> bool:
-    return any(other.start <= edit.start and edit.end <= other.end for other in others)
+def _outside(edits: Sequence[Edit], others: Sequence[Edit]) -> list[Edit]:
+    """Those that lie within none of the others."""
+    ordered = sorted(others)
+    starts = [other.start for other in ordered]
+    furthest = [-1, *accumulate((other.end for other in ordered), max)]
+    return [edit for edit in edits if furthest[bisect_right(starts, edit.start)] < edit.end]
 
 
 def _joined(source: Source, cuts: Sequence[Cut]) -> list[Cut]:

@@ -1,10 +1,12 @@
 """What becomes of an `if` when skips leave its branches. The languages differ only in how they find the branches."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from bot.syntax.nesting import Nesting
 from bot.syntax.positions import after, before
 from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe, outermost, remaining
 from bot.syntax.skips.effects import check_condition
@@ -33,13 +35,32 @@ class Branch(NamedTuple):
 Chain = Sequence[Branch]
 
 
-def with_branches(source: Source, chains: Sequence[Chain], cuts: Sequence[Cut]) -> list[Cut]:
-    """`chains` are in the file's order, so backwards each comes before the one around it."""
-    cuts = list(cuts)
-    for chain in reversed(chains):
-        if inside := [cut for cut in cuts if chain[0].start <= cut.start < chain[-1].end]:
-            cuts += _of_chain(source, chain, inside)
-    return cuts
+class Chains:
+    """Those of a file, in its order."""
+
+    def __init__(self, chains: Sequence[Chain]) -> None:
+        self.every = chains
+        self.nesting = Nesting([(chain[0].start, chain[-1].end) for chain in chains])
+
+
+def with_branches(source: Source, chains: Chains, cuts: Sequence[Cut]) -> list[Cut]:
+    """A chain that has lost a branch already is passed over."""
+    inside: dict[int, list[Cut]] = defaultdict(list)
+
+    def add(new: Sequence[Cut]) -> None:
+        for cut in new:
+            for index in chains.nesting.around(cut.start):
+                inside[index].append(cut)
+
+    add(cuts)
+    made, starts = list(cuts), {cut.start for cut in cuts}
+    for index in sorted(inside, reverse=True):  # each comes before the one around it
+        chain = chains.every[index]
+        if starts.isdisjoint(branch.start for branch in chain):
+            new = _of_chain(source, chain, inside[index])
+            add(new)
+            made += new
+    return made
 
 
 def _of_chain(source: Source, chain: Chain, cuts: list[Cut]) -> list[Cut]:

@@ -52,9 +52,10 @@ class Cut(NamedTuple):
 
 
 class Unsafe(Exception):
-    def __init__(self, located: LocatedSkip, why: str) -> None:
+    def __init__(self, located: LocatedSkip, why: str, *, needs_others: bool = False) -> None:
         self.located = located
         self.why = why
+        self.needs_others = needs_others  # it could go together with skips in other functions
 
 
 def outermost(cuts: Iterable[Cut]) -> Iterator[Cut]:

@@ -23,6 +23,32 @@ _ASKS = re.compile(
     "string|strlen|strncmp|strstr|substr|support|supported|supports|sysconf|test|tuple|type|typeof|upper|using|"
     "value|version"
 )
+# A value is held to more than a condition is: `reply = client.get(url)` may be the very thing that a test does.
+_ONLY_COMPUTES = re.compile(
+    r"(?:\w+[.:]+)*_?(?:(?:[iI]s|[hH]as|[sS]upports)(?:[A-Z_]\w*)?|(?i:"
+    r"starts_?with|ends_?with|contains|includes|equals\w*|(?:to_?)?(?:lower|upper)(?:_?case)?|r?split|strip|trim|"
+    r"get_?env|lookupenv|getproperty|getoption|find_spec|which|lookpath|\w*version(?:_tuple)?|parse_?int"
+    r"))|(?:platform|os\.path|runtime|strings|(?:pytest\.)?mark|(?:std::)?env)[.:]+\w+|"
+    r"os\.(?:environ\.get|platform|arch|type|release|uname|cpu_count|gete?uid)|sys\.get\w+|testing\.Short|"
+    r"re\.compile|version\.parse|struct\.calcsize|unittest\.skip\w*|"
+    r"len|int|str|bool|float|tuple|list|set|frozenset|dict|range|min|max|any|all|sorted|type|getattr|hasattr|"
+    r"isinstance|issubclass|callable|Number|String|Boolean|and|or|not|in|if|else|typeof"
+)
+_CONFIGURATION = re.compile(r"\bcfg!\((?:[^()]|\([^()]*\))*\)")
+# A macro may do anything, and a `?` after a value may return.
+_HIDES_CODE = re.compile(r"\w!(?!=)|\?(?![\s.?])")
+_CALLED = re.compile(r"([\w.:]*\w|[)\]>])\s*\(")
+
+
+def has_no_effect(source: Source, start: int, end: int) -> bool:
+    """Whether a value that nothing reads can go uncomputed."""
+    code = _CONFIGURATION.sub("", source.code[start:end])
+    if source.language.rewriter.grammar.has_named_arguments:
+        code = _NAMED_ARGUMENT.sub("", code)
+    interpolates_a_call = re.search(r"\{[^{}]*\(", source.text[start:end])
+    if _CHANGES.search(code) or interpolates_a_call or _HIDES_CODE.search(code):
+        return False
+    return all(_ONLY_COMPUTES.fullmatch(name.lstrip(".")) for name in _CALLED.findall(code))
 
 
 def only_asks(source: Source, start: int, end: int) -> bool:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from bot.syntax.positions import before
-from bot.syntax.skips.cuts import Cut, LocatedSkip, remaining, without_items
+from bot.syntax.skips.cuts import Cut, remaining
 from bot.syntax.skips.effects import only_asks
-from bot.syntax.source import Range, Source
+from bot.syntax.source import Source
 
 _NAME = re.compile(r"(?<![\w.])(?<!->)(?<!::)[A-Za-z_]\w*")
 _DECLARATION = (
@@ -16,17 +15,6 @@ _DECLARATION = (
 
 # The cuts for the variable of a name that one cut reads, given all the cuts so far.
 VariableCuts = Callable[[Source, str, Cut, Sequence[Cut]], list[Cut]]
-
-
-@dataclass(frozen=True)
-class Removed:
-    names: dict[str, LocatedSkip]  # those in the code that goes, each with a skip that takes it along
-    left: str  # the code that stays, at its offsets, and then the code that is new
-
-    @classmethod
-    def by(cls, source: Source, cuts: Sequence[Cut]) -> "Removed":
-        names = {name: cut.located for cut in cuts for name in _NAME.findall(source.code, cut.start, cut.end)}
-        return cls(names, remaining(source, 0, len(source.code), cuts) + " ".join(cut.text for cut in cuts))
 
 
 def with_variables(source: Source, cuts: Sequence[Cut], variable: VariableCuts) -> list[Cut]:
@@ -67,20 +55,3 @@ def _is_one_value(source: Source, start: int, end: int, brace: int) -> bool:
     if not code.rstrip().endswith(";") or code.count(";") > 1 or source.inside(end) != brace:
         return False
     return not any(source.inside(at) == brace for at in range(start, end) if source.code[at] == ",")
-
-
-def without_names(source: Source, statement: Range, every: list[Range], removed: Removed) -> list[Cut]:
-    """Of an import that lists names: those that nothing else reads, or the whole statement if that is all of them."""
-    gone = {}
-    for start, end in every:
-        name = source.code[start:end].split()[-1]
-        if name in removed.names and uses(name, removed.left) == 1 and not _is_in_a_string(source, name, removed.left):
-            gone[start, end] = removed.names[name]
-    if gone and len(gone) == len(every):
-        return [Cut(*statement, next(iter(gone.values())), "syntax")]
-    return [cut._replace(shape="syntax") for cut in without_items(source, every, gone)]
-
-
-def _is_in_a_string(source: Source, name: str, left: str) -> bool:
-    """It may be read there: by an f-string, a template, or a condition that pytest evaluates."""
-    return any(left[match.start()] == '"' for match in re.finditer(rf"\b{name}\b", source.text))

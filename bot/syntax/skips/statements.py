@@ -1,13 +1,14 @@
 """Skips that are statements, in languages with braces."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from bot.syntax.braces import dotted_start, head_start
 from bot.syntax.findings import Skip
 from bot.syntax.positions import after, before
 from bot.syntax.skips import annotations
-from bot.syntax.skips.chains import Branch, Chain, with_branches
+from bot.syntax.skips.chains import Branch, Chains, with_branches
 from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe, outermost, remaining
 from bot.syntax.skips.effects import check_arguments, check_condition
 from bot.syntax.source import Range, Source
@@ -42,7 +43,7 @@ def cuts(
     if not found:
         return annotated
     for _ in range(_DEEPEST):  # an `if`, an `#if` or a variable that goes may free another
-        made = with_branches(source, _whole_chains(source, found), found)
+        made = with_branches(source, source.once(_chains), found)
         made = with_variables(source, with_directives(source, made))
         if set(made) == set(found):
             break
@@ -50,15 +51,13 @@ def cuts(
     whole = [cut for cut in outermost(found) if cut.deletes_a_statement]
     for cut in whole:
         _check_place(source, cut)
-    if cases := [case for cut in whole for case in _case(source, cut, found)]:
+    by_brace: dict[int | None, list[Cut]] = defaultdict(list)
+    for cut in found:
+        for brace in source.enclosing(cut.start, "{"):
+            by_brace[brace].append(cut)
+    if cases := [case for cut in whole for case in _case(source, cut, by_brace[source.inside(cut.start)])]:
         found = with_variables(source, found + cases)
     return annotated + found
-
-
-def _whole_chains(source: Source, cuts: Sequence[Cut]) -> list[Chain]:
-    """Those that have lost no branch yet."""
-    starts = {cut.start for cut in cuts}
-    return [chain for chain in source.once(_chains) if starts.isdisjoint(branch.start for branch in chain)]
 
 
 def is_directive(source: Source, offset: int) -> bool:
@@ -172,10 +171,10 @@ def _runs_on(source: Source, start: int, end: int) -> bool:
     return "fallthrough" in source.code[start:end]
 
 
-def _chains(source: Source) -> list[Chain]:
+def _chains(source: Source) -> Chains:
     starts = (match.start() for match in re.finditer(r"(?<![\w.$])if\b", source.code))
     heads = (at for at in starts if not re.search(r"(?:\belse|#)$", source.before(before(source, at), 5)))
-    return [chain for at in heads if (chain := _chain(source, at, 0))]
+    return Chains([chain for at in heads if (chain := _chain(source, at, 0))])
 
 
 def _chain(source: Source, start: int, depth: int) -> list[Branch]:
