@@ -87,9 +87,9 @@ synonyms:
 fillers: [
   and, any, arch, architecture, broken, build, built, bug, cfg, check, cmake, compiled, config, cpu, current,
   defined, device, disable, disabled, enable, enabled, expect, expected, fail, failing, fails, failure, 'false', feature,
-  flaky, for, gpu, gtest, has, host, if, ignore, in, is, known, mark, 'no', non, not, 'on', only, or, os, platform, run,
-  running, sanitize, sanitizer, skip, skipif, skipped, sys, system, target, test, tests, testutil, 'true', under, unless,
-  use, using, util, utils, value, when, with, without, xfail,
+  flaky, for, get, gpu, gtest, has, host, if, ignore, in, is, k, known, mark, 'no', non, not, 'on', only, or, os, platform, run,
+  running, sanitize, sanitizer, skip, skipif, skipped, sys, system, t, target, test, tests, 'true', under, unless,
+  use, using, value, when, with, without, xfail,
 ]
 
 # Each of these turns a test for a platform into its opposite.
@@ -100,7 +100,7 @@ negations:
   - 'str\w*cmp\((?!.*[=!]=)|\.compare\((?!.*[=!]=)'
 
 # A test that names a platform, but may hold on only some runs there.
-unclear: '[<>]|(?i:version|older|newer|before|after|least)|\?|\{\{'
+unclear: '[<>]|(?i:version|older|newer|before|after|least)|\{\{'
 
 # The reading of an environment variable, with its name. A platform's name does not show what is set.
 environment: '(?i)[\w.:]*\b(?:environ|getenv|lookupenv|getproperty|env)\b(?:\.get)?(?:\([^()]*\)|\[[^][]*\]|\.\w+|\{\w*\})?'

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from bot import rulebook
-from bot.assess.platform_names import Term, canonical, family_of, has_word, vocabulary
+from bot.assess.platform_names import Term, canonical, family_of, has_word, is_target, vocabulary
+from bot.syntax.conditions import UNKNOWN
 
 STRING = re.compile(r""""[^"]*"|'[^']*'""")
 _STRINGS = rf"(?P<strings>[(\[{{]*\s*(?:(?:{STRING.pattern})\s*,?\s*)+[)\]}}]*)"
@@ -30,6 +31,8 @@ class Unclear(Exception):
 def terms_of_test(text: str, negated: bool, declared: frozenset[str]) -> list[Term]:
     """`declared` are the parts of the config's names of platforms."""
     rules = rulebook.load("platforms")
+    if UNKNOWN in STRING.sub("", text):
+        raise Unclear
     if re.search(rules["parameter"], text):
         rest = re.sub(rules["parameter"], "parameter", text)
         if _CALL_WITH_NO_ARGUMENTS.search(rest) or re.search(rules["environment"], rest):
@@ -109,14 +112,17 @@ def _named(text: str, declared: frozenset[str]) -> list[str]:
         if any(family_of(word) and word not in declared for word in words):
             raise Unclear
         found += words
-    for name in re.findall(r"\w+", STRING.sub(" ", text)):
-        words = _words_of(name, declared)
-        if words and _says_more(name, declared):
-            raise Unclear
-        found += words
-    if STRING.search(text) and not any(_words_of(string, declared) for string in STRING.findall(text)):
+    code = STRING.sub(" ", text)
+    in_names = [word for name in re.findall(r"\w+", code) for word in _words_of(name, declared)]
+    if in_names and not found and code != text:
         raise Unclear  # linux.release() == "6.1"
-    return list(dict.fromkeys(found))
+    # What qualifies a name says nothing, and a GPU target may be compared with anything.
+    names = re.findall(r"\b\w++(?!\.|::|->)", code)
+    if in_names and all(map(is_target, in_names)):
+        names = [name for name in names if _words_of(name, declared)]
+    if in_names and any(_says_more(name, declared) for name in names):
+        raise Unclear
+    return list(dict.fromkeys([*found, *in_names]))
 
 
 def _spaced(text: str) -> str:
@@ -136,4 +142,4 @@ def _says_more(name: str, declared: frozenset[str]) -> bool:
     if name.isupper():
         rest = re.sub(r"^[a-z0-9]+_(?=(?:skip|use|enable|with|os|is|has|build|test|platform)_)", "", rest)
     allowed = {*rulebook.load("platforms")["fillers"], *declared}
-    return any(word not in allowed for word in re.findall(r"[a-z0-9]+", rest))
+    return any(word not in allowed for word in re.findall(r"[a-z][a-z0-9]*|[0-9]{2,}", rest))

@@ -1,88 +1,70 @@
 """From a marker and its file to its tests and its platforms."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import PurePosixPath
 
 from bot import languages
 from bot.assess.platforms import Where, where_of
+from bot.evidence.project import TreeProject
 from bot.evidence.reproducers import by_filter
-from bot.git import GitError
 from bot.model import Marker
 from bot.rewrite.skips.located_skips import locate
 from bot.scan import Target
-from bot.syntax.conditions import last_word, of_branches, offset_of
+from bot.syntax.conditions import last_word
+from bot.syntax.governed import SkipSite
 from bot.syntax.names import SkippedTest
 from bot.syntax.selectors import Selector
 from bot.syntax.skips.placeholders import is_placeholder
-from bot.syntax.source import Source
-from bot.text import decode
 
 
 class Finder:
-    """It reads a file once, and only when it must."""
-
     def __init__(self, target: Target) -> None:
-        self._target = target
-        self._text = cache(self._read)
-        self._source = cache(self._open)
+        self._config = target.config.evidence
+        self._project = TreeProject(target.tree)
 
-    def _read(self, file: PurePosixPath) -> str | None:
-        try:
-            data = self._target.tree.read(str(file))
-        except (OSError, GitError):
+    def _site(self, marker: Marker, *, has_named_tests: bool = False) -> SkipSite | None:
+        """None if its file cannot be read, has changed since the scan, or has the same skip twice on one line."""
+        source = self._project.source(marker.sites[0].path)
+        if not source or not (located := locate(source, [marker]).skips):
             return None
-        if data is None:
-            return None
-        return decode(data)
-
-    def _open(self, path: str) -> Source | None:
-        text = self._text(PurePosixPath(path))
-        if text is None:
-            return None
-        return Source(path, text, languages.language_of(path) or languages.FALLBACK)
+        return SkipSite(source, located[0].skip, marker.sites[0].code, self._project, has_named_tests)
 
     def selectors(self, marker: Marker, probed: Sequence[str]) -> list[Selector]:
         """`probed` are the names that manifests gave for it. They tell what the code does not."""
-        site = marker.sites[0]
-        named = [selector for text in probed if text != site.test for selector in by_filter(text)]
+        place = marker.sites[0]
+        named = [selector for text in probed if text != place.test for selector in by_filter(text)]
         if marker.kind != "skip":
             return named
-        names = languages.language_of_skip(marker.name, site.path).names
-        if site.test:
-            return names.of_test(SkippedTest(PurePosixPath(site.path), site.test, marker.name, self._text)) or named
-        if named or not (source := self._source(site.path)):
-            return named
-        scope = source.reader.scope(source, offset_of(source, site.line, marker.name))
-        return names.of_shared_code(source, scope.name)
+        site = self._site(marker, has_named_tests=bool(named))
+        language = languages.language_of_skip(marker.name, place.path)
+        own = []
+        if place.test:
+            own = language.names.of_test(
+                SkippedTest(PurePosixPath(place.path), place.test, marker.name, self._project.text)
+            )
+        elif site and not named:
+            own = language.names.of_shared_code(site.source, site.skip.scope.name)
+        if site:
+            own = language.governed.tests(site, own)
+        return [*own, *named]
 
     def where(self, marker: Marker) -> Where | None:
-        config, site = self._target.config.evidence, marker.sites[0]
-        for key in (marker.id, site.test or "", marker.name):
-            if declared := config.applies.get(key):
+        place = marker.sites[0]
+        for key in (marker.id, place.test or "", marker.name):
+            if declared := self._config.applies.get(key):
                 return Where(declared=declared)
         if marker.kind != "skip":
-            return Where() if config.platforms else None
-        source = self._source(site.path)
-        if not source or (conditions := _conditions(source, marker)) is None:
+            return Where() if self._config.platforms else None
+        if not (site := self._site(marker)):
             return None
-        names = languages.language_of_skip(marker.name, site.path).names
-        return where_of(conditions, config.platforms, features=names.conditions_are_features)
+        language = languages.language_of_skip(marker.name, place.path)
+        if site.skip.is_directive:  # it is for the whole file, wherever it stands
+            own = language.reader.own_conditions(last_word(marker.name), place.code) or []
+            return where_of(own, self._config.platforms, features=language.names.conditions_are_features)
+        needed, of_existence = language.governed.conditions(site)
+        return where_of(needed, self._config.platforms, of_existence=of_existence)
 
     def is_placeholder(self, marker: Marker) -> bool:
-        if marker.kind != "skip" or not (source := self._source(marker.sites[0].path)):
+        if marker.kind != "skip" or not (source := self._project.source(marker.sites[0].path)):
             return False
         return any(is_placeholder(source, located) for located in locate(source, [marker]).skips)
-
-
-def _conditions(source: Source, marker: Marker) -> list[str] | None:
-    """All must hold for the skip to apply. None if one cannot be told."""
-    site = marker.sites[0]
-    language = languages.language_of_skip(marker.name, site.path)
-    own = language.reader.own_conditions(last_word(marker.name), site.code)
-    if own is None or language.directives:  # a directive is for the whole file, wherever it stands
-        return own
-    around = of_branches(source, offset_of(source, site.line, marker.name))
-    if around is None:
-        return None
-    return [*own, *around]

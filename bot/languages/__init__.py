@@ -10,6 +10,7 @@ from bot import rulebook
 from bot.languages import assembler, braces, c, cmake, go, javascript, jvm, lit, python, rust, script
 
 if TYPE_CHECKING:
+    from bot.syntax.governed import Governed
     from bot.syntax.names import Names
     from bot.syntax.reader import Reader
     from bot.syntax.rewriter import Rewriter
@@ -38,6 +39,10 @@ class Language(Hashable, Protocol):
     @property
     def names(self) -> "Names":
         """Tells which results in a report are those of a test in the source."""
+
+    @property
+    def governed(self) -> "Governed":
+        """Tells under which conditions a skip applies, and follows it to the tests of other files."""
 
     @property
     def runner(self) -> "Runner":

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
+    from bot.syntax.governed import Governed
     from bot.syntax.names import Names
     from bot.syntax.reader import Reader
     from bot.syntax.rewriter import Rewriter
@@ -48,6 +49,12 @@ class LanguageFolder:
         from bot.syntax.names import Names
 
         return self._optional("names", Names())
+
+    @cached_property
+    def governed(self) -> "Governed":
+        from bot.syntax.governed import Governed
+
+        return self._optional("governed", Governed())
 
     @cached_property
     def runner(self) -> "Runner":

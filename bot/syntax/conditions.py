@@ -1,17 +1,37 @@
 """The conditions under which a skip takes effect: its own, its name's, and those of the branches around it."""
 
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from bot.syntax.findings import Guard
 from bot.syntax.source import Source
 
 _MOST_BRANCHES = 10
+_LEAVES = re.compile(r"\b(?:return|continue|goto)\b")
 QUOTES = "\"'`"
+UNKNOWN = "?"  # stands for a condition that cannot be told
 
 
-def offset_of(source: Source, line: int, name: str) -> int:
-    start, end = source.bounds(line)
-    return max(source.code.find(last_word(name), start, end), start + source.indent_of(line))
+class Conditions(NamedTuple):
+    """All must hold for a skip to apply."""
+
+    needed: tuple[str, ...] = ()
+    # The test is there only where these hold. So a result shows that they did, whether or not they can be read.
+    of_existence: tuple[str, ...] = ()
+
+    def around_test(self, conditions: Iterable[str], *, has_namesake: bool) -> "Conditions":
+        """Where they do not hold, another test of the same name may report in its place."""
+        if has_namesake:
+            return self._replace(needed=(*self.needed, *conditions))
+        return self._replace(of_existence=(*self.of_existence, *conditions))
+
+
+def of_skip(source: Source, name: str, code: str) -> list[str]:
+    own = source.reader.own_conditions(last_word(name), code)
+    if own is None:
+        return [UNKNOWN]
+    return own
 
 
 def last_word(name: str) -> str:
@@ -78,32 +98,36 @@ def arguments(text: str) -> list[str]:
     return [argument.strip() for argument in found]
 
 
-def of_branches(source: Source, offset: int) -> list[str] | None:
-    """Those of the branches between the start of a function and the offset. None if one cannot be told."""
+def in_function(source: Source, offset: int) -> list[str]:
+    """Those of the branches between the start of a function and the offset."""
     floor = source.reader.scope(source, offset).body
     line_start = source.bounds(source.line_of(offset))[0]
-    if 0 <= floor < offset and re.search(r"\breturn\b", source.code[floor:line_start]):
-        return None  # some runs never get this far
+    if 0 <= floor < offset and _LEAVES.search(source.code, floor, line_start):
+        return [UNKNOWN]  # some runs never get this far
+    return of_branches(source, offset, floor)
+
+
+def of_branches(source: Source, offset: int, floor: int) -> list[str]:
+    """Those of the branches around the offset that begin after `floor`."""
     found: list[str] = []
     guard = source.reader.guard(source, offset, floor)
     while guard:
-        condition = _condition(source, guard)
-        if condition is None or len(found) > _MOST_BRANCHES or guard.start >= offset:
-            return None
-        found.append(condition)
+        if len(found) > _MOST_BRANCHES or guard.start >= offset:
+            return [*found, UNKNOWN]
+        found.append(_condition(source, guard))
         offset = guard.start
         guard = source.reader.outer_guard(source, guard, floor)
     return found
 
 
-def _condition(source: Source, guard: Guard) -> str | None:
-    """None for an `else`, which holds where the branches before it do not, and for a `case`."""
+def _condition(source: Source, guard: Guard) -> str:
+    """Unknown for an `else`, which holds where the branches before it do not, and for a `case`."""
     if source.before(guard.start).rstrip().endswith("else"):
-        return None
+        return UNKNOWN
     head = source.folded(*guard, comments=False)
     match = re.fullmatch(r"(?:#\s*)?(ifn?def|if)\b\s*(?:constexpr\b)?(.*?)[{:]?", head.strip(), re.IGNORECASE)
     if not match:
-        return None
+        return UNKNOWN
     if match[1] == "ifndef":
         return f"!({match[2]})"
     return match[2]
