@@ -11,6 +11,7 @@ from bot.assess.counting_runs import Ledger, Match, Tested, unmasked
 from bot.evidence.governed_tests import Finder
 from bot.evidence.joining import Index
 from bot.evidence.nearest_names import ReportedNames
+from bot.evidence.retries import HiddenRetries
 from bot.model import Marker, RunSummary, Scan
 from bot.results.records import ReportEntry, Result
 from bot.scan import Target
@@ -44,6 +45,7 @@ def summarise(
     for entry in store.last_before(since):
         books.note_platform(entry)
     config = target.config.evidence
+    retries = HiddenRetries(target)
     summaries = {}
     for marker in markers:
         if marker.id not in books.ledgers:
@@ -51,7 +53,7 @@ def summarise(
         known = sorted(books.platforms[marker.id].union(config.platforms))
         summary = books.ledgers[marker.id].summary(known, config.passes, config.days)
         if summary and not finder.is_placeholder(marker):
-            summaries[marker.id] = summary
+            summaries[marker.id] = retries.doubting(summary, marker, list(books.passed_at[marker.id]))
     return summaries | dict(_with_nearest_names(summaries, books.ledgers, store))
 
 
@@ -73,6 +75,7 @@ class _Books:
     ) -> None:
         self.ledgers: dict[str, Ledger] = {}
         self.platforms: dict[str, set[str]] = defaultdict(set)  # by id, those that have reported its tests
+        self.passed_at: dict[str, dict[str, None]] = defaultdict(dict)  # by id, the commits in their order
         self._store = store
         self._markers = {marker.id: marker for marker in markers}
         self._masking = {marker.id for marker in markers if _masks_failures(marker)}
@@ -115,6 +118,8 @@ class _Books:
             masked = id in standing and any(match.outcome == "passed" for match in matches)
             if hidden:
                 matches = unmasked(matches, hidden, is_own=id in standing)
+            if any(match.outcome in ("passed", "xpassed") for match in matches):
+                self.passed_at[id][entry.commit] = None
             self._ledger(id).add_report(entry, matches, probed=id in probed, masked=masked)
 
     def _may_apply(self, id: str, platform: str) -> bool:

@@ -4,8 +4,10 @@ import re
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from bot.syntax.names import SkippedTest
 from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
 
@@ -35,11 +37,17 @@ def _no_patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:
     return []
 
 
+def _no_retries(test: SkippedTest) -> PurePosixPath | None:
+    return None
+
+
 @dataclass(frozen=True)
 class Runner:
     programs: tuple[Program, ...] = ()
     # The tests that lifting a skip sets free.
     patterns: Callable[[Source, LocatedSkip], list[FilterPattern]] = _no_patterns
+    # The file that has a failed test tried again, where the report would not show that. The test may have no name.
+    hidden_retries: Callable[[SkippedTest], PurePosixPath | None] = _no_retries
 
 
 def any_whole(patterns: Sequence[str]) -> str:

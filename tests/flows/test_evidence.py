@@ -305,12 +305,18 @@ def test_a_folder_may_hold_other_files_and_cached_results(project, code, tmp_pat
     assert ("failsafe-summary.xml" in sent.err, "-count=1" in sent.err) == (True, True)
 
 
-def test_passes_prove_nothing_while_the_file_asks_for_retries(project, code):
+def test_passes_prove_nothing_while_the_file_asks_for_retries(project, code, hub):
     test = "it.skip('adds', () => { add(); }); // flaky\n"
     code.commit({"a.test.js": f"jest.retryTimes(2);\n{test}"})
     project.add("linux", junit(case(" adds", " adds")))
     marker = project.only()
     assert (marker["verdict"], "Set the retries to 0" in marker["evidence"]["summary"]) == ("untracked", True)
+    code.commit({"a.test.js": test})
+    marker = project.only()
+    assert (marker["verdict"], "had failed tests tried again" in marker["evidence"]["summary"]) == ("untracked", True)
+    hub.wait(days=31)
+    project.add("linux", junit(case(" adds", " adds")))
+    assert project.only()["verdict"] == "removable"
 
 
 def test_lifting_an_xfail_does_not_lift_its_twin_in_another_folder(project, code):

@@ -1,15 +1,11 @@
 """Names that a report gives a test, and the retries that only the tree shows."""
 
-from pathlib import PurePosixPath
-
 import pytest
 
 from bot.languages.go.runner import RUNNER as GO
 from bot.languages.jvm.runner import RUNNER as JVM
-from bot.languages.lit.names import NAMES as LIT
 from bot.results.records import Result
-from bot.syntax.names import SkippedTest
-from tests.support.selecting import matched, selectors_of
+from tests.support.selecting import matched, retries_of, selectors_of
 
 PLAIN = "describe('m', () => { it.skip('a', () => {}); });"
 PLAYWRIGHT = "import { test } from '@playwright/test';\n" + PLAIN
@@ -42,8 +38,7 @@ PLAYWRIGHT = "import { test } from '@playwright/test';\n" + PLAIN
     ],
 )
 def test_where_javascript_sets_retries(files, blamed):
-    (selector,) = selectors_of({"t/a.js": PLAIN} | files, "t/a.js", "m > a", "it.skip")
-    assert "".join(selector.doubt.split("`")[1:2]) == blamed
+    assert retries_of({"t/a.js": PLAIN} | files, "t/a.js", "m > a") == blamed
 
 
 @pytest.mark.parametrize(
@@ -57,23 +52,40 @@ def test_where_javascript_sets_retries(files, blamed):
     ],
 )
 def test_where_lit_sets_retries(files, is_retried):
-    (selector,) = LIT.of_test(
-        SkippedTest(PurePosixPath("t/a.ll"), "t/a.ll", "XFAIL", lambda path: files.get(str(path)))
-    )
-    assert bool(selector.doubt) == is_retried
+    assert bool(retries_of(files, "t/a.ll", "t/a.ll", "XFAIL")) == is_retried
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_retried"),
+    [
+        ("t/test_a.py", "@pytest.mark.flaky(delay=1, retries=2)\n@other(\n  1)\ndef test_a(): ...", True),
+        ("t/test_a.py", "@pytest.mark.flaky(retries=2)\nclass TestC: ...", True),
+        ("t/test_a.py", "pytestmark = [pytest.mark.flaky(retries=2)]", True),
+        ("t/test_a.py", "class TestC:\n    @tenacity.retry(stop=3)\n    def test_a(self): ...", True),
+        ("t/test_a.py", "@retry_on(OSError)\ndef fetch(): ...\ndef test_a(): ...", False),
+        ("t/test_a.py", "@pytest.mark.flaky(reruns=2)\ndef test_a(): ...", False),
+        ("t/test_a.py", "@pytest.mark.flaky(retries=0)\ndef test_a(): ...", False),
+        ("pytest.ini", "[pytest]\nretries = 2", True),
+        ("setup.cfg", "[tool:pytest]\naddopts = -q\n  --retries=2", True),
+        ("pyproject.toml", '[tool.pytest.ini_options]\naddopts = [\n  "--retries", "2",\n]', True),
+        ("pyproject.toml", '[tool.pytest]\naddopts = ["--retries", "0"]\n[tool.other]\nretries = 3', False),
+    ],
+)
+def test_where_python_sets_retries(path, text, is_retried):
+    assert retries_of({path: text}, "t/test_a.py", "TestC.test_a") == (path if is_retried else "")
 
 
 @pytest.mark.parametrize(("path", "test"), [("CMakeLists.txt", "a"), ("t.cc", "A.B")])
 @pytest.mark.parametrize(("mode", "hides"), [("until-pass", True), ("after-timeout", True), ("until-fail", False)])
 def test_a_preset_may_have_ctest_try_again(path, test, mode, hides):
-    (selector,) = selectors_of({"CMakePresets.json": f'{{"repeat": {{"mode": "{mode}"}}}}'}, path, test)
-    assert bool(selector.doubt) == hides
+    found = retries_of({"CMakePresets.json": f'{{"repeat": {{"mode": "{mode}"}}}}'}, path, test)
+    assert bool(found) == hides
 
 
 @pytest.mark.parametrize(("annotation", "hides"), [("@RetryingTest(3)", True), ("@Test /* @Retry */", False)])
 def test_an_extension_of_junit_may_try_again(annotation, hides):
-    (selector,) = selectors_of({"A.java": f"class A {{ {annotation} void b() {{}} }}"}, "A.java", "A.b")
-    assert bool(selector.doubt) == hides
+    found = retries_of({"A.java": f"class A {{ {annotation} void b() {{}} }}"}, "A.java", "A.b")
+    assert bool(found) == hides
 
 
 def java(*methods, head="class A"):

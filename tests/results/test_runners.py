@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.selecting import matched, results_in, selectors_of
+from tests.support.selecting import matched, results_in, retries_of, selectors_of
 
 RECORDED = Path(__file__).parent / "runners"
 PASS, FAIL, SKIP = "passed", "failed", "skipped"
@@ -21,8 +21,12 @@ def outcomes(runner, reports, name):
     return [result.outcome for result in results(runner, reports) if result.name == name]
 
 
+def files(runner):
+    return tomllib.loads((RECORDED / f"{runner}.toml").read_text())["files"]
+
+
 def selectors(runner, path, test):
-    return selectors_of(tomllib.loads((RECORDED / f"{runner}.toml").read_text())["files"], path, test)
+    return selectors_of(files(runner), path, test)
 
 
 def joined(runner, reports, path, test):
@@ -152,7 +156,7 @@ POOL = "src/test/java/acme/PoolTest.java"
 )
 def test_each_test_gets_its_true_outcome(runner, reports, path, test, expected):
     assert joined(runner, reports, path, test) == expected
-    assert "try" in test or not selectors(runner, path, test)[0].doubt
+    assert "try" in test or not retries_of(files(runner), path, test)
 
 
 @pytest.mark.parametrize("report", ["plain.xml", "projects.xml"])
@@ -172,4 +176,10 @@ def test_each_of_playwrights_projects_is_a_variant(report):
 )
 def test_a_retry_that_the_report_hides_is_seen_in_the_source(runner, path, test):
     assert set(joined(runner, "*", path, test)) == {PASS}
-    assert path in selectors(runner, path, test)[0].doubt
+    assert retries_of(files(runner), path, test) == path
+
+
+def test_lit_reports_a_flaky_pass_as_a_pass():
+    assert outcomes("lit", "*", "second_try.test") == outcomes("lit", "*", "steady.test") == [PASS]
+    found = [retries_of(files("lit"), path, path, "XFAIL") for path in ("second_try.test", "steady.test")]
+    assert found == ["second_try.test", ""]

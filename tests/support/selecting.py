@@ -14,8 +14,17 @@ def results_in(*reports):
 
 
 def selectors_of(files, path, test, skip="skip"):
-    skipped = SkippedTest(PurePosixPath(path), test, skip, lambda file: files.get(str(file)))
-    return languages.language_of(path).names.of_test(skipped)
+    return languages.language_of(path).names.of_test(_skipped(files, path, test, skip))
+
+
+def retries_of(files, path, test, skip="skip"):
+    """The file that asks for retries which the report hides, if one does."""
+    runner = languages.language_of_skip(skip, path).runner
+    return str(runner.hidden_retries(_skipped(files, path, test, skip)) or "")
+
+
+def _skipped(files, path, test, skip):
+    return SkippedTest(PurePosixPath(path), test, skip, lambda file: files.get(str(file)))
 
 
 def matched(selectors, results):

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from bot.languages.c import catch2
 from bot.results.records import Result
-from bot.syntax.ctest_presets import doubt_of_presets
 from bot.syntax.names import Names, SkippedTest
 from bot.syntax.selectors import Hit, Selector, by_name, longest_word
 from bot.syntax.source import Source
@@ -26,10 +25,9 @@ class _Reported(NamedTuple):
 
 def _of_test(test: SkippedTest) -> list[Selector]:
     cases = catch2.cases(test.read(test.file) or "")
-    selector = _test(test.file, test.name)
     if case := cases.get(test.name):
-        selector = replace(by_name(case.title, partial(_match_title, test.file, case, cases)), name=test.name)
-    return [replace(selector, doubt=doubt_of_presets(test.read))]
+        return [replace(by_name(case.title, partial(_match_title, test.file, case, cases)), name=test.name)]
+    return [_test(test.file, test.name)]
 
 
 def _of_shared_code(source: Source, scope: str) -> list[Selector]:

@@ -3,6 +3,7 @@
 import re
 
 from bot.languages.c import catch2, gtest
+from bot.syntax.ctest_presets import retries_in_presets
 from bot.syntax.findings import Skip
 from bot.syntax.runner import FilterPattern, Program, Runner
 from bot.syntax.skips.cuts import LocatedSkip
@@ -75,4 +76,4 @@ def _of_test(suite: str, name: str, macro: str = "") -> list[str]:
     return [form.format(suite, name) for form in _FORMS.get(macro, every)]
 
 
-RUNNER = Runner((_GTEST, _CATCH2), _patterns)
+RUNNER = Runner((_GTEST, _CATCH2), _patterns, retries_in_presets)

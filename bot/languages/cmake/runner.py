@@ -2,6 +2,7 @@
 
 import re
 
+from bot.syntax.ctest_presets import retries_in_presets
 from bot.syntax.runner import FilterPattern, Program, Runner, any_whole, escaped
 from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
@@ -20,4 +21,4 @@ def _pattern(name: str) -> str:
     return ".*".join(map(escaped, re.split(r"\$\{.*\}", name)))
 
 
-RUNNER = Runner((_CTEST,), _patterns)
+RUNNER = Runner((_CTEST,), _patterns, retries_in_presets)

@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 from pathlib import PurePosixPath
 
 from bot.languages.javascript import LANGUAGE
-from bot.languages.javascript.retries import Read, doubt_of_retries
 from bot.results.records import Result
 from bot.syntax.names import Names, SkippedTest
 from bot.syntax.selectors import Hit, Selector, as_glob, by_name, fits, is_telling
@@ -26,7 +25,7 @@ def _source(file: PurePosixPath, text: str) -> Source:
 
 def _of_test(test: SkippedTest) -> list[Selector]:
     source = _source(test.file, test.read(test.file) or "")
-    return _selectors(source, test.name, test.read, is_group=_is_group(test, source))
+    return _selectors(source, test.name, is_group=_is_group(test, source))
 
 
 def _is_group(test: SkippedTest, source: Source) -> bool:
@@ -38,10 +37,10 @@ def _is_group(test: SkippedTest, source: Source) -> bool:
 
 
 def _of_shared_code(source: Source, scope: str) -> list[Selector]:
-    return _selectors(source, scope, lambda _: None, is_group=True)
+    return _selectors(source, scope, is_group=True)
 
 
-def _selectors(source: Source, name: str, read: Read, *, is_group: bool) -> list[Selector]:
+def _selectors(source: Source, name: str, *, is_group: bool) -> list[Selector]:
     if not is_telling(name):
         return []
     title = re.sub(r"""\\(["'`\\])""", r"\1", name)
@@ -49,7 +48,7 @@ def _selectors(source: Source, name: str, read: Read, *, is_group: bool) -> list
     if is_group:
         glob += " > *"
     match = partial(_match, PurePosixPath(source.path), source.once(_groups), glob)
-    return [replace(by_name(title, match), name=name, doubt=doubt_of_retries(source, name, read))]
+    return [replace(by_name(title, match), name=name)]
 
 
 def _groups(source: Source) -> tuple[str, ...]:

@@ -1,14 +1,12 @@
 """Jest, Vitest, Mocha and Playwright report a test that passed at its third try as one pass. Only the tree tells."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 from pathlib import PurePosixPath
 
 from bot.languages.javascript import LANGUAGE
+from bot.syntax.names import SkippedTest
 from bot.syntax.source import Source
-
-Read = Callable[[PurePosixPath], str | None]
 
 _SOME = r"(?!\s*(?:0|false)\s*(?:[,})\n]|$))"
 _CALL = re.compile(rf"\b(?:retryTimes|(?:this|suite)\.retries)\((?!\)){_SOME}|\)\s*\.retries\({_SOME}")
@@ -31,21 +29,19 @@ _OTHERS = (
 )
 
 
-def doubt_of_retries(source: Source, test: str, read: Read) -> str:
-    """Empty if nothing has this test, or a test of this group, tried again."""
-    scopes = source.once(_retried_scopes)
-    if any(f"{test} > ".startswith(f"{scope} > ") or scope.startswith(f"{test} > ") for scope in scopes):
-        return _doubt(source.path)
-    if "" in scopes or (scopes and not test):
-        return _doubt(source.path)
-    return _doubt_of_configs(PurePosixPath(source.path).parent, source.once(_configs), read)
+def hidden_retries(test: SkippedTest) -> PurePosixPath | None:
+    """The file that has this test, or a test of this group, tried again."""
+    source = _source(test.file, test.read(test.file) or "")
+    for scope in source.once(_retried_scopes):
+        inner, outer = sorted([scope, test.name], key=len, reverse=True)
+        if not outer or f"{inner} > ".startswith(f"{outer} > "):
+            return test.file
+    return _in_configs(test, source.once(_configs))
 
 
-def _doubt(path: PurePosixPath | str) -> str:
-    return (
-        f"`{path}` has failed tests tried again, and the report shows a late pass as a plain one. "
-        "Set the retries to 0 there, and run it again."
-    )
+@lru_cache(8)
+def _source(file: PurePosixPath, text: str) -> Source:
+    return Source(str(file), text, LANGUAGE)
 
 
 def _retried_scopes(source: Source) -> set[str]:
@@ -75,16 +71,16 @@ def _configs(source: Source) -> tuple[str, ...]:
     return _PLAYWRIGHTS + _OTHERS
 
 
-def _doubt_of_configs(folder: PurePosixPath, names: tuple[str, ...], read: Read) -> str:
-    for path in (above / name for above in (folder, *folder.parents) for name in names):
-        if not (text := read(path)):
+def _in_configs(test: SkippedTest, names: tuple[str, ...]) -> PurePosixPath | None:
+    for path in (folder / name for folder in test.file.parents for name in names):
+        if not (text := test.read(path)):
             continue
         if _sets_retries(path.name, text):
-            return _doubt(path)
+            return path
         for setup in _setup_files(path.parent, text):
-            if _calls_for_retries(read(setup) or ""):
-                return _doubt(setup)
-    return ""
+            if _calls_for_retries(test.read(setup) or ""):
+                return setup
+    return None
 
 
 @lru_cache(32)

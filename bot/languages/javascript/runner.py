@@ -2,6 +2,7 @@
 
 import re
 
+from bot.languages.javascript.retries import hidden_retries
 from bot.syntax.runner import FilterPattern, Program, Runner, escaped
 from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
@@ -18,4 +19,4 @@ def _patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:
     return [FilterPattern(_JEST, ".*".join(map(escaped, fixed_parts)))]
 
 
-RUNNER = Runner((_JEST,), _patterns)
+RUNNER = Runner((_JEST,), _patterns, hidden_retries)

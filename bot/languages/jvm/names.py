@@ -13,9 +13,6 @@ from bot.syntax.names import Names, SkippedTest
 from bot.syntax.selectors import Hit, Selector, by_name, fits
 from bot.syntax.source import Source
 
-# These try again inside one test, or report a failed try as skipped. Surefire's and Gradle's own retries show.
-_RETRY = re.compile(r"@(?:Retry\w*|RepeatedIfExceptionsTest)\b|\bretryAnalyzer\b|\b\w*Retry(?:Rule|Extension)\b")
-
 
 @lru_cache(8)
 def _source(file: PurePosixPath, text: str) -> Source:
@@ -30,7 +27,7 @@ def _of_test(test: SkippedTest) -> list[Selector]:
     selector = by_name(test.name, match)
     if shown.get(method):
         selector = by_name(owner, match)
-    found = [replace(selector, name=test.name, doubt=source.once(_doubt))]
+    found = [replace(selector, name=test.name)]
     if owner not in ("", test.file.stem):
         found.append(source.once(_failure_of_outer_class))
     return found
@@ -41,13 +38,7 @@ def _of_shared_code(source: Source, scope: str) -> list[Selector]:
         return []
     file = PurePosixPath(source.path)
     owners = scope.split(".")[:-1] or [file.stem]
-    return [replace(by_name(".".join(owners), partial(_match, file, owners)), doubt=source.once(_doubt))]
-
-
-def _doubt(source: Source) -> str:
-    if retry := _RETRY.search(source.code):
-        return f"`{retry[0]}` in its file can hide a failed try from the report. Take that out, and run it again."
-    return ""
+    return [by_name(".".join(owners), partial(_match, file, owners))]
 
 
 def _failure_of_outer_class(source: Source) -> Selector:

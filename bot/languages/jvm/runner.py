@@ -3,10 +3,17 @@
 import re
 import shlex
 from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import PurePosixPath
 
+from bot.languages.jvm import LANGUAGE
+from bot.syntax.names import SkippedTest
 from bot.syntax.runner import FilterPattern, Program, Runner
 from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
+
+# These try again inside one test, or report a failed try as skipped. Surefire's and Gradle's own retries show.
+_RETRY = re.compile(r"@(?:Retry\w*|RepeatedIfExceptionsTest)\b|\bretryAnalyzer\b|Retry(?:Rule|Extension)\b")
 
 
 def _options(patterns: Sequence[str]) -> str:
@@ -36,4 +43,15 @@ def _glob(owner: str, separator: str, method: str) -> str:
     return "*"
 
 
-RUNNER = Runner((_MAVEN, _GRADLE), _patterns)
+def _hidden_retries(test: SkippedTest) -> PurePosixPath | None:
+    if _asks_for_retries(test.file, test.read(test.file) or ""):
+        return test.file
+    return None
+
+
+@lru_cache(8)
+def _asks_for_retries(file: PurePosixPath, text: str) -> bool:
+    return _RETRY.search(Source(str(file), text, LANGUAGE).code) is not None
+
+
+RUNNER = Runner((_MAVEN, _GRADLE), _patterns, _hidden_retries)

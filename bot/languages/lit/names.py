@@ -1,6 +1,5 @@
 """How lit names a test: SUITE.FOLDER and its file, or SUITE.SUITE in the suite's own folder."""
 
-import re
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -8,30 +7,17 @@ from bot.results.records import Result
 from bot.syntax.names import Names, SkippedTest
 from bot.syntax.selectors import Hit, Selector
 
-_CONFIGS = ("lit.cfg", "lit.cfg.py", "lit.site.cfg.py.in", "lit.site.cfg.in")
-_RETRIES = re.compile(r"\b(ALLOW_RETRIES|test_retry_attempts|maxRetriesPerTest)\s*[:=](?!=|\s*0\b)")
+CONFIGS = ("lit.cfg", "lit.cfg.py", "lit.site.cfg.py.in", "lit.site.cfg.in")
 
 
 def _of_test(test: SkippedTest) -> list[Selector]:
     match = partial(_match, test.file, _suite_root(test))
-    return [Selector(str(test.file), match, test.file.stem, doubt=_doubt(test))]
-
-
-def _doubt(test: SkippedTest) -> str:
-    """What lit prints as FLAKYPASS is a plain pass in its report."""
-    configs = (folder / name for folder in test.file.parents for name in (*_CONFIGS, "lit.local.cfg"))
-    for path in (test.file, *configs):
-        if retries := _RETRIES.search(test.read(path) or ""):
-            return (
-                f"`{retries[1]}` in `{path}` has it tried again, and the report shows a late pass as a plain one. "
-                "Take that out, and run it again."
-            )
-    return ""
+    return [Selector(str(test.file), match, test.file.stem)]
 
 
 def _suite_root(test: SkippedTest) -> PurePosixPath | None:
     for folder in test.file.parents:
-        if any(test.read(folder / name) is not None for name in _CONFIGS):
+        if any(test.read(folder / name) is not None for name in CONFIGS):
             return folder
     return None
 

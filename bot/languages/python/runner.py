@@ -3,10 +3,21 @@
 import re
 import shlex
 from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import PurePosixPath
 
+from bot.syntax.names import SkippedTest
 from bot.syntax.runner import FilterPattern, Program, Runner
 from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
+
+# pytest-retry's, and any decorator that is named for it. The tries of pytest-rerunfailures and flaky are reported.
+_RETRY = r"(?:[\w.]*\bflaky\([^)]{0,200}\bretries\s*=(?!\s*0\b)|(?:\w+\.)*(?:retry|retries|retrying)(?![a-z]))"
+_RETRIED = re.compile(rf"(?ms)^[ \t]*@{_RETRY}.{{0,2000}}?^[ \t]*(?:async def|def|class) (\w+)")
+_RETRIED_MODULE = re.compile(rf"(?m)^pytestmark\b.{{0,200}}?{_RETRY}")
+_SETTING = re.compile(r"""(?m)^(?:retries\s*=|addopts\b(?:.|\n[ \t])*?--retries\b)(?![\s="',]*0\b)""")
+_CONFIGS = ("pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")
+_PYTESTS_SECTION = re.compile(r"(?ms)^\[(?:tool[.:])?pytest(?:\.ini_options)?\](.*?)(?=^\[|\Z)")
 
 
 def _joined(nodes: Sequence[str]) -> str:
@@ -42,4 +53,25 @@ def _is_collected(source: Source, test: str) -> bool:
     return not is_lent and all(name.lower().startswith("test") for name in names)
 
 
-RUNNER = Runner((_PYTEST,), _patterns)
+def _hidden_retries(test: SkippedTest) -> PurePosixPath | None:
+    retried = _retried_names(test.read(test.file) or "")
+    if retried and (not test.name or not retried.isdisjoint(["", *test.name.split(".")])):
+        return test.file
+    configs = (folder / name for folder in test.file.parents for name in _CONFIGS)
+    return next((path for path in configs if _sets_retries(test.read(path) or "")), None)
+
+
+@lru_cache(8)
+def _retried_names(text: str) -> set[str]:
+    """Of functions and classes. An empty one stands for the module."""
+    if _RETRIED_MODULE.search(text):
+        return {""}
+    return set(_RETRIED.findall(text))
+
+
+@lru_cache(8)
+def _sets_retries(config: str) -> bool:
+    return any(map(_SETTING.search, _PYTESTS_SECTION.findall(config)))
+
+
+RUNNER = Runner((_PYTEST,), _patterns, _hidden_retries)
