@@ -208,6 +208,13 @@ class Condition:
     text: str
     holds: bool = True
 
+    @property
+    def expression(self) -> str:
+        """One that is true in this branch."""
+        if self.holds:
+            return self.text
+        return f"!({self.text})"
+
 
 @dataclass(frozen=True)
 class GuardedDefinition:

@@ -39,6 +39,7 @@ Version:
   file: In place of `minimum`, the file to read it from.
   pattern: An RE2 pattern for `file`. Its groups, joined by dots, are the version.
   macros: Each macro's value at the minimum, as a number or a formula such as `major * 100 + minor`.
+  wrappers: What each of your own macros means in an `#if`, such as `GCC_BELOW(x)`. Parameters are in lower case.
 
 Pin:
   repo: {<<: *repository, description: 'The dependency, as OWNER/NAME.'}

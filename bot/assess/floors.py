@@ -1,5 +1,6 @@
 """The oldest versions that a repository supports."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,13 +8,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bot.model import Marker
+from bot.syntax.compilers import version_macros
 
 if TYPE_CHECKING:
     from packaging.version import Version
 
     from bot.syntax.evaluation import Ranges
 
+Release = tuple[tuple[int, int], ...]  # the lowest and the highest major, minor and patch
+
 _LONGEST = 40
+_LARGEST_PART = 2**31 - 1  # low enough for `MAJOR * 1000000000` not to overflow
+_MSC_VER = re.compile(r"(1\d)(\d\d)\.?(\d{5})?")
+_FIRST_ODD_MAJOR = 100  # from here, a compiler's number is a year or a macro's value
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,21 @@ class Floor:
     releases: "tuple[Ranges, ...]" = ()  # the macros' values in all versions from the minimum upwards
     path: str = ""  # of the file that gives it
     line: int = 0
+    wrappers: tuple[tuple[str, str], ...] = ()  # what the project's own macros mean
+
+    @property
+    def parts(self) -> tuple[int, int, int] | None:
+        """As a compiler's own macros count them."""
+        minimum = self.version(self.minimum)
+        if minimum is None or self._is_odd(minimum) or max(minimum.release) > _LARGEST_PART:
+            return None
+        return minimum.major, minimum.minor, minimum.micro
+
+    def version(self, text: str) -> "Version | None":
+        """MSVC's 19.29 may be written as its macro has it, 1929."""
+        if self.name.lower() == "msvc" and (match := _MSC_VER.fullmatch(text)):
+            return parse_version(".".join(filter(None, match.groups())))
+        return parse_version(text)
 
     @property
     def place(self) -> str:
@@ -36,13 +58,16 @@ class Floor:
 
     def reaches(self, version: str, *, beyond: bool = False) -> bool | None:
         """Whether every supported version is `version` or later; with `beyond`, later. None if either is not known."""
-        minimum = parse_version(self.minimum)
-        wanted = parse_version(version)
-        if minimum is None or wanted is None:
+        minimum = self.version(self.minimum)
+        wanted = self.version(version)
+        if minimum is None or wanted is None or self._is_odd(minimum) != self._is_odd(wanted):
             return None
         if beyond:
             return minimum > wanted
         return minimum >= wanted
+
+    def _is_odd(self, version: "Version") -> bool:
+        return version.major >= _FIRST_ODD_MAJOR and self.name.lower() in version_macros()
 
 
 @dataclass(frozen=True)
@@ -100,6 +125,12 @@ class Floors:
     @property
     def warnings(self) -> list[str]:
         faults = [f"The oldest supported {one.name} is not known: {one.fault}." for one in self.all if one.fault]
+        for one in self.everywhere.values():
+            if one.minimum and not one.parts and not one.macros:
+                faults.append(
+                    f"{one.place}: {one.name} {one.minimum} is no version that the compiler gives itself, so it "
+                    "settles no `#if`. Write it as in gcc 9.3, cuda 12.0 or msvc 19.29."
+                )
         return list(dict.fromkeys(faults))
 
     @cached_property
@@ -118,6 +149,19 @@ def lowest(floors: Iterable[Floor]) -> dict[str, Floor]:
         if other.reaches(floor.minimum, beyond=True):
             found[floor.name.lower()] = floor
     return found
+
+
+def releases_from(major: int, minor: int, patch: int) -> list[Release]:
+    """Every version from one upwards: its later patches, later minor releases and later major ones."""
+
+    def upwards(low: int) -> tuple[int, int]:
+        return low, max(low, _LARGEST_PART)
+
+    return [
+        ((major, major), (minor, minor), upwards(patch)),
+        ((major, major), upwards(minor + 1), upwards(0)),
+        (upwards(major + 1), upwards(0), upwards(0)),
+    ]
 
 
 def parse_version(text: str) -> "Version | None":

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from packaging.version import Version
 
-from bot.assess.builds import floors_cited
+from bot.assess.builds import floors_cited, has_macros
 from bot.assess.facts import Facts
 from bot.assess.floors import Floor, parse_version
 from bot.assess.rules.until import end_of
@@ -41,9 +41,10 @@ def names_lacking(marker: Marker, facts: Facts) -> list[str]:
 
 def higher_versions(floor: Floor, markers: Iterable[Marker], facts: Facts) -> list[str]:
     """Lowest first."""
-    minimum = Version(floor.minimum)
+    minimum = floor.version(floor.minimum)
+    assert minimum
     found = {version for marker in markers for version in _thresholds(marker, floor.name.lower(), facts)}
-    if floor.macros:
+    if has_macros(floor):
         found.update(Version(str(minimum.major + step)) for step in range(1, _MAJOR_STEPS + 1))
         found.update(Version(f"{minimum.major}.{minimum.minor + step}") for step in range(1, _MINOR_STEPS + 1))
     return [str(version) for version in sorted(found) if version > minimum]

@@ -1,7 +1,7 @@
 """What a version test comes to on the supported versions. Every version from a minimum upwards is supported."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.assess.builds import Build, builds, floors_cited
 from bot.assess.floors import Floor
@@ -21,12 +21,14 @@ def settle(test: VersionTest, floors: Mapping[str, Floor]) -> Settled:
     if not supported.builds:  # it stands in a branch that is dead itself, and goes with that
         return Settled()
     # What is so on any version at all is no work of a minimum.
-    any_version = _Versions.of(test, {})
+    any_version = _Versions.of(test, {name: replace(floor, minimum="", releases=()) for name, floor in floors.items()})
     parts = [part for part in _settled_parts(test.condition, supported) if any_version.truth(part) is None]
     if not parts:
         return Settled(floors=floors_named([test.condition], floors))
     truths = {part.text: bool(supported.truth(part)) for part in parts}
-    known = tuple(floor for floor in floors_named(parts, floors) if floor.minimum)
+    known = _with_minimum(parts, floors) or _with_minimum([test.condition, test.given], floors)
+    if not known:
+        return Settled()
     return Settled(supported.truth(test.condition), truths, known)
 
 
@@ -43,13 +45,25 @@ class _Versions:
     @classmethod
     def of(cls, test: VersionTest, floors: Mapping[str, Floor]) -> "_Versions":
         every = builds(_preprocessed([test.condition, test.given]), floors)
-        return cls(floors, [build for build in every if _truth(test.given, floors, build) is not False])
+        return cls(floors, [build for build in every if _may_reach(test.given, floors, build)])
 
     def truth(self, formula: Formula) -> bool | None:
-        found = {_truth(formula, self.floors, build) for build in self.builds}
-        if len(found) != 1:
+        truths = (_truth(formula, self.floors, build) for build in self.builds)
+        first = next(truths, None)
+        if first is None or any(truth is not first for truth in truths):
             return None
-        return found.pop()
+        return first
+
+
+def _may_reach(given: Formula, floors: Mapping[str, Floor], build: Build) -> bool:
+    conditions = given.operands if isinstance(given, AllOf) else (given,)
+    if not build.may_pass([one.text for one in conditions if isinstance(one, Preprocessed)]):
+        return False
+    return all(_truth(one, floors, build) is not False for one in conditions if not isinstance(one, Preprocessed))
+
+
+def _with_minimum(formulas: Sequence[Formula], floors: Mapping[str, Floor]) -> tuple[Floor, ...]:
+    return tuple(floor for floor in floors_named(formulas, floors) if floor.minimum)
 
 
 def _settled_parts(formula: Formula, versions: _Versions) -> Iterator[Part]:

@@ -162,11 +162,20 @@ class Version(_Strict):
     file: str = ""
     pattern: str = ""
     macros: dict[str, str] = field(default_factory=dict)  # each one's value at the minimum: a number or a formula
+    wrappers: dict[str, str] = field(default_factory=dict)  # the expression that each of the project's macros means
 
     def __post_init__(self) -> None:
         from bot.config.versions import check_version
 
         check_version(self)
+
+
+@dataclass(frozen=True)
+class PlacedVersion(Version):
+    """With where it is given. To move it changes no setting."""
+
+    path: str = field(default="", compare=False)
+    line: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -319,6 +328,10 @@ class Config(Area):
     def renumbers(self) -> bool:
         """Whether links depend on when markers were introduced."""
         return any(area.renumbered for area in (self, *self.areas.values()))
+
+    @property
+    def names_versions(self) -> bool:
+        return any(area.versions for area in (self, *self.areas.values()))
 
     def area_of(self, path: str) -> str:
         """The deepest area that holds `path`, or "" for none."""

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from bot.config import Config, ConfigError, Invalid
+from bot.config import PATHS, Area, Config, ConfigError, Invalid, PlacedVersion, Version
 from bot.config.document import Keys, read_document
 
 CONFIG = TypeAdapter(Config)
@@ -24,14 +24,28 @@ _EXPECTED = {
 }
 
 
-def parse_config(data: bytes, name: str) -> Config:
+def parse_config(data: bytes, name: str, path: str = PATHS[0]) -> Config:
+    """Errors give its `name`, and verdicts its `path`."""
     plain, lines = read_document(data, name, _valid_keys)
     if plain is None:
         return Config()
     try:
-        return CONFIG.validate_python(plain)
+        config: Config = CONFIG.validate_python(plain)
     except ValidationError as error:
         raise ConfigError(name, *_explain(error, lines)) from None
+    areas = {
+        folder: dataclasses.replace(area, versions=_placed(area, ("areas", folder), path, lines))
+        for folder, area in config.areas.items()
+    }
+    return dataclasses.replace(config, versions=_placed(config, (), path, lines), areas=areas)
+
+
+def _placed(area: Area, keys: Keys, path: str, lines: dict[Keys, int]) -> dict[str, Version]:
+    placed: dict[str, Version] = {}
+    for name, version in area.versions.items():
+        entry = (*keys, "versions", name)
+        placed[name] = PlacedVersion(**vars(version), path=path, line=lines.get((*entry, "minimum"), lines[entry]))
+    return placed
 
 
 def _explain(error: ValidationError, lines: dict[Keys, int]) -> tuple[int, str]:

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from bot.config import VERSION_NAME, VERSION_PARTS, Config, Invalid, Version
+from bot.config import VERSION_NAME, VERSION_PARTS, Config, Invalid, PlacedVersion, Version
 from bot.errors import StopgapError
+
+_PLACE = "--minimum"
 
 
 def with_minimums(config: Config, minimums: Iterable[str]) -> Config:
@@ -31,11 +33,12 @@ def _with_minimum(config: Config, name: str, version: str) -> Config:
 def _versions(versions: Mapping[str, Version], name: str, minimum: str) -> dict[str, Version]:
     key = next((key for key in versions if key.lower() == name), name)
     if key not in versions:
-        return {**versions, key: Version(minimum)}
+        return {**versions, key: PlacedVersion(minimum, path=_PLACE)}
     for macro, value in versions[key].macros.items():
         if not any(part in value for part in VERSION_PARTS):
             raise StopgapError(
                 f"The config gives {macro} as a number, which cannot follow another minimum of {name}. "
                 "Give it as a formula, such as `major * 100 + minor`."
             )
-    return {**versions, key: replace(versions[key], minimum=minimum, file="", pattern="")}
+    supposed = PlacedVersion(minimum, macros=versions[key].macros, wrappers=versions[key].wrappers, path=_PLACE)
+    return {**versions, key: supposed}

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from bot import config
-from bot.assess.floors import Floor, Floors, parse_version
-from bot.config import VERSION_PARTS, Version
+from bot.assess.floors import Floor, Floors, Release, parse_version, releases_from
+from bot.config import VERSION_PARTS, PlacedVersion, Version
 from bot.evidence.manifests import read_packages
 from bot.git import GitError
 from bot.scan import Target
@@ -15,7 +15,6 @@ from bot.syntax.evaluation import LARGEST, value_of
 from bot.syntax.expressions import parse
 from bot.text import decode
 
-_LARGEST_PART = 2**31 - 1  # low enough for `MAJOR * 1000000000` not to overflow
 _MOST_MATCHES = 1000
 # A macro with such a name starts again from 0 with each release above it.
 _PART_NAMES = (
@@ -47,21 +46,26 @@ def _floors(versions: Mapping[str, Version], target: Target) -> dict[str, Floor]
 
 
 def _floor(name: str, version: Version, target: Target) -> Floor:
+    floor = Floor(name, frozenset(version.macros), version.minimum, wrappers=tuple(version.wrappers.items()))
+    if isinstance(version, PlacedVersion):
+        floor = replace(floor, path=version.path, line=version.line)
     try:
-        minimum = parse_version(version.minimum or _from_file(version, target))
+        if version.file:
+            floor = _from_file(floor, version, target)
+        minimum = parse_version(floor.minimum)
         if minimum is None:
             raise _NoMinimum(f"what the pattern finds in {version.file} is not a version")
         parts = (minimum.major, minimum.minor, minimum.micro)
         releases = tuple(
             {macro: _range(macro, value, parts, release) for macro, value in version.macros.items()}
-            for release in _releases(*parts)
+            for release in releases_from(*parts)
         )
     except _NoMinimum as fault:
-        return Floor(name, frozenset(version.macros), fault=str(fault))
-    return Floor(name, frozenset(version.macros), str(minimum), releases=releases, path=version.file or config.PATHS[0])
+        return replace(floor, minimum="", fault=str(fault))
+    return replace(floor, minimum=str(minimum), releases=releases)
 
 
-def _from_file(version: Version, target: Target) -> str:
+def _from_file(floor: Floor, version: Version, target: Target) -> Floor:
     try:
         # The listing has nothing that a link leads to, so no path leaves the tree.
         files = [file for file in target.tree.files() if file.path == target.project + version.file]
@@ -72,29 +76,18 @@ def _from_file(version: Version, target: Target) -> str:
         raise _NoMinimum(f"{version.file} is not in the tree")
     if not isinstance(data, bytes):
         raise _NoMinimum(f"{version.file} could not be read")
-    matches = list(islice(config.pattern(version.pattern).finditer(decode(data)), _MOST_MATCHES))
+    text = decode(data)
+    matches = list(islice(config.pattern(version.pattern).finditer(text), _MOST_MATCHES))
     found = {".".join(filter(None, match.groups())) for match in matches}
     if not found:
         raise _NoMinimum(f"the pattern finds nothing in {version.file}")
     if len(found) > 1 or len(matches) == _MOST_MATCHES:
         raise _NoMinimum(f"the pattern finds more than one version in {version.file}")
-    return found.pop()
+    line = text.count("\n", 0, max(matches[0].start(1), matches[0].start())) + 1
+    return replace(floor, minimum=found.pop(), path=files[0].path, line=line)
 
 
-def _releases(major: int, minor: int, patch: int) -> list[tuple[tuple[int, int], ...]]:
-    """The ranges of the three parts: in later patches, later minor releases and later major ones."""
-
-    def upwards(low: int) -> tuple[int, int]:
-        return low, max(low, _LARGEST_PART)
-
-    return [
-        ((major, major), (minor, minor), upwards(patch)),
-        ((major, major), upwards(minor + 1), upwards(0)),
-        (upwards(major + 1), upwards(0), upwards(0)),
-    ]
-
-
-def _range(macro: str, value: str, parts: tuple[int, ...], release: tuple[tuple[int, int], ...]) -> tuple[int, int]:
+def _range(macro: str, value: str, parts: tuple[int, ...], release: Release) -> tuple[int, int]:
     if value in VERSION_PARTS:
         return release[VERSION_PARTS.index(value)]
     tree = parse(value)

@@ -136,7 +136,7 @@ def _find_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> _
     name = str(given)
     try:
         if given:
-            return _FoundConfig(_parse(given.read_bytes(), name, cache, tree))
+            return _FoundConfig(_parse(given.read_bytes(), name, _path_in(tree, given), cache, tree))
         for project in dict.fromkeys([folder, ""]):
             found = {}
             for name in (project + path for path in config.PATHS):
@@ -145,25 +145,33 @@ def _find_config(tree: Tree, folder: str, given: Path | None, cache: Cache) -> _
             if found:
                 used, *ignored = found
                 notes = tuple(f"{other} is ignored, because {used} is there too. Merge the two." for other in ignored)
-                return _FoundConfig(_parse(found[used], used, cache, tree), project, notes)
+                return _FoundConfig(_parse(found[used], used, used, cache, tree), project, notes)
     except OSError as error:
         raise StopgapError(f"The config {name} cannot be read: {error.strerror}. Check its path.") from None
     return _FoundConfig(Config())
 
 
-def _parse(data: bytes, name: str, cache: Cache, tree: Tree) -> Config:
+def _path_in(tree: Tree, given: Path) -> str:
+    """For verdicts, which may be posted. So a path outside the repository is not told."""
+    file = given.resolve()
+    if file.is_relative_to(tree.root):
+        return file.relative_to(tree.root).as_posix()
+    return "--config"
+
+
+def _parse(data: bytes, name: str, path: str, cache: Cache, tree: Tree) -> Config:
     def parse() -> Config:
         if "pydantic" in sys.modules or "bot.scan.stages" in sys.modules:
-            return _validate(data, name)
+            return _validate(data, name, path)
         from bot.scan.parallel import beside
 
         # A new config means a new scan, and the two take about as long to load. So each gets a core.
-        return beside(partial(_validate, data, name), partial(get_ready, tree))
+        return beside(partial(_validate, data, name, path), partial(get_ready, tree))
 
-    return cache.through(("config", data), parse)
+    return cache.through(("config", data, path), parse)
 
 
-def _validate(data: bytes, name: str) -> Config:
+def _validate(data: bytes, name: str, path: str) -> Config:
     from bot.config.parse import parse_config  # pydantic takes longer to load than a cached scan to run
 
-    return parse_config(data, name)
+    return parse_config(data, name, path)

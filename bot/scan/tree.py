@@ -31,6 +31,9 @@ class Tree(Protocol):
         """Changes whenever any file does. None if that cannot be promised."""
 
     @property
+    def root(self) -> Path: ...
+
+    @property
     def place(self) -> str:
         """Tells this tree and its other versions from those of other repositories."""
 
@@ -57,8 +60,12 @@ class CommitTree:
         return self.commit
 
     @property
+    def root(self) -> Path:
+        return self.repository.root
+
+    @property
     def place(self) -> str:
-        return f"commits of {self.repository.root}"
+        return f"commits of {self.root}"
 
     def __getstate__(self) -> dict[str, object]:
         return {"repository": self.repository, "commit": self.commit}  # a worker needs no listing

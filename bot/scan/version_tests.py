@@ -31,17 +31,23 @@ class WithVersionTests:
     excluded: frozenset[str]  # ids of the version tests that are excluded or silenced
 
 
-def find_version_tests(target: Target) -> tuple[list[FoundTest], list[Problem]]:
+@dataclass(frozen=True)
+class Found:
+    tests: Sequence[FoundTest] = ()
+    redefined: frozenset[str] = frozenset()  # macros that may not hold their version in this tree
+
+
+def find_version_tests(target: Target) -> tuple[Found, list[Problem]]:
     try:
-        return [_vendored_stays(one, target.config) for one in _find(target)], []
+        return _find(target), []
     except GitError as error:
-        return [], [Problem(target.project or ".", str(error))]
+        return Found(), [Problem(target.project or ".", str(error))]
 
 
 def with_version_tests(
-    markers: Sequence[Marker], found: Sequence[FoundTest], target: Target, is_shown: Callable[[str], bool]
+    markers: Sequence[Marker], found: Found, target: Target, is_shown: Callable[[str], bool]
 ) -> WithVersionTests:
-    of_skips = {(one.source.path, one.skip_line): one for one in found if one.skip_line}
+    of_skips = {(one.source.path, one.skip_line): one for one in found.tests if one.skip_line}
     skips_on_line: dict[tuple[str, int | None], int] = defaultdict(int)
     for marker in markers:
         skips_on_line[marker.sites[0].path, marker.sites[0].line] += marker.kind == "skip"
@@ -50,9 +56,14 @@ def with_version_tests(
         place = marker.sites[0].path, marker.sites[0].line
         # Of two skips on one line, it is not known which has the condition.
         is_its_own = marker.kind == "skip" and place in of_skips and skips_on_line[place] == 1
-        result.append(_with_condition(marker, of_skips[place]) if is_its_own else marker)
+        if is_its_own:
+            result.append(_with_condition(marker, of_skips[place]))
+        else:
+            result.append(_doubting(marker, found.redefined))
 
-    apart = sorted((one for one in found if not one.skip_line), key=lambda one: (one.source.path, one.line))
+    workarounds = {marker.name for marker in markers if marker.macro}
+    apart = [one for one in found.tests if not one.skip_line and not _is_a_guard(one, workarounds)]
+    apart.sort(key=lambda one: (one.source.path, one.line))
     areas = [target.config.area_of(one.source.path) for one in apart]
     singles = list(map(_single, apart))
     excluded = set()
@@ -66,7 +77,22 @@ def with_version_tests(
     return WithVersionTests(result, frozenset(excluded))
 
 
-def _find(target: Target) -> list[FoundTest]:
+def _is_a_guard(found: FoundTest, workarounds: set[str]) -> bool:
+    """One that only switches workarounds on is part of their markers."""
+    return bool(found.only_defines) and found.only_defines <= workarounds
+
+
+def _doubting(marker: Marker, redefined: frozenset[str]) -> Marker:
+    """A guard that reads a redefined macro proves nothing."""
+    if not redefined or not marker.macro or not (guards := marker.macro.guards):
+        return marker
+    texts = [one.value for one in guards.everywhere] + [way.text for one in guards.everywhere for way in one.under]
+    if redefined.isdisjoint(re.findall(r"\w+", " ".join(texts))):
+        return marker
+    return replace(marker, macro=replace(marker.macro, guards=replace(guards, decisive=False)))
+
+
+def _find(target: Target) -> Found:
     readable = {}
     by_language: dict[languages.Language, list[File]] = defaultdict(list)
     for file in target.tree.files():
@@ -74,12 +100,15 @@ def _find(target: Target) -> list[FoundTest]:
             readable[file.path] = file
             by_language[language].append(file)
     sources = _Sources(target, readable)
-    found: list[FoundTest] = []
+    tests: list[FoundTest] = []
+    redefined: set[str] = set()
     for language in languages.LANGUAGES:
         own = list(readable.values()) if language.directives else by_language[language]
         if own:
-            found += language.versions.tests(_Files(sources, own))
-    return found
+            files = _Files(sources, own)
+            tests += language.versions.tests(files)
+            redefined |= language.versions.redefined(files)
+    return Found([_vendored_stays(one, target.config) for one in tests], frozenset(redefined))
 
 
 class _Sources:
@@ -106,9 +135,15 @@ class _Files:
         self._own = own
         self.config = sources.target.config
         self.paths = [file.path for file in own]
+        self._found: dict[tuple[str, ...], list[Source]] = {}
 
     def having(self, needles: Iterable[str]) -> list[Source]:
-        wanted = sorted(set(needles))
+        wanted = tuple(sorted(set(needles)))
+        if wanted not in self._found:
+            self._found[wanted] = self._search(wanted)
+        return list(self._found[wanted])
+
+    def _search(self, wanted: Sequence[str]) -> list[Source]:
         if not wanted:
             return []
         files = self._own

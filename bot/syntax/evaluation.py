@@ -31,7 +31,10 @@ _BITWISE = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 def truth_of(node: Expression, ranges: Ranges, defined: Mapping[str, bool] | None = None) -> bool | None:
     """True or False if it is so for every value in the ranges, whatever other macros are. Otherwise None."""
     used = sorted(names_in(node) & ranges.keys())
-    pending, found = [{name: ranges[name] for name in used}], set()
+    # Most conditions that can go either way show it at the two ends, which are tried first.
+    pending = [{name: ranges[name] for name in used}]
+    pending += [{name: (ranges[name][end], ranges[name][end]) for name in used} for end in (1, 0)]
+    found = set()
     # A macro that is named twice has one value in both places, which only a narrower range shows.
     for _ in range(_EFFORT // sum(1 for _ in walk(node))):
         box = pending.pop()

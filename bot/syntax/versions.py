@@ -44,6 +44,7 @@ class FoundTest:
     line: int  # where its condition begins
     test: VersionTest
     skip_line: int | None = None  # if it is a skip's own condition: the line of that skip's site
+    only_defines: frozenset[str] = frozenset()  # the macros that its branches define, if they do nothing else
 
 
 def _no_minimums(name: str, text: str) -> None:
@@ -56,6 +57,10 @@ def _shares_nothing(text: str) -> None:
 
 def _no_tests(files: Files) -> Iterable[FoundTest]:
     return ()
+
+
+def _none_redefined(files: Files) -> frozenset[str]:
+    return frozenset()
 
 
 def _refused(source: Source, line: int, test: VersionTest, settled: Mapping[str, bool]) -> list[Edit]:
@@ -71,6 +76,8 @@ class Versions:
     # What a manifest offers to the packages below it, as a workspace does. None if it is no workspace.
     shared: Callable[[str], Sequence[Minimum] | None] = _shares_nothing
     tests: Callable[[Files], Iterable[FoundTest]] = _no_tests
+    # Macros that would hold a version, and that the tree gives another meaning.
+    redefined: Callable[[Files], frozenset[str]] = _none_redefined
     # The edits for the test whose condition begins on a line, given the results of some of its parts by their text.
     # With the whole condition among them, the live side stays. Otherwise those parts go. Raises Unresolved.
     settled: Callable[[Source, int, VersionTest, Mapping[str, bool]], list[Edit]] = _refused

@@ -1,7 +1,9 @@
-"""Simplifies an expression in which one macro is known. What is left keeps its own spelling and layout."""
+"""Simplifies an expression in which some operands are known. What is left keeps its own spelling and layout."""
 
 import re
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from bot.syntax.evaluation import truth_of
@@ -17,6 +19,7 @@ from bot.syntax.expressions import (
     walk,
     yields_truth,
 )
+from bot.syntax.macros.logic import one_line
 from bot.syntax.macros.switch import Switch, Unresolved
 from bot.syntax.source import Source
 
@@ -37,12 +40,12 @@ Folded = int | Rest
 
 
 @dataclass(frozen=True)
-class Folder:
+class _LogicFolder(ABC):
+    """It knows brackets, `!`, `&&` and `||`."""
+
     source: Source
-    switch: Switch
-    defined: bool
-    runs: bool = False  # it is C++, where an operand may do something, and has a type
-    in_macro: bool = False  # a name may be a parameter, and stand for any expression
+    runs: bool = field(default=False, kw_only=True)  # it is C++, where an operand may do something, and has a type
+    in_macro: bool = field(default=False, kw_only=True)  # a name may be a parameter, and stand for any expression
 
     def condition(self, node: Expression, *, tested: bool = True) -> bool | str:
         folded = self.fold(node, tested)
@@ -50,40 +53,47 @@ class Folder:
             return bool(folded)
         text = folded.text
         is_bracketed = isinstance(folded.like, Group) and folded.like.end - folded.like.start < node.end - node.start
-        if tested and is_bracketed and not re.search(r"(?<![=!<>])=(?!=)", text):  # brackets show that `=` is meant
-            text = text[1:-1].strip(" ") if "\n" not in text[-2:] else text
-        comments = (
-            self.source.text[s.start : s.end]
-            for s in self.source.spans_in(node.start, node.end, node.end - node.start)
-            if s.is_comment
-        )
-        if any(comment not in text and not self.switch.is_in(comment) for comment in comments):
-            raise Unresolved("a comment inside this condition would be lost")
+        assigns = re.search(r"(?<![=!<>])=(?!=)", text)  # brackets show that `=` is meant
+        if tested and is_bracketed and not assigns and "\n" not in text[-2:]:
+            text = text[1:-1].strip(" ")
+        self._check_comments(node, text)
         return text
 
     def fold(self, node: Expression, tested: bool) -> Folded:
         """`tested`: only its truth matters."""
-        if not self._has_macro(node):
-            return Rest(self._text(node.start, node.end), node)
+        if not self._changes(node):
+            return self._as_it_is(node)
         match node:
-            case Defined(name) if name == self.switch.name:
-                return int(self.defined)
-            case Name(name) if name == self.switch.name:
-                if not tested and (self.switch.value is None or not (self.switch.is_flag or self.switch.on)):
-                    raise Unresolved(AS_VALUE)
-                return int(self.switch.on) if tested else self.switch.value or 0
             case Group(inner):
                 return self._group(node, self.fold(inner, tested))
             case Unary("!", operand):
                 folded = self.fold(operand, True)
-                return int(not folded) if isinstance(folded, int) else self._rebuilt(node, [(operand, folded)])
+                if isinstance(folded, int):
+                    return int(not folded)
+                return self._rebuilt(node, [(operand, folded)])
             case Binary("&&" | "||"):
                 return self._logical(node, tested)
-            case Choice():
-                return self._choice(node, tested)
-            case Unary() | Binary():
-                return self._arithmetic(node, tested)
-        raise Unresolved("it is the argument of another macro, or takes arguments itself")
+        return self._operand(node, tested)
+
+    @abstractmethod
+    def _changes(self, node: Expression) -> bool:
+        """Whether anything in it is known."""
+
+    @abstractmethod
+    def _operand(self, node: Expression, tested: bool) -> Folded:
+        """Folds any other kind of expression."""
+
+    def _may_go(self, comment: str) -> bool:
+        return False
+
+    def _check_comments(self, node: Expression, text: str) -> None:
+        for span in self.source.spans_in(node.start, node.end, node.end - node.start):
+            comment = self._text(span.start, span.end)
+            if span.is_comment and comment not in text and not self._may_go(comment):
+                raise Unresolved("a comment inside this condition would be lost")
+
+    def _as_it_is(self, node: Expression) -> Rest:
+        return Rest(self._text(node.start, node.end), node)
 
     def _group(self, node: Group, inner: Folded) -> Folded:
         if isinstance(inner, int):
@@ -113,42 +123,18 @@ class Folder:
             return rests[0]
         if len(rests) == 1 and self.runs:  # the operator turns the other operand into 0 or 1
             like = rests[0].like
-            whole = self._is_operand(like) and not self.in_macro
-            return Rest(f"!!{rests[0].text}" if whole else f"!!({rests[0].text})", Unary("!", like))
+            if self._is_operand(like) and not self.in_macro:
+                return Rest(f"!!{rests[0].text}", Unary("!", like))
+            return Rest(f"!!({rests[0].text})", Unary("!", like))
         return self._rebuilt(node, [(node.left, left), (node.right, right)])
-
-    def _choice(self, node: Choice, tested: bool) -> Folded:
-        condition = self.fold(node.condition, True)
-        if isinstance(condition, int):
-            taken, other = (node.then, node.otherwise) if condition else (node.otherwise, node.then)
-            if not tested and self._kind(other) not in ("", self._kind(taken)):
-                raise Unresolved("the other arm of this `?:` decides its type")
-            return self.fold(taken, tested)
-        arms = [(arm, self.fold(arm, tested)) for arm in (node.then, node.otherwise)]
-        if self.runs and not tested and any(isinstance(folded, int) for _, folded in arms):
-            raise Unresolved(AS_VALUE)
-        return self._rebuilt(node, [(node.condition, condition), *arms])
-
-    def _arithmetic(self, node: Unary | Binary, tested: bool) -> Folded:
-        name, value = self.switch.name, self.switch.value
-        operands = [node.operand] if isinstance(node, Unary) else [node.left, node.right]
-        if not self.source.language.rewriter.macros.computes_like_c and node.operator not in ("==", "!="):
-            raise Unresolved(AS_VALUE)  # a comparison may yield -1, and operators bind otherwise
-        alone = all(part.name == name for part in walk(node) if isinstance(part, Name | Defined | FunctionCall))
-        if alone and (tested or yields_truth(node)) and (value is not None or yields_truth(node)):
-            ranges = {name: (1, 2**31) if value is None else (value, value)}
-            if (truth := truth_of(node, ranges, {name: self.defined})) is not None:
-                return int(truth)
-        if self.runs or not self.source.language.rewriter.macros.computes_like_c:
-            raise Unresolved(AS_VALUE)
-        return self._rebuilt(node, [(operand, self.fold(operand, False)) for operand in operands])
 
     def _rebuilt(self, node: Expression, parts: list[tuple[Expression, Folded]]) -> Rest:
         text, at = "", node.start
         for part, folded in parts:
-            text = spaced(text + self._text(at, part.start), str(folded) if isinstance(folded, int) else folded.text)
+            text = spaced(text + self._text(at, part.start), _text_of(folded))
             at = part.end
-            text += " " if re.fullmatch(r"\S\w", self._text(at - 1, at + 1)) and at < node.end else ""
+            if at < node.end and re.fullmatch(r"\S\w", self._text(at - 1, at + 1)):
+                text += " "
         return Rest(text + self._text(at, node.end), node)
 
     def _is_truth(self, node: Expression) -> bool:
@@ -162,24 +148,120 @@ class Folder:
             return set(types) - {"return", "else"} == {"bool"}
         return re.fullmatch(r"[^&|^]*\s(?:[=!<>]=|[<>])\s[^&|^]*", outline) is not None
 
-    def _kind(self, node: Expression) -> str:
-        """What a literal shows of its type, if that is more than `int`."""
-        number = _NUMBER.fullmatch(self._text(node.start, node.end))
-        return re.sub(r"\d", "", number[1]).lower() if number else ""
-
     def _is_operand(self, node: Expression) -> bool:
         return self.source.language.rewriter.macros.is_operand(self.source, node.start, node.end)
-
-    def _has_macro(self, node: Expression) -> bool:
-        return self.switch.is_in(self.source.without_comments(node.start, node.end))
 
     def _text(self, start: int, end: int) -> str:
         return self.source.text[start:end]
 
 
+@dataclass(frozen=True)
+class SettledFolder(_LogicFolder):
+    """The results of some operands are known, by their text."""
+
+    settled: Mapping[str, bool]
+
+    def fold(self, node: Expression, tested: bool) -> Folded:
+        if (text := self._written(node)) in self.settled:
+            return int(self.settled[text])
+        return super().fold(node, tested)
+
+    def _changes(self, node: Expression) -> bool:
+        return any(self._written(part) in self.settled for part in walk(node))
+
+    def _operand(self, node: Expression, tested: bool) -> Folded:
+        return self._as_it_is(node)
+
+    def _written(self, node: Expression) -> str:
+        return one_line(self.source, node.start, node.end)
+
+
+@dataclass(frozen=True)
+class Folder(_LogicFolder):
+    """One macro is known."""
+
+    switch: Switch
+    defined: bool
+
+    def _changes(self, node: Expression) -> bool:
+        return self.switch.is_in(self.source.without_comments(node.start, node.end))
+
+    def _may_go(self, comment: str) -> bool:
+        return self.switch.is_in(comment)
+
+    def _operand(self, node: Expression, tested: bool) -> Folded:
+        match node:
+            case Defined(name) if name == self.switch.name:
+                return int(self.defined)
+            case Name(name) if name == self.switch.name:
+                return self._value(tested)
+            case Choice():
+                return self._choice(node, tested)
+            case Unary() | Binary():
+                return self._arithmetic(node, tested)
+        raise Unresolved("it is the argument of another macro, or takes arguments itself")
+
+    def _value(self, tested: bool) -> int:
+        if tested:
+            return int(self.switch.on)
+        if self.switch.value is None or not (self.switch.is_flag or self.switch.on):
+            raise Unresolved(AS_VALUE)
+        return self.switch.value
+
+    def _choice(self, node: Choice, tested: bool) -> Folded:
+        condition = self.fold(node.condition, True)
+        if isinstance(condition, int):
+            taken, other = node.then, node.otherwise
+            if not condition:
+                taken, other = other, taken
+            if not tested and self._kind(other) not in ("", self._kind(taken)):
+                raise Unresolved("the other arm of this `?:` decides its type")
+            return self.fold(taken, tested)
+        arms = [(arm, self.fold(arm, tested)) for arm in (node.then, node.otherwise)]
+        if self.runs and not tested and any(isinstance(folded, int) for _, folded in arms):
+            raise Unresolved(AS_VALUE)
+        return self._rebuilt(node, [(node.condition, condition), *arms])
+
+    def _arithmetic(self, node: Unary | Binary, tested: bool) -> Folded:
+        name, value = self.switch.name, self.switch.value
+        if not self.source.language.rewriter.macros.computes_like_c and node.operator not in ("==", "!="):
+            raise Unresolved(AS_VALUE)  # a comparison may yield -1, and operators bind otherwise
+        alone = all(part.name == name for part in walk(node) if isinstance(part, Name | Defined | FunctionCall))
+        if alone and (tested or yields_truth(node)) and (value is not None or yields_truth(node)):
+            span = (1, 2**31)
+            if value is not None:
+                span = (value, value)
+            if (truth := truth_of(node, {name: span}, {name: self.defined})) is not None:
+                return int(truth)
+        if self.runs or not self.source.language.rewriter.macros.computes_like_c:
+            raise Unresolved(AS_VALUE)
+        return self._rebuilt(node, [(operand, self.fold(operand, False)) for operand in _operands(node)])
+
+    def _kind(self, node: Expression) -> str:
+        """What a literal shows of its type, if that is more than `int`."""
+        number = _NUMBER.fullmatch(self._text(node.start, node.end))
+        if not number:
+            return ""
+        return re.sub(r"\d", "", number[1]).lower()
+
+
 def spaced(before: str, text: str) -> str:
     """Keeps two words apart that a bracket used to."""
-    return f"{before} {text}" if re.match(r"\w", before[-1:]) and re.match(r'[\w$"]', text) else before + text
+    if re.match(r"\w", before[-1:]) and re.match(r'[\w$"]', text):
+        return f"{before} {text}"
+    return before + text
+
+
+def _text_of(folded: Folded) -> str:
+    if isinstance(folded, int):
+        return str(folded)
+    return folded.text
+
+
+def _operands(node: Unary | Binary) -> list[Expression]:
+    if isinstance(node, Unary):
+        return [node.operand]
+    return [node.left, node.right]
 
 
 def _outside_brackets(code: str) -> str:

@@ -4,7 +4,7 @@ import re
 
 from bot.syntax import comments
 from bot.syntax.edits import Edit
-from bot.syntax.macros.switch import Switch
+from bot.syntax.macros.switch import Subject
 from bot.syntax.source import Source
 
 # A licence, and what a tool reads, belong to no statement.
@@ -43,7 +43,7 @@ def line_end(source: Source, offset: int) -> int:
     return end
 
 
-def deleted(source: Source, start: int, end: int, switch: Switch, *, defines: bool = False) -> Edit:
+def deleted(source: Source, start: int, end: int, subject: Subject, *, defines: bool = False) -> Edit:
     """`defines`: it is a definition, so a comment above it is more likely to be about it alone."""
     edit = whole_lines(source, start, end)
     first, last = source.line_of(edit.start), source.line_of(max(edit.end - 1, edit.start))
@@ -51,7 +51,7 @@ def deleted(source: Source, start: int, end: int, switch: Switch, *, defines: bo
         return edit
     last += len(comments.continuation(source, last))
     above = comment_above(source, first)
-    if above and _is_its_own(source, above, last + 1, switch, defines):
+    if above and _is_its_own(source, above, last + 1, subject, defines):
         first = above[0]
     return without_gap(source, first, last)
 
@@ -82,31 +82,34 @@ def comment_above(source: Source, line: int) -> list[int]:
     available = comments.above(source, line)
     while available and line > available[0]:
         start, end = source.bounds(line - 1)
-        span = source.span_at(start + len(source.text[start:end].rstrip()) - 1) if end > start else None
-        top = source.line_of(span.start) if span else 0
-        if not span or source.code_on(top).strip() or _continues_a_comment(source, source.bounds(top)[0]):
+        span = source.span_at(start + len(source.text[start:end].rstrip()) - 1)
+        if not span or end <= start:
+            break
+        top = source.line_of(span.start)
+        if source.code_on(top).strip() or _continues_a_comment(source, source.bounds(top)[0]):
             break
         if _FIXED.search(source.text[span.start : span.end]):
-            is_notice = _NOTICE.search(source.text_on(top)) and not source.text.startswith("/*", span.start)
-            return [] if is_notice else lines  # a notice in line comments may go on for any number of them
+            if _NOTICE.search(source.text_on(top)) and not source.text.startswith("/*", span.start):
+                return []  # a notice in line comments may go on for any number of them
+            return lines
         lines, line = [*range(top, line), *lines], top
     return lines
 
 
-def _is_its_own(source: Source, above: list[int], below: int, switch: Switch, defines: bool) -> bool:
+def _is_its_own(source: Source, above: list[int], below: int, subject: Subject, defines: bool) -> bool:
     """A comment above several statements may label all of them."""
     text = "\n".join(source.text_on(line) for line in above)
-    if any(not switch.is_in(name) for name in _MARKER.findall(text)) and not ends_a_paragraph(source, below):
+    if any(not subject.is_in(name) for name in _MARKER.findall(text)) and not ends_a_paragraph(source, below):
         return False
     if ends_a_paragraph(source, below) or comments.is_comment_line(source, below):
         return True
     following = source.code_on(below)
-    if switch.is_in(following):
+    if subject.is_in(following):
         return defines
-    numbers = set(re.findall(r"\d+", switch.name))
+    numbers = set(re.findall(r"\d+", subject.name))
     if numbers & set(re.findall(r"\d{3,}", following)):
         return False
-    if switch.is_in(text) or numbers & set(re.findall(r"(?i)(?:(?<=[#/-])|(?<=issue )|(?=\d{3}))\d+", text)):
+    if subject.is_in(text) or numbers & set(re.findall(r"(?i)(?:(?<=[#/-])|(?<=issue )|(?=\d{3}))\d+", text)):
         return True
     return defines and _OF_A_DEFECT.search(text) is not None and not _MARKER.search(following)
 
@@ -124,9 +127,10 @@ def dedented(source: Source, start: int, end: int, indent: int) -> list[Edit]:
     """Moves the lines between two offsets left, until the first has the indent. The inside of a string stays."""
     lines = [line for line in range(source.line_of(start), source.line_of(end)) if source.text_on(line).strip()]
     lines = [line for line in lines if not source.code_on(line).lstrip().startswith("#")]
-    by = source.indent_of(lines[0]) - indent if lines else 0
+    if not lines or (by := source.indent_of(lines[0]) - indent) <= 0:
+        return []
     edits = []
-    for line in lines if by > 0 else ():
+    for line in lines:
         at = source.bounds(line)[0]
         span = source.span_at(at)
         if source.indent_of(line) >= by and not (span and not span.is_comment):

@@ -17,6 +17,11 @@ def directive_tree(source: Source, start: int, end: int) -> Expression | None:
     return parse(source.code[start:end].replace("\\\n", "  "), start)
 
 
+def one_line(source: Source, start: int, end: int) -> str:
+    """A directive's code, without its comments and line breaks."""
+    return " ".join(source.code[start:end].replace("\\\n", " ").split())
+
+
 def is_bracketed(source: Source, start: int, end: int) -> bool:
     return source.code.startswith("(", start) and source.closing(start) == end
 

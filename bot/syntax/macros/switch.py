@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Protocol
 
 from bot import rulebook
 from bot.syntax.source import Source
@@ -13,6 +14,15 @@ class Unresolved(Exception):
     def __init__(self, why: str, at: int | None = None) -> None:
         super().__init__(why)
         self.why, self.at = why, at
+
+
+class Subject(Protocol):
+    """What a patch takes out. A comment that is only about it goes too."""
+
+    @property
+    def name(self) -> str: ...
+
+    def is_in(self, text: str) -> bool: ...
 
 
 @dataclass(frozen=True)
