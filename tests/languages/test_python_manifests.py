@@ -81,6 +81,7 @@ def test_only_what_every_install_has_is_a_minimum(requirements, minimum):
         ("[{version = '^1', python = '<3.9'}]", None),
         ("'^3.6 || <2'", None),
         ("'*'", None),
+        ("'^1.2'\n[tool.poetry.extras]\nfast = ['A']", None),
     ],
 )
 def test_poetrys_ranges(constraint, minimum):

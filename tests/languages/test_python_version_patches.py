@@ -30,6 +30,8 @@ def patched(text):
         ("if x:\n    a()\nelse:\n    if OLD:\n        b()\n", "if x:\n    a()\n"),
         ("for x in y:\n    if OLD:\n        a()\nelse:\n    b()\n", "for x in y:\n    pass\nelse:\n    b()\n"),
         ("a()\n\n# For 3.8.\nif OLD:\n    b()\n\n\nc()\n", "a()\n\n\nc()\n"),
+        ("a()\nif NEW:\n    pass\nelse:\n    b()\nc()\n", "a()\nc()\n"),
+        ("def f():\n    if OLD:\n        a()\n    else:\n        pass\n", "def f():\n    pass\n"),
         ("# Prepare.\nif OLD:\n    b()\nc()\n", "# Prepare.\nc()\n"),
         ("a()\n\nif OLD:\n    b()", "a()\n"),
         ("def f():\n    if NEW:\n        return 1\n    a()\n    return 2\n", "def f():\n    return 1\n"),

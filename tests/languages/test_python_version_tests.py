@@ -165,6 +165,27 @@ def test_a_constant_that_may_be_another_is_unknown(others):
     assert outcomes("from compat import OLD\nif OLD: go()", others=others) == []
 
 
+def test_a_constant_named_like_those_of_six_may_be_set_from_outside_too():
+    others = {"compat.py": OLD.replace("OLD", "PY38"), "conftest.py": "import compat\ncompat.PY38 = True"}
+    assert outcomes("from compat import PY38\nif PY38: go()", others=others) == []
+
+
+def test_the_backport_of_metadata_is_as_good_as_the_original():
+    text = """
+        from packaging.version import parse
+        try:
+            from importlib.metadata import version as of
+        except ImportError:
+            from importlib_metadata import version as of
+        if parse(of("numpy")) < parse("2"): go()
+    """
+    assert outcomes(text) == [False]
+
+
+def test_an_xfail_for_the_newer_versions_is_no_test_that_never_runs():
+    assert outcomes(f"{OLD}import pytest\npytestmark = pytest.mark.xfail(not OLD)") == []
+
+
 def test_the_projects_own_module_is_no_dependency():
     text = f"{IMPORTS}if Version(np.__version__) < Version('2'): go()"
     assert outcomes(text, others={"numpy/__init__.py": "__version__ = read()"}) == []
@@ -213,6 +234,8 @@ def test_other_calls_have_no_known_condition(skip):
         ("if OLD:\n    def shim():\n        raise TypeError('unsupported version')", [False]),
         ("if OLD:\n    if not x:\n        raise KeyError(x)", [False]),
         ("if not OLD:\n    raise TypeError", [True]),
+        ("if not OLD:\n    raise\nelse:\n    raise TypeError(message)", [True]),
+        ("def test_it():\n    if not OLD:\n        return\n    go()", ["stays"]),
         ("# /// script\n# ///\nif OLD: go()", ["stays"]),
         ("monkeypatch.setattr(sys, 'version_info', (3, 8))\nif OLD: go()", ["stays"]),
     ],

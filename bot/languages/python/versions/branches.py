@@ -34,16 +34,22 @@ def with_live_side(head: Statement, result: bool) -> list[Edit]:
     later = head.later_branches
     if result and head.keyword == "elif":
         return [Edit(head.start, head.colon - 1, "else"), *_without_rest(head, later)]
+    if result and _does_nothing(head):
+        return _without_statement(head)
     if result:
         return _unwrapped(head, []) + _without_rest(head, later + unreachable_after(head))
     if head.keyword == "elif":
         return _without_rest(head.earlier_branches[-1], [head])
-    if not later:
+    if not later or (later[0].keyword == "else" and _does_nothing(later[0])):
         return _without_statement(head)
     if later[0].keyword == "else":
         return _unwrapped(later[0], [head]) + _without_rest(later[0], _after_leaving(later[0], later[0]))
     _check_scope_is_kept([head])
     return [_lines(head.source, _first_line(head), _lead_line(later[0]) - 1), Edit(later[0].start, later[0].origin)]
+
+
+def _does_nothing(branch: Statement) -> bool:
+    return branch.source.code[branch.colon : branch.last].strip() == "pass"
 
 
 def _without_rest(kept: Statement, dead: Sequence[Statement]) -> list[Edit]:
@@ -80,12 +86,13 @@ def _dedented(head: Statement, lines: range) -> Iterator[Edit]:
 
 
 def _without_statement(head: Statement) -> list[Edit]:
-    _check_scope_is_kept([head])
+    branches = [head, *head.later_branches]
+    _check_scope_is_kept(branches)
     source = head.source
-    first, last = _first_line(head), _last_line(head)
-    if head.parent and len(head.siblings) == 1:
+    first, last = _first_line(head), _last_line(branches[-1])
+    if head.parent and head.siblings == branches:
         return _without_only_statement(head, head.parent)
-    is_last = head is head.siblings[-1]
+    is_last = branches[-1] is head.siblings[-1]
     below = _blank_lines(source, last + 1, 1)
     lead = _lead_line(head)
     # A comment above is the statement's own only if they make a paragraph. One that opens the file is the file's.
@@ -102,7 +109,7 @@ def _without_only_statement(head: Statement, parent: Statement) -> list[Edit]:
     if parent.keyword == "else":
         return [_lines(head.source, _lead_line(parent), _last_line(parent))]
     start = head.source.bounds(_lead_line(head))[0] + head.indent
-    return [Edit(start, head.source.bounds(_last_line(head))[1], "pass")]
+    return [Edit(start, head.source.bounds(_last_line(head.siblings[-1]))[1], "pass")]
 
 
 def _check_scope_is_kept(dead: Sequence[Statement]) -> None:

@@ -61,7 +61,7 @@ _OLDER_PARSERS = (
     "looseversion.LooseVersion",
     "numpy.lib.NumpyVersion",
 )
-_LOOK_UPS = ("importlib.metadata.version", "importlib_metadata.version")
+LOOK_UP = External("importlib.metadata.version")
 _SKIPS = ("pytest.mark.skipif", "pytest.mark.xfail", "unittest.skipIf", "unittest.skipUnless")
 _FIELDS = ("major", "minor", "micro")
 # What these names mean in a file that does not bind them.
@@ -103,7 +103,7 @@ def result(function: str, arguments: Sequence[Value]) -> Value:
     match function, arguments:
         case name, [Text() | Literal(str()) as version] if name in (*_PEP_440, *_OLDER_PARSERS):
             return Parsed(version, is_pep_440=name in _PEP_440)
-        case name, [Literal(str() as distribution)] if name in _LOOK_UPS:
+        case name, [Literal(str() as distribution)] if name == LOOK_UP.name:
             return Text(_normalized(distribution))
         case "platform.python_version", []:
             return Text("python")
@@ -115,10 +115,6 @@ def result(function: str, arguments: Sequence[Value]) -> Value:
 def _normalized(name: str) -> str:
     """As `packaging` does it, which a scan does not load."""
     return re.sub(r"[-_.]+", "-", name).lower()
-
-
-def is_a_look_up(value: Value) -> bool:
-    return isinstance(value, External) and value.name in _LOOK_UPS
 
 
 def is_a_skip(value: Value) -> bool:

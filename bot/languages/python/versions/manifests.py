@@ -8,6 +8,8 @@ import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from packaging.utils import canonicalize_name
+
 from bot.languages.python.versions.requirements import Written, from_poetry, minimums_of
 from bot.syntax.versions import Minimum
 
@@ -33,7 +35,7 @@ def _of_pyproject(text: str) -> list[Minimum] | None:
     project, poetry = _table(document, "project"), _table(document, "tool", "poetry")
     if not (project or poetry or "build-system" in document):
         return None
-    of_poetry = {entry.name: entry for entry in _poetry_minimums(text, _table(poetry, "dependencies"))}
+    of_poetry = {entry.name: entry for entry in _poetry_minimums(text, poetry)}
     start = _offset(text, r"^[ \t]*\[project\]")
     python = None
     if isinstance(allowed := project.get("requires-python"), str):
@@ -47,13 +49,15 @@ def _of_pyproject(text: str) -> list[Minimum] | None:
     return minimums_of(python, [_quoted(text, one, start) for one in listed if isinstance(one, str)])
 
 
-def _poetry_minimums(text: str, dependencies: dict[str, Any]) -> Iterator[Minimum]:
+def _poetry_minimums(text: str, poetry: dict[str, Any]) -> Iterator[Minimum]:
     start = _offset(text, r"^[ \t]*\[tool\.poetry\.dependencies\b")
-    for name, entry in dependencies.items():
+    extras = [names for names in _table(poetry, "extras").values() if isinstance(names, list)]
+    optional = {canonicalize_name(str(name)) for names in extras for name in names}
+    for name, entry in _table(poetry, "dependencies").items():
         constraint = entry
         if isinstance(entry, dict) and not any(map(entry.get, _POETRY_CONDITIONS)):
             constraint = entry.get("version")
-        if not isinstance(constraint, str):
+        if not isinstance(constraint, str) or canonicalize_name(name) in optional:
             continue
         line = _line(text, rf"""^(?:[ \t"']*|\[tool\.poetry\.dependencies\.){re.escape(name)}["' \t]*[=\].]""", start)
         if name == "python":

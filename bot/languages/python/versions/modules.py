@@ -32,6 +32,8 @@ class Modules:
 
     def find(self, name: str, importer: str) -> Module | External | None:
         """None if it may be either of two."""
+        if name == "importlib_metadata":  # files import this backport or the original under one name
+            return External("importlib.metadata")
         relative = name.lstrip(".")
         if dots := len(name) - len(relative):
             folders = importer.split("/")

@@ -9,8 +9,8 @@ from dataclasses import replace
 from bot.formulas import AllOf, Below, Formula, Not, Part, VersionTest, walk
 from bot.languages.python.versions import ECOSYSTEM, NEEDLES, staying
 from bot.languages.python.versions.bindings import names_bound
-from bot.languages.python.versions.conditions import Condition, conditions_in
-from bot.languages.python.versions.libraries import is_a_look_up, is_a_skip
+from bot.languages.python.versions.conditions import Condition, called_name, conditions_in
+from bot.languages.python.versions.libraries import LOOK_UP, is_a_skip
 from bot.languages.python.versions.meanings import Meanings, names_a_version
 from bot.languages.python.versions.modules import Modules
 from bot.languages.python.versions.statements import Statement, statement_at
@@ -35,7 +35,7 @@ def tests(files: Files, sources: Sequence[Source]) -> list[FoundTest]:
             if source.path.endswith((".py", ".pyi")):
                 with suppress(PastLimit, RecursionError):  # a file with no marker is safe
                     statements[source] = _near_versions(source, meanings, constants)
-        sources = files.having(constants - known)
+        sources = files.having(name for name in constants - known if not any(needle in name for needle in NEEDLES))
     statements.update({source: [] for source in sources if source not in statements})
 
     meanings = Meanings(modules, _set_from_outside(statements, constants))
@@ -58,9 +58,9 @@ def _near_versions(source: Source, meanings: Meanings, constants: set[str]) -> l
         for statement in pending:
             for name in names_bound(statement):
                 value = meanings.of_name(source, name, statement)
-                if tells_a_version(value) or is_a_look_up(value):
+                if tells_a_version(value) or value == LOOK_UP:
                     names.add(name)
-                if tells_a_version(value) and not statement.scope and not any(needle in name for needle in NEEDLES):
+                if tells_a_version(value) and not statement.scope:
                     constants.add(name)
         pending = _naming(source, names) - found
     return sorted(found, key=lambda statement: statement.start)
@@ -102,7 +102,7 @@ def _tests_in(statements: Sequence[Statement], meanings: Meanings) -> dict[Condi
             if isinstance(owner, ast.Call) and not is_a_skip(meanings.value(owner.func, statement)):
                 continue
             formula = meanings.formula(condition.node, statement)
-            if not names_a_version(formula):
+            if not names_a_version(formula) or _lasts_as_a_failure(condition, formula):
                 continue
             given = AllOf((*_by_branches(condition, of_branches), *_by_expressions(condition, meanings)))
             stays = ""
@@ -113,6 +113,12 @@ def _tests_in(statements: Sequence[Statement], meanings: Meanings) -> dict[Condi
                 formula = Not(formula)
             found[condition] = VersionTest(Part(condition.text, formula), ECOSYSTEM, given, stays)
     return found
+
+
+def _lasts_as_a_failure(condition: Condition, formula: Formula) -> bool:
+    """No minimum frees an `xfail` for the newer versions. And unlike a skip, it lets its test run."""
+    is_an_xfail = isinstance(condition.owner, ast.Call) and called_name(condition.owner) == "xfail"
+    return is_an_xfail and staying.on_the_newest(formula) is True
 
 
 def _by_branches(condition: Condition, of_branches: dict[Statement, Formula]) -> Iterator[Formula]:

@@ -94,11 +94,12 @@ def of_branch(condition: Condition, formula: Formula) -> str:
     head = condition.statement
     taken = list(_run_with([head]))
     others = list(_run_with([*head.later_branches, *unreachable_after(head)]))
-    newest = _on_the_newest(formula)
+    newest = on_the_newest(formula)
     if newest is None:  # only operands can go, and either side may be the one for old versions
         return UPGRADE if any(map(_asks_to_upgrade, taken + others)) else ""
     old, new = (others, taken) if newest else (taken, others)
-    if any(_asks_to_upgrade(statement) or _stops(statement, head) for statement in old):
+    only_old_stops = _stops(old, head) and not _stops(new, head)
+    if only_old_stops or any(map(_asks_to_upgrade, old)):
         return UPGRADE
     is_reached = newest or [branch.keyword for branch in head.later_branches] == ["else"]
     if is_reached and any(_is_direct(statement, head) and _skips(statement) for statement in new):
@@ -115,9 +116,9 @@ def runs_before(condition: Condition, check: Condition) -> bool:
     return head.scope is None or head.scope in condition.statement.ancestors
 
 
-def _on_the_newest(formula: Formula) -> bool | None:
+def on_the_newest(formula: Formula) -> bool | None:
     """If a minimum ever settles the test, it is to this."""
-    truths = [_on_the_newest(operand) for operand in operands_of(formula)]
+    truths = [on_the_newest(operand) for operand in operands_of(formula)]
     match formula:
         case Below():
             return False
@@ -160,11 +161,15 @@ def _is_direct(statement: Statement, head: Statement) -> bool:
 
 
 def _skips(statement: Statement) -> bool:
-    return _SKIPS.search(_action(statement)) is not None and "mark." not in _action(statement)
+    action = _action(statement)
+    if action == "return":
+        return statement.scope is not None and re.match(r"(?:async )?def test", statement.scope.code) is not None
+    return _SKIPS.search(action) is not None and "mark." not in action
 
 
-def _stops(statement: Statement, head: Statement) -> bool:
-    return _is_direct(statement, head) and _STOPS.match(_action(statement)) is not None and not _skips(statement)
+def _stops(side: Sequence[Statement], head: Statement) -> bool:
+    direct = (statement for statement in side if _is_direct(statement, head))
+    return any(_STOPS.match(_action(statement)) and not _skips(statement) for statement in direct)
 
 
 def _asks_to_upgrade(statement: Statement) -> bool:
