@@ -13,13 +13,14 @@ class Settled:
     always: bool | None = None  # the result of the whole test, if it is the same on every supported version
     parts: Mapping[str, bool] = field(default_factory=dict)  # by text: the whole, or else the largest such operands
     floors: tuple[Floor, ...] = ()  # that those rest on; or with none, all that the test names
+    is_reached: bool = True  # False if it stands in a branch that is dead itself
 
 
 def settle(test: VersionTest, floors: Mapping[str, Floor]) -> Settled:
     """`floors` are those that hold for the test's file."""
     supported = _Versions.of(test, floors)
-    if not supported.builds:  # it stands in a branch that is dead itself, and goes with that
-        return Settled()
+    if not supported.builds:
+        return Settled(is_reached=False)
     # What is so on any version at all is no work of a minimum.
     any_version = _Versions.of(test, {name: replace(floor, minimum="", releases=()) for name, floor in floors.items()})
     parts = [part for part in _settled_parts(test.condition, supported) if any_version.truth(part) is None]

@@ -70,7 +70,8 @@ def test_one_that_is_meant_to_stay_says_why():
 
 
 def test_one_inside_a_dead_branch_goes_with_that_branch():
-    assert one(version_test(1, Below("python", "3.8"), given=OLD)).verdict == "waiting"
+    item = one(version_test(1, Below("python", "3.8"), given=OLD))
+    assert (item.verdict, "goes with that branch" in item.reason.text) == ("waiting", True)
 
 
 def test_an_incomplete_scan_proves_nothing():

@@ -64,6 +64,8 @@ def why_it_stays(marker: Marker, facts: Facts) -> Reason | None:
     if never_runs(marker, facts):
         reason = _on_every_version(dict(settled.parts), settled.floors)
         return Reason(f"Its test never runs. {reason.text}", reason.shown)
+    if not settled.is_reached:
+        return Reason("It stands in a branch that no supported version takes, and goes with that branch.")
     if settled.parts:
         return Reason("Its version test may be dead, but the scan is incomplete.")
     if known := [floor for floor in settled.floors if floor.minimum]:
