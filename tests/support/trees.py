@@ -43,6 +43,12 @@ def settled_at(found, **minimums):
     return settle(found.test, {name: Floor(name, minimum=minimum) for name, minimum in minimums.items()})
 
 
+def outcome(found, **minimums):
+    """True or False if the whole test is settled; otherwise the texts of its dead operands."""
+    settled = settled_at(found, **minimums)
+    return list(settled.parts) if settled.always is None else settled.always
+
+
 def rewritten(found, **minimums):
     """The file's text without the dead side, or the dead operands, of one test."""
     source, text = found.source, found.source.text
