@@ -57,10 +57,11 @@ Formula = Below | Preprocessed | Unknown | Not | AllOf | AnyOf | Part
 
 @dataclass(frozen=True)
 class VersionTest:
-    condition: Part  # of a skip: when it applies
+    condition: Part  # of a skip: when it applies, unless `skips_if` says otherwise
     ecosystem: str = ""  # whose manifests give its minimums
     given: Formula = AllOf()  # what holds wherever it is evaluated, by the branches around it
     stays: str = ""  # why it is meant to stay whatever it comes to, as a clause
+    skips_if: bool | None = None  # the result that keeps a test from running, as False does in `runIf`
 
 
 def operands_of(formula: Formula) -> tuple[Formula, ...]:

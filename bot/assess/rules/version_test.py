@@ -87,6 +87,8 @@ def settled_of(marker: Marker, facts: Facts) -> Settled:
 
 
 def never_runs(marker: Marker, facts: Facts) -> bool:
+    if marker.version_test and marker.version_test.skips_if is not None:
+        return settled_of(marker, facts).always is marker.version_test.skips_if
     return marker.kind == "skip" and settled_of(marker, facts).always is True
 
 

@@ -21,7 +21,7 @@ _ASKS = re.compile(
     "includes|index|int|is|isinstance|issubclass|kind|len|length|lookup|lower|major|match|matches|max|min|minor|"
     "name|needs|not|of|or|parse|platform|rfind|same|search|should|size|sizeof|split|starts|startswith|str|strcmp|"
     "string|strlen|strncmp|strstr|substr|support|supported|supports|sysconf|test|tuple|type|typeof|upper|using|"
-    "value|version"
+    "value|version|lt|lte|gt|gte|satisfies|number"
 )
 # A value is held to more than a condition is: `reply = client.get(url)` may be the very thing that a test does.
 _ONLY_COMPUTES = re.compile(
