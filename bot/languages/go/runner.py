@@ -12,9 +12,13 @@ _GO = Program("go", "go test -run {} -count=1 ./...", any_whole, everything=".*"
 
 def _patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:
     test = located.test
-    if not test or re.search(rf"(?m)^func \([^)]*\) {test}\(", source.code):  # a suite's method runs under any name
+    if not test or test in source.once(_methods):  # a suite's method runs under any name
         return [FilterPattern(_GO, ".*")]
     return [FilterPattern(_GO, test)]
+
+
+def _methods(source: Source) -> set[str]:
+    return set(re.findall(r"(?m)^func \([^)]*\) (\w+)\(", source.code))
 
 
 RUNNER = Runner((_GO,), _patterns)

@@ -27,11 +27,19 @@ _GRADLE = Program("gradle", "gradle test {} --rerun", _options, takes_arguments=
 def _patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:
     file_class = source.path.rpartition("/")[2].partition(".")[0]
     owner, _, method = (located.test or file_class).partition(".")
-    if method and re.search(rf"\b(?:class|object|interface) {re.escape(method)}\b", source.code):
+    if method in source.once(_types):
         owner, method = method, ""  # a nested class
-    if re.search(rf"\b(?:abstract class|interface) {re.escape(owner)}\b", source.code):
+    if owner in source.once(_abstract_types):
         owner = ""  # its tests run under the names of other classes
     return [FilterPattern(_MAVEN, _glob(owner, "#", method)), FilterPattern(_GRADLE, _glob(owner, ".", method))]
+
+
+def _types(source: Source) -> set[str]:
+    return set(re.findall(r"\b(?:class|object|interface) (\w+)", source.code))
+
+
+def _abstract_types(source: Source) -> set[str]:
+    return set(re.findall(r"\b(?:abstract class|interface) (\w+)", source.code))
 
 
 def _glob(owner: str, separator: str, method: str) -> str:

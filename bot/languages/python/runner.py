@@ -24,8 +24,12 @@ def _joined(nodes: Sequence[str]) -> str:
     """pytest would run a test twice if its file were given too."""
     if "." in nodes:
         return "."
-    wider = tuple(node + mark for node in nodes for mark in ("::", "/"))
-    return shlex.join(node for node in nodes if not node.startswith(wider))
+    given = set(nodes)
+    return shlex.join(node for node in nodes if given.isdisjoint(_wider(node)))
+
+
+def _wider(node: str) -> list[str]:
+    return [node[: mark.start()] for mark in re.finditer("::|/", node)]
 
 
 _PYTEST = Program("pytest", "pytest {}", _joined, takes_arguments=True)
@@ -41,7 +45,7 @@ def _node(source: Source, test: str | None) -> str:
     folder, _, name = source.path.rpartition("/")
     if name == "conftest.py":
         return folder or "."
-    if re.search(r"(?m)^\s*(?:async )?def test|^class Test", source.code):
+    if source.once(_has_tests):
         return source.path
     return "."
 
@@ -49,8 +53,15 @@ def _node(source: Source, test: str | None) -> str:
 def _is_collected(source: Source, test: str) -> bool:
     """Under this name alone. A base class lends its tests to others."""
     names = test.split(".")
-    is_lent = re.search(rf"class \w+\([^)]*\b{re.escape(names[0])}\b", source.code)
-    return not is_lent and all(name.lower().startswith("test") for name in names)
+    return names[0] not in source.once(_bases) and all(name.lower().startswith("test") for name in names)
+
+
+def _has_tests(source: Source) -> bool:
+    return re.search(r"(?m)^\s*(?:async )?def test|^class Test", source.code) is not None
+
+
+def _bases(source: Source) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(re.findall(r"class \w+\(([^)]*)", source.code))))
 
 
 def _hidden_retries(test: SkippedTest) -> PurePosixPath | None:
