@@ -31,6 +31,10 @@ _GO_LEFT = (
     '\nfunc TestLeftNUMBER(t *testing.T) {\n\tn, err := size()\n\tif err != nil {\n\t\tt.Skip("flaky")\n\t}\n'
     '\tuse(n)\n}\n\nfunc TestActsNUMBER(t *testing.T) {\n\tif start(1) {\n\t\tt.Skip("flaky")\n\t}\n\trun()\n}\n'
 )
+_GUARDED_TEST = (
+    "\nTEST(Convolution, CaseNUMBER) {\n#ifdef __linux__\n    const bool old = is_old();\n"
+    '    if(old) GTEST_SKIP() << "flaky";\n#endif\n    run();\n}\n'
+)
 SHAPES = {
     "pytest-marks": Shape(
         "test_conv.py",
@@ -47,6 +51,7 @@ SHAPES = {
     "gtest-calls": Shape(
         "conv_test.cpp", "", '\nTEST(Convolution, CaseNUMBER) {\n    if(slow) GTEST_SKIP() << "flaky";\n    run();\n}\n'
     ),
+    "gtest-guards": Shape("conv_test.cpp", "", _GUARDED_TEST),
     "jest": Shape("conv.test.js", "", '\ntest.skip("case NUMBER", () => {\n  run();\n});\n'),
     "junit": Shape(
         "ConvTest.java",

@@ -6,6 +6,7 @@ The clone is only read. Without --python, no tests are collected.
 """
 
 import argparse
+import gc
 import json
 import os
 import subprocess
@@ -15,7 +16,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.flows.patching.files import TreeFiles
+from bot.flows.patching.files import TreeFiles, write_files
 from bot.flows.patching.rewriting import removal
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
@@ -36,22 +37,30 @@ class Patch(NamedTuple):
         return self.rewrite.files[self.path].after
 
 
-def patches_of(root: Path, settings: Settings) -> tuple[list[Patch], Counter[str]]:
+class Removals(NamedTuple):
+    patches: list[Patch]
+    refusals: Counter[str]
+    together: Rewrite  # of all the skips that have a patch
+
+
+def patches_of(root: Path, settings: Settings) -> Removals:
     """One for each skip, gates too, and how often each reason refused one."""
     options = Options(history=False)
     target = target_of(locate(str(root), options, settings), options)
     scan = run_scan(target, options, settings)
     files = TreeFiles(target)
     patches, refusals = [], Counter[str]()
+    removed = []
     for marker in scan.markers:
         if marker.kind != "skip":
             continue
         site = marker.sites[0]
         try:
             patches.append(Patch(f"{site.path}:{site.line}", site.path, removal(target, scan, [marker], files=files)))
+            removed.append(marker)
         except CannotRewrite as refusal:
             refusals[refusal.obstacles[0].why] += 1
-    return patches, refusals
+    return Removals(patches, refusals, removal(target, scan, removed, files=files))
 
 
 def new_findings(root: Path, patches: list[Patch], scratch: Path) -> list[str]:
@@ -90,43 +99,18 @@ def collected(root: Path, pytest: list[str], paths: list[str]) -> dict[str, list
     return tests
 
 
-def changed_collections(root: Path, patches: list[Patch], pytest: list[str]) -> list[str]:
-    """A test file's patched versions stand beside it under other names, so one run collects them all."""
-    is_a_test = [patch for patch in patches if Path(patch.path).name.startswith("test_")]
-    originals = sorted({patch.path for patch in is_a_test})
-    before = collected(root, pytest, originals)
-    unusable = [path for path in originals if not before[path] or "ERROR" in before[path]]
-    print(f"collected: {sum(map(len, before.values()))} tests; of {len(originals)} files, none from {len(unusable)}")
-    if len(unusable) == len(originals):
+def changed_collections(root: Path, together: Rewrite, pytest: list[str]) -> list[str]:
+    """Two runs: before, and with all the patches at once."""
+    paths = [path for path in together.files if Path(path).name.startswith("test_")]
+    before = collected(root, pytest, paths)
+    unusable = [path for path in paths if not before[path] or "ERROR" in before[path]]
+    print(f"collected: {sum(map(len, before.values()))} tests; of {len(paths)} files, none from", unusable)
+    if len(unusable) == len(paths):
         sys.exit("pytest collects nothing. Install the project's dependencies for --python.")
-    copies = {f"{patch.path.removesuffix('.py')}_{number}.py": patch for number, patch in enumerate(is_a_test)}
-    for copy, patch in copies.items():
-        (root / copy).write_bytes(patch.after)
-    after: dict[str, list[str]] = defaultdict(list)
-    names = list(copies)
-    for first in range(0, len(names), 50):  # all at once would take gigabytes
-        after |= collected(root, pytest, names[first : first + 50])
-    changed = []
-    for copy, patch in copies.items():
-        (root / copy).unlink()
-        renamed = [
-            line.replace(copy, patch.path).replace(Path(copy).stem, Path(patch.path).stem) for line in after[copy]
-        ]
-        if renamed != before[patch.path]:
-            changed.append(f"{patch.place}: {len(before[patch.path])} tests became {len(renamed)}")
-    shared = [patch for patch in patches if patch not in is_a_test]
-    return changed + [patch.place for patch in shared if _changes_its_folder(root, patch, pytest, before)]
-
-
-def _changes_its_folder(root: Path, patch: Patch, pytest: list[str], before: dict[str, list[str]]) -> bool:
-    """A conftest.py or a helper is patched in place, and the test file with skips that is nearest to it collected."""
-    usable = [path for path, tests in before.items() if tests and "ERROR" not in tests]
-    nearest = max(usable, key=lambda path: (len(os.path.commonpath([path, patch.path])), -len(before[path])))
-    (root / patch.path).write_bytes(patch.after)
-    try:
-        return collected(root, pytest, [nearest])[nearest] != before[nearest]
-    finally:
-        (root / patch.path).write_bytes(patch.rewrite.files[patch.path].before)
+    write_files(root, together)
+    after = collected(root, pytest, paths)
+    changed = [path for path in paths if before[path] != after[path]]
+    return [f"{path}: {len(before[path])} tests became {len(after[path])}" for path in changed]
 
 
 def main() -> None:
@@ -134,12 +118,13 @@ def main() -> None:
     parser.add_argument("clone", type=Path)
     parser.add_argument("--python", help="one that has pytest and the project's dependencies")
     args, for_pytest = parser.parse_known_args()
+    gc.set_threshold(500_000)  # or half of the time goes into walking over the syntax trees that are kept
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
         os.environ.update(STOPGAP_DATA_DIR=str(scratch / "data"), GITHUB_API_URL="http://127.0.0.1:0")
         root = scratch / "project"
         subprocess.run(["git", "clone", "--quiet", "--shared", args.clone, root], check=True)
-        patches, refusals = patches_of(root, Settings(os.environ))
+        patches, refusals, together = patches_of(root, Settings(os.environ))
         print(f"{len(patches)} patches, {refusals.total()} refusals")
         for why, count in refusals.most_common():
             print(f"{count:5} {why}")
@@ -148,8 +133,8 @@ def main() -> None:
         print(f"ruff: {len(faults)} new findings in {len(in_python)} patches", *faults, sep="\n", flush=True)
         if args.python:
             pytest = [args.python, "-m", "pytest", "--collect-only", "-q", "--assert=plain", *for_pytest]
-            changed = changed_collections(root, in_python, pytest)
-            print(f"pytest: {len(changed)} patches change what is collected", *changed, sep="\n")
+            changed = changed_collections(root, together, pytest)
+            print(f"pytest: {len(changed)} files collect other tests", *changed, sep="\n")
             faults += changed
     sys.exit(1 if faults else 0)
 

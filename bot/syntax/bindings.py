@@ -20,7 +20,9 @@ def orphaned(change: Change, before: Iterable[Binding], after: Iterable[Binding]
     """Those of `after` that only the removed code used."""
     used = {at for binding in before if binding.uses for at in binding.declarations}
     for binding in after:
-        if not binding.uses and any(change.was_at(at) in used for at in binding.declarations):
+        if binding.uses or binding.name not in change.removed_words:
+            continue
+        if any(change.was_at(at) in used for at in binding.declarations):
             yield binding
 
 

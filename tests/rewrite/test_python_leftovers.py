@@ -2,8 +2,11 @@
 
 import pytest
 
+from bot.languages.python.bindings import Module
 from bot.rewrite.edits import CannotRewrite
-from tests.support.patches import finished, without_skips
+from bot.rewrite.finishing import finish
+from bot.syntax.edits import Edit
+from tests.support.patches import FakeFiles, draft_of, finished, without_skips
 
 GOES = {
     "imports, but not one that was unused before": """
@@ -167,6 +170,14 @@ def test_a_name_that_another_file_takes_stays_or_refuses_the_patch(other):
 def test_a_module_of_the_same_name_elsewhere_keeps_nothing():
     others = {"tests/test_b.py": "from other.test_a import OLD"}
     assert finished("tests/test_a.py", marked("OLD = 1\nrun()", "print(OLD)"), others)[0] == "run()\n"
+
+
+def test_uses_in_functions_that_the_patch_leaves_alone_count():
+    kept = "import os, sys\ndef test_b():\n    run(os)\ndef test_c():\n    run(os, sys)"
+    draft = draft_of("test_a.py", f"{kept}\nprint(os)\n")
+    draft.original.once(Module).read_uses("sys")  # as an earlier removal from the same file may have
+    draft.apply([Edit(len(kept) + 1, len(draft.source.text))])
+    assert (finish([draft], FakeFiles()), draft.source.text) == ([], kept + "\n")
 
 
 def test_a_probe_leaves_constants_and_helpers():

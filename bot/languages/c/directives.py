@@ -2,9 +2,11 @@
 
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from bot import rulebook
+from bot.syntax.nesting import Nesting
 from bot.syntax.skips.cuts import Cut, Unsafe, remaining
 from bot.syntax.source import Range, Source
 
@@ -12,12 +14,21 @@ _DIRECTIVE = re.compile(r"^[ \t]*+(#)[ \t]*+(if|el|endif)", re.MULTILINE)
 
 
 def with_directives(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
-    cuts = list(cuts)
-    for lines in source.once(_groups):
-        inside = [cut for cut in cuts if lines[0][0] <= cut.start < lines[-1][1]]
-        if inside and not any(cut.start == start for cut in inside for start, _ in lines):
-            cuts += _of_group(source, lines, inside)
-    return cuts
+    groups, nesting = source.once(_groups), source.once(_nesting)
+    inside: dict[int, list[Cut]] = defaultdict(list)
+    for cut in cuts:
+        for index in nesting.around(cut.start):
+            inside[index].append(cut)
+    made = list(cuts)
+    for index in sorted(inside, reverse=True):  # each comes before the one around it
+        lines = groups[index]
+        if any(cut.start == start for cut in inside[index] for start, _ in lines):
+            continue
+        for cut in _of_group(source, lines, inside[index]):
+            made.append(cut)
+            for outer in nesting.around(cut.start):
+                inside[outer].append(cut)
+    return made
 
 
 def _of_group(source: Source, lines: list[Range], cuts: list[Cut]) -> list[Cut]:
@@ -50,13 +61,15 @@ def check_whole(source: Source, cut: Cut) -> None:
     """Code that goes must not take half of an `#if`, nor any other directive."""
     if cut.shape == "exact" or source.code.startswith("#", cut.start):
         return
-    for lines in source.once(_groups):
+    nesting = source.once(_nesting)
+    for index in {*nesting.around(cut.start), *nesting.around(cut.end - 1)}:
+        lines = source.once(_groups)[index]
         if len({cut.start <= start < cut.end for start, _ in lines}) > 1:
             raise Unsafe(cut.located, "an `#if` runs through the statement around it")
 
 
 def _groups(source: Source) -> list[list[Range]]:
-    """The lines from each `#if` to its `#endif`, inner groups first."""
+    """The lines from each `#if` to its `#endif`, in the order of the `#if`s."""
     groups = []
     stack: list[list[Range]] = []
     for match in _DIRECTIVE.finditer(source.code):
@@ -67,4 +80,8 @@ def _groups(source: Source) -> list[list[Range]]:
             stack[-1].append((match.start(1), match.start() + len(source.code[match.start() : end].rstrip())))
             if match[2] == "endif":
                 groups.append(stack.pop())
-    return groups
+    return sorted(groups)
+
+
+def _nesting(source: Source) -> Nesting:
+    return Nesting([(lines[0][0], lines[-1][1]) for lines in source.once(_groups)])

@@ -1,6 +1,7 @@
-"""Variables and imports that only the skips used. Some languages refuse to compile them, and many builds do too."""
+"""Variables that only the skips used. Some languages refuse to compile them, and many builds do too."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from bot.syntax.positions import before
@@ -18,11 +19,14 @@ VariableCuts = Callable[[Source, str, Cut, Sequence[Cut]], list[Cut]]
 
 
 def with_variables(source: Source, cuts: Sequence[Cut], variable: VariableCuts) -> list[Cut]:
-    made = list(cuts)
-    for cut in made:  # it grows: one variable may need another
-        for name in dict.fromkeys(_NAME.findall(source.code, cut.start, cut.end)):
-            made += variable(source, name, cut, made)
-    return made
+    by_function: dict[int, list[Cut]] = defaultdict(list)
+    for cut in cuts:
+        by_function[cut.located.skip.scope.body].append(cut)
+    for made in by_function.values():
+        for cut in made:  # it grows: one variable may need another
+            for name in dict.fromkeys(_NAME.findall(source.code, cut.start, cut.end)):
+                made += variable(source, name, cut, made)
+    return [cut for made in by_function.values() for cut in made]
 
 
 def uses(name: str, code: str) -> int:
