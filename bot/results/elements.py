@@ -17,7 +17,7 @@ class Closed(NamedTuple):
     """A whole test case, or a suite less its cases and inner suites."""
 
     element: Element
-    around: tuple[Element, ...]  # from the root inwards
+    around: tuple[Element, ...]  # the suites, from the root inwards
 
 
 def closed_elements(data: bytes, name: str) -> Iterator[Closed]:
@@ -70,7 +70,7 @@ class _Handler:
         self.builder.end(tag)
         element = self._open.pop()
         if tag in SUITES or (tag == "testcase" and self._open[-1].tag in SUITES):
-            self._closed.append(Closed(element, tuple(self._open)))
+            self._closed.append(Closed(element, tuple([outer for outer in self._open if outer.tag in SUITES])))
             if self._open:
                 del self._open[-1][-1]
 

@@ -88,7 +88,7 @@ def _is_after_all(text: str) -> bool:
     declared = re.search(r"\u203a (?:\S*[/\\])?([^\s/\\]{1,200}):(\d{1,9}):\d+ \u203a", text)
     if not declared:
         return False
-    lines = re.findall(rf"(?m)^\s+at .*{re.escape(declared[1])}:(\d{{1,9}}):\d+", text)
+    lines = re.findall(rf"(?m)^ +at .*{re.escape(declared[1])}:(\d{{1,9}}):\d+", text)
     return "afterAll" in text or (bool(lines) and max(map(int, lines)) < int(declared[2]))
 
 

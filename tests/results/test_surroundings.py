@@ -60,6 +60,7 @@ def test_how_far_the_last_teardown_reaches(traceback, expected):
     ("suite", "expected"),
     [
         (f"<testsuite>{A}<error/></testsuite>", [FAIL, PASS]),
+        (f"<group><testsuite>{A}<failure/></testsuite></group>", [FAIL, PASS]),
         (f'<testsuite errors="1">{A}</testsuite>', [FAIL, PASS]),
         (f'<testsuite failures="1"><testsuite>{A}</testsuite></testsuite>', [FAIL, PASS]),
         (f'<testsuite failures="1">{A}{case("x", "y", "<failure/>")}</testsuite>', [PASS, FAIL, PASS]),

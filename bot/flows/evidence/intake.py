@@ -38,7 +38,7 @@ class Run:
 
 @dataclass(frozen=True)
 class PackedReport:
-    """A report in a hundredth of its size, so that many can wait to be stored together."""
+    """A report at a small part of its size, so that many can wait to be stored together."""
 
     name: str
     digest: str  # of its bytes
