@@ -51,8 +51,10 @@ RUN_ELSEWHERE = {
 # Options that the manual names, and that are not Stopgap's.
 OF_OTHER_PROGRAMS = {
     "install.md": "--env-file --no-healthcheck --build-arg",
-    "evidence.md": "--gtest_output --gtest_repeat --output-junit --junitxml --xunit-xml-output --junitfile",
-    "probe.md": "--gtest_filter --filter --testNamePattern --grep --test-name-pattern --data-binary",
+    "evidence.md": "--gtest_output --gtest_repeat --output-junit --junitxml --xunit-xml-output --junitfile --reporter "
+    "--out --repeat --retry --retries --reruns --max-retries-per-test --tb --rerun",
+    "probe.md": "--gtest_filter --filter --testNamePattern --grep --test-name-pattern --data-binary "
+    "--junitfile --rerun --rerun-tasks --retries",
     "pull-requests.md": "--hook-type",
     "removal.md": "--check",
 }
