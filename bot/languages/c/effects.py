@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from bot.languages.c.declarations import Declaration
-from bot.languages.c.mentions import DEFINE, WORD, Use, directive_at, local_meant, mentions
+from bot.languages.c.mentions import DEFINE, directive_at, meant_at, mentions, type_of_variable, type_words
 from bot.languages.c.trees import code_of
 from bot.syntax.source import Source
 
@@ -57,7 +57,7 @@ def is_scalar(source: Source, declared: Declaration, depth: int = 0) -> bool:
     """A number or a pointer, so neither its making nor its end runs any code."""
     if _shape(source, declared).startswith("*"):
         return True
-    words = _type_words(source, declared)
+    words = type_words(source, declared)
     if words == ["auto"]:
         value = value_of(declared)
         return value is not None and _is_number(source, value, depth + 1)
@@ -70,14 +70,14 @@ def is_inert(source: Source, declared: Declaration) -> bool:
         return True
     if source.path.endswith((".c", ".cl")) or _is_constexpr(source, declared):
         return True
-    if _type_words(source, declared) == ["auto"]:
+    if type_words(source, declared) == ["auto"]:
         value = value_of(declared)
         return value is not None and _is_inert_value(source, value)
     return _has_plain_type(source, declared)
 
 
 def _has_plain_type(source: Source, declared: Declaration) -> bool:
-    words = _type_words(source, declared)
+    words = type_words(source, declared)
     return bool(words) and all(
         _NUMBER.fullmatch(word) or _CONTAINER.fullmatch(word) or _is_plain_data(source, word) for word in words
     )
@@ -101,7 +101,7 @@ def _is_inert_value(source: Source, value: Node) -> bool:
         captured = re.findall(r"[\[,]\s*(\w+)", code_of(source, value.child_by_field_name("captures")))
         return all(name == "this" or _is_scalar_name(source, name, value.start_byte, 0) for name in captured)
     if value.type == "identifier":
-        named = _meant(source, code_of(source, value), value.start_byte)
+        named = meant_at(source, code_of(source, value), value.start_byte)
         return named is not None and (is_scalar(source, named) or _has_plain_type(source, named))
     if value.type == "call_expression":
         return _is_library_call(source, value)
@@ -110,10 +110,10 @@ def _is_inert_value(source: Source, value: Node) -> bool:
 
 def _is_plain_data(source: Source, name: str) -> bool:
     """A struct of this file that holds only numbers."""
-    bodies = [one.statement for one in mentions(source, name).declarations if one.kind == "type"]
+    bodies = [one.statement for one in mentions(source, name).declarations if one.kind in ("type", "alias")]
     if len(bodies) != 1:
         return False
-    fields = re.fullmatch(r"struct\s+\w+\s*\{([^(){}]*)\}", code_of(source, bodies[0]))
+    fields = re.fullmatch(r"(?:typedef\s+)?struct\s*\w*\s*\{([^(){}:]*)\}[\s\w;]*", code_of(source, bodies[0]))
     return fields is not None and all(_NUMBER.fullmatch(word) for word in re.findall(r"(\w+)[\s*]+\w", fields[1]))
 
 
@@ -122,12 +122,6 @@ def _shape(source: Source, declared: Declaration) -> str:
     if not declared.declarator:
         return ""
     return source.code[declared.declarator.start_byte : declared.at].lstrip("( ")
-
-
-def _type_words(source: Source, declared: Declaration) -> list[str]:
-    if not declared.statement:
-        return []
-    return WORD.findall(code_of(source, declared.statement.child_by_field_name("type")))
 
 
 def _names_a_number(source: Source, word: str, depth: int) -> bool:
@@ -139,13 +133,8 @@ def _names_a_number(source: Source, word: str, depth: int) -> bool:
     return all(code_of(source, one.statement).startswith("enum") or is_scalar(source, one, depth + 1) for one in types)
 
 
-def _meant(source: Source, name: str, at: int) -> Declaration | None:
-    others = (one for one in mentions(source, name).declarations if not one.is_local)
-    return local_meant(source, name, Use(at)) or next(others, None)
-
-
 def _is_scalar_name(source: Source, name: str, at: int, depth: int) -> bool:
-    declared = _meant(source, name, at)
+    declared = meant_at(source, name, at)
     return declared is not None and (declared.kind == "constant" or is_scalar(source, declared, depth + 1))
 
 
@@ -158,6 +147,14 @@ def _is_number(source: Source, node: Node, depth: int) -> bool:
         return _is_scalar_name(source, code_of(source, node), node.start_byte, depth)
     if node.type == "call_expression":
         return _is_number(source, node.named_children[0], depth)  # by the type that the function returns
+    if node.type == "field_expression":
+        owners = type_of_variable(source, code_of(source, node.named_children[0]), node.start_byte)
+        members = mentions(source, code_of(source, node.child_by_field_name("field"))).declarations
+        own = [one for one in members if one.is_member and [one.owner] == owners]
+        return bool(own) and all(is_scalar(source, one, depth + 1) for one in own)
+    if node.type == "subscript_expression":
+        words = type_of_variable(source, code_of(source, node.named_children[0]), node.start_byte)
+        return bool(words) and all(_NUMBER.fullmatch(word) or word in ("vector", "array", "string") for word in words)
     is_arithmetic = node.type in ("binary_expression", "unary_expression", "parenthesized_expression")
     if is_arithmetic or node.type in ("conditional_expression", "initializer_list"):
         return all(_is_number(source, child, depth) for child in node.named_children)
@@ -165,13 +162,11 @@ def _is_number(source: Source, node: Node, depth: int) -> bool:
 
 
 def _is_sequence(source: Source, node: Node) -> bool:
-    if node.type != "identifier" or not (declared := _meant(source, code_of(source, node), node.start_byte)):
+    if node.type != "identifier" or not (declared := meant_at(source, code_of(source, node), node.start_byte)):
         return False
     is_array = source.code.startswith("[", declared.at + len(declared.name))
     return (
-        is_array
-        or is_scalar(source, declared)
-        or bool({"vector", "array", "string"} & {*_type_words(source, declared)})
+        is_array or is_scalar(source, declared) or bool({"vector", "array", "string"} & {*type_words(source, declared)})
     )
 
 

@@ -123,11 +123,15 @@ def _without_item(source: Source, start: int, end: int) -> Edit:
 
 
 def _declarations(change: Change) -> list[Edit]:
+    """Of two that touch, the second waits for the next round."""
     taken: list[Edit] = []
+    touched: set[int] = set()
     for found in unused(change):
         edits = _without(change, found)
-        if not any(one.start <= other.end and other.start <= one.end for one in edits for other in taken):
+        offsets = {offset for edit in edits for offset in range(edit.start, edit.end + 1)}
+        if touched.isdisjoint(offsets):
             taken += edits
+            touched |= offsets
     return taken
 
 
@@ -251,22 +255,26 @@ def _only_its_effect(source: Source, declared: Declaration, statement: Node) -> 
         return None
     if len(statement.children_by_field_name("declarator")) > 1:
         return None
-    return _discarding(statement, value)
+    return _discarding(source, statement, value)
 
 
 def _without_write(source: Source, statement: Node) -> Edit | None:
     value = statement.named_children[0].child_by_field_name("right")
     if value and not has_no_effect(source, value):
-        return _discarding(statement, value)
+        return _discarding(source, statement, value)
     if stands_in_a_list(source, statement):
         return Edit(*statement.byte_range)
     return Edit(*statement.byte_range, "{}")
 
 
-def _discarding(statement: Node, value: Node) -> Edit | None:
-    if value.type not in ("call_expression", "update_expression"):
-        return None
-    return Edit(statement.start_byte, value.start_byte, "(void)")
+def _discarding(source: Source, statement: Node, value: Node) -> Edit | None:
+    if value.type in ("call_expression", "update_expression"):
+        return Edit(statement.start_byte, value.start_byte, "(void)")
+    if value.type in ("argument_list", "initializer_list"):
+        if len(value.named_children) != 1:
+            return None
+        value = value.named_children[0]
+    return Edit(*statement.byte_range, f"(void)({source.text[value.start_byte : value.end_byte]});")
 
 
 def _emptied_chains(change: Change) -> Iterator[Edit]:

@@ -1,6 +1,7 @@
 """The uses of a name whose only declaration, or only definition, a change took out."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,8 @@ from bot.languages.c.mentions import (
     is_within,
     local_meant,
     mentions,
+    type_of_variable,
+    uses_within,
     words_of,
 )
 from bot.languages.c.other_files import (
@@ -31,6 +34,7 @@ from bot.languages.c.other_files import (
     naming,
     words_of_macros,
 )
+from bot.languages.c.overloads import arity, fits, uses_of_unnamed
 from bot.languages.c.trees import code_of
 from bot.syntax.change import Change, Fault
 from bot.syntax.source import Range, Source
@@ -71,6 +75,7 @@ def faults(change: Change) -> Iterator[Fault]:
             yield from _uses_of_namespace(change, lost.name)
         elif _owner_stays(change, lost):
             yield from _LostName(change, lost).faults()
+    yield from uses_of_unnamed(change)
     yield from _uses_of_directives(change)
     yield from _uses_of_headers(change)
 
@@ -96,6 +101,7 @@ def _is_declared_again(change: Change, lost: Declaration) -> bool:
     now = _remains_of(change, (lost.at, len(change.before.code)))[0]
     declarations, uses = mentions(change.after, lost.name)
     alike = [one for one in declarations if (one.path, one.defines, one.is_local) == (lost.path, lost.defines, False)]
+    alike = [one for one in alike if arity(change.after, one) == arity(change.before, lost)]
     if not alike or any(now <= use.at < alike[0].at for use in uses):
         return False
     is_as_before = all(one.is_qualified == lost.is_qualified for one in alike)
@@ -111,8 +117,8 @@ def _uses_of_local(change: Change, lost: Declaration) -> Iterator[Fault]:
     after, scope = change.after, _remains_of(change, lost.scope)
     if not after.code[slice(*scope)].strip():
         return
-    declarations, uses = mentions(after, lost.name)
-    uses = [use for use in uses if is_within(use.at, scope) and can_mean(after, use, lost)]
+    declarations = mentions(after, lost.name).declarations
+    uses = [use for use in uses_within(after, lost.name, scope) if can_mean(after, use, lost)]
     if not uses and lost.kind in ("variable", "parameter", "label"):
         uses = _through_macros(change, lost.name, scope)
     for use in uses:
@@ -132,10 +138,11 @@ def _through_macros(change: Change, name: str, scope: Range) -> list[Use]:
 def _remains_of(change: Change, extent: Range) -> Range:
     """Where what is left of a part of `before` stands in `after`."""
     start, end = extent
-    kept = [one for one in change.kept if one.before < end and start < one.before + one.length]
-    if not kept:
+    low = bisect_right(change.kept, start, key=lambda one: one.before + one.length)
+    high = bisect_left(change.kept, end, key=lambda one: one.before)
+    if low >= high:
         return (0, 0)
-    first, last = kept[0], kept[-1]
+    first, last = change.kept[low], change.kept[high - 1]
     return first.after + max(start - first.before, 0), last.after + min(end - last.before, last.length)
 
 
@@ -179,16 +186,30 @@ class _LostName:
             for source, declared in self._left:
                 if declared.owner == self.lost.owner and _is_virtual(source, declared):
                     yield _still_used(source, declared.at, self.lost.name, "definition")
+        if self.lost.is_member and "virtual" in code_of(self.change.before, self.lost.statement):
+            yield from self._overrides()
+
+    def _overrides(self) -> Iterator[Fault]:
+        """If nothing is left for them to override."""
+        virtual = [
+            one for one in self._left if _is_virtual(*one) or "= 0" in code_of(one.source, one.declared.statement)
+        ]
+        if all("override" in code_of(source, declared.statement) for source, declared in virtual):
+            for source, declared in virtual:
+                if re.search(rf":[^;{{]*\b{self.lost.owner}\b[^;{{]*\{{", source.code):
+                    yield _still_used(source, declared.at, self.lost.name)
 
     def is_declared_for(self, source: Source, use: Use) -> bool:
         """By something that is not local."""
         own = mentions(source, self.lost.name).declarations
-        places = [one.at for one in own if self._serves(source, use, one) and (use.macro or one.scope[0] <= use.at)]
+        places = [
+            one.at for one in own if self._serves(source, use, source, one) and (use.macro or one.scope[0] <= use.at)
+        ]
         if places and always_reached(source, use.at, places, self.lost.name):
             return True
         headers = (one for one in self._left if one.source.path != source.path)
         return any(
-            self._serves(source, use, declared) and self._is_in_reach(other, declared, source)
+            self._serves(source, use, other, declared) and self._is_in_reach(other, declared, source)
             for other, declared in headers
         )
 
@@ -234,8 +255,10 @@ class _LostName:
             return False
         return may_meet(self.change.files, after, source)
 
-    def _serves(self, source: Source, use: Use, declared: Declaration) -> bool:
+    def _serves(self, source: Source, use: Use, holder: Source, declared: Declaration) -> bool:
         if declared.is_local or declared.is_qualified:
+            return False
+        if fits(source, use, arity(self.change.before, self.lost)) and not fits(source, use, arity(holder, declared)):
             return False
         if self.lost.kind == "type" and self.lost.defines and not declared.defines:
             return re.compile(r"\w+\s*(?:const\s*)?[*&]").match(source.code, use.at) is not None
@@ -283,16 +306,7 @@ def _is_virtual(source: Source, declared: Declaration) -> bool:
 
 
 def _type_of_receiver(source: Source, use: Use) -> list[str]:
-    """The words in the type of the `a` of `a.name`, as far as this file shows it."""
-    if use.before == "this":
-        return list(context_at(source, use.at)[-1:])
-    if not use.before:
-        return []
-    nearest = local_meant(source, use.before, Use(use.at))
-    declared = nearest or next((one for one in mentions(source, use.before)[0] if not one.is_local), None)
-    if not declared or not declared.statement:
-        return []
-    return WORD.findall(code_of(source, declared.statement.child_by_field_name("type")))
+    return type_of_variable(source, use.before, use.at)
 
 
 def _uses_of_directives(change: Change) -> Iterator[Fault]:

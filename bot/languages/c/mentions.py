@@ -1,7 +1,7 @@
 """The places in one file that declare or use a name, and which of those declarations a use can mean."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from bot.languages.c.branches import conditions_at
 from bot.languages.c.declarations import Declaration, context_of, declaration_at, is_assembler
-from bot.languages.c.trees import directives_of, node_at
+from bot.languages.c.trees import code_of, directives_of, node_at
 from bot.model import Condition
 from bot.syntax.source import Range, Source
 
@@ -19,6 +19,7 @@ _MEMBER = re.compile(r"(?:(?<![\w.>])(?P<receiver>\w+)\s*)?(?:(?<!\.)\.|->)\s*(?
 _QUALIFIER = re.compile(r"(?:\b(?!return\b)(?P<name>\w+)(?:<[^;{}]*>)?)?::\s*(?:template\s+)?\Z")
 _ASKS_IF_DEFINED = re.compile(r"(?:[#.]\s*(?:(?:el)?if(?:n|not)?def|undef)\s+|\bdefined\s*\(?\s*)\Z")
 _NAMES_NOTHING = re.compile(r"#\s*(?:include|error|warning|else|endif)\b")
+_JOINS = re.compile(r"[\w\\]")  # to the assembler, `\name` is a macro's argument
 _ERROR = re.compile(r"#\s*error\b")
 
 
@@ -44,6 +45,7 @@ def mentions(source: Source, name: str) -> Mentions:
             inner = next(use for use in found.uses if use.macro == macro)
             calls = [use for use in mentions(source, macro).uses if use.form != "presence"]
             found.uses.extend(replace(inner, at=call.at, macro=call.macro) for call in calls)
+        found.uses.sort(key=lambda use: use.at)
     return known[name]
 
 
@@ -66,8 +68,38 @@ def local_meant(source: Source, name: str, use: Use) -> Declaration | None:
     """The innermost local declaration that the use is in reach of."""
     if use.form != "plain":
         return None
-    around = [one for one in mentions(source, name).declarations if one.is_local and is_within(use.at, one.scope)]
-    return max(around, key=lambda one: one.at, default=None)
+    declarations = mentions(source, name).declarations
+    for index in reversed(range(bisect_right(declarations, use.at, key=lambda one: one.at))):
+        if declarations[index].is_local and is_within(use.at, declarations[index].scope):
+            return declarations[index]
+    return None
+
+
+def uses_within(source: Source, name: str, extent: Range) -> list[Use]:
+    uses = mentions(source, name).uses
+    first, last = (bisect_left(uses, offset, key=lambda use: use.at) for offset in extent)
+    return uses[first:last]
+
+
+def type_of_variable(source: Source, name: str, offset: int) -> list[str]:
+    """The words in the type of what the name means at the offset, as far as this file shows it."""
+    if name == "this":
+        return list(context_at(source, offset)[-1:])
+    declared = meant_at(source, name, offset)
+    if not declared:
+        return []
+    return type_words(source, declared)
+
+
+def meant_at(source: Source, name: str, offset: int) -> Declaration | None:
+    others = (one for one in mentions(source, name).declarations if not one.is_local)
+    return local_meant(source, name, Use(offset)) or next(others, None)
+
+
+def type_words(source: Source, declared: Declaration) -> list[str]:
+    if not declared.statement:
+        return []
+    return WORD.findall(code_of(source, declared.statement.child_by_field_name("type")))
 
 
 def is_within(offset: int, extent: Range) -> bool:
@@ -101,14 +133,17 @@ def context_at(source: Source, offset: int) -> tuple[str, ...]:
 
 def always_reached(source: Source, offset: int, places: Iterable[int], name: str) -> bool:
     """Whether each build that compiles the code at `offset` also compiles one of the places, or stops at `#error`."""
-    errors = [start for start, _ in source.once(directives_of) if _ERROR.match(source.code, start)]
     given = conditions_at(source, offset)
     is_default = re.compile(rf"!\s*defined[\s(]+{name}\W*").fullmatch
     needs = [
         [one for one in conditions_at(source, place) if one not in given and not is_default(one.text)]
-        for place in [*places, *errors]
+        for place in [*places, *source.once(_errors)]
     ]
     return _leave_no_gap(needs)
+
+
+def _errors(source: Source) -> list[int]:
+    return [start for start, _ in source.once(directives_of) if _ERROR.match(source.code, start)]
 
 
 def _leave_no_gap(needs: Sequence[Sequence[Condition]]) -> bool:
@@ -128,12 +163,16 @@ def _known_mentions(source: Source) -> dict[str, Mentions]:
 
 def _written(source: Source, name: str) -> Mentions:
     found = Mentions([], [])
-    for match in re.finditer(rf"{re.escape(name)}\b(?<![\w\\]{re.escape(name)})", source.code):
-        declared = declaration_at(source, *match.span())
+    start = -1
+    while name and (start := source.code.find(name, start + 1)) >= 0:
+        end = start + len(name)
+        if _JOINS.search(source.before(start, 1) + source.code[end : end + 1].strip("\\")):
+            continue
+        declared = declaration_at(source, start, end)
         if declared:
             found.declarations.append(declared)
-        is_also_a_use = declared and (declared.is_qualified or source.before(match.start(), 2) == "::")
-        if (not declared or is_also_a_use) and (use := _use(source, name, match.start())):
+        is_also_a_use = declared and (declared.is_qualified or source.before(start, 2) == "::")
+        if (not declared or is_also_a_use) and (use := _use(source, name, start)):
             found.uses.append(use)
     return found
 

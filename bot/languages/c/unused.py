@@ -9,18 +9,20 @@ from tree_sitter import Node
 
 from bot.languages.c.branches import conditions_at
 from bot.languages.c.declarations import Declaration
-from bot.languages.c.mentions import WORD, Use, always_reached, can_mean, is_within, local_meant, mentions
+from bot.languages.c.mentions import WORD, Use, always_reached, can_mean, is_within, local_meant, mentions, uses_within
 from bot.languages.c.other_files import INCLUDE, are_apart, is_compiled_alone, may_meet, naming, words_of_macros
+from bot.languages.c.overloads import arity, fits
 from bot.languages.c.trees import ancestors, code_of, directives_of, node_at
 from bot.syntax.change import Change
-from bot.syntax.source import Source
+from bot.syntax.source import Range, Source
 
 # The language or a library calls these without naming them here.
 _CALLED_UNSEEN = re.compile(r"main|begin|end|swap|get|hash_value|PrintTo|Absl\w+|(?:to|from)_json|format_as|tag_invoke")
 _ATTRIBUTE = re.compile(r"__attribute__|__declspec|\[\[(?!nodiscard|noreturn)|\b(?:volatile|__global__|__?kernel)\b")
 _FRAGMENT = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*+(?!<|"[^"]*\.h(?:h|pp|xx)?")')
 _MACRO_CALL = re.compile(r"\b([A-Z][A-Z0-9_]{2,})\s*\(([\w\s,]*)")
-_PASTED = re.compile(r"(\w+)\s*##|##\s*(\w+)")
+_TO_THE_LINKER = re.compile(r'(?:asm\w*|alias|ifunc|weakref)[\s\w]*\(\s*"[^;]*')
+_PASTED = re.compile(r"\b(\w+)\s*##|##\s*(\w+)")
 
 
 class Unused(NamedTuple):
@@ -31,8 +33,12 @@ class Unused(NamedTuple):
 
 def unused(change: Change) -> Iterator[Unused]:
     for name in sorted(_names_that_lost_a_use(change)):
-        for group in _groups(change.after, name):
-            if all(_is_private(change.after, one) for one in group) and (found := _unused(change, group)):
+        for at, group in _groups(change.after, name).items():
+            if (
+                at == group[0].at
+                and all(_is_private(change.after, one) for one in group)
+                and (found := _unused(change, group))
+            ):
                 yield found
 
 
@@ -53,11 +59,19 @@ def _names_that_lost_a_use(change: Change) -> set[str]:
     return names
 
 
-def _groups(source: Source, name: str) -> list[list[Declaration]]:
-    groups: dict[tuple[object, ...], list[Declaration]] = {}
-    for one in mentions(source, name).declarations:
-        groups.setdefault((one.is_local, one.scope[1], one.path, one.kind), []).append(one)
-    return list(groups.values())
+def _groups(source: Source, name: str) -> dict[int, list[Declaration]]:
+    """For the offset of each declaration, those that are of one thing with it."""
+    known = source.once(_known_groups)
+    if name not in known:
+        groups: dict[tuple[object, ...], list[Declaration]] = {}
+        for one in mentions(source, name).declarations:
+            groups.setdefault((one.is_local, one.scope[1], one.path, one.kind, arity(source, one).stop), []).append(one)
+        known[name] = {one.at: group for group in groups.values() for one in group}
+    return known[name]
+
+
+def _known_groups(source: Source) -> dict[str, dict[int, list[Declaration]]]:
+    return {}
 
 
 def _is_private(source: Source, declared: Declaration) -> bool:
@@ -129,13 +143,27 @@ def _uses(source: Source, group: list[Declaration]) -> list[Use]:
     first = group[0]
     own = [one.statement.byte_range for one in group if one.statement and one.kind in ("function", "type")]
     found = []
-    for use in mentions(source, first.name).uses:
-        if any(is_within(use.at, extent) for extent in own) or (first.is_local and not is_within(use.at, first.scope)):
+    reach = (0, len(source.code))
+    if first.is_local:
+        reach = first.scope
+    # Another declaration may give it defaults, so a call with fewer arguments is its own unless an overload takes it.
+    overloads = [arity(source, one) for one in _overloads(source, group)]
+    for use in uses_within(source, first.name, reach):
+        if any(is_within(use.at, extent) for extent in own):
+            continue
+        is_its_own = not overloads or any(fits(source, use, arity(source, one)) for one in group)
+        if not is_its_own and any(fits(source, use, counts) for counts in overloads):
             continue
         inner = local_meant(source, first.name, use)
         if first.kind == "macro" or not (use.form == "member" or (inner and _hides(source, inner, group, use))):
             found.append(use)
     return found
+
+
+def _overloads(source: Source, group: list[Declaration]) -> list[Declaration]:
+    if group[0].kind != "function":
+        return []
+    return [one for one in mentions(source, group[0].name).declarations if one.kind == "function" and one not in group]
 
 
 def _hides(source: Source, inner: Declaration, group: list[Declaration], use: Use) -> bool:
@@ -150,8 +178,13 @@ def _hides(source: Source, inner: Declaration, group: list[Declaration], use: Us
 def _write(source: Source, declared: Declaration, use: Use) -> Node | None:
     """The statement, if it is `name = ...;` or `name++;` in a block."""
     node = node_at(source, use.at, use.at + len(declared.name))
-    if declared.kind != "variable" or not declared.is_local or not node or code_of(source, node) != declared.name:
+    if declared.kind not in ("variable", "parameter") or not declared.is_local:
         return None
+    if not node or code_of(source, node) != declared.name:
+        return None
+    is_array = declared.kind == "variable" and source.code.startswith("[", declared.at + len(declared.name))
+    if is_array and node.parent and re.fullmatch(r"\w+\[\w+\]", code_of(source, node.parent)):
+        node = node.parent
     change = node.parent
     if not change or change.type not in ("assignment_expression", "update_expression"):
         return None
@@ -160,18 +193,18 @@ def _write(source: Source, declared: Declaration, use: Use) -> Node | None:
         return None
     if declared.statement and "&" in source.code[declared.statement.start_byte : declared.at]:
         return None  # a reference sets something else
+    if is_array and "*" in code_of(source, declared.declarator):
+        return None  # it may point to an array
     return statement
 
 
 def _reads_before(change: Change, group: list[Declaration]) -> int:
     before = change.before
-    places = {change.was_at(one.at) for one in group}
-    earlier = [one for one in mentions(before, group[0].name).declarations if one.at in places]
-    if not earlier:
-        return 0
     # A namesake in the removed branch may be what the removed code used.
-    namesakes = next(one for one in _groups(before, group[0].name) if earlier[0] in one)
-    uses = [use for use in _uses(before, namesakes) if not _write(before, earlier[0], use)]
+    namesakes = _groups(before, group[0].name).get(change.was_at(group[0].at) or -1)
+    if not namesakes:
+        return 0
+    uses = [use for use in _uses(before, namesakes) if not _write(before, namesakes[0], use)]
     return sum(not use.macro or bool(mentions(before, use.macro).uses) for use in uses)
 
 
@@ -180,7 +213,7 @@ def _may_be_used_unseen(change: Change, declared: Declaration) -> bool:
     after, files, name = change.after, change.files, declared.name
     if _may_be_pasted(change, name):
         return True
-    if re.search(rf'(?:asm\w*|alias|ifunc|weakref)[\s\w]*\([^;]*?"[^;]*\b{name}\b', after.text):
+    if name in after.once(_named_in_strings):
         return True
     if declared.is_local:
         return bool(INCLUDE.search(after.text, *declared.scope)) or name in words_of_macros(
@@ -198,16 +231,35 @@ def _may_be_used_unseen(change: Change, declared: Declaration) -> bool:
 
 def _may_be_pasted(change: Change, name: str) -> bool:
     after = change.after
-    pieces = {piece for pair in _PASTED.findall(after.code) for piece in pair if len(piece) > 1}
+    pieces = after.once(_pasted_pieces)
     if any(name.startswith(piece) or name.endswith(piece) for piece in pieces - {name}):
         return True
-    for call in _MACRO_CALL.finditer(after.code):
-        arguments = re.findall(r"\w+", call[2])
-        rests = {name.removeprefix(word) for word in arguments} | {name.removesuffix(word) for word in arguments}
-        rests = {rest for rest in rests - {name} if "_" in rest or len(rest) < len(name) - 2}
-        if rests and rests & words_of_macros(change.files, after, call.span(1)):
-            return True
+    calls = after.once(_macro_calls)
+    for length in range(1, len(name)):
+        head, tail = name[:length], name[length:]
+        for argument, rest in ((head, tail), (tail, head)):
+            if "_" not in rest and len(argument) < 3:
+                continue  # too short to be worth a search of the tree
+            if any(rest in words_of_macros(change.files, after, call) for call in calls.get(argument, {}).values()):
+                return True
     return False
+
+
+def _pasted_pieces(source: Source) -> set[str]:
+    return {piece for pair in _PASTED.findall(source.code) for piece in pair if len(piece) > 1}
+
+
+def _macro_calls(source: Source) -> dict[str, dict[str, Range]]:
+    """For each plain argument, the name of one call of each macro that is given it."""
+    calls: dict[str, dict[str, Range]] = {}
+    for call in _MACRO_CALL.finditer(source.code):
+        for argument in re.findall(r"\w+", call[2]):
+            calls.setdefault(argument, {})[call[1]] = call.span(1)
+    return calls
+
+
+def _named_in_strings(source: Source) -> set[str]:
+    return {word for found in _TO_THE_LINKER.findall(source.text) for word in WORD.findall(found)}
 
 
 def _uses_without_declaring(source: Source, declared: Declaration) -> bool:
