@@ -123,6 +123,8 @@ def flagged(tree: PatchedTree) -> Iterator[str]:
 def uses_of_local(lost: Tag, path: str, text: str, after: list[Tag]) -> list[str]:
     functions = [tag for tag in after if tag.kind == "function" and f"::{lost.scope}".endswith(f"::{tag.name}")]
     functions = [tag for tag in functions if lost.scope.startswith(tag.scope)]
+    namesakes = [tag.line for tag in after if tag.name == lost.name]  # an overload may have its own
+    functions = [tag for tag in functions if not any(tag.line <= line <= tag.end for line in namesakes)]
     without_members = re.sub(r"(?:\.|->|::)\w+", "", text)
     lines = lines_with(lost.name, path, without_members)
     return [f"{path}:{line}" for line in lines if any(tag.line <= line <= tag.end for tag in functions)]
