@@ -33,6 +33,11 @@ def _cuts(source: Source, located_skips: Sequence[LocatedSkip]) -> list[Cut]:
             made.append(Cut(line.start, end, located, "piece"))
         elif statement := _statement(source, line, start, end, located):
             made.append(statement)
+        elif name := _stored_as(source, line, start, end, located):
+            made.append(Cut(line.start, end, located))
+            decorators, others = _uses(source, name, line)
+            made += [Cut(*decorator, located, "piece") for decorator in decorators]
+            marks |= dict.fromkeys(others, located)
         else:
             marks[_with_choice(source, start, end, located)] = located
     made = with_branches(source, source.once(if_chains), made + _marks(source, marks))
@@ -79,6 +84,27 @@ def _statement(source: Source, line: Line, start: int, end: int, located: Locate
     if not imports and following and _is_only_applied(source, name[1], following):
         return Cut(first, following.end, located)
     return None
+
+
+def _stored_as(source: Source, line: Line, start: int, end: int, located: LocatedSkip) -> str | None:
+    """The variable that holds a mark for old versions. One condition settles it for every test that has the mark."""
+    name = re.fullmatch(r"(\w+)\s*=\s*", source.code[line.start : start])
+    if not name or name[1] == "pytestmark" or line.indent or line.end != end or not located.marker.version_test:
+        return None
+    check_arguments(source, located)
+    return name[1]
+
+
+def _uses(source: Source, name: str, definition: Line) -> tuple[list[Range], list[Range]]:
+    """Those that are decorators, and the others."""
+    decorators, others = [], []
+    for use in re.finditer(rf"(?<![\w.]){name}\b", source.code):
+        line = line_at(source, use.start())
+        if source.code[line.start : line.end] == f"@{name}":
+            decorators.append((line.start, line.end))
+        elif line != definition:
+            others.append(use.span())
+    return decorators, others
 
 
 def _next_in_block(source: Source, line: Line) -> Line | None:
