@@ -35,6 +35,7 @@ def patched(text):
         ("# Prepare.\nif OLD:\n    b()\nc()\n", "# Prepare.\nc()\n"),
         ("a()\n\nif OLD:\n    b()", "a()\n"),
         ("def f():\n    if NEW:\n        return 1\n    a()\n    return 2\n", "def f():\n    return 1\n"),
+        ("def f():\n    if OLD: a()\n    else: return 1\n    b()\n", "def f():\n    return 1\n"),
         ("x = a if NEW else b\n", "x = a\n"),
         ("x = (a) if (OLD) else (b, c)\n", "x = (b, c)\n"),
         ("x = (a if NEW else b).c\n", "x = a.c\n"),

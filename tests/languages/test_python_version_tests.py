@@ -225,6 +225,8 @@ def test_other_calls_have_no_known_condition(skip):
         ("if OLD:\n    problems.append('Needs Python 3.9')", ["stays"]),
         ("if not OLD:\n    go()\nelse:\n    raise RuntimeError", ["stays"]),
         ("def f():\n    if not OLD:\n        return\n    raise RuntimeError('upgrade')", ["stays"]),
+        ("def f():\n    if OLD:\n        log()\n    else:\n        return\n    sys.exit(1)", ["stays"]),
+        ("def test():\n    if OLD:\n        return go()\n    pytest.skip('gone')", ["stays"]),
         ("if OLD or WINDOWS:\n    sys.exit('needs Python 3.9 on Linux')", ["stays"]),
         ("if OLD: a()\nif OLD:\n    sys.exit(1)\nif OLD: b()", ["stays", "stays", False]),
         ("if OLD: a()\ndef f():\n    if OLD: a()\n    if OLD: sys.exit(1)", [False, "stays", "stays"]),

@@ -13,20 +13,15 @@ _LEAVES = re.compile(r"(?:return|raise|continue|break)\b")
 
 
 def unreachable_after(branch: Statement) -> list[Statement]:
-    """The rest of the block, if the branch leaves that and no earlier one can be taken in its place."""
-    if branch.keyword != "if":
-        return []
-    return _after_leaving(branch, [branch, *branch.later_branches][-1])
-
-
-def _after_leaving(live: Statement, last_branch: Statement) -> list[Statement]:
-    ending = live.source.code[live.colon : live.end].lstrip()
-    if live.body:
-        ending = live.body[-1].code
+    """The rest of the block, if the branch leaves that, and is one of the two sides of the first test."""
+    is_a_side = branch.keyword == "if" or (branch.keyword == "else" and len(branch.earlier_branches) == 1)
+    ending = branch.source.code[branch.colon : branch.end].lstrip()
+    if branch.body:
+        ending = branch.body[-1].code
     # At the top level, other modules and tools may still name what follows.
-    if not _LEAVES.match(ending) or not live.scope:
+    if not (is_a_side and _LEAVES.match(ending) and branch.scope):
         return []
-    return live.siblings[last_branch.position + 1 :]
+    return branch.siblings[[branch, *branch.later_branches][-1].position + 1 :]
 
 
 def with_live_side(head: Statement, result: bool) -> list[Edit]:
@@ -43,7 +38,7 @@ def with_live_side(head: Statement, result: bool) -> list[Edit]:
     if not later or (later[0].keyword == "else" and _does_nothing(later[0])):
         return _without_statement(head)
     if later[0].keyword == "else":
-        return _unwrapped(later[0], [head]) + _without_rest(later[0], _after_leaving(later[0], later[0]))
+        return _unwrapped(later[0], [head]) + _without_rest(later[0], unreachable_after(later[0]))
     _check_scope_is_kept([head])
     return [_lines(head.source, _first_line(head), _lead_line(later[0]) - 1), Edit(later[0].start, later[0].origin)]
 

@@ -92,8 +92,9 @@ def of_file(source: Source, modules: Modules, of_setup: set[str]) -> str:
 def of_branch(condition: Condition, formula: Formula) -> str:
     """Of an `if` or an `elif`."""
     head = condition.statement
-    taken = list(_run_with([head]))
-    others = list(_run_with([*head.later_branches, *unreachable_after(head)]))
+    later = head.later_branches
+    taken = list(_run_with([head, *(statement for branch in later for statement in unreachable_after(branch))]))
+    others = list(_run_with([*later, *unreachable_after(head)]))
     newest = on_the_newest(formula)
     if newest is None:  # only operands can go, and either side may be the one for old versions
         return UPGRADE if any(map(_asks_to_upgrade, taken + others)) else ""
@@ -101,8 +102,7 @@ def of_branch(condition: Condition, formula: Formula) -> str:
     only_old_stops = _stops(old, head) and not _stops(new, head)
     if only_old_stops or any(map(_asks_to_upgrade, old)):
         return UPGRADE
-    is_reached = newest or [branch.keyword for branch in head.later_branches] == ["else"]
-    if is_reached and any(_is_direct(statement, head) and _skips(statement) for statement in new):
+    if any(_is_direct(statement, head) and _skips(statement) for statement in new):
         return "it skips the newer versions, and a skip that is always on is a test that never runs"
     return ""
 
