@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection, Engine, delete, func, insert, select, update
@@ -139,8 +140,14 @@ def _probe(entry: ReportEntry) -> str:
     return json.dumps({"probed": entry.probed, "lifted": entry.lifted})
 
 
+@lru_cache(maxsize=16)
+def _read_probe(text: str) -> Any:
+    """The many reports of a probe share one copy of its manifest."""
+    return json.loads(text)
+
+
 def _entry(row: Any) -> ReportEntry:
-    probe = json.loads(row.probe)
+    probe = _read_probe(row.probe)
     return ReportEntry(
         run=row.run,
         platform=row.platform,

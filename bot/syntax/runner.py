@@ -48,6 +48,8 @@ class Runner:
     patterns: Callable[[Source, LocatedSkip], list[FilterPattern]] = _no_patterns
     # The file that has a failed test tried again, where the report would not show that. The test may have no name.
     hidden_retries: Callable[[SkippedTest], PurePosixPath | None] = _no_retries
+    # All the tests of a file, if the language can follow a skip into other files.
+    of_file: Callable[[str], FilterPattern] | None = None
 
 
 def any_whole(patterns: Sequence[str]) -> str:

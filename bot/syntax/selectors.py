@@ -36,6 +36,7 @@ class Selector:
     required: bool = True  # it has at least one test
     doubt: str = ""  # a sentence or two: why its results cannot prove the skip needless, and what would settle it
     variants: int = 1  # it has at least so many, if it is required
+    file: str = ""  # that its tests are collected from, if the language can tell
 
 
 def fits(name: str, glob: str) -> bool:

@@ -76,6 +76,10 @@ def project(files):
         ),
         ({"test_a": AUTOUSE + TWO, "test_b": "import test_a\ndef test_z(): pass"}, "a::x a::y"),
         ({"p/conftest": FIXTURE, "p/q/test_a": TWO, "test_b": TWO}, "p/q/a::x"),
+        (
+            {"p/conftest": AUTOUSE, "p/test_a": TWO, "q/test_a": TWO, "q/test_b": f"from . import test_a\n{TWO}"},
+            "p/a::x p/a::y",
+        ),
         ({"p/conftest": AUTOUSE, "p/test_a": TWO, "test_b": TWO}, "p/a::x p/a::y"),
         ({"conftest": FIXTURE + "@pytest.fixture\ndef app(db): pass", "test_a": "def test_x(app): pass"}, "a::x"),
         ({"conftest": FIXTURE, "test_a": TWO, "test_b": f"@pytest.fixture\ndef db(): pass\n{TWO}"}, "a::x"),

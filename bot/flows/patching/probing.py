@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.errors import Refused, StopgapError
+from bot.evidence.governed_tests import Finder
 from bot.flows.patching.files import TreeFiles, obstacles_of, rewrite_of
 from bot.flows.patching.lifting import lift_what_builds
 from bot.flows.patching.removing import chosen
 from bot.flows.patching.rewriting import NEGATED
+from bot.languages import language_of_skip
 from bot.model import Marker, Scan
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
@@ -78,6 +80,7 @@ def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = ""
     probed = {m.id: _tests_of(m, tests) for m in markers if m.id not in left and not m.gate}
     if obstacles or (left and not probed):
         raise CannotRewrite(obstacles or sorted(left.values()))
+    found += _of_other_tests(target, [marker for marker in markers if marker.kind == "skip" and marker.id in probed])
     return Probe(rewrite_of(target, drafts, left.values()), probed, filters(found), left)
 
 
@@ -94,6 +97,20 @@ def _rewritten(draft: FileDraft, markers: Sequence[Marker], files: Files) -> tup
 
 def _patterns(source: Source, lifted: Sequence[Marker]) -> list[FilterPattern]:
     return [pattern for located in locate(source, lifted).skips for pattern in patterns(source, located)]
+
+
+def _of_other_tests(target: Target, lifted: Sequence[Marker]) -> list[FilterPattern]:
+    """A proof needs the tests that inherit a skip or use it, too."""
+    finder = Finder(target)
+    found: list[FilterPattern] = []
+    for marker in lifted:
+        path = marker.sites[0].path
+        if not (of_file := language_of_skip(marker.name, path).runner.of_file):
+            continue
+        files = [selector.file for selector in finder.selectors(marker, ()) if selector.required and selector.file]
+        if files != [path]:
+            found += map(of_file, files)
+    return found
 
 
 def _tests_of(marker: Marker, reproducer: str) -> tuple[str, ...]:

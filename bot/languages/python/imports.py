@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from bot.languages.python.modules import Binding, Definition, Function, Module, literal, parsed
+from bot.languages.python.modules import Binding, Definition, Function, Module, last_name, literal, parsed
 from bot.syntax.governed import Project
 
 _IMPORTS = re.compile(
@@ -45,6 +45,7 @@ class Imports:
         self.module = cache(self._parse)
         self.audience = cache(self._audience)
         self.lineage = cache(self._lineage)
+        self._imported = cache(self._imported_by)
         self._find = cache(self._module_named)
 
     def _parse(self, path: str) -> Module | None:
@@ -60,15 +61,17 @@ class Imports:
         return found
 
     def _module_named(self, dotted: Dotted) -> Module | None:
+        file = self._file_named(dotted)
+        return self.module(str(file)) if file else None
+
+    def _file_named(self, dotted: Dotted) -> PurePosixPath | None:
         parts, importer = dotted
         if not parts or (importer and parts[0] in sys.stdlib_module_names):
             return None
         files = [file for file in self._files.get(parts[-1], ()) if _as_module(file).parts[-len(parts) :] == parts]
         if not importer:
             files = [file for file in files if _as_module(file).parts == parts]
-        if not files:
-            return None
-        return self.module(str(max(files, key=lambda file: self._nearness(file, dotted))))
+        return max(files, key=lambda file: self._nearness(file, dotted), default=None)
 
     def _nearness(self, file: PurePosixPath, dotted: Dotted) -> tuple[bool, int, bool]:
         """A package's folder is seldom on the path, and the importer's own folders often are."""
@@ -166,11 +169,35 @@ class Imports:
         return audience
 
     def _importers(self, module: Module) -> list[str]:
-        found = list(self._project.holding(_as_module(module.file).name, module.source, _IMPORTS))
+        candidates = self._project.holding(_as_module(module.file).name, module.source, _IMPORTS)
+        found = [path for path in candidates if self._may_import(path, module.file)]
         if module.file.stem in ("conftest", "__init__"):
             folder = "".join(f"{part}/" for part in module.file.parent.parts)
             found += [path for path in self._project.paths if path.startswith(folder)]
         return found
+
+    def _may_import(self, path: str, file: PurePosixPath) -> bool:
+        importer = self.module(path)
+        return not importer or file in self._imported(importer)
+
+    def _imported_by(self, module: Module) -> set[PurePosixPath]:
+        """With the packages that those are in."""
+        names = [dotted for node in module.parents for dotted in _imported_at(module, node)]
+        steps = {name._replace(parts=name.parts[: last + 1]) for name in names for last in range(len(name.parts))}
+        return set(filter(None, map(self._file_named, steps)))
+
+
+def _imported_at(module: Module, node: ast.AST) -> list[Dotted]:
+    if isinstance(node, ast.Import):
+        return [Dotted(tuple(alias.name.split(".")), module.file) for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        origin = _origin(module, node)
+        return [origin._replace(parts=(*origin.parts, alias.name)) for alias in node.names]
+    names_plugins = isinstance(node, ast.Assign) and last_name(node.targets[0]) == "pytest_plugins"
+    if names_plugins or (isinstance(node, ast.Call) and last_name(node) == "import_module"):
+        texts = [text for text in map(literal, ast.walk(node)) if isinstance(text, str)]
+        return [Dotted(tuple(text.strip(".").split(".")), module.file) for text in texts]
+    return []
 
 
 def _exports(module: Module, name: str) -> bool:

@@ -14,7 +14,7 @@ from bot.syntax.source import Source
 def of_collected(file: PurePosixPath, covered: Sequence[str]) -> Selector:
     """`covered` is what the name of each such test begins with, inside its module."""
     name = "::".join([str(file), *covered])
-    return Selector(name, partial(_match, file, list(covered)), " ".join([file.stem, *covered]))
+    return Selector(name, partial(_match, file, list(covered)), " ".join([file.stem, *covered]), file=str(file))
 
 
 def of_variant(file: PurePosixPath, covered: Sequence[str], id: str) -> Selector:

@@ -85,4 +85,8 @@ def _sets_retries(config: str) -> bool:
     return any(map(_SETTING.search, _PYTESTS_SECTION.findall(config)))
 
 
-RUNNER = Runner((_PYTEST,), _patterns, _hidden_retries)
+def _of_file(path: str) -> FilterPattern:
+    return FilterPattern(_PYTEST, path)
+
+
+RUNNER = Runner((_PYTEST,), _patterns, _hidden_retries, _of_file)
