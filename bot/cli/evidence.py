@@ -96,7 +96,7 @@ def add(
             "Give each run its own --run ID if their reports can be alike."
         )
     if added.lost:
-        lines.append(f"The probe wrote no report: that is a failure for {count(len(added.probed), 'marker')}.")
+        lines.append(f"The probe wrote no report: that blocks the proof for {count(len(added.probed), 'marker')}.")
     say(map(wrapped, lines or ["That run is already stored."]))
 
 

@@ -40,7 +40,8 @@ class Skip:
         meant = [seen for seen in found if HERE in text.splitlines()[seen.site.line - 1]]
         seen = (meant or found)[0]
         self.marker = Marker("skip-1", "skip", seen.name, "on", (seen.site,))
-        self.finder = Finder(Target(tree, None, None, Config(), None))
+        self.target = Target(tree, None, None, Config(), None)
+        self.finder = Finder(self.target)
 
     @property
     def where(self):

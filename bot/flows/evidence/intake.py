@@ -62,7 +62,7 @@ class Batch:
 class Added:
     new: tuple[PackedReport, ...] = ()
     repeats: tuple[PackedReport, ...] = ()
-    lost: int = 0  # reports that a probe should have written. Each is a failure.
+    lost: int = 0  # reports that a probe should have written. Each blocks the proof.
     ignored: tuple[str, ...] = ()  # files in a folder or an archive that are no reports
     probed: tuple[str, ...] = ()
 

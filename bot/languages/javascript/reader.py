@@ -179,7 +179,7 @@ def own_conditions(name: str, code: str) -> list[str] | None:
         return [] if is_a_reason else [value]
     if name == "fixme":
         return conditions.before_reason(code)
-    if re.fullmatch(r"x(?:it|test|describe|context|specify)|todo|failing", name):
+    if re.fullmatch(r"x(?:it|test|describe|context|specify)|todo|failing|fails", name):
         return []
     return conditions.of_call(name, code)
 

@@ -74,7 +74,9 @@ def _may_return(node: ast.AST) -> bool:
 
 
 def _held(text: str, *, holds: bool) -> str:
-    return text if holds else f"not ({text})"
+    if holds:
+        return text
+    return f"not ({text})"
 
 
 def _may_drop(module: Module, inner: ast.AST, outer: ast.AST) -> bool:

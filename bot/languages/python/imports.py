@@ -50,7 +50,9 @@ class Imports:
 
     def _parse(self, path: str) -> Module | None:
         source = self._project.source(path)
-        return parsed(source) if source else None
+        if source:
+            return parsed(source)
+        return None
 
     @cached_property
     def _files(self) -> dict[str, list[PurePosixPath]]:
@@ -62,7 +64,9 @@ class Imports:
 
     def _module_named(self, dotted: Dotted) -> Module | None:
         file = self._file_named(dotted)
-        return self.module(str(file)) if file else None
+        if file:
+            return self.module(str(file))
+        return None
 
     def _file_named(self, dotted: Dotted) -> PurePosixPath | None:
         parts, importer = dotted
@@ -214,7 +218,9 @@ def _local(module: Module, function: Function, name: str) -> list[Binding | ast.
 
 
 def _as_module(file: PurePosixPath) -> PurePosixPath:
-    return file.parent if file.stem == "__init__" else file.with_suffix("")
+    if file.stem == "__init__":
+        return file.parent
+    return file.with_suffix("")
 
 
 def _origin(module: Module, statement: ast.AST) -> Dotted:

@@ -138,7 +138,9 @@ def keyword(call: ast.AST, name: str) -> ast.expr | None:
 
 
 def literal(node: ast.AST | None) -> object:
-    return node.value if isinstance(node, ast.Constant) else None
+    if isinstance(node, ast.Constant):
+        return node.value
+    return None
 
 
 def _bound_in(scope: ast.AST) -> Iterator[tuple[str, Binding]]:

@@ -58,7 +58,9 @@ def _match(file: PurePosixPath, covered: list[str], result: Result) -> Hit | Non
 
 def _match_variant(whole: Selector, id: re.Pattern[str], result: Result) -> Hit | None:
     hit = whole.match(result)
-    return hit if hit and id.search(hit.variant) else None
+    if hit and id.search(hit.variant):
+        return hit
+    return None
 
 
 def _match_module(file: PurePosixPath, result: Result) -> Hit | None:

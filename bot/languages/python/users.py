@@ -171,7 +171,9 @@ def _variable(module: Module, node: ast.AST) -> str:
         target = statement.target
     elif isinstance(statement, ast.Expr) and last_name(statement.value) in ("append", "extend"):
         target = next(inner for inner in ast.walk(statement) if isinstance(inner, ast.Attribute)).value
-    return target.id if isinstance(target, ast.Name) else ""
+    if isinstance(target, ast.Name):
+        return target.id
+    return ""
 
 
 def _is_called(use: Place) -> bool:

@@ -36,7 +36,9 @@ def id_of_marked(module: Module, mark: ast.AST) -> str:
     if not all(isinstance(part, ast.Constant) and not isinstance(part.value, bytes | type(...)) for part in parts):
         return ""
     id = "-".join(str(literal(part)) for part in parts)
-    return id if _PLAIN_ID.fullmatch(id) else ""
+    if _PLAIN_ID.fullmatch(id):
+        return id
+    return ""
 
 
 def _parametrizations(definition: ast.AST) -> list[ast.Call]:
