@@ -17,7 +17,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _TEMPLATE_TEXT = re.compile(r"(?:[^`\\$]++|\\.|\$(?!\{))*+", re.DOTALL)
-_REGULAR_EXPRESSION = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\\\n]){0,500}+\]|[^/\\\n\[]){1,2000}+/")
+_REGULAR_EXPRESSION = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\\\n]){0,20000}+\]|[^/\\\n\[]){1,20000}+/")
 _BEFORE_A_VALUE = re.compile(
     r"(?:(?<![\w$.])(?:return|typeof|case|default|in|of|do|else|void|yield|await|throw|delete)"
     r"|(?<![\w$.])(?:if|while) ?\((?:[^()]|\([^()]*\))*\)|(?<![\w)\]])!|(?<!\+)\+|(?<!-)-|[(\[{,;:=&|?*%^~>]|\.\.\.)\Z"
