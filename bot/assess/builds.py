@@ -50,15 +50,16 @@ class Build:
 
     def may_pass(self, texts: Sequence[str]) -> bool:
         """Whether these can hold one after the other. A header may be included between two of them."""
-        late = [text for text in texts if any(macro.header for macro in self._read_by(text))]
-        lasting = [text for text in texts if text not in late and parse(text)]
-        if lasting and self.truth(all_of(lasting)) is False:
+        apart = [text for text in texts if any(macro.header for macro in self._read_by(text))]
+        together = all_of(text for text in texts if text not in apart)
+        if not spelt_out(together, self.wrappers):  # too long, or none
+            apart = list(texts)
+        elif self.truth(together) is False:
             return False
-        return all(any(build.truth(text) is not False for build in self._so_far(text)) for text in texts)
+        return all(any(build.truth(text) is not False for build in self._so_far(text)) for text in apart)
 
     def _read_by(self, text: str) -> _Macros:
-        names = _names(text, self.wrappers)
-        return frozenset(macro for macro in self.macros if macro.name in names)
+        return _among(self.macros, _names(text, self.wrappers))
 
     def _so_far(self, text: str) -> Iterator["Build"]:
         """Itself, and what it was before some of its headers were included."""
@@ -127,6 +128,11 @@ def _names(text: str, wrappers: Wrappers) -> frozenset[str]:
     if not tree:
         return frozenset()
     return frozenset(names_in(tree)).union(node.name for node in walk(tree) if isinstance(node, Defined))
+
+
+@lru_cache(maxsize=2**14)
+def _among(macros: _Macros, names: frozenset[str]) -> _Macros:
+    return frozenset(macro for macro in macros if macro.name in names)
 
 
 @lru_cache(maxsize=2**14)

@@ -31,7 +31,7 @@ class Floor:
     macros: frozenset[str] = frozenset()  # that hold its version
     minimum: str = ""
     fault: str = ""  # why there is no minimum, as a clause
-    releases: "tuple[Ranges, ...]" = ()  # the macros' values in all versions from the minimum upwards
+    releases: "tuple[Ranges, ...]" = field(default=(), hash=False)  # the macros' values from the minimum upwards
     path: str = ""  # of the file that gives it
     line: int = 0
     wrappers: tuple[tuple[str, str], ...] = ()  # what the project's own macros mean

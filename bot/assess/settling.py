@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from bot.assess.builds import Build, builds, floors_cited
 from bot.assess.floors import Floor
@@ -18,12 +19,19 @@ class Settled:
 
 def settle(test: VersionTest, floors: Mapping[str, Floor]) -> Settled:
     """`floors` are those that hold for the test's file."""
+    return _settle(test, tuple(floors.items()))
+
+
+@lru_cache(maxsize=4096)  # each rule, remark and report asks again
+def _settle(test: VersionTest, by_name: tuple[tuple[str, Floor], ...]) -> Settled:
+    floors = dict(by_name)
     supported = _Versions.of(test, floors)
     if not supported.builds:
         return Settled(is_reached=False)
-    # What is so on any version at all is no work of a minimum.
-    any_version = _Versions.of(test, {name: replace(floor, minimum="", releases=()) for name, floor in floors.items()})
-    parts = [part for part in _settled_parts(test.condition, supported) if any_version.truth(part) is None]
+    parts = list(_settled_parts(test.condition, supported))
+    if parts:  # what is so on any version at all is no work of a minimum
+        any_version = _Versions.of(test, {name: replace(floor, minimum="", releases=()) for name, floor in by_name})
+        parts = [part for part in parts if any_version.truth(part) is None]
     if not parts:
         return Settled(floors=floors_named([test.condition], floors))
     truths = {part.text: bool(supported.truth(part)) for part in parts}

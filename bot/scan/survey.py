@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot import rulebook
 from bot.model import IssueRef, Marker, Scan, is_jira_key
 from bot.scan import Target, references
 from bot.scan.cache import Cache
+from bot.scan.compiler_survey import Compiler, survey_compilers
 from bot.scan.markers import MarkerDraft, draft_markers, usages_of
 from bot.scan.reading import read_tree
 from bot.scan.renumbering import Restart, find_restart
 from bot.scan.vocabulary import Vocabulary, rule
+from bot.syntax.compilers import families
 from bot.text import decode
 
 _VERSION_MACRO = re.compile(r"(?i)VERSION|(?<![A-Z])(?:VER|MAJOR|MINOR|PATCH|PATCHLEVEL)(?![A-Z])|^__GNUC__$")
@@ -36,6 +38,7 @@ class Survey:
     jira: Counter[str]
     vendored: Counter[str]
     version_macros: Counter[str]
+    compilers: dict[str, Compiler]
     skip_macros: dict[str, Counter[tuple[bool, str]]]  # whether each call is a gate, and why
     areas: Counter[str]
     restart: Restart | None
@@ -46,11 +49,14 @@ def survey(target: Target, scan: Scan, cache: Cache) -> Survey:
     drafts, markers = draft_markers(occurrences, target.config, lambda path: True), scan.markers
     paths = [marker.sites[0].path for marker in markers]
     keys = ({ref.rpartition("-")[0] for ref in marker.tracking if is_jira_key(ref)} for marker in markers)
+    compared = Counter(macro for draft in drafts for macro in sorted(_version_macros(draft)))
+    built_in = _needing_no_value()
     return Survey(
         _prefixes(markers),
         Counter(project for projects in keys for project in sorted(projects)),
         Counter(filter(None, (_vendored_folder(path.removeprefix(target.project)) for path in paths))),
-        Counter(macro for draft in drafts for macro in _version_macros(draft)),
+        Counter({macro: number for macro, number in compared.items() if macro not in built_in}),
+        survey_compilers(target, [macro for macro in compared.elements() if macro in built_in]),
         _skip_macros(markers, drafts),
         _areas(target, paths),
         _restart(target, scan),
@@ -92,13 +98,18 @@ def _vendored_folder(path: str) -> str:
     return next(("/".join(folders[:at]) for at, name in enumerate(folders, 1) if name.lower() in known), "")
 
 
-def _version_macros(draft: MarkerDraft) -> Iterator[str]:
+def _needing_no_value() -> set[str]:
+    """To give `__GNUC__` a value would say that every compiler is gcc."""
+    return {macro for family in families() if not family.files for macro in family.macros}
+
+
+def _version_macros(draft: MarkerDraft) -> set[str]:
     texts = (text for use in usages_of(draft.occurrences) for text in (use.value, *(one.text for one in use.under)))
     # A call such as MAKE_VERSION(6, 2) has no value of its own, and an include guard is compared with nothing.
     names = {
         name for text in texts if re.search("[<>=]", text) for name in re.findall(r"\b[A-Za-z_]\w*+(?! ?\()", text)
     }
-    return (name for name in sorted(names) if name.isascii() and _VERSION_MACRO.search(name) and name != draft.name)
+    return {name for name in names if name.isascii() and _VERSION_MACRO.search(name) and name != draft.name}
 
 
 def _skip_macros(markers: Sequence[Marker], drafts: Sequence[MarkerDraft]) -> dict[str, Counter[tuple[bool, str]]]:

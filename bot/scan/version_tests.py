@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -20,7 +20,7 @@ from bot.scan.vocabulary import rule
 from bot.syntax import comments
 from bot.syntax.limits import PastLimit
 from bot.syntax.source import Source
-from bot.syntax.versions import FoundTest
+from bot.syntax.versions import FoundTest, Versions, Wrapper
 
 _QUICKER_TO_READ = 60  # files, than to have git search
 
@@ -92,7 +92,23 @@ def _doubting(marker: Marker, redefined: frozenset[str]) -> Marker:
     return replace(marker, macro=replace(marker.macro, guards=replace(guards, decisive=False)))
 
 
+def wrappers_in(target: Target) -> list[Wrapper]:
+    try:
+        return [wrapper for versions, files in _by_language(target) for wrapper in versions.wrappers(files)]
+    except GitError:  # the scan reports it
+        return []
+
+
 def _find(target: Target) -> Found:
+    tests: list[FoundTest] = []
+    redefined: set[str] = set()
+    for versions, files in _by_language(target):
+        tests += versions.tests(files)
+        redefined |= versions.redefined(files)
+    return Found([_vendored_stays(one, target.config) for one in tests], frozenset(redefined))
+
+
+def _by_language(target: Target) -> Iterator[tuple[Versions, "_Files"]]:
     readable = {}
     by_language: dict[languages.Language, list[File]] = defaultdict(list)
     for file in target.tree.files():
@@ -100,15 +116,10 @@ def _find(target: Target) -> Found:
             readable[file.path] = file
             by_language[language].append(file)
     sources = _Sources(target, readable)
-    tests: list[FoundTest] = []
-    redefined: set[str] = set()
     for language in languages.LANGUAGES:
         own = list(readable.values()) if language.directives else by_language[language]
         if own:
-            files = _Files(sources, own)
-            tests += language.versions.tests(files)
-            redefined |= language.versions.redefined(files)
-    return Found([_vendored_stays(one, target.config) for one in tests], frozenset(redefined))
+            yield language.versions, _Files(sources, own)
 
 
 class _Sources:

@@ -44,7 +44,7 @@ def truth_of(node: Expression, ranges: Ranges, defined: Mapping[str, bool] | Non
             if widest is None or box[widest][0] == box[widest][1]:
                 return None
             low, high = box[widest]
-            middle = (low + high) // 2
+            middle = min((low + high) // 2, 2 * abs(low) + 8)  # what it is compared with is seldom far up
             pending += [box | {widest: (middle + 1, high)}, box | {widest: (low, middle)}]
             continue
         found.add(truth)
@@ -77,7 +77,10 @@ def _evaluate(node: Expression, ranges: Ranges, defined: Mapping[str, bool]) -> 
         case Unary(sign, operand):
             return _merged(_unary(sign, span) for span in _evaluate(operand, ranges, defined))
         case Binary(sign, left, right):
-            return _binary(sign, _evaluate(left, ranges, defined), _evaluate(right, ranges, defined))
+            first = _evaluate(left, ranges, defined)
+            if sign in ("&&", "||") and _truth(first) is (sign == "||"):
+                return (_boolean(_truth(first)),)
+            return _binary(sign, first, _evaluate(right, ranges, defined))
         case Choice(condition, then, otherwise):
             truth = _truth(_evaluate(condition, ranges, defined))
             return _choice(truth, _evaluate(then, ranges, defined), _evaluate(otherwise, ranges, defined))

@@ -21,6 +21,14 @@ class Minimum(NamedTuple):
     line: int
 
 
+class Wrapper(NamedTuple):
+    """An entry for `wrappers` in the config."""
+
+    version: str  # the name that it belongs under
+    form: str
+    meaning: str
+
+
 class Files(Protocol):
     """The tree, as one language sees it. A file that cannot be read is left out: the scan reports it."""
 
@@ -63,6 +71,10 @@ def _none_redefined(files: Files) -> frozenset[str]:
     return frozenset()
 
 
+def _no_wrappers(files: Files) -> Iterable[Wrapper]:
+    return ()
+
+
 def _refused(source: Source, line: int, test: VersionTest, settled: Mapping[str, bool]) -> list[Edit]:
     raise Unresolved("Stopgap cannot rewrite a version test in this language")
 
@@ -78,6 +90,8 @@ class Versions:
     tests: Callable[[Files], Iterable[FoundTest]] = _no_tests
     # Macros that would hold a version, and that the tree gives another meaning.
     redefined: Callable[[Files], frozenset[str]] = _none_redefined
+    # Guesses at what the tree's own macros for versions mean, for `stopgap init`.
+    wrappers: Callable[[Files], Iterable[Wrapper]] = _no_wrappers
     # The edits for the test whose condition begins on a line, given the results of some of its parts by their text.
     # With the whole condition among them, the live side stays. Otherwise those parts go. Raises Unresolved.
     settled: Callable[[Source, int, VersionTest, Mapping[str, bool]], list[Edit]] = _refused

@@ -20,8 +20,8 @@ def floors_of(files):
 
 
 class MemoryFiles:
-    def __init__(self, files, language):
-        self.config = Config()
+    def __init__(self, files, language, config=None):
+        self.config = config or Config()
         self.sources = {path: Source(path, dedent(text), languages.language_of(path)) for path, text in files.items()}
         self.paths = [path for path, source in self.sources.items() if source.language is language]
 

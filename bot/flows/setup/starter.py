@@ -11,6 +11,7 @@ from bot.model import Scan
 from bot.render.reports import census
 from bot.render.terminal import wrapped
 from bot.render.words import count, listed, printable
+from bot.scan.compiler_survey import Compiler
 from bot.scan.renumbering import Restart
 from bot.scan.survey import Prefix, Survey
 
@@ -26,7 +27,7 @@ def starter_config(scan: Scan, seen: Survey) -> str:
         _renumbered(seen.restart),
         _jira(seen.jira),
         _exclude(seen.vendored),
-        _versions(seen.version_macros),
+        _versions(seen.version_macros, seen.compilers),
         _skips(seen.skip_macros),
         _areas(seen.areas),
         _policy(),
@@ -118,21 +119,38 @@ def _dependency_of(macro: str) -> str:
     return "sdk"
 
 
-def _versions(macros: Counter[str]) -> Iterator[str]:
-    if not macros:
+def _versions(macros: Counter[str], compilers: dict[str, Compiler]) -> Iterator[str]:
+    if not macros and not compilers:
         return
     groups = defaultdict(list)
     for macro, _ in macros.most_common(_MOST):
         groups[_dependency_of(macro)].append(macro)
     yield _prose(
-        "These macros switch workarounds on by version. Replace each 0 with the oldest version that you support, and "
-        "the macro's value there. A workaround that is off from there on is then removable."
+        "The code tests these versions. Replace each 0 with the oldest version that you support, and under `macros` "
+        "with the macro's value there. What is off from there on is then removable."
     )
+    if any(compiler.wrappers for compiler in compilers.values()):
+        yield _prose("Compare each of `wrappers` with the macro's definitions: a wrong one makes a wrong proof.")
     yield "# versions:"
-    for name, group in groups.items():
-        yield from (f"#   {_quoted(name)}:", '#     minimum: "0"', "#     macros:")
-        yield from (f"#       {macro}: 0  # guards {count(macros[macro], 'workaround')}" for macro in sorted(group))
+    for name in dict.fromkeys([*sorted(compilers), *groups]):
+        yield f"#   {_quoted(name)}:"
+        yield from _minimum(compilers.get(name))
+        if name in groups:
+            yield "#     macros:"
+        for macro in sorted(groups.get(name, ())):
+            yield f"#       {macro}: 0  # guards {count(macros[macro], 'workaround')}"
     yield from _more(len(macros))
+
+
+def _minimum(compiler: Compiler | None) -> Iterator[str]:
+    if not compiler:
+        yield '#     minimum: "0"'
+        return
+    yield f'#     minimum: "0"  # in {count(compiler.tests, "condition")}'
+    if compiler.wrappers:
+        yield "#     wrappers:"
+    for wrapper in compiler.wrappers[:_MOST]:
+        yield f"#       {_quoted(wrapper.form)}: {_quoted(wrapper.meaning)}"
 
 
 def _skips(macros: dict[str, Counter[tuple[bool, str]]]) -> Iterator[str]:

@@ -23,7 +23,8 @@ _INCLUDE = re.compile(r"(?m)^[ \t]*#[ \t]*include[ \t]*<([\w./-]+)>")
 _COMPLAINT = re.compile(
     r"#[ \t]*(?:error|warning|pragma[ \t]+(?:message|GCC[ \t]+(?:error|warning)))\b"
     r"|\b(?:static_assert|_Static_assert)\s*\(\s*(?:false|0)\s*[,)]"
-    r"|\b(?:\w*PRAGMA_MESSAGE|\w*_WARNING)\(\s*\""
+    r"|\b\w*(?:MESSAGE|WARNING|ERROR)\(\s*\"|\b(?:_Pragma|__pragma|\w*_PRAGMA)\(\s*(?:message|GCC (?:warn|err))"
+    r"|(?m:^)[ \t]*\w*(?:DEPRECATION|DEPRECATED_COMPILER|UNSUPPORTED|TOO_OLD)\w*\("
 )
 _OF_VERSIONS = re.compile(r"(?i)version|up(?:grade|date)|\b(?:old|new|lat|earli|high|great)er\b|old\b|least|minimum|\d")
 _TESTED_AT = "BOOST_TESTED_AT"
