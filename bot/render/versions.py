@@ -7,12 +7,13 @@ from typing import Any
 
 from bot.model import Marker, Scan
 from bot.render.markdown import code
-from bot.render.terminal import WIDTH, shortened, wrapped
-from bot.render.words import count, listed
+from bot.render.terminal import WIDTH, shortened, width, wrapped
+from bot.render.words import listed
 from bot.verdicts import Assessment
 
 _LISTED = 10  # markers of one minimum
 _STEPS = 8
+_LEAST_ROOM = 24  # characters for a marker's code
 _VERDICTS = {"removable": "can be removed", "narrowable": "can be narrowed", "outlived": "reached their end"}
 
 
@@ -94,7 +95,7 @@ def _minimum(one: MinimumReport, medium: _Medium) -> Iterator[str]:
     if not one.lapsed:
         yield medium.item("Nothing is dead now.")
     for verdict, words in _VERDICTS.items():
-        if items := [item for item in one.lapsed if item.verdict == verdict]:
+        if items := sorted((item for item in one.lapsed if item.verdict == verdict), key=_place):
             yield medium.item(f"Markers that {words}: {len(items):,}")
             yield from (medium.detail(_where(item.marker, medium)) for item in items[:_LISTED])
             if len(items) > _LISTED:
@@ -109,9 +110,13 @@ def _others(minimums: Sequence[MinimumReport], medium: _Medium) -> Iterator[str]
     by_path = defaultdict(list)
     for one in minimums:
         by_path[one.path].append(medium.quote(f"{one.name} {one.minimum}"))
-    yield medium.heading(f"No marker waits for {count(len(minimums), 'minimum')}")
+    yield medium.heading("Minimums that no marker waits for")
     for path, names in sorted(by_path.items()):
         yield medium.item(f"{medium.quote(path)}: {', '.join(names)}")
+
+
+def _place(item: Assessment) -> tuple[str, int]:
+    return item.marker.sites[0].path, item.marker.sites[0].line
 
 
 def _where(marker: Marker, medium: _Medium) -> str:
@@ -119,7 +124,9 @@ def _where(marker: Marker, medium: _Medium) -> str:
     what = marker.name if marker.is_macro else site.code
     if marker.version_test:
         what = marker.version_test.condition.text
-    return f"{medium.quote(f'{site.path}:{site.line}')}  {medium.quote(shortened(what, 60))}"
+    place = f"{site.path}:{site.line}"
+    room = max(WIDTH - 6 - width(place), _LEAST_ROOM)
+    return f"{medium.quote(place)}  {medium.quote(shortened(what, room))}"
 
 
 def _next_step(report: VersionsReport) -> str:
