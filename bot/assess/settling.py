@@ -65,7 +65,9 @@ class _Versions:
 
 
 def _may_reach(given: Formula, floors: Mapping[str, Floor], build: Build) -> bool:
-    conditions = given.operands if isinstance(given, AllOf) else (given,)
+    conditions: tuple[Formula, ...] = (given,)
+    if isinstance(given, AllOf):
+        conditions = given.operands
     if not build.may_pass([one.text for one in conditions if isinstance(one, Preprocessed)]):
         return False
     return all(_truth(one, floors, build) is not False for one in conditions if not isinstance(one, Preprocessed))

@@ -24,8 +24,10 @@ def cpp_tokens(source: Source, start: int, end: int) -> Iterator[tuple[str, int,
             if re.search(r"&&|\|\||\?|\b(?:and|or)\b", template[0]):
                 raise Unresolved(UNREADABLE)  # two comparisons, or one template
             start = template.end()
-        elif token in ("&&", "||", "?", ":", ",", ";", "=", "<<=", ">>="):
-            yield token[-1] if token.endswith("=") else token, match.start(), match.end()
+        elif token in ("=", "<<=", ">>="):
+            yield "=", match.start(), match.end()
+        elif token in ("&&", "||", "?", ":", ",", ";"):
+            yield token, match.start(), match.end()
 
 
 def cpp_tree(source: Source, start: int, end: int, switch: Switch) -> Expression:

@@ -55,8 +55,9 @@ def _switched_off(source: Source, start: int, end: int, usage: Usage) -> list[Ed
         return []
     if usage.role == "definition" and (value := _VALUE.match(source.code, end)):
         before = source.code[source.statement(start)[0] : start]
-        is_bool = re.search(r"\bbool\b", before) or value[1] == "true"
-        return [Edit(*value.span(1), "false" if is_bool else "0")]
+        if re.search(r"\bbool\b", before) or value[1] == "true":
+            return [Edit(*value.span(1), "false")]
+        return [Edit(*value.span(1), "0")]
     if edit := switching.literal_off(source, end, usage, is_flag=follows_flag(source, start)):
         return [edit]
     if usage.role == "definition":

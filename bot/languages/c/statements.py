@@ -25,6 +25,7 @@ _DECLARES_NOTHING = re.compile(
     r"|(?![A-Z_0-9]+\b(?!\s*[.=]))[\w:]+(?:(?:\.|->)\w+|\[[^\]]*\])*\s*(?:[-+*/|&^]?=|\(|<<|\+\+|--)"
 )
 _HAS_A_VALUE = re.compile(r"return\b|[^(]*(?:=|<<)")  # so a bracket before a word is a cast
+_MAY_BE_C = (".c", ".h", ".cl", ".m", ".inc")  # which may have no `true`
 _TANGLED = "the extent of this `if` is not certain, since macros or `#if` cut across it"
 
 
@@ -33,7 +34,9 @@ def resolved_use(source: Source, at: int, switch: Switch) -> list[Edit]:
     define = _DEFINE.match(source.code, first, at)
     if not define and source.code[first:at].lstrip().startswith("#"):
         raise Unresolved("Stopgap cannot resolve it in this directive")
-    floor, ceiling = (define.end(), directive_end(source, at)) if define else (0, len(source.code))
+    floor, ceiling = 0, len(source.code)
+    if define:
+        floor, ceiling = define.end(), directive_end(source, at)
     levels = [at]
     while (opening := source.inside(levels[-1])) is not None and _is_group(source, opening, floor):
         levels.append(opening)
@@ -52,8 +55,8 @@ def _in_expression(source: Source, at: int, reach: tuple[int, int], switch: Swit
     folder = Folder(source, switch, switch.on, runs=True, in_macro=in_macro)
     if opening is not None and opening >= floor:
         floor, ceiling = opening + 1, min(ceiling, source.closing(opening) - 1)
-        keyword = _KEYWORD.search(source.before(opening)) if source.code[opening] == "(" else None
-        if keyword and _is_whole(source, opening):
+        keyword = _KEYWORD.search(source.before(opening))
+        if keyword and source.code[opening] == "(" and _is_whole(source, opening):
             node = _tree(source, floor, ceiling, switch)
             if isinstance(outcome := folder.condition(node), str):
                 return [Edit(node.start, node.end, outcome)]
@@ -73,9 +76,10 @@ def _in_expression(source: Source, at: int, reach: tuple[int, int], switch: Swit
         raise Unresolved(AS_VALUE)
     elif not folded and re.search(r"(?i)assert\w*\s*$", source.before(floor - 1)):
         raise Unresolved("this assertion would always fail")
+    elif not is_bool and (in_macro or source.path.endswith(_MAY_BE_C)):
+        text = str(folded)
     else:
-        is_cpp = not in_macro and not source.path.endswith((".c", ".h", ".cl", ".m", ".inc"))
-        text = str(bool(folded)).lower() if is_cpp or is_bool else str(folded)
+        text = str(bool(folded)).lower()
     return [Edit(node.start, node.end, spaced(source.text[node.start - 1], text)[1:])]
 
 
@@ -101,14 +105,12 @@ def _expression_around(source: Source, at: int, floor: int, ceiling: int) -> tup
     """One that follows `=`, `return`, a comma or a bracket."""
     start = at
     while start > floor and source.code[start - 1] != ";":
-        opening = source.opening(start - 1) if source.code[start - 1] in ")]}" else None
-        if (
-            opening is not None
-            and source.code[opening] == "{"
-            and not re.match(r"\s*[-+*/&|?:,.=<>]", source.code[start:at])
-        ):
+        if source.code[start - 1] not in ")]}" or (opening := source.opening(start - 1)) is None:
+            start -= 1
+        elif source.code[opening] == "{" and not re.match(r"\s*[-+*/&|?:,.=<>]", source.code[start:at]):
             break
-        start = start - 1 if opening is None else opening
+        else:
+            start = opening
     is_bounded = start == floor and source.code[floor - 1] != "{" and floor > 0
     statement, end = start, ceiling
     for token, first, last in cpp_tokens(source, start, ceiling):
@@ -133,11 +135,13 @@ def _resolved_if(source: Source, start: int, outcome: bool, switch: Switch) -> l
     code = source.code
     opening = code.index("(", start)
     then = _statement(source, source.closing(opening))
-    keyword = _ELSE.match(code, then[1])
-    otherwise = _statement(source, keyword.end()) if keyword else None
+    otherwise = _else_arm(source, then[1])
     end = (otherwise or then)[1]
     _check_extent(source, start, end)
-    kept, dropped = (then, otherwise) if outcome else (otherwise, then)
+    kept: tuple[int, int] | None = otherwise
+    dropped: tuple[int, int] | None = then
+    if outcome:
+        kept, dropped = then, otherwise
     if dropped and _LABEL.search(code[slice(*dropped)]) and not re.search(r"\bswitch\b", code[slice(*dropped)]):
         raise Unresolved("a label leads into the code that would go")
     before = _DIRECTIVE.sub("", source.before(start, 2000)).rstrip()
@@ -170,8 +174,7 @@ def _only(source: Source, start: int, end: int, kept: tuple[int, int], *, unwrap
     elif not code[last : line_end(source, last)].strip():
         last = min(line_end(source, last), end)
     first = lead + len(source.text[lead:last]) - len(source.text[lead:last].lstrip())
-    tail = "\n" if last < end and source.in_comment(last - 1) and code[end : line_end(source, end)].strip() else ""
-    edits = [Edit(last, end, tail)] if last < end else []
+    edits = _without_tail(source, last, end)
     own_line = "\n" in source.text[lead:first]
     line_start = source.bounds(source.line_of(start))[0]
     if own_line and not source.text[line_start:start].strip():
@@ -180,6 +183,20 @@ def _only(source: Source, start: int, end: int, kept: tuple[int, int], *, unwrap
     if (own_line and not unwrap) or code[first] == "#":  # after `else`, the arm keeps its line
         return [Edit(line_start + len(source.text[line_start:start].rstrip()), lead), *edits]
     return [Edit(start, first), *edits]
+
+
+def _without_tail(source: Source, start: int, end: int) -> list[Edit]:
+    if start >= end:
+        return []
+    if source.in_comment(start - 1) and source.code[end : line_end(source, end)].strip():
+        return [Edit(start, end, "\n")]  # or the code after it would join the comment
+    return [Edit(start, end)]
+
+
+def _else_arm(source: Source, at: int) -> tuple[int, int] | None:
+    if keyword := _ELSE.match(source.code, at):
+        return _statement(source, keyword.end())
+    return None
 
 
 def _declares_nothing(source: Source, start: int, end: int) -> bool:
@@ -204,8 +221,9 @@ def _statement(source: Source, at: int) -> tuple[int, int]:
         return start, source.closing(start)
     if head := _HEAD.match(code, start):
         end = _statement(source, source.closing(head.end() - 1))[1]
-        keyword = _ELSE.match(code, end) if head[1].startswith("if") else None
-        return start, _statement(source, keyword.end())[1] if keyword else end
+        if head[1].startswith("if") and (otherwise := _else_arm(source, end)):
+            return start, otherwise[1]
+        return start, end
     at = start
     while (mark := re.compile(r"[;#(\[{}]").search(code, at)) and mark[0] not in "#}":
         if mark[0] == ";":

@@ -15,10 +15,14 @@ def cmake_tree(source: Source, start: int, end: int, switch: Switch) -> Expressi
     start, end = trimmed(source, start, end)
     found, at = [], start
     while match := _CMAKE.search(source.code, at, end):
-        at = source.closing(match.start()) if match[0] == "(" else match.end()
-        found += [match] if match[0] != "(" else []
+        if match[0] == "(":
+            at = source.closing(match.start())
+        else:
+            at = match.end()
+            found.append(match)
     # AND binds no tighter than OR, and in a longer mixed chain CMake does not even go from left to right.
-    if len(found) > (2 if len({match[0] for match in found}) > 1 else MOST_OPERATORS):
+    is_mixed = len({match[0] for match in found}) > 1
+    if len(found) > MOST_OPERATORS or (is_mixed and len(found) > 2):
         return opaque(source, start, end, switch)
     if found:
         last = found[-1]

@@ -62,8 +62,9 @@ def _without_flag(source: Source, start: int, end: int, switch: Switch) -> Edit 
     statement = command_start(source, command, opening), closing + 1
     arguments = source.without_comments(opening, closing)
     if command == "message" and re.match(r'\s*(?:STATUS|VERBOSE|DEBUG|")', arguments):
-        reports_it = set(re.findall(r"\$\{(\w+)\}", arguments)) == {switch.name}
-        return vanished(source, *statement, switch) if reports_it else None
+        if set(re.findall(r"\$\{(\w+)\}", arguments)) != {switch.name}:
+            return None
+        return vanished(source, *statement, switch)
     value = _CMAKE_VALUE.match(source.text, end)
     is_flag = source.text[start] in "-/" or command.endswith("_definitions")
     if command == "mark_as_advanced" and not source.span_at(start):
@@ -76,18 +77,29 @@ def _without_flag(source: Source, start: int, end: int, switch: Switch) -> Edit 
         return None  # the word before it would take the next flag
     check_is_read(switch, value[0], is_option=False)
     end = value.end()
-    if (span := source.span_at(start)) and not source.text[span.start + 1 : start].strip() + source.text[
-        end : span.end - 1
-    ].strip():
+    span = source.span_at(start)
+    if span and not (source.text[span.start + 1 : start] + source.text[end : span.end - 1]).strip():
         start, end = span.start, span.end
     rest = (source.without_comments(opening, start) + source.without_comments(end, closing)).replace('"', " ").split()
     flags = [word for word in rest[_FLAG_LISTS[command] :] if word not in _SCOPES]
-    if flags == [f"${{{rest[0]}}}"] if command == "set" else not flags:
+    only_itself = command == "set" and flags == [f"${{{rest[0]}}}"]
+    if only_itself or (command != "set" and not flags):
         return vanished(source, *statement, switch)
     if command == "set" and (not flags or flags[0] in ("CACHE", "PARENT_SCOPE")):
-        return Edit(start, end, "" if source.span_at(start - 1) else '""')  # with no value, it would be unset
+        if source.span_at(start - 1):
+            return Edit(start, end)
+        return Edit(start, end, '""')  # with no value, it would be unset
+    return _without_word(source, opening, start, end)
+
+
+def _without_word(source: Source, opening: int, start: int, end: int) -> Edit:
+    """With the space that set it apart, in a string or among a command's arguments."""
     if source.span_at(start - 1) and not source.in_comment(start - 1):
-        return Edit(start - 1, end) if source.text[start - 1] == " " else Edit(start, end + (source.text[end] == " "))
+        if source.text[start - 1] == " ":
+            return Edit(start - 1, end)
+        if source.text[end] == " ":
+            return Edit(start, end + 1)
+        return Edit(start, end)
     previous = opening + len(source.text[opening:start].rstrip())
     if source.text[end] == ")" and not source.in_comment(previous - 1):
         return Edit(previous, end)
