@@ -1,5 +1,6 @@
 """From a folder with a pyproject.toml to the patch for all of its tests of versions."""
 
+from contextlib import nullcontext
 from textwrap import dedent
 
 import pytest
@@ -55,3 +56,20 @@ def test_a_stored_mark_goes_with_its_uses(tmp_path):
 def test_a_stored_mark_that_is_used_in_another_way_or_file_is_refused(tmp_path, use, other):
     with pytest.raises(CannotRewrite):
         patched(tmp_path, STORED + use, test_other=other)
+
+
+@pytest.mark.parametrize(
+    ("other", "is_its_user"),
+    [
+        ("import typing\ntyping.Old\n", False),
+        ("from typing import Old\n", False),
+        ("from widget import typing\ntyping.Old\n", True),
+        ("import widget.typing\nwidget.typing.Old\n", True),
+    ],
+)
+def test_a_module_is_told_from_its_namesake_in_the_standard_library(tmp_path, other, is_its_user):
+    (tmp_path / "widget").mkdir()
+    module = {"widget/typing": "import sys\nif sys.version_info < (3, 8):\n    Old = 1\nNew = 2\n"}
+    with pytest.raises(CannotRewrite) if is_its_user else nullcontext():
+        patched(tmp_path, other, **module)
+    assert ("Old" in (tmp_path / "widget/typing.py").read_text()) is is_its_user

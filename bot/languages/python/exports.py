@@ -1,6 +1,7 @@
 """What other files, and pytest, take from a module's top level."""
 
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -44,16 +45,26 @@ def _uses(other: Source, module: PurePosixPath, name: str) -> Iterator[int]:
         elif listed := word.search(other.code, *statement.span(2)):
             yield listed.start()
     stem = re.escape(module.name)
-    for alias in [stem, *re.findall(rf"\b{stem} +as +(\w+)", other.code)]:
+    for alias in [_spelling(other, module.name), *re.findall(rf"\b{stem} +as +(\w+)", other.code)]:
         # Strings count: `patch("pkg.module.name")` and `setattr(module, "name", 1)` need the name to be there.
         for use in re.finditer(rf"""\b{alias}(?:\.|:|,\s*["']){name}\b""", other.text):
             if not other.in_comment(use.start()):
                 yield use.start()
 
 
+def _spelling(other: Source, stem: str) -> str:
+    """A pattern. Alone, a name such as `typing` is the standard library's, unless the file takes it from a package."""
+    is_taken = any(stem in re.findall(r"\w+", statement[2]) for statement in _FROM.finditer(other.code))
+    if stem in sys.stdlib_module_names and not is_taken:
+        return rf"(?<=\.){stem}"
+    return re.escape(stem)
+
+
 def _may_name(other: Source, dotted: str, module: PurePosixPath) -> bool:
     parts = tuple(filter(None, dotted.split(".")))
     if level := len(dotted) - len(dotted.lstrip(".")):
         return (*PurePosixPath(other.path).parts[:-level], *parts) == module.parts
+    if parts[0] in sys.stdlib_module_names and parts[0] not in module.parts[:-1]:
+        return False
     shared = min(len(parts), len(module.parts))
     return parts[-shared:] == module.parts[-shared:]
