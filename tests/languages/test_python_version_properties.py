@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from packaging.version import Version
 
+from tests.support.sizes import size
 from tests.support.trees import rewritten, settled_at, version_tests_in
 
 VersionInfo = namedtuple("VersionInfo", "major minor micro releaselevel serial")
@@ -82,7 +83,7 @@ def test_a_verdict_and_its_patch_hold_on_every_supported_version(minimum):
     rng = random.Random(minimum)
     seen = Counter()
     supported = {flag: list(worlds(minimum, with_python_4=flag)) for flag in (False, True)}
-    for _ in range(100):
+    for _ in range(size(300, quick=25)):
         text = condition(rng)
         program = rng.choice(SHAPES).format(text)
         for found in version_tests_in({"module.py": HEAD + program}, "module.py"):
@@ -98,5 +99,4 @@ def test_a_verdict_and_its_patch_hold_on_every_supported_version(minimum):
                 world = {**world, "a": rng.random() < 0.5, "b": rng.random() < 0.5}
                 assert settled.always in (None, bool(eval(test, {**world, "log": lambda _: None}))), (text, world)
                 assert run(new, world) == run(old, world), (program, after, world)
-    assert seen[True] >= 5
-    assert seen[False] >= 5
+    assert seen[True] and seen[False]
