@@ -89,7 +89,10 @@ def new_findings(root: Path, patches: list[Patch], scratch: Path) -> list[str]:
 def collected(root: Path, pytest: list[str], paths: list[str]) -> dict[str, list[str]]:
     """By file, the ids of its tests, and a line if it could not be collected."""
     env = os.environ | {"PYTHONHASHSEED": "0", "PYTHONPATH": str(root)}
-    output = subprocess.run([*pytest, *paths], cwd=root, env=env, capture_output=True, text=True).stdout
+    output = ""
+    for top in sorted({Path(path).parts[0] for path in paths}):  # the conftest.py of two packages may clash
+        own = [path for path in paths if Path(path).parts[0] == top]
+        output += subprocess.run([*pytest, *own], cwd=root, env=env, capture_output=True, text=True).stdout
     tests: dict[str, list[str]] = defaultdict(list)
     for line in output.splitlines():
         if line.startswith("ERROR "):
@@ -100,7 +103,7 @@ def collected(root: Path, pytest: list[str], paths: list[str]) -> dict[str, list
 
 
 def changed_collections(root: Path, together: Rewrite, pytest: list[str]) -> list[str]:
-    """Two runs: before, and with all the patches at once."""
+    """Before, and with all the patches at once."""
     paths = [path for path in together.files if Path(path).name.startswith("test_")]
     before = collected(root, pytest, paths)
     unusable = [path for path in paths if not before[path] or "ERROR" in before[path]]
