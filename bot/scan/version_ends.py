@@ -25,30 +25,93 @@ _OF = r"(?: support| compat\w*)?(?: for| of| with| on)?"
 
 
 class _Form(NamedTuple):
+    hint: str  # a short pattern that every match has. The long one takes longer to compile than most scans to use.
     pattern: str  # of what follows "when", "once" and the like
     drops: bool = False  # it names the last version to go, and not the first to stay
     needs_task: bool = False  # alone, it could as well tell what went wrong: "crashes when numpy >= 2"
 
 
 _FORMS = (
-    _Form(rf"(?:\S+ )?(?:drops?|stops? (?:supporting|using|testing)|(?:removes?|ends?) support){_OF} {_SUBJECT}", True),
-    _Form(rf"(?:\S+ )?no longer (?:need to |have to )?(?:supports?|supporting|cares? about){_OF} {_SUBJECT}", True),
-    _Form(rf"we (?:don't|do not) (?:need to |have to )?(?:support|care about){_OF} {_SUBJECT}", True, True),
-    _Form(rf"(?:dropping|removing support|no longer supporting|eol|end of support){_OF} {_SUBJECT}", True, True),
-    _Form(rf"(?:support (?:for|of) )?{_SUBJECT}(?: support| compat\w*)? {_BECOMES} {_DROPPED}", True),
-    _Form(rf"(?:support (?:for|of) )?{_SUBJECT}(?: support)? (?:is removed|ends|eol|dropped|drop)\b", True, True),
-    _Form(rf"(?:we (?:require|depend on|support only|only support)|\S+ requires) {_SUBJECT}"),
-    _Form(rf"we (?:are on|need|target|(?:upgrade|update|move|switch|bump|migrate) to) {_SUBJECT}", needs_task=True),
-    _Form(rf"(?:requiring|(?:upgrading|updating|moving|switching|bumping) to) {_SUBJECT}", needs_task=True),
-    _Form(rf"(?:we {_RAISE}e? |{_RAISE}p?ing )?minimum(?: of| for)?(?: {_NAME})?(?: {_BECOMES})?(?: {_RAISE}p?ed)?"
-          rf"(?: to)? (?:(?P=name) )?{_VERSIONS}"),
-    _Form(rf"(?:we {_RAISE}e? )?minimum (?:{_BECOMES} )?(?:{_RAISE}p?ed )?(?:to )?{_SUBJECT}"),
-    _Form(rf"{_NAME} minimum (?:{_BECOMES} )?(?:{_RAISE}p?ed to )?{_VERSIONS}"),
-    _Form(rf"{_SUBJECT} {_BECOMES} (?:minimum|required)"),
-    _Form(rf"(?:we {_RAISE}e? |{_RAISE}p?ing ){_NAME} to {_VERSIONS}", needs_task=True),
-    _Form(rf"{_NAME} (?:is {_RAISE}p?ed to |(?:is )?(?=>)){_VERSIONS}", needs_task=True),
-    _Form(rf"{_SUBJECT}(?<=\+)", needs_task=True),
-)  # fmt: skip
+    _Form(
+        "drop|stop|support",
+        rf"(?:\S+ )?(?:drops?|stops? (?:supporting|using|testing)|(?:removes?|ends?) support){_OF} {_SUBJECT}",
+        drops=True,
+    ),
+    _Form(
+        "no longer",
+        rf"(?:\S+ )?no longer (?:need to |have to )?(?:supports?|supporting|cares? about){_OF} {_SUBJECT}",
+        drops=True,
+    ),
+    _Form(
+        "we do",
+        rf"we (?:don't|do not) (?:need to |have to )?(?:support|care about){_OF} {_SUBJECT}",
+        drops=True,
+        needs_task=True,
+    ),
+    _Form(
+        "dropping|support|eol",
+        rf"(?:dropping|removing support|no longer supporting|eol|end of support){_OF} {_SUBJECT}",
+        drops=True,
+        needs_task=True,
+    ),
+    _Form(
+        "dropped|eol|no longer|support|retired|gone",
+        rf"(?:support (?:for|of) )?{_SUBJECT}(?: support| compat\w*)? {_BECOMES} {_DROPPED}",
+        drops=True,
+    ),
+    _Form(
+        "is removed|ends|eol|drop",
+        rf"(?:support (?:for|of) )?{_SUBJECT}(?: support)? (?:is removed|ends|eol|dropped|drop)\b",
+        drops=True,
+        needs_task=True,
+    ),
+    _Form(
+        "require|depend on|support",
+        rf"(?:we (?:require|depend on|support only|only support)|\S+ requires) {_SUBJECT}",
+    ),
+    _Form(
+        "^we ",
+        rf"we (?:are on|need|target|(?:upgrade|update|move|switch|bump|migrate) to) {_SUBJECT}",
+        needs_task=True,
+    ),
+    _Form(
+        r"^\w+ing ",
+        rf"(?:requiring|(?:upgrading|updating|moving|switching|bumping) to) {_SUBJECT}",
+        needs_task=True,
+    ),
+    _Form(
+        "minimum",
+        rf"(?:we {_RAISE}e? |{_RAISE}p?ing )?minimum(?: of| for)?(?: {_NAME})?(?: {_BECOMES})?(?: {_RAISE}p?ed)?"
+        rf"(?: to)? (?:(?P=name) )?{_VERSIONS}",
+    ),
+    _Form(
+        "minimum",
+        rf"(?:we {_RAISE}e? )?minimum (?:{_BECOMES} )?(?:{_RAISE}p?ed )?(?:to )?{_SUBJECT}",
+    ),
+    _Form(
+        "minimum",
+        rf"{_NAME} minimum (?:{_BECOMES} )?(?:{_RAISE}p?ed to )?{_VERSIONS}",
+    ),
+    _Form(
+        "minimum|required",
+        rf"{_SUBJECT} {_BECOMES} (?:minimum|required)",
+    ),
+    _Form(
+        r"^(?:we|\w+ing) .* to ",
+        rf"(?:we {_RAISE}e? |{_RAISE}p?ing ){_NAME} to {_VERSIONS}",
+        needs_task=True,
+    ),
+    _Form(
+        "ed to |>",
+        rf"{_NAME} (?:is {_RAISE}p?ed to |(?:is )?(?=>)){_VERSIONS}",
+        needs_task=True,
+    ),
+    _Form(
+        r"\+",
+        rf"{_SUBJECT}(?<=\+)",
+        needs_task=True,
+    ),
+)
 # After "in", "on" or "with", and in the brackets of a TODO.
 _PLACE = rf"(?:minimum )?{_NAME} {_VERSIONS}"
 _LEAD = r"\b(?:(?P<condition>when(?:ever)?|once|after|until|till|as soon as|if(?= we ))|in|on|with|for|from) "
@@ -95,6 +158,9 @@ _PLAIN_WORDS = (
     (r"(>=|<) ([a-z][\w.-]*) (?=v?\d)", r"\2 \1 "),
 )
 MAY_NAME_A_VERSION = re.compile(r"(?i)\d\.[\dx]|[a-z>=][ -]?v?\d\d?\b|py(?:thon)?\d")
+_MAY_WAIT = re.compile(
+    r"(?i)when|once|after|till?|soon|if\s|todo|fixme|xxx|remov|delet|drop|revert|enabl|uncomm|be\s|go\b"
+)
 
 
 class VersionEnd(NamedTuple):
@@ -105,7 +171,7 @@ class VersionEnd(NamedTuple):
 
 def version_end(comment: str, path: str) -> VersionEnd | None:
     """The first in the comment."""
-    if not MAY_NAME_A_VERSION.search(comment):
+    if not MAY_NAME_A_VERSION.search(comment) or not _MAY_WAIT.search(comment):
         return None
     text = comment.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     for pattern, plain in _PLAIN_WORDS:
@@ -118,11 +184,14 @@ def version_end(comment: str, path: str) -> VersionEnd | None:
 
 def _conditions(text: str, lead: re.Match[str], path: str) -> Iterator[VersionEnd]:
     before, rest = text[: lead.start()][-200:], text[lead.end() :]
+    forms = [form for form in _FORMS if re.search(form.hint, rest)]
+    if not forms or not re.search(r"\d", rest):
+        return
     is_until = lead["condition"] in ("until", "till")
     has_task = re.search(_TASK, before) is not None
     if (re.search(_NO_END, before) and not is_until) or (re.search(_PAST, before) and not has_task):
         return
-    for form in _FORMS:
+    for form in forms:
         if form.needs_task and not (has_task or is_until):
             continue
         if (match := re.match(form.pattern, rest)) and (end := _end(match, path, drops=form.drops)):
