@@ -24,6 +24,13 @@ def finish(drafts: Sequence[FileDraft], tree: Files, *, is_probe: bool = False) 
     return sorted(set(obstacles))
 
 
+def faults_in(drafts: Sequence[FileDraft], tree: Files) -> list[Obstacle]:
+    """The places that would no longer build with the drafts as they are."""
+    files = _PatchedFiles({draft.source.path: draft for draft in drafts}, tree)
+    changes = [Change(draft.original, draft.source, draft.kept, files) for draft in drafts if draft.is_changed]
+    return sorted({files.obstacle(fault) for one in changes for fault in one.after.language.rewriter.faults(one)})
+
+
 def _finish(draft: FileDraft, files: Files, is_probe: bool) -> Iterable[Fault]:
     rewriter = draft.source.language.rewriter
     while True:
@@ -32,6 +39,7 @@ def _finish(draft: FileDraft, files: Files, is_probe: bool) -> Iterable[Fault]:
             return [fault]
         draft.apply(with_their_lines(draft.source, list(rewriter.leftovers(change))))
         if draft.source.text == change.after.text:
+            draft.manual += [draft.obstacle(note.offset, note.why) for note in rewriter.manual_work(change)]
             return rewriter.faults(change)
 
 

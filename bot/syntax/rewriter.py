@@ -56,6 +56,8 @@ class Rewriter:
     leftovers: Callable[[Change], Iterable[Edit]] = _no_leftovers
     # The places that no longer build after that, such as the use of a name whose only declaration has gone.
     faults: Callable[[Change], Iterable[Fault]] = _no_faults
+    # The leftovers in `change.after` that a person must judge. They refuse nothing.
+    manual_work: Callable[[Change], Iterable[Fault]] = _no_faults
     # Where a file does not parse. That refuses a patch only if the file parsed before.
     syntax_error: Callable[[Source], int | None] = unbalanced
     grammar: Grammar = Grammar()

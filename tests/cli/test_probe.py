@@ -119,3 +119,12 @@ def test_with_no_debt_there_is_no_patch(probe, code):
 def test_filters(stopgap, code, path, text, filters):
     code.write({path: text + "\n"})
     assert stopgap("probe", code.path, "--format", "json").json["filters"] == filters
+
+
+def test_a_macro_whose_branch_declares_what_another_file_uses_is_refused(code, stopgap, monkeypatch):
+    header = "#if WORKAROUND_ISSUE_7\nusing Timer = int;\n#endif\n"
+    code.commit({"on.h": "#define WORKAROUND_ISSUE_7 1\n", "a.h": header, "b.cpp": '#include "a.h"\nTimer timer;\n'})
+    monkeypatch.chdir(code.path)
+    run = stopgap("probe", "WORKAROUND_ISSUE_7")
+    assert (run.code, run.out) == (1, "")
+    assert "b.cpp:2: `Timer` is still used here" in run.err

@@ -4,9 +4,10 @@ import subprocess
 
 import pytest
 
+from bot.rewrite.dead_branches import broken_when_off
 from bot.rewrite.edits import CannotRewrite
 from tests.support.c_cases import HEADERS, LOST, SOUND, STAYING, UNUSED
-from tests.support.removals import finished, spelled_out, without
+from tests.support.removals import TextFiles, finished, spelled_out, without
 from tests.support.tools import program
 
 
@@ -100,6 +101,33 @@ def test_a_parameter_in_c_keeps_its_name():
 def test_a_helper_takes_its_comment_and_one_blank_line():
     before = "int a;¶¶// Rounds up.¶static int pad()¶{¶    return 4;¶}¶¶void f()¶{«    pad();»}"
     assert patched(before) == "int a;\n\nvoid f()\n{\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("case", "notes"),
+    [
+        ("void f() { Lock held;«held.wait();» }", ["`held` is no longer used, and stays since it may do something"]),
+        ("void f() { int n = 1;«put(n);»#ifdef A¶put(n);¶#endif¶}", ["`n` is now used only under an `#if`"]),
+        ("void f() { Lock held; int n = 1;«put(n);» }", []),
+    ],
+)
+def test_a_leftover_that_stays_is_manual_work(case, notes):
+    assert [note.why for note in finished({"a.cpp": spelled_out(case)})["a.cpp"].manual] == notes
+
+
+@pytest.mark.parametrize(
+    ("case", "lines"),
+    [
+        ("«int pad;»int f() { return pad; }", [5]),
+        ("«int pad;»void f() { if (WA) pad++; }", [5]),  # the compiler still reads this arm
+        ("«int pad;»static int p() { return pad; }«int n = p();»", [5]),
+        ("#ifndef WA¶#define WA 1¶#endif«int pad;»«int n = pad;»int m = WA;", []),
+        ("«int pad;¦long pad;»int n = pad;", []),
+    ],
+)
+def test_a_probe_loses_the_branch_too(case, lines):
+    files = TextFiles({"a.cpp": spelled_out(case)})
+    assert [obstacle.line for obstacle in broken_when_off("WA", ["a.cpp"], files)] == lines
 
 
 def compiled(texts, *options):

@@ -12,6 +12,7 @@ from bot.flows.patching.removing import chosen
 from bot.flows.patching.rewriting import NEGATED
 from bot.languages import language_of_skip
 from bot.model import Marker, Scan
+from bot.rewrite.dead_branches import broken_when_off
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.rewrite.finishing import finish
@@ -77,6 +78,8 @@ def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = ""
             if any(marker.is_macro for marker in here):
                 obstacles += own
             left |= {marker.id: own[0] for marker in here}
+    for marker in macros:
+        obstacles += broken_when_off(marker.name, [path for path in by_path if marker in by_path[path]], files)
     probed = {m.id: _tests_of(m, tests) for m in markers if m.id not in left and not m.gate}
     if obstacles or (left and not probed):
         raise CannotRewrite(obstacles or sorted(left.values()))

@@ -31,8 +31,8 @@ _CONSTANT_BODY = re.compile(r"\s*(?:0|1|true|false)?\s*")
 
 def leftovers(change: Change) -> list[Edit]:
     """One kind in a round, so that no two edits overlap."""
-    if not change.after.path.lower().removesuffix(".in").endswith(_C + _CPP):
-        return []  # C# and the shader languages are only read as if they were C
+    if not _is_c_or_cpp(change.after):
+        return []
     steps: list[Callable[[Change], Iterable[Edit]]] = [_dead_branches, _captures, _declarations]
     if not change.is_probe:
         steps += [emptied_blocks, _emptied_chains]
@@ -41,6 +41,8 @@ def leftovers(change: Change) -> list[Edit]:
 
 def manual_work(change: Change) -> Iterator[Fault]:
     """Call it once there are no more leftovers."""
+    if change.is_probe or not _is_c_or_cpp(change.after):
+        return
     for found in unused(change):
         first = found.declarations[0]
         if found.is_read_in_some_builds:
@@ -49,6 +51,11 @@ def manual_work(change: Change) -> Iterator[Fault]:
             yield Fault(
                 change.after, first.at, f"`{first.name}` is no longer used, and stays since it may do something"
             )
+
+
+def _is_c_or_cpp(source: Source) -> bool:
+    """C# and the shader languages are only read as if they were."""
+    return source.path.lower().removesuffix(".in").endswith(_C + _CPP)
 
 
 def _dead_branches(change: Change) -> Iterator[Edit]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.languages.c import gtest
 from bot.languages.c.directives import check_whole, with_directives
 from bot.languages.c.leftovers import leftovers as unused_code
+from bot.languages.c.leftovers import manual_work
 from bot.languages.c.lost_names import faults
 from bot.languages.c.macros import MACROS
 from bot.syntax.rewriter import Grammar, Rewriter
@@ -32,6 +33,7 @@ REWRITER = Rewriter(
     test_body=braced_body,
     leftovers=unused_code,
     faults=faults,
+    manual_work=manual_work,
     grammar=Grammar(needs_semicolons=True, log_statement_end=";"),
     macros=MACROS,
 )
