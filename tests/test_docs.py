@@ -147,6 +147,8 @@ class Reader:
             report = gtest({"Conv.LargeTensor": "pass"})
             self.code.write({"run-1.xml": report, "results.xml": report})
             self.stopgap("probe", "SKIP_IF_ASAN", "--manifest", MANIFEST)
+        if "widget/zones.py" in line:
+            self.add_python(next(example for example in page("versions.md").examples if example.language == "python"))
         if line.startswith("curl"):
             program("curl")
             line = line.replace("https://YOUR-HOST", self.serve())
@@ -161,6 +163,10 @@ class Reader:
         ):
             line = line.replace(blank, value)
         return line
+
+    def add_python(self, example):
+        manifest = '[project]\nrequires-python = ">=3.10"\n'
+        self.code.commit({"pyproject.toml": manifest, "widget/zones.py": f"import sys\n\n{example.text}"})
 
     def serve(self):
         app = Server(self.repo.hub, self.folder / "server.db").client.application
@@ -243,6 +249,13 @@ def post_comment(example, new_reader):
     assert (marker["verdict"], marker["note"]["text"] in example.text) == ("snoozed", True)
 
 
+def prove_dead(example, new_reader):
+    reader = new_reader()
+    reader.add_python(example)
+    swept = reader.stopgap("sweep", "--offline", "--kind", "version", "--format", "json")
+    assert list(swept.verdicts.values()) == ["removable"]
+
+
 def only_shown(example, new_reader):
     """A diagram or a message, which must not be a way to slip in a command or a config."""
     assert not re.search(r"(?m)^\s*(?:\$ |/?stopgap |script/|python|pip |git |curl |docker )", example.text)
@@ -255,6 +268,7 @@ RUNNERS = {
     "yaml": load_yaml,
     "json": compare_json,
     "markdown": post_comment,
+    "python": prove_dead,
     "text": only_shown,
     "mermaid": only_shown,
     "": only_shown,
