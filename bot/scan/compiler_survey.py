@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from bot.assess.floors import Floor
 from bot.assess.settling import floors_named
 from bot.config import Config, Invalid, Version
+from bot.model import Scan
 from bot.scan import Target
 from bot.scan.version_tests import find_version_tests, wrappers_in
 from bot.syntax.compilers import version_macros
 from bot.syntax.versions import Wrapper
+from bot.syntax.wrappers import name_of
 
 _FOLLOWERS = ("apple-clang",)  # they need no minimum of their own
 
@@ -21,10 +23,12 @@ class Compiler:
     wrappers: tuple[Wrapper, ...]
 
 
-def survey_compilers(target: Target, in_guards: Sequence[str]) -> dict[str, Compiler]:
+def survey_compilers(target: Target, scan: Scan, in_guards: Sequence[str]) -> dict[str, Compiler]:
     """It reads the tree as if each compiler had a minimum. `in_guards` has a macro for each workaround it guards."""
     versions = {name: Version("0") for name in version_macros() if name not in _FOLLOWERS}
-    wrappers = list(filter(_is_valid, wrappers_in(replace(target, config=Config(versions=versions)))))
+    guessed = wrappers_in(replace(target, config=Config(versions=versions)))
+    workarounds = {marker.name for marker in scan.markers}  # their guards are read without a wrapper
+    wrappers = [one for one in guessed if name_of(one.form) not in workarounds and _is_valid(one)]
     for name in versions:
         versions[name] = Version("0", wrappers={one.form: one.meaning for one in wrappers if one.version == name})
     tests = Counter(_tested(replace(target, config=Config(versions=versions))))

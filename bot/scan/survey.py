@@ -56,7 +56,7 @@ def survey(target: Target, scan: Scan, cache: Cache) -> Survey:
         Counter(project for projects in keys for project in sorted(projects)),
         Counter(filter(None, (_vendored_folder(path.removeprefix(target.project)) for path in paths))),
         Counter({macro: number for macro, number in compared.items() if macro not in built_in}),
-        survey_compilers(target, [macro for macro in compared.elements() if macro in built_in]),
+        survey_compilers(target, scan, [macro for macro in compared.elements() if macro in built_in]),
         _skip_macros(markers, drafts),
         _areas(target, paths),
         _restart(target, scan),
