@@ -87,18 +87,20 @@ def new_findings(root: Path, patches: list[Patch], scratch: Path) -> list[str]:
 
 
 def collected(root: Path, pytest: list[str], paths: list[str]) -> dict[str, list[str]]:
-    """By file, the ids of its tests, and a line if it could not be collected."""
+    """By file, the ids of its tests, and a line if it could not be collected. Each package has a run of its own."""
+    by_package: dict[Path, list[str]] = defaultdict(list)
+    for path in paths:
+        package = next((up for up in Path(path).parents if (root / up / "pyproject.toml").exists()), Path())
+        by_package[package].append(str(Path(path).relative_to(package)))
     env = os.environ | {"PYTHONHASHSEED": "0", "PYTHONPATH": str(root)}
-    output = ""
-    for top in sorted({Path(path).parts[0] for path in paths}):  # the conftest.py of two packages may clash
-        own = [path for path in paths if Path(path).parts[0] == top]
-        output += subprocess.run([*pytest, *own], cwd=root, env=env, capture_output=True, text=True).stdout
     tests: dict[str, list[str]] = defaultdict(list)
-    for line in output.splitlines():
-        if line.startswith("ERROR "):
-            tests[line.split()[1]].append("ERROR")
-        elif "::" in line and line.partition("::")[0].endswith(".py"):
-            tests[line.partition("::")[0]].append(line)
+    for package, own in by_package.items():
+        done = subprocess.run([*pytest, *own], cwd=root / package, env=env, capture_output=True, text=True)
+        for line in done.stdout.splitlines():
+            if line.startswith("ERROR "):
+                tests[str(package / line.split()[1])].append("ERROR")
+            elif "::" in line and line.partition("::")[0].endswith(".py"):
+                tests[str(package / line.partition("::")[0])].append(line)
     return tests
 
 

@@ -220,8 +220,11 @@ def test_a_skip_takes_its_imports_along(body, left):
         ('yaml = pytest.importorskip("yaml")\n', "which tests are collected"),
         ('if WINDOWS:\n    pytest.skip("needs fork", allow_module_level=True)\n', "which tests are collected"),
         ('import a\ndef test_a():\n    pytest.importorskip("a.b")\n    a.b.run()\n', "imports a submodule"),
+        ('def limit():\n    if ON:\n        return slow\n    return pytest.mark.skip("#7")\n', "a value that"),
+        ('def limit():\n    run()\n    return unittest.skip("#7")\n', "a value that"),
+        ('def yaml():\n    return pytest.importorskip("yaml")\n', "a value that"),
     ],
 )
-def test_a_skip_that_imports_depend_on_is_refused(text, why):
+def test_a_skip_that_other_code_depends_on_is_refused(text, why):
     with pytest.raises(CannotRewrite, match=why):
         without_skips("test_a.py", text)

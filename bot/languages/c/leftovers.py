@@ -87,9 +87,8 @@ def _had_a_default(change: Change, name: str) -> bool:
 
 def _captures(change: Change) -> Iterator[Edit]:
     after = change.after
-    for name in sorted(change.removed_words):
-        if not re.search(rf"[\[,&]\s*{name}\s*[\],]", after.code):
-            continue
+    listed = re.findall(r"[\[,&]\s*(\w+)\s*(?=[\],])", after.code)
+    for name in sorted(change.removed_words.intersection(listed)):
         for use in mentions(after, name).uses:
             if is_captured(after, use) and (edit := _without_capture(change, name, use)):
                 yield edit

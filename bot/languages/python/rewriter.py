@@ -19,6 +19,7 @@ from bot.syntax.source import Range, Source
 
 _APPLIES = r"[\w.]+\.(?:applymarker|add_marker|append)\("
 _MARKS = re.compile(r"\b(?:marks|pytestmark)\s*(?::[^=\n]+)?\+?=\s*$")
+_RAISES = re.compile(r"(?:pytest|py\.test)\.(?:skip|xfail)|[\w.]+\.skipTest")
 _NO_MARK = r"(?:\(\)|\[\])"
 
 
@@ -67,6 +68,8 @@ def _statement(source: Source, line: Line, start: int, end: int, located: Locate
         return None
     imports = located.skip.name.endswith("importorskip")
     following = _next_in_block(source, line)
+    if lead == "return" and not _RAISES.fullmatch(located.skip.name):
+        return None  # a mark, a decorator or a module, which the caller needs
     if lead in ("", "raise", "return") and (not rest or (lead == "raise" and rest.startswith("from"))):
         if not imports:
             check_arguments(source, located)
