@@ -66,7 +66,8 @@ def lines_that_tell_languages_apart(code):
 
 
 def test_no_code_outside_the_folders_asks_which_language_it_has():
-    outside = [path for path in BOT.rglob("*.py") if BOT / "languages" not in path.parents]
+    """`results` is apart: it tells which program wrote a report, and sees no source."""
+    outside = [path for path in BOT.rglob("*.py") if path.relative_to(BOT).parts[0] not in ("languages", "results")]
     assert len(outside) > 100
     found = [f"{path}:{line}" for path in outside for line in lines_that_tell_languages_apart(path.read_text("utf-8"))]
     assert found == []
