@@ -227,7 +227,9 @@ def _is_downwards(match: re.Match[str]) -> bool:
 
 
 def _end(match: re.Match[str], path: str, *, drops: bool = False) -> VersionEnd | None:
-    if _is_open_ended(match) if drops else _is_downwards(match):
+    if drops and _is_open_ended(match):
+        return None
+    if not drops and _is_downwards(match):
         return None
     numbers = [list(map(int, one.split("."))) for one in re.findall(r"(?<![\d.])\d+(?:\.\d+)*", match["numbers"])]
     version = max(numbers) if drops else min(numbers)

@@ -103,7 +103,9 @@ def _branches(source: Source) -> list[_Branch]:
             found.append(branch)
         if len(opened) > _DEEPEST:
             return []
-    return [] if opened else found
+    if opened:
+        return []
+    return found
 
 
 def _given(branch: _Branch) -> Iterator[Formula]:

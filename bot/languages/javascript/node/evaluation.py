@@ -54,7 +54,9 @@ class Evaluator:
     def _meaning(self, source: Source, node: Node, known: Sequence[int]) -> Formula | None:
         if node.type != "binary_expression":
             value = self.value(source, node)
-            return value.formula if isinstance(value, Truth) else None
+            if isinstance(value, Truth):
+                return value.formula
+            return None
         left = self.value(source, node.child_by_field_name("left"))
         right = self.value(source, node.child_by_field_name("right"))
         return values.compared(left, type_of(node.child_by_field_name("operator")), right, known)
@@ -119,7 +121,9 @@ class Evaluator:
         if library := re.fullmatch(r"semver(?:/functions(/\w+)(?:\.js)?)?", specifier):
             return Builtin("semver" + (library[1] or "").replace("/", "."))
         module = module_at(specifier, source, self._files)
-        return Module(module) if module else None
+        if not module:
+            return None
+        return Module(module)
 
     def exported(self, source: Source, name: str) -> Value:
         exports = source.once(exports_of)
@@ -134,16 +138,18 @@ class Evaluator:
                 self._depth -= 10
         if name not in exports:
             found = [value for value in found if value is not None]
-        return found[0] if len(found) == 1 else None
+        if len(found) != 1:
+            return None
+        return found[0]
 
     def _named(self, source: Source, use: Node) -> Value:
         bindings = bindings_of(source, use)
         name = text_of(source, use)
         if name == "process" and source.once(_fakes_the_version):
             return None
-        if not bindings:
-            return Builtin(name) if name in _GLOBALS else None
-        if len(bindings) > 1:
+        if not bindings and name in _GLOBALS:
+            return Builtin(name)
+        if len(bindings) != 1:
             return None
         (binding,) = bindings
         if statement := _import_of(binding.name):

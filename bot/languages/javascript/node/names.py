@@ -75,7 +75,9 @@ def _scope(name: Node) -> Node | None:
         return None
     if is_field(target, "name", "variable_declarator"):
         is_hoisted = type_of(parent.parent) == "variable_declaration"
-        return ancestor(parent, *(FUNCTIONS if is_hoisted else _BLOCKS))
+        if is_hoisted:
+            return ancestor(parent, *FUNCTIONS)
+        return ancestor(parent, *_BLOCKS)
     if is_field(target, "left", *_ASSIGNMENTS) or parent.type == "update_expression":
         return name
     if target.type == "formal_parameters" or is_field(target, "parameter", "arrow_function", "catch_clause"):
@@ -104,7 +106,9 @@ def module_at(specifier: str, source: Source, files: Files) -> Source | None:
         return exact
     candidates = {stem + extension for stem in stems for extension in _EXTENSIONS}
     found = [module for candidate in candidates if (module := files.get(candidate))]
-    return found[0] if len(found) == 1 else None
+    if len(found) != 1:
+        return None
+    return found[0]
 
 
 class Export(NamedTuple):
@@ -125,9 +129,14 @@ def exports_of(source: Source) -> dict[str, list[Export]]:
         value = assignment.child_by_field_name("right")
         if not value or not is_certain or (not target[1] and (found or value.type != "object")):
             return {}
-        for name, node in [(target[1], value)] if target[1] else _properties(source, value):
+        if target[1]:
+            found[target[1]].append(Export(value))
+            continue
+        for name, node in _properties(source, value):
             found[name].append(Export(node))
-    return {} if "..." in found else found
+    if "..." in found:  # what is spread may replace any of them
+        return {}
+    return found
 
 
 def _exported(source: Source, statement: Node) -> Iterator[tuple[str, Export]]:

@@ -89,7 +89,9 @@ def _of_statement(source: Source, statement: Node, live: Node | None) -> list[Ed
     if parent and parent.type == "else_clause" and not live:
         return [Edit(before(source, parent.start_byte), parent.end_byte)]
     if type_of(parent) not in STATEMENT_LISTS:
-        return _only(source, statement, live) if live else [Edit(*statement.byte_range, "{}")]
+        if not live:
+            return [Edit(*statement.byte_range, "{}")]
+        return _only(source, statement, live)
     kept = statements_of(live)
     _check_semicolons(source, statement, kept)
     if not live or not kept:
@@ -184,7 +186,9 @@ def _check_semicolons(source: Source, statement: Node, kept: Sequence[Node]) -> 
     siblings = items_of(statement.parent or statement)
     index = siblings.index(statement)
     above, below = siblings[:index][-1:], siblings[index + 1 :][:1]
-    joints = [(above, kept), (kept[-1:], below)] if kept else [(above, below)]
+    joints: list[tuple[Sequence[Node], Sequence[Node]]] = [(above, below)]
+    if kept:
+        joints = [(above, kept), (kept[-1:], below)]
     for upper, lower in joints:
         is_open = upper and not text_of(source, upper[0]).endswith(";")
         if is_open and lower and text_of(source, lower[0]).startswith(_CONTINUES_A_LINE):

@@ -102,7 +102,9 @@ def _test(source: Source, choice: Choice, evaluator: Evaluator) -> FoundTest | N
 def _skip_line(source: Source, start: int, end: int) -> int | None:
     """That of the only skip which begins between two offsets."""
     starts = [one for one in source.once(_skip_starts) if start <= one < end]
-    return source.line_of(starts[0]) if len(starts) == 1 else None
+    if len(starts) != 1:
+        return None
+    return source.line_of(starts[0])
 
 
 def _skip_starts(source: Source) -> list[int]:
