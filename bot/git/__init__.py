@@ -29,7 +29,6 @@ def version() -> tuple[int, ...]:
 class Blob(NamedTuple):
     path: str
     id: str
-    size: int | None  # None if this copy lacks it
 
 
 class MainLineCommit(NamedTuple):
@@ -150,12 +149,9 @@ class Repository:
         return {row[2:]: row[0] for row in rows}
 
     def blobs(self, commit: str, *paths: str) -> list[Blob]:
-        """Each regular file: no symbolic link and no submodule."""
-        done = process.run(self.root, "ls-tree", "-r", "-l", "-z", commit, "--", *paths)
-        listing = done.stdout
-        if done.returncode:  # in a partial clone, git would fetch a blob to tell its size
-            listing = process.output(self.root, "ls-tree", "-r", "-z", commit, "--", *paths)
-        return [_blob(row) for row in process.names(listing) if row.startswith("100")]
+        """Each regular file: no symbolic link and no submodule. Asking for sizes would make it ten times slower."""
+        rows = process.names(process.output(self.root, "ls-tree", "-r", "-z", commit, "--", *paths))
+        return [_blob(row) for row in rows if row.startswith("100")]
 
     def executables(self, commit: str, paths: Sequence[str]) -> set[str]:
         rows = process.names(process.output(self.root, "--literal-pathspecs", "ls-tree", "-z", commit, "--", *paths))
@@ -300,14 +296,8 @@ def _escaped(needle: bytes) -> bytes:
 
 
 def _blob(row: str) -> Blob:
-    """From a row of `ls-tree`. With no size in the row, the size is given as 0."""
     entry, _, path = row.partition("\t")
-    _mode, _type, id, *size = entry.split()
-    if not size:
-        return Blob(path, id, 0)
-    if not size[0].isdigit():
-        return Blob(path, id, None)
-    return Blob(path, id, int(size[0]))
+    return Blob(path, entry.rpartition(" ")[2])
 
 
 def _messages(log: bytes) -> dict[str, str]:

@@ -23,6 +23,7 @@ class Language(Hashable, Protocol):
     extensions: tuple[str, ...]
     file_names: tuple[str, ...]  # globs, which win over any extension
     takes_any_file: bool  # it gets the files that no other language claims, binary ones among them
+    is_bulky: bool  # its files are mostly generated, and large. A comment there needs a keyword to be a marker.
     skip_needles: tuple[str, ...]  # a file has a skip of the language's own only if it holds one of these
     directives: tuple[str, ...]  # the names of its skips, if they may stand in a file of any language
     manifests: tuple[str, ...]  # the names of the files that give its minimum versions
@@ -76,7 +77,11 @@ _BY_EXTENSION = {extension: language for language in LANGUAGES for extension in 
 
 def language_of(path: str) -> Language | None:
     """None for data, docs and archives."""
-    return _language_of(path.rpartition("/")[2].lower())
+    name = path.rpartition("/")[2].lower()
+    stem, _, extension = name.rpartition(".")
+    if stem and extension in _BY_EXTENSION and not _special_names().match(name):
+        return _language_of(f"any.{extension}")  # which is cached
+    return _language_of(name)
 
 
 def languages_in(language: Language) -> tuple[Language, ...]:
@@ -135,6 +140,13 @@ def _is_never_opened(name: str) -> bool:
 def _by_name() -> list[tuple[re.Pattern[str], Language]]:
     named = [language for language in LANGUAGES if language.file_names]
     return [(re.compile("|".join(map(translate, language.file_names))), language) for language in named]
+
+
+@cache
+def _special_names() -> re.Pattern[str]:
+    """Those that say more than their extension."""
+    globs = [name for language in LANGUAGES for name in language.file_names]
+    return re.compile("|".join(map(translate, [*globs, *rulebook.load("files")["never_opened"]["files"]])))
 
 
 def data_extensions() -> list[str]:

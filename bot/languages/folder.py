@@ -28,6 +28,7 @@ class LanguageFolder:
     extensions: tuple[str, ...] = ()
     file_names: tuple[str, ...] = ()
     takes_any_file: bool = False
+    is_bulky: bool = False
     skip_needles: tuple[str, ...] = ()
     directives: tuple[str, ...] = ()
     manifests: tuple[str, ...] = ()

@@ -32,7 +32,7 @@ def source_of(path: str, data: bytes) -> Source | None:
 
 def find_occurrences(path: str, data: bytes, vocabulary: Vocabulary) -> list[Occurrence]:
     source = source_of(path, data)
-    if b"\0" in data and _hides_a_macro(data, source, vocabulary):
+    if b"\0" in data and languages.language_of(path) and _hides_a_macro(data, source, vocabulary):
         raise PastLimit("it names a workaround among zero bytes; save it as UTF-8, or with a byte-order mark")
     if not source:
         return []

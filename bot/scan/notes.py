@@ -10,7 +10,7 @@ from bot.model import Kind, Site
 from bot.scan import references
 from bot.scan.occurrences import NoteOccurrence
 from bot.scan.version_ends import MAY_NAME_A_VERSION, version_end
-from bot.scan.vocabulary import Vocabulary, rule
+from bot.scan.vocabulary import Vocabulary, fewest, prose_needles, rule
 from bot.syntax import comments
 from bot.syntax.limits import REACH, check_sites
 from bot.syntax.source import Source, offsets_of
@@ -84,7 +84,9 @@ def _waiting_for_a_version(source: Source, keywords: dict[int, _Word], done: set
 
 def _words_of_waiting(source: Source) -> Iterator[_Word]:
     """As in "remove once numpy 2.0 is the oldest", which has no TODO."""
-    for at in offsets_of(rulebook.load("markers")["comments"]["waiting_needles"], source.text):
+    if source.language.is_bulky:
+        return
+    for at in offsets_of(prose_needles(), source.text):
         if _WAITS.match(source.text, at) and source.in_comment(at):
             yield _Word(at, source.line_of(at), "todo", "comment", leads=False, is_comment=True)
 
@@ -137,7 +139,7 @@ def _words(source: Source, vocabulary: Vocabulary) -> Iterator[_Word]:
 def _keywords_in(text: str, vocabulary: Vocabulary) -> dict[int, _Keyword]:
     """By where they start, in comments or not."""
     found = {start: _Keyword(end, "todo") for start, end, _ in vocabulary.names("todo", text)}
-    for at in offsets_of(rulebook.load("markers")["comments"]["needles"], text):
+    for at in offsets_of(_keyword_needles(), _in_lower_case(text)):
         # `//TODO` has a slash before it and a path has too, so look at the text with the leader blanked.
         first = max(at - 10, 0)
         window = re.sub(r"//|/\*|--", "  ", text[first : at + 60])
@@ -146,6 +148,16 @@ def _keywords_in(text: str, vocabulary: Vocabulary) -> dict[int, _Keyword]:
                 found[first + match.start()] = _Keyword(first + match.end(), match.lastgroup or "")
                 check_sites(len(found))
     return found
+
+
+@cache
+def _keyword_needles() -> list[str]:
+    return fewest({needle.lower() for needle in rulebook.load("markers")["comments"]["needles"]})
+
+
+def _in_lower_case(text: str) -> str:
+    """With the same offsets, which `lower` alone does not keep."""
+    return text.encode("ascii", "replace").lower().decode()
 
 
 def _is_denied(text: str, before: str, end: int) -> bool:

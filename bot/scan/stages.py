@@ -1,18 +1,23 @@
-"""The stages of a scan: read the files, group what they yield, date it and link it."""
+"""The stages of a scan: read the files, group what they yield, date it and link it.
+
+What the later stages need is imported late, so that it loads while git searches.
+"""
 
 from dataclasses import replace
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from bot.config import path_matcher
 from bot.git import GitError
-from bot.model import Marker, Progress, Scan
+from bot.model import Marker, Problem, Progress, Scan
 from bot.scan import Target
 from bot.scan.cache import Cache
-from bot.scan.guards import guards_of
-from bot.scan.markers import MarkerDraft, Past, draft_markers, finish
 from bot.scan.reading import read_tree
-from bot.scan.version_tests import find_version_tests, with_version_tests
 from bot.scan.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from bot.scan.markers import MarkerDraft, Past
+    from bot.scan.version_tests import Found
 
 
 def run_stages(target: Target, history: bool, store: Cache, progress: Progress | None) -> Scan:
@@ -25,9 +30,13 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     def is_shown(path: str) -> bool:
         return path.startswith(target.folder) and not excluded(path)
 
-    version_tests = cache(partial(find_version_tests, target))  # worked out while git searches, and kept
+    version_tests = cache(partial(_version_tests, target))  # worked out while git searches, and kept
     vocabulary = Vocabulary.of(config)
     occurrences, problems = read_tree(target.tree, target.project, vocabulary, store, progress, version_tests)
+
+    from bot.scan.markers import draft_markers
+    from bot.scan.version_tests import with_version_tests
+
     tests, unsearched = version_tests()
     problems = problems or unsearched
     drafts = draft_markers(occurrences, config, is_shown)
@@ -49,7 +58,16 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     )
 
 
-def _marker(draft: MarkerDraft, target: Target, past: Past | None) -> Marker:
+def _version_tests(target: Target) -> tuple["Found", list[Problem]]:
+    from bot.scan.version_tests import find_version_tests
+
+    return find_version_tests(target)
+
+
+def _marker(draft: "MarkerDraft", target: Target, past: "Past | None") -> Marker:
+    from bot.scan.guards import guards_of
+    from bot.scan.markers import finish
+
     marker = finish(draft, target.config, target.parent or target.repository, past)
     if marker.macro and (guards := guards_of(marker, draft, target.config)):
         return replace(marker, macro=replace(marker.macro, guards=guards))
@@ -57,8 +75,8 @@ def _marker(draft: MarkerDraft, target: Target, past: Past | None) -> Marker:
 
 
 def _history(
-    target: Target, drafts: list[MarkerDraft], store: Cache, progress: Progress | None
-) -> tuple[dict[str, Past], list[str]]:
+    target: Target, drafts: list["MarkerDraft"], store: Cache, progress: Progress | None
+) -> tuple[dict[str, "Past"], list[str]]:
     from bot.scan.dates import date_markers
 
     if not (target.git and target.commit):

@@ -26,7 +26,7 @@ from bot.scan.occurrences import MacroOccurrence, Occurrence, Single, SkipOccurr
 from bot.scan.parallel import in_batches
 from bot.scan.reading import read_tree
 from bot.scan.tree import CommitTree
-from bot.scan.vocabulary import Vocabulary
+from bot.scan.vocabulary import Vocabulary, prose_needles
 from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
 
 _BATCH = 100  # commits
@@ -101,7 +101,10 @@ def _versions(
 
 @cache
 def _needles(vocabulary: Vocabulary, language: languages.Language) -> tuple[str, ...]:
-    return (*(vocabulary.needles() or string.ascii_letters), *language.skip_needles)
+    needles = (*(vocabulary.needles() or string.ascii_letters), *language.skip_needles)
+    if language.is_bulky:
+        return needles
+    return (*needles, *prose_needles())
 
 
 def _read(

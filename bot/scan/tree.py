@@ -20,7 +20,7 @@ _SETTLED_NS = 2 * 10**9  # a file that changed more recently may change again wi
 class File(NamedTuple):
     path: str
     version: str | None  # changes whenever the content does. None if that cannot be promised.
-    size: int = 0
+    size: int = 0  # of a file on disk
     fault: str = ""  # why it cannot be read
     searchable: bool = True  # git grep sees it as it is
 
@@ -78,13 +78,7 @@ class CommitTree:
         return self._list()
 
     def _list(self, *paths: str) -> list[File]:
-        files = []
-        for path, blob, size in self.repository.blobs(self.commit, *paths):
-            if size is None:
-                files.append(File(path, blob, fault=_MISSING))
-            else:
-                files.append(File(path, blob, size))
-        return files
+        return [File(path, blob) for path, blob in self.repository.blobs(self.commit, *paths)]
 
     def search(self, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
         return self.repository.grep(self.commit, needles, pathspecs)

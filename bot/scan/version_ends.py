@@ -158,6 +158,7 @@ _PLAIN_WORDS = (
     (r"(>=|<) ([a-z][\w.-]*) (?=v?\d)", r"\2 \1 "),
 )
 MAY_NAME_A_VERSION = re.compile(r"(?i)\d\.[\dx]|[a-z>=][ -]?v?\d\d?\b|py(?:thon)?\d")
+_HAS_A_VERSION = re.compile(rf"(?<![^ ]){_NUMBER}")  # in plain words
 _MAY_WAIT = re.compile(
     r"(?i)when|once|after|till?|soon|if\s|todo|fixme|xxx|remov|delet|drop|revert|enabl|uncomm|be\s|go\b"
 )
@@ -176,6 +177,8 @@ def version_end(comment: str, path: str) -> VersionEnd | None:
     text = comment.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     for pattern, plain in _PLAIN_WORDS:
         text = re.sub(pattern, plain, text)
+    if not _HAS_A_VERSION.search(text):
+        return None
     for lead in re.finditer(_LEAD, text):
         if lead["condition"] and (end := next(_conditions(text, lead, path), None)):
             return end
@@ -185,7 +188,7 @@ def version_end(comment: str, path: str) -> VersionEnd | None:
 def _conditions(text: str, lead: re.Match[str], path: str) -> Iterator[VersionEnd]:
     before, rest = text[: lead.start()][-200:], text[lead.end() :]
     forms = [form for form in _FORMS if re.search(form.hint, rest)]
-    if not forms or not re.search(r"\d", rest):
+    if not forms or not _HAS_A_VERSION.search(rest):
         return
     is_until = lead["condition"] in ("until", "till")
     has_task = re.search(_TASK, before) is not None

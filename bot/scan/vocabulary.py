@@ -1,7 +1,7 @@
 """The words to look for: those of the rules, and a repository's own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -41,7 +41,6 @@ class Vocabulary:
             return None
         groups = ("workaround", "skip", "comments")
         shared = [needle for group in groups for needle in rulebook.load("markers")[group]["needles"]]
-        shared += rulebook.load("markers")["comments"]["waiting_needles"]
         return [*shared, *languages.GUEST_NEEDLES, *own]
 
     def names(self, kind: Kind, text: str) -> Iterator[NameMatch]:
@@ -75,6 +74,16 @@ def _length(text: str, at: int) -> int:
     if word := _WORD.match(text, at):
         return len(word[0])
     return 0
+
+
+def fewest(needles: Collection[str]) -> list[str]:
+    """They find the same texts."""
+    return [one for one in sorted(needles) if not any(other != one and other in one for other in needles)]
+
+
+def prose_needles() -> list[str]:
+    """Those of the comments that are markers with no keyword."""
+    return list(rulebook.load("markers")["comments"]["waiting_needles"])
 
 
 @cache

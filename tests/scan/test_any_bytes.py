@@ -72,9 +72,13 @@ def test_encoding_line_ends_and_blank_lines_change_no_marker_or_id(path, more, e
     saved = ("\ufeff" * (encoding == "utf-16-be") + "\n" * above + text + "\n" * below).replace("\n", end)
 
     def facts(data, shift):
+        try:
+            markers = markers_in(path, data)
+        except PastLimit:  # the added lines open a string
+            return "reported"
         return [
             (m.id, m.name, m.state, m.gate, m.links, [(site.line - shift, site.role, site.test) for site in m.sites])
-            for m in markers_in(path, data)
+            for m in markers
         ]
 
     assert facts(saved.encode(encoding), above) == facts(text.encode(), 0)

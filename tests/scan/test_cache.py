@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 
-from bot.scan import reading
+from bot.scan import files
 from bot.scan.cache import Cache
 from tests.support.repos import macro
 
@@ -15,8 +15,8 @@ X = "WORKAROUND_ISSUE_7"
 @pytest.fixture
 def opened(monkeypatch):
     """The paths that have been parsed."""
-    paths, real = [], reading.find_occurrences
-    monkeypatch.setattr(reading, "find_occurrences", lambda path, *rest: paths.append(path) or real(path, *rest))
+    paths, real = [], files.find_occurrences
+    monkeypatch.setattr(files, "find_occurrences", lambda path, *rest: paths.append(path) or real(path, *rest))
     monkeypatch.setattr("bot.scan.tree._SETTLED_NS", 0)
     return paths
 

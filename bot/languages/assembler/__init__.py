@@ -5,4 +5,5 @@ from bot.languages.folder import LanguageFolder
 LANGUAGE = LanguageFolder(
     __name__,
     extensions=("s", "asm", "inc", "ll", "clif", "isle", "wat", "wast", "fir"),
+    is_bulky=True,
 )
