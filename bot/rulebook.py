@@ -16,3 +16,8 @@ def load(name: str) -> dict[str, Any]:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     data: dict[str, Any] = yaml.load((RULES / f"{name}.yaml").read_bytes(), loader)
     return data
+
+
+@cache
+def text(path: str) -> str:
+    return (RULES / path).read_text(encoding="utf-8")

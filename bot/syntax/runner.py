@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from bot.syntax.driver import Driver
 from bot.syntax.names import SkippedTest
 from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
@@ -50,6 +51,7 @@ class Runner:
     hidden_retries: Callable[[SkippedTest], PurePosixPath | None] = _no_retries
     # All the tests of a file, if the language can follow a skip into other files.
     of_file: Callable[[str], FilterPattern] | None = None
+    drivers: tuple[Driver, ...] = ()  # the commands that `stopgap trial` knows
 
 
 def any_whole(patterns: Sequence[str]) -> str:

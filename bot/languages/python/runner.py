@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import PurePosixPath
 
+from bot.languages.python.driver import PYTEST
 from bot.syntax.names import SkippedTest
 from bot.syntax.runner import FilterPattern, Program, Runner
 from bot.syntax.skips.cuts import LocatedSkip
@@ -89,4 +90,4 @@ def _of_file(path: str) -> FilterPattern:
     return FilterPattern(_PYTEST, path)
 
 
-RUNNER = Runner((_PYTEST,), _patterns, _hidden_retries, _of_file)
+RUNNER = Runner((_PYTEST,), _patterns, _hidden_retries, _of_file, drivers=(PYTEST,))

@@ -1,0 +1,72 @@
+"""pytest in a trial. A plugin picks the tests, so the user's own paths, `-k` and config still narrow the run."""
+
+import json
+from collections.abc import Sequence
+from pathlib import PurePosixPath, PureWindowsPath
+
+from bot import rulebook
+from bot.results.cases import Case
+from bot.syntax.driver import Command, Driver, Ended, Invocation, Reported, Request, written_reports
+
+_PLUGIN = "stopgap_trial"
+_JOURNAL = "journal.txt"
+_FINISHED = (0, 1, 5)  # all passed, some failed, and none was selected
+
+
+def _recognises(command: Command) -> bool:
+    return command.name in ("pytest", "py.test", "pytest-3")
+
+
+def _invocations(request: Request) -> list[Invocation]:
+    command = request.command
+    plugins, orders = request.scratch / "plugins", request.reports / "orders.txt"
+    wanted = {
+        "root": str(command.root),
+        "nodes": [test.pattern for test in request.tests if test.program],
+        "reproducers": [test.pattern for test in request.tests if not test.program],
+        "journal": str(request.reports / _JOURNAL),
+    }
+    options = [
+        *("-p", _PLUGIN),
+        f"--junitxml={request.reports / 'pytest.xml'}",
+        "--junit-prefix=",
+        "--maxfail=0",
+        "--continue-on-collection-errors",
+        *("-o", f"cache_dir={request.reports / '.cache'}"),
+    ]
+    separator = ";" if isinstance(command.root, PureWindowsPath) else ":"
+    environment = {
+        "PYTHONPATH": separator.join(filter(None, [command.environment.get("PYTHONPATH"), str(plugins)])),
+        "PYTHONPYCACHEPREFIX": str(request.scratch / "bytecode"),  # none of the lifted files' stays in the tree
+        "STOPGAP_TRIAL_ORDERS": str(orders),
+    }
+    files = {plugins / f"{_PLUGIN}.py": rulebook.text("trial/pytest_plugin.py"), orders: json.dumps(wanted)}
+    return [Invocation(_with_options(command.words, options), environment, files)]
+
+
+def _with_options(words: Sequence[str], options: Sequence[str]) -> list[str]:
+    """The last of two options wins, and what follows `--` is a path."""
+    end = words.index("--") if "--" in words else len(words)
+    return [*words[:end], *options, *words[end:]]
+
+
+def _read(ended: Ended) -> Reported:
+    lines = ended.files.get(_JOURNAL, b"").splitlines(keepends=True)
+    events = [json.loads(line) for line in lines if line.endswith(b"\n")]
+    last = {node: event for event, node in events}
+    unfinished = [_case(node) for node, event in last.items() if event in ("collect", "start")]
+    began = bool(unfinished) or "finish" in last.values()
+    if ended.timed_out or ended.status not in _FINISHED or unfinished:
+        return Reported(unfinished=unfinished, began=began, is_whole=False)
+    return Reported(written_reports(ended).reports, began=began)
+
+
+def _case(node: str) -> Case:
+    """As pytest's own report names it."""
+    address, bracket, parameters = node.partition("[")
+    path, *inner = address.split("::")
+    *owners, name = [".".join(PurePosixPath(path.removesuffix(".py")).parts), *inner]
+    return Case(".".join(owners), name + bracket + parameters, "failed")
+
+
+PYTEST = Driver("pytest", ("pytest",), _recognises, _invocations, _read)
