@@ -263,6 +263,7 @@ class Marker:
     gate: bool = False  # it asks nothing of anyone: a skip for a missing capability, or a version test that is needed
     why: str = ""  # of a skip: why it is a gate or debt, as a clause in Stopgap's own words
     duplicate_id: str = ""  # of a skip: the id that it has while its file holds a duplicate of it
+    calls_a_macro: bool = False  # of a skip: it is one call of the project's own, such as SKIP_IF_ASAN
 
     @property
     def is_macro(self) -> bool:

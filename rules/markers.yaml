@@ -26,6 +26,8 @@ skip:
   in_tests: 'SKIP'
   # These inherit nothing from a definition in another file, which would be the framework's own.
   of_frameworks: 'GTEST_SKIP_?|QSKIP|SKIP|skip|skipif|xfail'
+  # Macros whose name tells why they skip, so that their calls share an issue. Those of a bare SKIP_IF share nothing.
+  with_a_cause: '(?:[A-Z0-9]+_)*SKIP_(?!(?:TEST|(?:TEST_)?(?:IF|UNLESS)(?:_NOT)?)$)[A-Z0-9]\w*'
   # Any other such macro is a skip if its definition, anywhere in the tree, holds one.
   wrappers: '[A-Z0-9_]*SKIP[A-Z0-9_]*'
 
@@ -36,6 +38,13 @@ gates:
   # Words of a name, or of the identifiers among its arguments.
   defect_in_code: [ASAN, HWASAN, LSAN, MSAN, TSAN, UBSAN, SANITIZER, SANITIZERS, VALGRIND, FLAKY, BROKEN, BUG, BUGGY,
                    ISSUE, KNOWN, WORKAROUND, HANG, HANGS, CRASH, CRASHES, UNSTABLE]
+  # Words of a branch around it. A workaround's own switch is left out, since that is a marker already.
+  defect_in_branch: [ASAN, HWASAN, LSAN, MSAN, TSAN, UBSAN, SANITIZE, SANITIZER, SANITIZERS, VALGRIND, FLAKY, BROKEN, BUGGY]
+  # What a branch denies, as in `!asan`, `NOT (ASAN OR TSAN)` and `SANITIZER STREQUAL ""`.
+  denied_in_branch: >-
+    (?ix) (?: !(?!=) | \b(?:not|ifndef|unless)\b ) \s*+ (?:defined\b\s*+)? (?:[\w.:"${}]|->)*+ (?:\((?:[^()]|\([^()]*+\))*+\))?
+    | \b\w++ [)}"]*+ \s*+ (?: (?:===?|\b(?:STR)?EQUAL\b|\bis\b) \s*+ (?:["']?(?:0|false|off|none|nil|null)\b|""|'') )
+    | (?:!==?|\bnot\ in\b) \s*+ ["']?\w++
   # Searched for in its reason and its comment. "Failed" is left out: "failed to open the device" is a missing capability.
   defect_in_text: >-
     (?ix)\b(?: flak\w* | broken | bugs? | buggy | fails? | failing | failures? | crash\w* | seg\ ?fault\w*

@@ -1,5 +1,6 @@
 """Verdicts are per marker and the plan is per issue: this assigns each marker to its issues."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -75,14 +76,18 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
     subjects = {number: Subject(thread) for number, thread in sorted(observed.threads.items()) if number not in others}
     opened = _follow_ups(observed)
     unopened: dict[str, Subject] = {}
+    calls: dict[str, list[Assessment]] = defaultdict(list)
     for item in assessments:
         if item.marker.gate or item.marker.kind == "todo":
             continue
         here = (ticket for ticket in item.tickets if not ticket.is_pull and not ticket.deleted)
         local = {number: ticket for ticket in here if (number := local_number(ticket.ref, scan.repository))}
-        topics = _topics(item)
+        shared = _shared_topic(item, opened)
+        topics = [shared] if shared else _topics(item)
         follow_ups = [opened.by_key[key] for key in map(follow_up_key, topics) if key in opened.by_key]
-        if item.verdict not in (*LAPSED, *_HELD):  # it is in use again
+        if shared:  # its issue lists every call, and so stays open until the last is gone
+            calls[shared.lower()].append(item)
+        elif item.verdict not in (*LAPSED, *_HELD):  # it is in use again
             follow_ups = [number for number in follow_ups if number not in opened.for_dead_code]
         elif (item.basis.group or not follow_ups) and not local and item.marker.id in opened.by_marker:
             follow_ups = [opened.by_marker[item.marker.id]]  # its ticket has moved since, or its minimum has
@@ -102,6 +107,8 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
             subject = unopened.setdefault(topics[0].lower(), Subject(None, topics[0]))
             subject.markers.append(item)
             subject.raised[item.marker.id] = item
+    for topic in calls.keys() & unopened.keys():
+        unopened[topic].markers = calls[topic]
 
     by_id = {item.marker.id: item for item in assessments}
     for subject in subjects.values():
@@ -109,6 +116,18 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
         subject.excluded = sorted(scan.excluded & missing)
         subject.entry = observed.dashboard_record.index.get(subject.number or 0)
     return [*(s for s in subjects.values() if not _in_doubt(s, scan, by_id)), *unopened.values()]
+
+
+def _shared_topic(item: Assessment, opened: _FollowUps) -> str:
+    """That of all the calls of a skip macro. Empty for a call with a ticket, or with a follow-up issue already."""
+    marker = item.marker
+    if not marker.calls_a_macro or item.tickets or marker.tracking or item.basis.group:
+        return ""
+    topic = ":".join(filter(None, ["skip", marker.area, marker.name]))
+    listed_in = opened.by_marker.get(marker.id)
+    if follow_up_key(marker.id) in opened.by_key or listed_in not in (None, opened.by_key.get(follow_up_key(topic))):
+        return ""
+    return topic
 
 
 def _topics(item: Assessment) -> list[str]:

@@ -180,6 +180,8 @@ def _announcement(verdict: Verdict, markers: Sequence[Assessment]) -> str:
 
 def follow_up_title(lapsed: Sequence[Assessment]) -> str:
     about = _names(lapsed, inert)
+    if macro := _shared_macro(lapsed):
+        about = f"the skips by {inert(macro)}"
     groups = {item.basis.group for item in lapsed}
     if len(groups) == 1 and (minimum := groups.pop()):
         return f"Remove the code for versions before {' '.join(map(inert, minimum.split()))}"
@@ -192,6 +194,14 @@ def follow_up_title(lapsed: Sequence[Assessment]) -> str:
     if any(item.by_signal for item in lapsed):
         return f"Remove {about}"
     return f"Remove the dead code behind {about}"
+
+
+def _shared_macro(lapsed: Sequence[Assessment]) -> str:
+    """The skip macro that a follow-up issue is about, if there is no ticket for it to be about."""
+    called = {item.marker.name for item in lapsed}
+    if len(called) == 1 and all(item.marker.calls_a_macro and not item.tickets for item in lapsed):
+        return called.pop()
+    return ""
 
 
 def _remains(markers: Sequence[Assessment]) -> str:

@@ -1,6 +1,7 @@
 """Tells a gate, which skips for a missing capability, from debt, which skips for a defect."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot import rulebook
@@ -17,8 +18,13 @@ class Classification(NamedTuple):
     why: str
 
 
-def classify(skip: Skip, code: str, text: str, reason: str, *, guarded: bool) -> Classification:
-    """Whether it is a gate as far as its own file shows, and why. `text` is its comment and its `reason`."""
+def classify(
+    skip: Skip, code: str, text: str, reason: str, branches: Iterable[str], *, guarded: bool
+) -> Classification:
+    """Whether it is a gate as far as its own file shows, and why.
+
+    `text` is its comment and its `reason`, and `branches` are the heads of those around it.
+    """
     rules = rulebook.load("markers")["gates"]
     conditional = guarded or skip.has_condition or skip.nature == "conditional"
     if skip.nature == "intended":
@@ -44,9 +50,23 @@ def classify(skip: Skip, code: str, text: str, reason: str, *, guarded: bool) ->
         return Classification(False, "it names a sanitizer or a defect")
     if lacking:
         return Classification(True, "its reason is a missing capability")
+    if any(map(_names_a_defect, branches)):
+        return Classification(False, "its condition names a sanitizer or a defect")
     if conditional:
         return Classification(True, "it depends on a condition, and nothing speaks of a defect")
     return Classification(False, "it always skips, and names no missing capability")
+
+
+def _names_a_defect(branch: str) -> bool:
+    """A test that runs only under a sanitizer lacks a capability elsewhere, so what the branch denies is left out."""
+    rules = rulebook.load("markers")["gates"]
+    if not any(word in branch.upper() for word in rules["defect_in_branch"]):
+        return False
+    for name in re.findall(r"\w+", rule("gates", "denied_in_branch").sub(" ", branch)):
+        words = {word.upper() for word in _WORD.findall(name)}
+        if not words.isdisjoint(rules["defect_in_branch"]) and words.isdisjoint([*rules["absent"], "WORKAROUND"]):
+            return True
+    return False
 
 
 def decide(seen: SkipOccurrence, config: Config, *, is_tracked: bool) -> Classification:

@@ -225,7 +225,9 @@ def _skip(
         links = merged([replace(found, source="definition") for found in inherited], links)
     if seen.intended:
         links = tuple(replace(found, role="related", doubt="") for found in links)
-    marker = replace(marker, links=merged(links, related(seen.background, "comment", home)))
+    links = merged(links, related(seen.background, "comment", home))
+    is_of_a_macro = rule("skip", "with_a_cause").fullmatch(seen.name) is not None
+    marker = replace(marker, links=links, calls_a_macro=is_of_a_macro)
     gate, why = gates.decide(seen, config, is_tracked=bool(marker.tracking) or cites(seen.comment, home))
     if gate and why == seen.why and not seen.intended:  # a decorator is what it was defined as
         for alias in definitions:

@@ -69,9 +69,8 @@ def _occurrences(source: Source, skip: Skip, previous: int, taken: set[int]) -> 
     if skip.sure:
         taken.update(near.own)
     text = " . ".join(filter(None, [about(skip.name, lines), reason]))
-    gate, why = gates.classify(
-        skip, source.code[skip.start : skip.end][:400], text, reason, guarded=near.guard is not None
-    )
+    call, branches = source.code[skip.start : skip.end][:400], _branches(source, skip, near.guard)
+    gate, why = gates.classify(skip, call, text, reason, branches, guarded=near.guard is not None)
     line, code = source.line_of(skip.start), skip.code(source)
     condition = source.folded(*near.guard, comments=False) if near.guard else ""
     seen = SkipOccurrence(
@@ -95,6 +94,15 @@ def _occurrences(source: Source, skip: Skip, previous: int, taken: set[int]) -> 
     yield seen
     if skip.defines:
         yield replace(seen, name=skip.defines, site=replace(seen.site, role="definition"), defines="")
+
+
+def _branches(source: Source, skip: Skip, guard: Guard | None) -> Iterator[str]:
+    """The heads of the few around it, from the inside out."""
+    for _ in range(3):
+        if not guard:
+            return
+        yield source.folded(*guard, comments=False)
+        guard = source.reader.guard(source, guard.start - 1, skip.scope.body)
 
 
 def _test_of(source: Source, skip: Skip) -> str | None:

@@ -92,3 +92,45 @@ def test_of_two_that_a_race_opened_the_later_is_closed(story):
     second = story.issue(by=APP_LOGIN, title=first.title, body=first.body)
     assert story.sweep() == [("retire", second.number)]
     assert (first.open, second.open, f"The one in use is #{first.number}." in second.body) == (True, False, True)
+
+
+def call(number, name="SKIP_IF_ASAN", **fields):
+    return skip(number, name=name, path=f"test/t{number}.cpp", **{"calls_a_macro": True} | fields)
+
+
+def test_the_calls_of_a_skip_macro_share_one_follow_up_until_the_last_is_gone(story):
+    calls = call(1), call(2), call(3)
+    story.commit(*calls)
+    story.sweep()
+    story.runs = {one.id: run_summary(linux=(20, 0)) for one in calls[:2]}
+    assert story.sweep() == [("open_follow_up", None)]
+    (issue,) = story.repo.opened_with("follow-up")
+    assert issue.title == "Remove the skips by SKIP_IF_ASAN"
+    assert all(one.id in issue.body for one in calls)
+
+    story.commit(calls[2])
+    assert ("close", issue.number) not in story.sweep()
+    story.runs = {calls[2].id: run_summary(linux=(20, 0))}
+    assert not {"open_follow_up", "comment"} & {action for action, _ in story.sweep()}
+    story.commit()
+    assert ("close", issue.number) in story.sweep()
+
+
+def test_other_macros_and_other_areas_have_follow_ups_of_their_own(story):
+    calls = call(1), call(2, "SKIP_IF_TSAN"), call(3, area="projects/blas")
+    story.commit(*calls)
+    story.sweep()
+    story.runs = {one.id: run_summary(linux=(20, 0)) for one in calls}
+    assert story.sweep() == [("open_follow_up", None)] * 3
+
+
+def test_a_call_keeps_the_follow_up_that_an_earlier_release_opened_for_it(story):
+    story.commit(*(call(number, calls_a_macro=False) for number in (1, 2, 3)))
+    story.sweep()
+    story.runs = {call(1).id: run_summary(linux=(20, 0))}
+    assert story.sweep() == [("open_follow_up", None)]
+    story.commit(call(1), call(2), call(3))
+    assert story.sweep() == []
+    story.runs = {call(number).id: run_summary(linux=(20, 0)) for number in (1, 2, 3)}
+    assert story.sweep() == [("open_follow_up", None)]
+    assert [call(1).id in issue.body for issue in story.repo.opened_with("follow-up")] == [True, False]

@@ -62,10 +62,39 @@ def test_a_python_decorator_belongs_to_the_next_definition(scan):
         ("SKIP_IF(IsRunningWithTsan());", False),
         ("SKIP_IF_NO_DEVICES(); // #7", False),
         ('SKIP_IF_GFX90A("hangs, issue 7");', False),
+        ("#ifdef __SANITIZE_ADDRESS__\nGTEST_SKIP();\n#endif", False),
+        ("#ifndef __SANITIZE_ADDRESS__\nGTEST_SKIP();\n#endif", True),
+        ("#if !defined(USE_ASAN)\nGTEST_SKIP();\n#endif", True),
+        ("if (!gpu && UnderValgrind()) GTEST_SKIP();", False),
+        ("if (!build->HasAsan()) GTEST_SKIP();", True),
+        ('if (sanitizer != "asan" && false) GTEST_SKIP() << "Needs it";', True),
+        ("if (kAsan == false) GTEST_SKIP();", True),
+        ("if (kAsan) { run(); } else { GTEST_SKIP(); }", True),
+        ('if (kAsan) GTEST_SKIP() << "Not supported";', True),
     ],
 )
 def test_gate_or_debt(scan, call, gate):
     (marker,) = scan({"t.cpp": f"TEST(A, B) {{\n{call}\n}}"}).values()
+    assert marker["gate"] is gate
+
+
+@pytest.mark.parametrize(
+    ("conditions", "gate"),
+    [
+        (["BUILD_ADDRESS_SANITIZER"], False),
+        (['WIN32 OR MODE STREQUAL "ASAN"'], False),
+        (["USE_ASAN", "TEST a"], False),
+        (["NOT USE_ASAN"], True),
+        (["NOT (ASAN OR TSAN)"], True),
+        (['"${SANITIZER}" STREQUAL ""'], True),
+        (["NO_ASAN"], True),
+        (["WIN32"], True),
+    ],
+)
+def test_a_block_that_disables_a_test_under_a_sanitizer_is_debt(scan, conditions, gate):
+    heads = "".join(f"if({condition})\n" for condition in conditions)
+    source = heads + "set_tests_properties(a PROPERTIES DISABLED TRUE)\n" + "endif()\n" * len(conditions)
+    (marker,) = scan({"CMakeLists.txt": source}).values()
     assert marker["gate"] is gate
 
 
