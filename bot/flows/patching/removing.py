@@ -10,6 +10,7 @@ from bot.flows.targets import Options, locate, target_of
 from bot.matching import exact_matches, find_marker
 from bot.model import Marker, Scan
 from bot.rewrite.edits import Rewrite
+from bot.scan import Target
 from bot.scan.tree import DiskTree
 from bot.settings import Settings
 
@@ -17,8 +18,8 @@ from bot.settings import Settings
 def remove(wanted: str, path: str, options: Options, settings: Settings, *, keep: bool, write: bool) -> Rewrite:
     checkout = locate(path, options, settings)
     target = target_of(checkout, options)
-    if write and not isinstance(target.tree, DiskTree):
-        raise StopgapError("--write edits a work tree, not a commit or a bare repository. Leave it out for a patch.")
+    if write:
+        require_work_tree(target)
     scan = run_scan(target, replace(options, history=False), settings)
     markers = chosen(wanted, scan)
     if options.history and markers[0].state == "mentioned":  # only history can show that a comment is stale
@@ -28,6 +29,11 @@ def remove(wanted: str, path: str, options: Options, settings: Settings, *, keep
     if write:
         write_files(checkout.root, rewrite)
     return rewrite
+
+
+def require_work_tree(target: Target) -> None:
+    if not isinstance(target.tree, DiskTree):
+        raise StopgapError("--write edits a work tree, not a commit or a bare repository. Leave it out for a patch.")
 
 
 def chosen(wanted: str, scan: Scan) -> list[Marker]:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 
 from bot.assess.facts import Facts
-from bot.assess.floors import Floors
 from bot.evidence.floors import read_floors
 from bot.flows.patching.files import TreeFiles, obstacles_of, rewrite_of
 from bot.flows.patching.macros import all_occurrences, is_about, newly_on, out_of_reach, switch_of
@@ -19,6 +19,7 @@ from bot.rewrite.macros import resolve
 from bot.rewrite.skips import lifted
 from bot.scan import Target
 from bot.scan.cache import Cache
+from bot.scan.occurrences import MacroOccurrence
 from bot.scan.vocabulary import rule
 from bot.syntax.limits import PastLimit
 from bot.syntax.macros.switch import Switch
@@ -35,6 +36,71 @@ class _Work:
     switches: list[Switch] = field(default_factory=list)
 
 
+class Remover:
+    """Makes any number of removals from one tree, and reads it once for all of them."""
+
+    def __init__(self, target: Target, scan: Scan, cache: Cache | None = None, files: TreeFiles | None = None) -> None:
+        self._target = target
+        self._scan = scan
+        self._cache = cache or Cache()
+        self._files = files or TreeFiles(target)
+
+    def removal(self, markers: Sequence[Marker], *, keep: bool = False) -> Rewrite:
+        """`keep` makes a workaround plain code. Raises CannotRewrite."""
+        macros = [marker for marker in markers if marker.is_macro]
+        obstacles = [obstacle for marker in markers for obstacle in _not_mechanical(marker, keep)]
+        if macros:
+            why = "it was not scanned, and may use the macro"
+            obstacles += [Obstacle(problem.path, 1, f"{why}: {problem.message}") for problem in self._scan.problems]
+        if obstacles:
+            raise CannotRewrite(obstacles)
+
+        by_path: dict[str, _Work] = defaultdict(_Work)
+        for marker in markers:
+            if marker.version_test and (settling := settling_of(marker, self._facts)):
+                by_path[marker.sites[0].path].settlings.append(settling)
+            elif marker.kind == "version":
+                obstacles.append(still_needed(marker, self._facts))
+            elif marker.kind == "skip":
+                by_path[marker.sites[0].path].skips.append(marker)
+        manual: list[Obstacle] = []
+        for marker in macros:
+            seen = [one for one in self._occurrences if is_about(one, marker)]
+            areas = {other.area for other in macros if other.name == marker.name}
+            obstacles += out_of_reach(self._target, marker, seen, areas)
+            switch = switch_of(self._target, marker, seen, keep=keep)
+            for path in dict.fromkeys(site.path for site in marker.sites):
+                by_path[path].switches.append(switch)
+            if keep:
+                manual += newly_on(marker, seen)
+        return rewrite_of(self._target, self._drafts(by_path, obstacles), manual)
+
+    def _drafts(self, by_path: dict[str, _Work], obstacles: list[Obstacle]) -> list[FileDraft]:
+        drafts = []
+        for path in sorted(by_path):
+            try:
+                drafts.append(draft := self._files.draft(path))
+                obstacles += _rewrite(draft, by_path[path])
+            except (CannotRewrite, UnicodeError, PastLimit) as error:
+                obstacles += obstacles_of(error, path)
+        if not obstacles:
+            obstacles = finish(drafts, self._files)
+        if obstacles:
+            raise CannotRewrite(sorted(set(obstacles)))
+        notes = {note for draft in drafts for note in draft.manual}
+        if notes and all(draft.data == draft.before for draft in drafts):
+            raise CannotRewrite(sorted(notes))
+        return drafts
+
+    @cached_property
+    def _facts(self) -> Facts:
+        return Facts(self._scan, datetime.now(UTC), floors=read_floors(self._target))
+
+    @cached_property
+    def _occurrences(self) -> list[MacroOccurrence]:
+        return all_occurrences(self._target, self._cache)
+
+
 def removal(
     target: Target,
     scan: Scan,
@@ -44,52 +110,8 @@ def removal(
     cache: Cache | None = None,
     files: TreeFiles | None = None,
 ) -> Rewrite:
-    """`keep` makes a workaround plain code. Removals from one tree may share `files`. Raises CannotRewrite."""
-    files = files or TreeFiles(target)
-    macros = [marker for marker in markers if marker.is_macro]
-    obstacles = [obstacle for marker in markers for obstacle in _not_mechanical(marker, keep)]
-    if macros:
-        why = "it was not scanned, and may use the macro"
-        obstacles += [Obstacle(problem.path, 1, f"{why}: {problem.message}") for problem in scan.problems]
-    if obstacles:
-        raise CannotRewrite(obstacles)
-
-    by_path: dict[str, _Work] = defaultdict(_Work)
-    floors = read_floors(target) if any(marker.version_test for marker in markers) else Floors()
-    facts = Facts(scan, datetime.now(UTC), floors=floors)
-    for marker in markers:
-        if settling := settling_of(marker, facts):
-            by_path[marker.sites[0].path].settlings.append(settling)
-        elif marker.kind == "version":
-            obstacles.append(still_needed(marker, facts))
-        elif marker.kind == "skip":
-            by_path[marker.sites[0].path].skips.append(marker)
-    manual: list[Obstacle] = []
-    everything = all_occurrences(target, cache or Cache()) if macros else []
-    for marker in macros:
-        seen = [one for one in everything if is_about(one, marker)]
-        obstacles += out_of_reach(target, marker, seen, {other.area for other in macros if other.name == marker.name})
-        switch = switch_of(target, marker, seen, keep=keep)
-        for path in dict.fromkeys(site.path for site in marker.sites):
-            by_path[path].switches.append(switch)
-        if keep:
-            manual += newly_on(marker, seen)
-
-    drafts = []
-    for path in sorted(by_path):
-        try:
-            drafts.append(draft := files.draft(path))
-            obstacles += _rewrite(draft, by_path[path])
-        except (CannotRewrite, UnicodeError, PastLimit) as error:
-            obstacles += obstacles_of(error, path)
-    if not obstacles:
-        obstacles = finish(drafts, files)
-    if obstacles:
-        raise CannotRewrite(sorted(set(obstacles)))
-    notes = {note for draft in drafts for note in draft.manual}
-    if notes and all(draft.data == draft.before for draft in drafts):
-        raise CannotRewrite(sorted(notes))
-    return rewrite_of(target, drafts, manual)
+    """One removal. Those from one tree may share `files`. Raises CannotRewrite."""
+    return Remover(target, scan, cache, files).removal(markers, keep=keep)
 
 
 def _rewrite(draft: FileDraft, work: _Work) -> list[Obstacle]:
