@@ -37,6 +37,13 @@ class Wanted(NamedTuple):
     path: str  # of the file with the skip; empty for a reproducer
 
 
+class Built(NamedTuple):
+    """What a compiled program's driver must know of the files that it runs. A relative path starts at `folder`."""
+
+    is_new: Callable[[PurePath], bool] = lambda path: False  # it is a file, and was written after the lift
+    holds: Callable[[PurePath, bytes], bool] = lambda path, wanted: False
+
+
 @dataclass(frozen=True)
 class Request:
     """One run of some of the lifted tests: all that have not failed yet, or those of one marker."""
@@ -46,6 +53,8 @@ class Request:
     reports: PurePath  # an empty folder for this run, absolute and outside the tree
     scratch: PurePath  # a folder that lasts for the whole trial
     timeout: float  # the seconds after which the trial ends each invocation
+    listing: str = ""  # what the driver's `listing` printed
+    built: Built = Built()
 
     @property
     def patterns(self) -> list[str]:
@@ -99,6 +108,8 @@ class Driver:
     # command reaches none of the tests. It may raise StopgapError for a command that it cannot use.
     invocations: Callable[[Request], Sequence[Invocation]]
     read: Callable[[Ended], Reported] = written_reports
+    # It lists the tests. It runs once, after the lift and the build, and its failure is an error.
+    listing: Callable[[Command], Invocation] | None = None
 
 
 def bare_name(word: str) -> str:
