@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -16,6 +17,7 @@ from werkzeug.serving import make_server
 
 from bot.server.events import read_event
 from tests.support.server import Server
+from tests.support.tools import program
 
 ROOT = Path(__file__).parent.parent
 DOCKERFILE = (ROOT / "Dockerfile").read_text().replace("\\\n", "")
@@ -64,6 +66,38 @@ def test_app_engine_checks_routes_that_exist(hub, tmp_path):
     app, client = load("app.yaml"), Server(hub, tmp_path / "inbox.db").client
     assert [client.get(app[check]["path"]).status_code for check in ("liveness_check", "readiness_check")] == [200, 200]
     assert (app["runtime"], app["env"], list(app)[-1]) == ("custom", "flex", "env_variables")
+
+
+@pytest.mark.tool
+def test_the_set_up_finds_a_python_in_the_runners_tool_cache(tmp_path):
+    """As on ubuntu-22.04, whose own is 3.10. Each stand-in says if it is new enough, and makes no environment."""
+    for name in ("script/setup", "pyproject.toml", "constraints.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        shutil.copy(ROOT / name, tmp_path / name)
+    wanted = tmp_path / "tool cache/Python/3.12.8/x64/bin/python3"
+    for python in (tmp_path / "bin/python3", tmp_path / "tool cache/Python/3.10.16/x64/bin/python3", wanted):
+        python.parent.mkdir(parents=True)
+        python.write_text('#!/bin/sh\n[ "$1" = -c ]' if python == wanted else "#!/bin/sh\nexit 1")
+        python.chmod(0o755)
+    for name in ("cat", "cksum", "dirname"):
+        (tmp_path / "bin" / name).symlink_to(program(name))
+
+    def set_up(**env):
+        command = [program("bash"), tmp_path / "script/setup"]
+        return subprocess.run(
+            command, env={"PATH": str(tmp_path / "bin"), **env}, capture_output=True, text=True
+        ).stderr
+
+    assert "needs Python 3.11" in set_up()
+    assert f"error: {wanted} cannot make" in set_up(RUNNER_TOOL_CACHE=str(tmp_path / "tool cache"))
+
+
+def test_the_manual_warns_of_what_stops_a_recipe_on_github():
+    pages = {page.name: page.read_text() for page in (ROOT / "docs").glob("*.md")}
+    uploading = [text for text in pages.values() if "upload-artifact@v4" in text]
+    assert uploading
+    assert all(re.search(r"Enterprise Server.*upload-artifact@v3", text) for text in uploading)
+    assert re.search(r"(?s)after 60 days.*gh workflow enable stopgap\.yml", pages["install.md"])
 
 
 def test_no_expression_reaches_a_shell():

@@ -69,7 +69,7 @@ def _check(name: str, settings: Settings) -> int:
         say([f"#{number} is closed, so there is nothing to check."])
         return 0
     review = review_pull(pull, session, settings, common.now())
-    say([*(workflow_message("warning", warning) for warning in review.warnings), *as_workflow_commands(review)])
+    say(as_workflow_commands(review, review.warnings, rest_in="summary"))
     if summary := settings.env.get("GITHUB_STEP_SUMMARY"):
         shown = check_run(review, place_of(session, settings))
         Path(summary).write_text(f"## {shown.title}\n\n{shown.summary}\n", "utf-8")

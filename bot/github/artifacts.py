@@ -69,17 +69,17 @@ def read_run(session: Session, id: int, attempt: int) -> WorkflowRun:
             conclusion=data.get("conclusion") or "",
             commit=data["head_sha"],
             workflow=data.get("path") or "",
-            foreign=_why_foreign(data, session.repository.name),
+            foreign=why_foreign(data, session.repository.name),
             latest=latest,
         )
     except (AttributeError, KeyError, TypeError, ValueError):
         raise NotGitHub from None
 
 
-def _why_foreign(run: dict[str, Any], repository: str) -> str:
+def why_foreign(run: dict[str, Any], repository: str) -> str:
     # A fork's run can carry the default branch's name, and a deleted fork has no name at all.
-    source = run.get("head_repository") or {}
-    if source.get("full_name", "").lower() != repository.lower():
+    source = run.get("head_repository")
+    if not isinstance(source, dict) or str(source.get("full_name")).lower() != repository.lower():
         return "it ran a fork's code"
     if run.get("event") in _ON_BEHALF:
         return f"a {run['event']} event may run a fork's code"

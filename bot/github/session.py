@@ -59,7 +59,7 @@ class Session:
         return self.client.auth.token
 
 
-def sign_in(settings: Settings, repository: str) -> Session:
+def sign_in(settings: Settings, repository: str, known: RepositoryInfo | None = None) -> Session:
     """Raises GitHubError if GitHub cannot answer now, and another StopgapError if it says no."""
     auth: Auth.Auth | None = None
     login = installation = None
@@ -70,7 +70,7 @@ def sign_in(settings: Settings, repository: str) -> Session:
     client = Client(settings.api_url, auth, settings.job.fence if settings.job else None)
     if auth and not login:
         login = token_owner(client, settings)
-    info = _read_info(client, repository, settings)
+    info = known or _read_info(client, repository, settings)
     if settings.job and info.name.lower() != settings.job.repository:
         raise Renamed(info.name, installation)
     if login:

@@ -1,7 +1,7 @@
 """A check's findings in words, as text for a terminal, as JSON and as the commands of GitHub Actions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,7 @@ TITLES: dict[Rule, str] = {
 }
 _WORDS = {"note": "note", "warn": "warning", "fail": "error"}
 _WORKFLOW_COMMANDS = {"note": "notice", "warn": "warning", "fail": "error"}
+_MOST_ANNOTATIONS = 10  # of one level, in a step of a workflow
 
 
 @dataclass(frozen=True)
@@ -216,17 +217,29 @@ def as_text(review: Review) -> Iterator[str]:
     yield f"{last}."
 
 
-def as_workflow_commands(review: Review) -> Iterator[str]:
-    """A runner turns these lines into annotations."""
+def as_workflow_commands(review: Review, warnings: Sequence[str] = (), rest_in: str = "log") -> Iterator[str]:
+    """A runner turns the first few lines of each level into annotations, and only logs the others."""
     voice = plain(review.head.repository)
-    for finding in review.findings:
-        fields = {}
-        if finding.in_head:
-            fields = {"file": printable(finding.path), "line": str(finding.line)}
-        fields["title"] = TITLES[finding.rule]
-        properties = ",".join(f"{key}={_escaped(value, '%:,')}" for key, value in fields.items())
-        yield f"::{_WORKFLOW_COMMANDS[finding.level]} {properties}::{_escaped(message(finding, voice), '%')}"
+    commands = [("warning", workflow_message("warning", warning)) for warning in warnings]
+    commands += [(_WORKFLOW_COMMANDS[finding.level], _annotation(finding, voice)) for finding in review.findings]
+    totals = Counter(level for level, _ in commands)
+    written: Counter[str] = Counter()
+    for level, command in commands:
+        if totals[level] > _MOST_ANNOTATIONS and written[level] == _MOST_ANNOTATIONS - 1:
+            rest = count(totals[level] - written[level], f"more {level}")
+            yield workflow_message(level, f"GitHub has no room here for {rest}. See the job's {rest_in}.")
+        written[level] += 1
+        yield command
     yield f"{headline(review)}."
+
+
+def _annotation(finding: Finding, voice: Voice) -> str:
+    fields = {}
+    if finding.in_head:
+        fields = {"file": printable(finding.path), "line": str(finding.line)}
+    fields["title"] = TITLES[finding.rule]
+    properties = ",".join(f"{key}={_escaped(value, '%:,')}" for key, value in fields.items())
+    return f"::{_WORKFLOW_COMMANDS[finding.level]} {properties}::{_escaped(message(finding, voice), '%')}"
 
 
 def workflow_message(level: str, text: str) -> str:

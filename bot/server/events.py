@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from bot.github.artifacts import why_foreign
 from bot.model import is_repository
 from bot.render.check_run import NAME
 
@@ -82,7 +83,12 @@ def _check(field: str, payload: dict[str, Any]) -> Pointer | None:
 def _workflow_run(payload: dict[str, Any]) -> Pointer | None:
     if payload.get("action") != "completed":
         return None
-    return Pointer((_repository_name(payload),), at=_attempt(payload.get("workflow_run")))
+    name, run = _repository_name(payload), _fields(payload.get("workflow_run"))
+    attempt = _attempt(run)
+    # Every workflow sends this event. One that is queued is checked again, against what the API says.
+    if run.get("conclusion") == "skipped" or ("head_repository" in run and why_foreign(run, name)):
+        return None
+    return Pointer((name,), at=attempt)
 
 
 def _repository(payload: dict[str, Any]) -> Pointer | None:

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bot.cli import action
+from tests.support.hub_actions import annotations
 from tests.support.hub_pulls import Pull
 from tests.support.repos import macro
 
@@ -39,6 +40,19 @@ def test_one_sweep_answers_the_commands_of_the_runs_that_it_replaced(run, repo):
 
 def test_only_true_writes(run, hub):
     assert (run("schedule", apply="false")[0], run("schedule", apply="no")[0], hub.writes) == (0, 2, [])
+
+
+@pytest.mark.parametrize(("added", "last"), [(10, "WORKAROUND_SLOW_"), (13, "4 more errors. See the job's summary.")])
+def test_findings_that_a_step_has_no_room_for_are_counted(run, hub, code, tmp_path, added, last):
+    code.git("switch", "--quiet", "--detach")
+    head = code.commit({f"{n}.c": macro(f"WORKAROUND_SLOW_{'X' * n}") for n in range(1, added + 1)})
+    code.git("update-ref", "refs/pull/20/head", head)
+    code.git("switch", "--quiet", "main")
+    hub.pulls[20] = Pull(20, head)
+    _, out = run("pull_request", {"pull_request": {"number": 20}})
+    shown = annotations(out)["error"]
+    assert (len(shown), last in shown[-1]) == (10, True)
+    assert (tmp_path / "sum").read_text().count("WORKAROUND_SLOW_") >= added
 
 
 def test_a_forks_pull_request_is_checked_with_no_write(run, hub, code, tmp_path):

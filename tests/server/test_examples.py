@@ -18,7 +18,7 @@ ACCEPTED = {  # no example comment has a command, and the check runs are another
     "pull_request": 7,
     "push": 2,
     "repository": 4,
-    "workflow_run": 3,
+    "workflow_run": 2,  # a third ran another repository's code
 }
 
 

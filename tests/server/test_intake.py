@@ -24,6 +24,7 @@ NAME = "stopgap-gfx90a+asan"
 def server(hub, repo, code, become_app, monkeypatch, tmp_path, caplog):
     """#7 tracks a skip, and its probe is on a branch. Two passes are proof."""
     become_app()
+    monkeypatch.setattr("bot.flows.evidence.artifacts._repositories", {})
     caplog.set_level(logging.INFO, "stopgap")
     hub.now = datetime.now(UTC).replace(microsecond=0) + timedelta(minutes=10)
     monkeypatch.setenv("STOPGAP_GIT_URL", code.path.as_uri())
@@ -96,6 +97,27 @@ def test_from_a_probe_through_its_artifacts_to_the_pull_request(server, hub, rep
 def test_nothing_is_taken_from_a_fork(server, ended, caplog, fields):
     ended({NAME: PASSED}, **fields)
     assert (stored(server), server.downloads, "a fork's code" in caplog.text) == ([], [], True)
+
+
+@pytest.mark.parametrize(
+    "fields", [{"home": "bob/widget"}, {"home": None}, {"event": "issue_comment"}, {"conclusion": "skipped"}]
+)
+def test_a_run_that_its_payload_rules_out_is_not_even_queued(server, hub, fields):
+    run = WorkflowRun(1, "a" * 40, hub.now)
+    assert server.send("workflow_run", "1", action="completed", workflow_run=replace(run, **fields).json) == 200
+    assert server.inbox.due_checks(hub.now) == []
+    assert server.send("workflow_run", "2", action="completed", workflow_run=run.json) == 202
+
+
+def test_the_other_workflows_of_a_push_cost_two_requests_each(server, hub, code, ended):
+    def cost():
+        hub.requests.clear()
+        ended({"binaries": b""}, commit=code.git("rev-parse", "main"), path=".github/workflows/ci.yml")
+        return len([line for line in hub.requests if not line.endswith("/installation")])  # the App's own limit
+
+    assert [cost(), cost(), cost()] == [4, 2, 2]
+    hub.wait(minutes=11)
+    assert cost() == 3
 
 
 def test_only_a_completed_run_with_an_id_is_queued(server):

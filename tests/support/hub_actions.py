@@ -1,6 +1,7 @@
 """Workflow runs for the GitHub stand-in. Their artifacts are served from a second port, as from another host."""
 
 import io
+import re
 import threading
 import zipfile
 from contextlib import contextmanager
@@ -36,6 +37,25 @@ class WorkflowRun:
     jobs: list[dict] = field(default_factory=list)
     notes: dict[int, str] = field(default_factory=dict)  # by job, the annotation on its check run
     artifacts: list[Artifact] = field(default_factory=list)
+    branch: str = "main"  # a fork's may have that name too
+
+    @property
+    def json(self):
+        """As both the API and a webhook give it."""
+        return {
+            "id": self.id,
+            "status": "completed" if self.conclusion else "in_progress",
+            "conclusion": self.conclusion,
+            "head_sha": self.commit,
+            "head_branch": self.branch,
+            "head_repository": self.home and {"full_name": self.home},
+            "event": self.event,
+            "path": self.path,
+            "run_attempt": self.attempt,
+            "created_at": (self.earlier or self).at.isoformat(),
+            "run_started_at": self.at.isoformat(),
+            "updated_at": self.at.isoformat(),
+        }
 
 
 def zipped(files):
@@ -43,6 +63,14 @@ def zipped(files):
         for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data)
     return buffer.getvalue()
+
+
+def annotations(log):
+    """What a runner keeps of a step's log: ten of each level, and none while its commands are stopped."""
+    obeyed = re.sub(r"(?ms)^::stop-commands::(\w+)$.*?^::\1::$", "", log)
+    return {
+        level: re.findall(rf"(?m)^\s*::{level}\b.*?::(.*)", obeyed)[:10] for level in ("notice", "warning", "error")
+    }
 
 
 def routes(app, hub):
@@ -55,19 +83,17 @@ def routes(app, hub):
     @app.get(f"{ACTIONS}/runs/<int:id>")
     @app.get(f"{ACTIONS}/runs/<int:id>/attempts/<int:attempt>")
     def workflow_run(owner, name, id, attempt=None):
-        run = find(id, attempt)
-        return {
-            "status": "completed" if run.conclusion else "in_progress",
-            "conclusion": run.conclusion,
-            "head_sha": run.commit,
-            "head_branch": "main",
-            "head_repository": run.home and {"full_name": run.home},
-            "event": run.event,
-            "path": run.path,
-            "run_attempt": run.attempt,
-            "run_started_at": run.at.isoformat(),
-            "updated_at": run.at.isoformat(),
-        }
+        return find(id, attempt).json
+
+    @app.get(f"{ACTIONS}/workflows/<file>/runs")
+    def runs_of_workflow(owner, name, file):
+        from tests.support.hub_http import page
+
+        runs = [run for run in hub.workflow_runs.values() if run.path.endswith(f"/{file}")] or abort(404, "Not Found")
+        since = request.args.get("created", ">=").removeprefix(">=")
+        runs = [run for run in runs if run.branch == request.args.get("branch", run.branch)]
+        found, *rest = page(hub, [run.json for run in reversed(runs) if run.json["created_at"] >= since])
+        return {"total_count": len(runs), "workflow_runs": found}, *rest
 
     @app.get(f"{ACTIONS}/runs/<int:id>/jobs")
     @app.get(f"{ACTIONS}/runs/<int:id>/attempts/<int:attempt>/jobs")
@@ -75,7 +101,7 @@ def routes(app, hub):
         return {"jobs": find(id, attempt).jobs}
 
     @app.get("/repos/<owner>/<name>/check-runs/<int:id>/annotations")
-    def annotations(owner, name, id):
+    def notes_of_job(owner, name, id):
         return [{"message": run.notes[id]} for run in hub.workflow_runs.values() if id in run.notes]
 
     @app.get(f"{ACTIONS}/runs/<int:id>/artifacts")

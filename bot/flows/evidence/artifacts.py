@@ -1,6 +1,7 @@
 """Collects the test reports that a workflow run left as artifacts."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -12,7 +13,7 @@ from bot.flows.evidence import intake
 from bot.github import artifacts
 from bot.github.artifacts import Artifact, WorkflowJob, WorkflowRun
 from bot.github.client import GitHubError
-from bot.github.session import Session, sign_in
+from bot.github.session import RepositoryInfo, Session, sign_in
 from bot.results import manifest
 from bot.results.reading import MOST_BYTES, File
 from bot.results.records import BadReport
@@ -23,6 +24,12 @@ from bot.store.evidence import evidence_of
 _NAME = re.compile(r"(?i)(?:.* / )?stopgap-([^@\s]+)(?:@([^@]*?))?(?:@([^@]*?))?(?:@.*?)?(?: \(.*)?")
 _MOST_ARTIFACTS = 256  # as many as a matrix has jobs
 _ENDED_BADLY = ("failure", "timed_out", "cancelled")  # a run whose job ran out of time is shown as cancelled
+_REPOSITORY_HOLDS = timedelta(minutes=10)
+_MOST_KEPT = 1000
+
+# One push ends many runs, and most have nothing for Stopgap. Both are by the API's URL and the repository.
+_repositories: dict[tuple[str, str], tuple[datetime, RepositoryInfo]] = {}
+_manifests: dict[tuple[str, str, str], bytes | None] = {}  # and by commit
 
 
 @dataclass
@@ -34,7 +41,7 @@ class Collected:
 
 def collect(name: str, run_id: int, attempt: int, settings: Settings, now: datetime) -> Collected:
     """Safe to repeat. Raises GitHubError after a fault that may pass, and nothing counts as lost until it has."""
-    session = sign_in(settings, name)
+    session = _sign_in(name, settings, now)
     try:
         run = artifacts.read_run(session, run_id, attempt)
         if run.foreign or not run.ended:
@@ -46,6 +53,30 @@ def collect(name: str, run_id: int, attempt: int, settings: Settings, now: datet
         raise
 
 
+def _sign_in(name: str, settings: Settings, now: datetime) -> Session:
+    key = settings.api_url, name
+    if kept := _repositories.get(key):
+        read_at, known = kept
+        if read_at <= now < read_at + _REPOSITORY_HOLDS:
+            return sign_in(settings, name, known)
+    session = sign_in(settings, name)
+    if len(_repositories) >= _MOST_KEPT:
+        _repositories.clear()
+    _repositories[key] = now, session.repository
+    return session
+
+
+def _manifest_at(session: Session, commit: str) -> bytes | None:
+    key = session.client.api_url, session.repository.name, commit
+    with suppress(KeyError):
+        return _manifests[key]
+    data = artifacts.file_at(session, commit, manifest.PATH)
+    if len(_manifests) >= _MOST_KEPT:
+        _manifests.clear()
+    _manifests[key] = data
+    return data
+
+
 class _Collector:
     def __init__(self, session: Session, run: WorkflowRun, settings: Settings, now: datetime) -> None:
         self._session, self._run, self._settings, self._now = session, run, settings, now
@@ -54,7 +85,7 @@ class _Collector:
 
     def collect(self) -> Collected:
         run = self._run
-        if (data := artifacts.file_at(self._session, run.commit, manifest.PATH)) is not None:
+        if (data := _manifest_at(self._session, run.commit)) is not None:
             try:
                 self._probed = manifest.read_manifest(data)
             except StopgapError as error:
