@@ -22,6 +22,7 @@ _UNDOES = re.compile(r"#\s*undef|(?i:unset)")
 def resolve(draft: FileDraft, switch: Switch) -> list[Obstacle]:
     """Rewrites the draft, and returns the sites that are still in its code."""
     try:
+        draft.apply(draft.source.language.rewriter.macros.as_switch(draft.source, switch))
         _check_order(draft.source, switch)
         above = {text: draft.obstacle(at, _SHARED) for at, text in _above_definitions(draft.source, switch)}
     except Unresolved as unresolved:

@@ -94,6 +94,7 @@ def switch_of(target: Target, marker: Marker, everywhere: list[MacroOccurrence],
         zero_in=frozenset(path if _is_compiled_alone(path) else "" for path in zero),
         read_by_compiler=any(_macros_of(path).reads_compiler_flags for path in reading),
         is_option=any(_macros_of(path).defines_options for path in defining),
+        is_variable=any(_macros_of(one.site.path).declares_variable(one.site.code) for one in everywhere),
         stale=marker.state == "mentioned",
     )
 

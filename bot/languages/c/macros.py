@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from bot.languages.c import environment
 from bot.languages.c.logic import is_operand
 from bot.languages.c.statements import resolved_use
 from bot.syntax.edits import Edit
@@ -47,7 +48,7 @@ def definition_at(source: Source, start: int, end: int, switch: Switch) -> Range
         return first, directive_end(source, end)
     if _CONSTANT.fullmatch(before) and re.fullmatch(r"\s*=(?:[^;(,]|(?<!\w)\()+;\s*", after):
         return first, end + len(after.rstrip())
-    return None
+    return environment.statement_at(source, start, end, switch)
 
 
 def _switched_off(source: Source, start: int, end: int, usage: Usage) -> list[Edit]:
@@ -69,6 +70,8 @@ MACROS = MacroRewriter(
     heads=_heads,
     condition=condition,
     is_operand=is_operand,
+    as_switch=environment.as_switch,
+    declares_variable=environment.declares_variable,
     definition_at=definition_at,
     resolved_use=resolved_use,
     switched_off=_switched_off,

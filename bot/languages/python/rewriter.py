@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.languages.python.bindings import syntax_error
+from bot.languages.python.environment import MACROS
 from bot.languages.python.leftovers import faults, leftovers
 from bot.languages.python.lines import Line, heads_around, if_chains, line_at
 from bot.syntax.braces import dotted_start
@@ -237,4 +238,5 @@ REWRITER = Rewriter(
     syntax_error=syntax_error,
     test_body=_test_body,
     grammar=Grammar(is_indented=True, has_named_arguments=True),
+    macros=MACROS,
 )

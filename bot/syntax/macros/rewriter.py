@@ -29,6 +29,14 @@ def _nothing(source: Source, start: int, end: int, switch: Switch) -> None:
     return None
 
 
+def _no_reads(source: Source, switch: Switch) -> list[Edit]:
+    return []
+
+
+def _declares_nothing(code: str) -> bool:
+    return False
+
+
 def _unresolved(source: Source, at: int, switch: Switch) -> list[Edit]:
     raise Unresolved("Stopgap cannot resolve this kind of use")
 
@@ -43,6 +51,10 @@ class MacroRewriter:
     condition: Callable[[Source, Head, Switch], Expression] = _unreadable
     # Whether no operator around the code between two offsets could take it apart.
     is_operand: Callable[[Source, int, int], bool] = _no_operand
+    # Makes each read of the environment variable of that name a plain use, which `resolved_use` knows.
+    as_switch: Callable[[Source, Switch], list[Edit]] = _no_reads
+    # Whether a statement declares a name that stands for an environment variable.
+    declares_variable: Callable[[str], bool] = _declares_nothing
     # The offsets of the statement, if all that it does is to set the name.
     definition_at: Callable[[Source, int, int, Switch], Range | None] = _nothing
     # Deletes the name where it is a flag for a compiler.

@@ -37,6 +37,7 @@ class Switch:
     zero_in: frozenset[str] = frozenset()  # files that may define it as 0; "" for one that any file may see
     read_by_compiler: bool = True  # some source in the tree tests it
     is_option: bool = False  # a CMake file of the tree defines it
+    is_variable: bool = False  # the name is declared to stand for an environment variable
     stale: bool = False  # it was deleted long ago, and only comments still name it
 
     @property

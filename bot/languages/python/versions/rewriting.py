@@ -19,7 +19,11 @@ _GIVES_A_BOOL = ("bool", "callable", "endswith", "hasattr", "isinstance", "issub
 
 def settled(source: Source, line: int, test: VersionTest, results: Mapping[str, bool]) -> list[Edit]:
     """Raises Unresolved."""
-    condition = _find(source, line, test.condition.text)
+    return with_results(_find(source, line, test.condition.text), results)
+
+
+def with_results(condition: Condition, results: Mapping[str, bool]) -> list[Edit]:
+    """`results` are those of its parts, by their text. Raises Unresolved."""
     statement, owner = condition.statement, condition.owner
     result = results.get(condition.text)
     if result is not None and isinstance(owner, ast.If):
