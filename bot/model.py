@@ -32,6 +32,9 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # in the order in which repor
 # The verdicts that ask something of a person, the best-founded first.
 LAPSED: tuple[Verdict, ...] = ("removable", "narrowable", "outlived", "undecided", "overdue")
 
+# A form of marker has the edition of the release that first saw it. A release that sees more raises this.
+EDITION = 2
+
 REPOSITORY = r"[A-Za-z0-9][A-Za-z0-9_-]*/(?!\.{1,2}(?![\w.-]))[A-Za-z0-9_.-]+"
 _ISSUE_REF = re.compile(rf"({REPOSITORY})?#([0-9]{{1,10}})")
 JIRA_KEY = r"[A-Z][A-Z0-9_]{1,30}-[0-9]{1,10}"
@@ -264,6 +267,8 @@ class Marker:
     why: str = ""  # of a skip: why it is a gate or debt, as a clause in Stopgap's own words
     duplicate_id: str = ""  # of a skip: the id that it has while its file holds a duplicate of it
     calls_a_macro: bool = False  # of a skip: it is one call of the project's own, such as SKIP_IF_ASAN
+    edition: int = 1  # of its form: earlier releases did not see it, or not its ticket
+    from_prose: bool = False  # no keyword says that it is a marker, so it is a guess
 
     @property
     def is_macro(self) -> bool:

@@ -1,7 +1,7 @@
 """What to do for each kind and verdict: `rules/policy.yaml`, with a repository's changes on top."""
 
 import typing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
@@ -37,7 +37,10 @@ class Policy:
         return self.owned_labels | {name.lower() for rule in self.rules.values() for name in rule.remove}
 
     def rule(self, item: Assessment) -> Rule:
-        return self.rules[item.marker.kind, item.verdict]
+        rule = self.rules[item.marker.kind, item.verdict]
+        if item.marker.from_prose:  # a guess reopens nothing, whatever the policy
+            return replace(rule, reopen=False)
+        return rule
 
 
 def resolve_policy(change: PolicyChange) -> Policy:

@@ -110,7 +110,14 @@ def _about(
 
 def _finding(rule: Rule, change: MarkerChange, levels: CheckLevels) -> Finding:
     site = _site(change)
-    return Finding(rule, getattr(levels, rule), site.path, site.line, change)
+    return Finding(rule, level_for(change.marker, getattr(levels, rule)), site.path, site.line, change)
+
+
+def level_for(marker: Marker, level: Level) -> Level:
+    """Whoever chose `fail` chose it for the forms that Stopgap then saw."""
+    if marker.edition > 1 and level == "fail":
+        return "warn"
+    return level
 
 
 def _is_sure(link: Link, is_new: bool, undated: Scan | None) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from bot.changes.findings import Finding, Raise
+from bot.changes.findings import Finding, Raise, level_for
 from bot.changes.pairs import MarkerChange
 from bot.config import Level
 from bot.model import Site
@@ -24,7 +24,8 @@ def freed(before: Sequence[Assessment], after: Sequence[Assessment], level: Leve
             rule = _just_arrived(old, new)
             site = new.marker.sites[0]
             change = MarkerChange(new.marker, new.marker)
-            yield Finding("freed", level, site.path, site.line, change, basis=new.signals[rule], by_pin=rule == "pin")
+            own = level_for(new.marker, level)
+            yield Finding("freed", own, site.path, site.line, change, basis=new.signals[rule], by_pin=rule == "pin")
 
 
 def freed_version_tests(

@@ -12,9 +12,10 @@ from bot.plan.context import Context
 from bot.plan.dashboard import plan_dashboard
 from bot.plan.issue import plan_issue
 from bot.plan.observed import Observed
-from bot.plan.pacing import WEEK, take_turns
+from bot.plan.pacing import backlog_from, take_turns
 from bot.plan.scope import ChangedAt
 from bot.plan.subjects import gather
+from bot.plan.upgrades import moment_after, upgrades_of
 from bot.policy import Policy
 from bot.render.markdown import Place
 from bot.verdicts import Assessment
@@ -50,13 +51,12 @@ def make_plan(
     """
     first_run = observed.first_run
     if not first_run:
-        # Our clock may be behind GitHub's, and all that has lapsed by now is backlog.
-        closings = (ticket.closed_at for item in assessments for ticket in item.tickets if ticket.closed_at)
-        first_run = FirstRun(max([now, *closings]), scan.commit)
+        first_run = FirstRun(moment_after(assessments, now), scan.commit)
         baseline = scan
     first_run = replace(first_run, dashboard=observed.dashboard_number)
     expired = _expired_at_first_run(assessments, observed)
-    context = Context(scan, baseline, first_run, policy, place, now, expired, changed_at)
+    upgrades = upgrades_of(assessments, observed, decisions, first_run, now, take_backlog=take_backlog)
+    context = Context(scan, baseline, first_run, policy, place, now, expired, changed_at, upgrades)
     adopts_all = any(decision.action == "adopt" and not decision.markers for decision in decisions)
     released = take_backlog or adopts_all or observed.dashboard_record.released
 
@@ -79,7 +79,7 @@ def make_plan(
     return Plan(
         tuple(actions),
         backlog=sum(turn.backlog for turn in turns),
-        backlog_from=first_run.at + WEEK,
+        backlog_from=backlog_from(turns, context),
         waiting=sum(turn.held == "cap" for turn in turns),
         locked=tuple(filter(None, locked)),
     )
@@ -88,10 +88,10 @@ def make_plan(
 def _expired_at_first_run(assessments: Sequence[Assessment], observed: Observed) -> frozenset[str]:
     """The first run after an upgrade counts as one too. With no record, the quiet answer is that each lapse is old."""
     record = observed.dashboard_record
+    lapsed = [item for item in assessments if item.by_signal and item.verdict in LAPSED]
     if observed.dashboard and record.edition >= blocks.SIGNALS_EDITION:
-        return frozenset(record.expired)
-    lapsed = (item.lapse_key for item in assessments if item.by_signal and item.verdict in LAPSED)
-    return frozenset(record.expired).union(lapsed)
+        lapsed = [item for item in lapsed if item.marker.edition not in (1, *record.upgrades)]
+    return frozenset(record.expired).union(item.lapse_key for item in lapsed)
 
 
 def _retire_repeats(observed: Observed) -> Iterator[Action]:

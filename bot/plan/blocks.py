@@ -44,6 +44,14 @@ class FirstRun:
 
 
 @dataclass(frozen=True)
+class Upgrade:
+    """The first sweep that saw a marker of an edition."""
+
+    at: datetime
+    released: bool = False  # all of its backlog was taken up
+
+
+@dataclass(frozen=True)
 class MacroScope:
     """A macro's sites and guarded code, and their last change."""
 
@@ -129,6 +137,7 @@ class Record:
     decided: tuple[int, ...] = ()  # the threads whose replies hold decisions
     expired: tuple[str, ...] = ()  # the markers, or groups of them, that a signal had made lapse at the first run
     edition: int = 1  # of the signals that `expired` was made with
+    upgrades: dict[int, Upgrade] = field(default_factory=dict)  # by the edition of markers
     asked: datetime | None = None  # of a reply or a pull request: when the command was given
     outsider: bool = False  # by someone with no triage rights
     decisions: tuple[Decision, ...] = ()  # that a reply made; in the dashboard, copies of the latest

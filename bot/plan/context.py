@@ -1,11 +1,12 @@
 """What holds for the whole of one plan."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from bot.model import Marker, Scan
-from bot.plan.blocks import FirstRun
+from bot.plan.blocks import FirstRun, Upgrade
 from bot.plan.scope import ChangedAt
 from bot.policy import Policy
 from bot.render.markdown import Place
@@ -21,6 +22,21 @@ class Context:
     now: datetime
     expired: frozenset[str] = frozenset()  # the keys of what a signal had already made lapse at the first run
     changed_at: ChangedAt = lambda marker, since: None
+    upgrades: dict[int, Upgrade] = field(default_factory=dict)  # by edition
+
+    def upgrade_of(self, marker: Marker) -> Upgrade | None:
+        """The one that brought it to light: it was in the code, and earlier sweeps could not see it."""
+        upgrade = self.upgrades.get(marker.edition)
+        if not upgrade or upgrade.at <= self.first_run.at:
+            return None
+        # A commit's day is in its committer's time zone, which may be a day ahead.
+        if marker.introduced and marker.introduced.date > upgrade.at.date() + timedelta(days=1):
+            return None
+        return upgrade
+
+    def start_of(self, markers: Iterable[Marker]) -> datetime:
+        """The first run, or the last upgrade that brought one of them to light."""
+        return max((upgrade.at for upgrade in map(self.upgrade_of, markers) if upgrade), default=self.first_run.at)
 
     @cached_property
     def ids(self) -> frozenset[str]:

@@ -13,7 +13,7 @@ from bot.plan.context import Context
 from bot.plan.issue import wanted_labels
 from bot.plan.memory import to_remember
 from bot.plan.observed import OWN_LABEL, Observed
-from bot.plan.pacing import WEEK, Turn, index_of, within
+from bot.plan.pacing import WEEK, Turn, backlog_from, index_of, within
 from bot.plan.run_summaries import to_keep
 from bot.render import dashboard
 from bot.render.markdown import Permalinks, fit
@@ -55,6 +55,7 @@ def plan_dashboard(
         decided=_threads_with_decisions(decisions, observed),
         expired=_most_expired(context),
         edition=_edition(observed, context),
+        upgrades=context.upgrades,
         decisions=_copies(decisions),
         history=to_remember(context.scan, assessments, before.history),
         trials=to_keep(context.scan, assessments, before.trials),
@@ -70,7 +71,7 @@ def plan_dashboard(
             for item in turn.subject.markers
         },
         waiting=sum(turn.held == "cap" for turn in turns),
-        backlog_from=context.first_run.at + WEEK,
+        backlog_from=backlog_from(turns, context),
         backlog_per_week=context.policy.backlog_per_week,
         max_notifications=context.policy.max_notifications,
         elsewhere=context.scan.only_on_branches,

@@ -23,7 +23,7 @@ _IDS_PER_ROW = 4  # a status records this many times more markers than it shows
 def plan_issue(turn: Turn, context: Context) -> list[Action]:
     subject = turn.subject
     thread = subject.thread
-    if turn.held == "locked":
+    if turn.held in ("locked", "upgrade"):
         return []
     if not thread:
         if turn.news:
@@ -49,6 +49,8 @@ def wanted_labels(turn: Turn, context: Context) -> list[str]:
     subject = turn.subject
     thread = subject.thread
     policy = context.policy
+    if turn.held == "upgrade":
+        return []
     unannounced = turn.backlog or (turn.held is not None and not (thread and thread.first_notice))
     announced = bool(subject.raised) and not unannounced
     ours = announced or bool(thread and thread.records)

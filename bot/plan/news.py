@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.model import LAPSED, Verdict
 from bot.plan import blocks
@@ -14,6 +14,7 @@ from bot.verdicts import Assessment
 
 # One notice a topic: an issue that goes from completed to not planned has had its notice.
 _TOPICS = {"removable": "removable", "narrowable": "narrowable", "outlived": "closed", "undecided": "closed"}
+_CLOCK_ERROR = timedelta(minutes=5)  # an upgrade may be dated by GitHub's clock, and a notice is by ours
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def news_for(subject: Subject, lapsed: list[Assessment], context: Context) -> Ne
         return News()
 
     topics = sorted(set(map(_topic, untold(spoken, thread))))
-    may_reopen = not subject.migrated and any(policy.rule(item).reopen for item in spoken)
+    may_reopen = not subject.migrated and any(_may_reopen(item, thread, context) for item in spoken)
     reopen_on = _reopen_on(thread, context) if may_reopen else None
     reopen = reopen_on is not None and reopen_on <= context.now and bool(topics or thread.first_notice)
     if topics:
@@ -59,6 +60,14 @@ def news_for(subject: Subject, lapsed: list[Assessment], context: Context) -> Ne
     if not thread.status_post and any(policy.rules[item.marker.kind, "tracked"].comment for item in others):
         return News(blocks.STATUS)
     return News()
+
+
+def _may_reopen(item: Assessment, thread: Thread, context: Context) -> bool:
+    """A notice from before the upgrade that brought a marker to light gave no warning of that marker."""
+    upgrade, notice = context.upgrade_of(item.marker), thread.first_notice
+    if upgrade and notice and (thread.records[notice].at or notice.created_at) < upgrade.at - _CLOCK_ERROR:
+        return False
+    return context.policy.rule(item).reopen
 
 
 def untold(lapsed: Sequence[Assessment], thread: Thread) -> list[Assessment]:

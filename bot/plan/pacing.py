@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from bot.model import LAPSED
+from bot.model import LAPSED, Marker
 from bot.plan import blocks
 from bot.plan.blocks import IndexEntry
 from bot.plan.context import Context
@@ -26,7 +26,7 @@ class Turn:
     news: News  # empty unless it may be sent
     backlog: bool = False  # its lapsed markers stay on the dashboard for now
     adopted: bool = False  # it leaves the backlog now, as one of the week's share
-    held: Literal["cap", "locked"] | None = None
+    held: Literal["cap", "locked", "upgrade"] | None = None  # `upgrade`: its first status waits, as backlog does
 
 
 def index_of(observed: Observed, also: Iterable[int] = ()) -> dict[int, IndexEntry]:
@@ -54,10 +54,7 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
     room = policy.max_notifications - len(recent)
     if not observed.dashboard or within(observed.dashboard_record.at, DAY, now):
         room -= 1  # opening the dashboard notifies too
-    first_week = now < context.first_run.at + WEEK
-    share = 0
-    if not first_week:
-        share = policy.backlog_per_week - sum(within(entry.adopted, WEEK, now) for entry in index.values())
+    share = policy.backlog_per_week - sum(within(entry.adopted, WEEK, now) for entry in index.values())
 
     old = {subject for subject in subjects if _is_backlog(subject, observed.dashboard_record.seen_open, context)}
     wanted = {subject: news_for(subject, subject.lapsed, context) for subject in subjects}
@@ -70,7 +67,9 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
     turns = []
     for subject in sorted(subjects, key=urgency):
         news = wanted[subject]
-        backlog = subject in old and not released
+        lapsed = [item.marker for item in subject.lapsed]
+        backlog = subject in old and not _is_released(lapsed, context, released=released)
+        first_week = now < context.start_of(lapsed) + WEEK
         adopted = False
         if subject.thread and subject.thread.issue.locked:
             turns.append(Turn(subject, News(), backlog, held="locked"))
@@ -78,12 +77,19 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
         fits = subject.number in recent or room > 0
         if backlog and not news.verdicts:
             backlog = first_week  # labels alone notify no one, so they need no share
-        elif backlog and share > 0 and fits:
+        elif backlog and not first_week and share > 0 and fits:
             backlog = False
             adopted = True
             share -= 1
         if backlog:
             news = news_for(subject, [], context)
+        if not adopted and _has_only_an_upgrades_markers(subject, context) and (backlog or not lapsed):
+            is_due = now >= context.start_of(item.marker for item in subject.markers) + WEEK
+            if backlog or not is_due or (news and share <= 0):
+                turns.append(Turn(subject, News(), backlog, held="upgrade"))
+                continue
+            adopted = bool(news) and fits
+            share -= adopted
         if news and not fits:
             turns.append(Turn(subject, News(), backlog, held="cap"))
             continue
@@ -91,6 +97,25 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
             room -= 1
         turns.append(Turn(subject, news, backlog, adopted))
     return turns
+
+
+def backlog_from(turns: Sequence[Turn], context: Context) -> datetime:
+    """When the last of it may be taken up."""
+    return context.start_of(item.marker for turn in turns if turn.backlog for item in turn.subject.lapsed) + WEEK
+
+
+def _is_released(markers: Sequence[Marker], context: Context, *, released: bool) -> bool:
+    """Whoever took up the whole backlog had not seen what a later upgrade brought."""
+    return any(upgrade.released if upgrade else released for upgrade in map(context.upgrade_of, markers))
+
+
+def _has_only_an_upgrades_markers(subject: Subject, context: Context) -> bool:
+    """On an issue that Stopgap has never written to."""
+    if not subject.thread or subject.thread.records or not subject.markers:
+        return False
+    upgrades = (context.upgrade_of(item.marker) for item in subject.markers if not item.adopted)
+    held = [upgrade for upgrade in upgrades if upgrade and not upgrade.released]
+    return len(held) == len(subject.markers)
 
 
 def _is_backlog(subject: Subject, open_keys: Sequence[str], context: Context) -> bool:
@@ -103,12 +128,27 @@ def _is_backlog(subject: Subject, open_keys: Sequence[str], context: Context) ->
         # It has been taken up. Only a further notice, of what an upgrade has found, has to wait.
         spoken = [item for item in subject.lapsed if context.policy.rule(item).comment and not thread.closed_again]
         news = untold(spoken, thread)
-        return bool(news) and all(item.by_signal and item.lapse_key in context.expired for item in news)
+        if news:
+            return all(_was_found_by_an_upgrade(item, context) for item in news)
+        start = context.start_of(item.marker for item in subject.lapsed)
+        is_untold = all(record.at and record.at < start and not record.backlog for record in thread.records.values())
+        return is_untold and all(_lapsed_before_its_upgrade(item, context) for item in subject.lapsed)
     seen_open = bool(thread and thread.posts(blocks.STATUS))
     return all(
         _lapsed_before_first_run(item, seen_open or any(t.ref in open_keys for t in item.tickets), context)
         for item in subject.lapsed
     )
+
+
+def _was_found_by_an_upgrade(item: Assessment, context: Context) -> bool:
+    if item.by_signal:
+        return item.lapse_key in context.expired
+    return _lapsed_before_its_upgrade(item, context)
+
+
+def _lapsed_before_its_upgrade(item: Assessment, context: Context) -> bool:
+    upgrade = context.upgrade_of(item.marker)
+    return upgrade is not None and _lapsed_by(item, upgrade.at, context, seen_open=False)
 
 
 def _lapsed_before_first_run(item: Assessment, seen_open: bool, context: Context) -> bool:
@@ -117,6 +157,8 @@ def _lapsed_before_first_run(item: Assessment, seen_open: bool, context: Context
     start = context.first_run.at
     if item.by_signal:
         return item.lapse_key in context.expired
+    if context.upgrade_of(marker):
+        return _lapsed_before_its_upgrade(item, context)
     then = context.at_first_run(marker)
     if marker.deleted and item.verdict == "removable":
         # The baseline has no history, but its code tells what a date cannot: a commit may be merged long after its day.
@@ -128,6 +170,10 @@ def _lapsed_before_first_run(item: Assessment, seen_open: bool, context: Context
     is_new = not then and not any(link.role == "tracks" and link.is_inferred for link in marker.links)
     if context.baseline and (is_new or item.verdict == "removable"):
         return any(old.state == "off" for old in then)
+    return _lapsed_by(item, start, context, seen_open=seen_open)
+
+
+def _lapsed_by(item: Assessment, start: datetime, context: Context, *, seen_open: bool) -> bool:
     if item.verdict == "overdue":
         touched = _latest(*(ticket.touched_at for ticket in item.tickets if ticket.state == "open"))
         return touched is not None and touched + context.policy.remind_after <= start

@@ -8,6 +8,9 @@ from bot.scan.occurrences import Single
 
 
 def fingerprint(seen: Single) -> str:
+    """A later edition's marker is never the twin of an earlier one's, which would change that one's id."""
+    if seen.edition > 1:
+        return _digest(f"{seen.edition}\n{seen.scope} {seen.identity}", 7)
     return _digest(f"{seen.scope} {seen.identity}", 7)
 
 

@@ -141,11 +141,13 @@ def finish(draft: MarkerDraft, config: Config, repository: str | None, past: Pas
     )
     if until := _until(comments, config, draft.area, first.site.path):
         marker = replace(marker, until=until)
+    if isinstance(first, Single):
+        marker = replace(marker, edition=first.edition)
     if isinstance(first, SkipOccurrence):
         marker = replace(marker, duplicate_id=duplicate_id(first, draft.area))
         marker = _skip(marker, first, draft.context, config, home)
     elif isinstance(first, NoteOccurrence):
-        marker = replace(marker, sites=(*sites, *first.more))
+        marker = replace(marker, sites=(*sites, *first.more), from_prose=first.from_prose)
     else:
         overridable = any(usage.default for usage in usages_of(leading))
         marker = replace(marker, state=_state(draft), macro=Macro(overridable, past.deleted))

@@ -30,6 +30,7 @@ class Single(Occurrence):
     scope: str = ""
     identity: str = ""  # with the scope, what its id is made from
     detail: str = ""  # what else tells it from a twin in its file
+    edition: int = 1  # of its form; see `EDITION` in bot/model.py
 
 
 @dataclass(frozen=True)
@@ -45,3 +46,4 @@ class SkipOccurrence(Single):
 @dataclass(frozen=True)
 class NoteOccurrence(Single):
     more: tuple[Site, ...] = ()  # other lines of the comment that have one of the words
+    from_prose: bool = False

@@ -90,6 +90,7 @@ def _occurrences(source: Source, skip: Skip, previous: int, taken: set[int]) -> 
         intended=skip.nature == "intended",
         sure=skip.sure,
         defines=skip.defines,
+        edition=skip.edition,
     )
     yield seen
     if skip.defines:

@@ -66,6 +66,7 @@ class Skip:
     sure: bool = True  # False if it is a skip only should its definition turn out to hold one
     defines: str = ""  # the name that it is assigned to, for use elsewhere
     code_start: int | None = None  # of its statement, if its token stands in the middle of that
+    edition: int = 1  # of its form; see `EDITION` in bot/model.py
 
     @property
     def first(self) -> int:

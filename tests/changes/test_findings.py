@@ -104,3 +104,9 @@ def test_raising_a_minimum_frees_what_waited_for_it(story, command, old, new, me
     story.support("rocm", new)
     run = check_run(Review(BASE, HEAD, (), list(freed(before, story.assessments, "note"))), PLACE)
     assert [one.message[: len(message)] for one in run.annotations] == ([message] if message else [])
+
+
+def test_a_form_that_the_last_release_did_not_see_fails_no_check(review):
+    strict = CheckLevels(untracked="fail", added="fail")
+    assert review(comment(1), levels=strict).failed
+    assert {finding.level for finding in review(replace(comment(1), edition=2), levels=strict).findings} == {"warn"}

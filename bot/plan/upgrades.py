@@ -1,0 +1,37 @@
+"""A release that sees new forms of marker has a first run of its own: what it finds at once is backlog."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from bot.model import EDITION, Decision
+from bot.plan.blocks import FirstRun, Upgrade
+from bot.plan.observed import Observed
+from bot.verdicts import Assessment
+
+
+def moment_after(assessments: Sequence[Assessment], now: datetime) -> datetime:
+    """Our clock may be behind GitHub's, and all that has lapsed by now is backlog."""
+    return max([now, *(ticket.closed_at for item in assessments for ticket in item.tickets if ticket.closed_at)])
+
+
+def upgrades_of(
+    assessments: Sequence[Assessment],
+    observed: Observed,
+    decisions: Sequence[Decision],
+    first_run: FirstRun,
+    now: datetime,
+    *,
+    take_backlog: bool,
+) -> dict[int, Upgrade]:
+    """By edition. Those that the first run already had are dated as that is, and so are no upgrades."""
+    upgrades = {edition: Upgrade(first_run.at) for edition in range(2, EDITION + 1)}
+    if observed.first_run:  # an upgrade that brings nothing to light edits nothing
+        present = {item.marker.edition for item in assessments} - {1}
+        upgrades = dict.fromkeys(sorted(present), Upgrade(moment_after(assessments, now)))
+        upgrades |= observed.dashboard_record.upgrades
+    adoptions = [decision.at for decision in decisions if decision.action == "adopt" and not decision.markers]
+    for edition, upgrade in upgrades.items():
+        if upgrade.at > first_run.at and (take_backlog or any(at >= upgrade.at for at in adoptions)):
+            upgrades[edition] = replace(upgrade, released=True)
+    return upgrades
