@@ -9,6 +9,7 @@ import argparse
 import gc
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,7 @@ from bot.rewrite.edits import CannotRewrite, Rewrite
 from bot.settings import Settings
 
 RUFF = str(Path(sys.executable).with_name("ruff"))
+_ADDRESS = re.compile(r"0x[0-9a-f]{8,}")  # of a parameter, which differs from run to run
 
 
 class Patch(NamedTuple):
@@ -100,7 +102,7 @@ def collected(root: Path, pytest: list[str], paths: list[str]) -> dict[str, list
             if line.startswith("ERROR "):
                 tests[str(package / line.split()[1])].append("ERROR")
             elif "::" in line and line.partition("::")[0].endswith(".py"):
-                tests[str(package / line.partition("::")[0])].append(line)
+                tests[str(package / line.partition("::")[0])].append(_ADDRESS.sub("", line))
     return tests
 
 

@@ -44,6 +44,13 @@ def is_jira_key(ref: str) -> bool:
     return re.fullmatch(JIRA_KEY, ref) is not None
 
 
+def host_of(ref: str) -> str:
+    """Empty for a ref that is no URL."""
+    if match := re.match(r"https?://([\w.:-]+)", ref):
+        return match[1].lower()
+    return ""
+
+
 def id_stem(id: str) -> str:
     """A skip's or a comment's id, less the suffix that tells duplicates apart."""
     return "-".join(id.split("-")[:2])

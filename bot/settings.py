@@ -30,17 +30,22 @@ class AppKey:
 
 
 @dataclass(frozen=True)
+class RepositoryList:
+    names: tuple[str, ...]  # in lower case: owner/name or owner/*
+
+    def has(self, repository: str) -> bool:
+        name = repository.lower()
+        return name in self.names or f"{name.partition('/')[0]}/*" in self.names
+
+
+@dataclass(frozen=True)
 class JiraAccess:
     url: str
     cloud: bool  # or else Data Center
     email: str = field(repr=False)
     token: str = field(repr=False)
-    repositories: tuple[str, ...]  # in lower case: owner/name or owner/*
+    repositories: RepositoryList
     projects: tuple[str, ...]  # if any, other keys belong to some other Jira
-
-    def serves(self, repository: str) -> bool:
-        name = repository.lower()
-        return name in self.repositories or f"{name.partition('/')[0]}/*" in self.repositories
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,16 @@ class Settings:
 
     def _get(self, name: str) -> str:
         return self.env.get(name, "").strip()
+
+    def words(self, name: str) -> tuple[str, ...]:
+        """A list, with commas or spaces."""
+        return tuple(self._get(name).replace(",", " ").split())
+
+    def repository_list(self, name: str, tracker: str) -> RepositoryList:
+        names = tuple(map(str.lower, self.words(name)))
+        if not names or not all(re.fullmatch(r"[\w-]+/(?:\*|[\w.-]+)", one) for one in names):
+            raise StopgapError(f"{name} must list who may use {tracker}. Use a form like acme/widget,lab/*.")
+        return RepositoryList(names)
 
     @property
     def token(self) -> str | None:
@@ -124,12 +139,7 @@ class Settings:
         token = self._get("STOPGAP_JIRA_TOKEN")
         if not url or self.jira_is_off:
             return None
-        match = re.fullmatch(r"(https?)://([\w-]+(?:\.[\w-]+)*|\[[0-9a-fA-F:]+\])(?::(\d{1,5}))?(?:/[\w./-]*)?", url)
-        if not match or int(match[3] or 0) > 65535:
-            raise StopgapError("STOPGAP_JIRA_URL is not a plain URL. Use a form like https://acme.atlassian.net.")
-        host = match[2].lower()
-        if token and match[1] == "http" and host not in ("localhost", "127.0.0.1", "[::1]"):
-            raise StopgapError("STOPGAP_JIRA_URL would send the token unencrypted. Use https.")
+        host = check_site(url, "STOPGAP_JIRA_URL", "https://acme.atlassian.net", has_token=bool(token))
         if not re.fullmatch(r"[!-~]*", token + email):
             raise StopgapError(
                 "STOPGAP_JIRA_TOKEN or STOPGAP_JIRA_EMAIL holds spaces or odd characters. Copy it again."
@@ -139,13 +149,9 @@ class Settings:
             raise StopgapError(
                 "Jira Cloud takes an address and a token. Set STOPGAP_JIRA_EMAIL and STOPGAP_JIRA_TOKEN."
             )
-        names = _words(self._get("STOPGAP_JIRA_REPOSITORIES").lower())
-        if not names or not all(re.fullmatch(r"[\w-]+/(?:\*|[\w.-]+)", name) for name in names):
-            raise StopgapError(
-                "STOPGAP_JIRA_REPOSITORIES must list who may use Jira. Use a form like acme/widget,lab/*."
-            )
+        names = self.repository_list("STOPGAP_JIRA_REPOSITORIES", "Jira")
         cloud = bool(email) or hosted or host == "api.atlassian.com"
-        projects = _words(self._get("STOPGAP_JIRA_PROJECTS").upper())
+        projects = tuple(map(str.upper, self.words("STOPGAP_JIRA_PROJECTS")))
         return JiraAccess(url.rstrip("/"), cloud, email, token, names, projects)
 
     @property
@@ -223,8 +229,15 @@ class Settings:
         return timedelta(seconds=seconds)
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(text.replace(",", " ").split())
+def check_site(url: str, variable: str, example: str, *, has_token: bool) -> str:
+    """The host of a tracker's address."""
+    match = re.fullmatch(r"(https?)://([\w-]+(?:\.[\w-]+)*|\[[0-9a-fA-F:]+\])(?::(\d{1,5}))?(?:/[\w./-]*)?", url)
+    if not match or int(match[3] or 0) > 65535:
+        raise StopgapError(f"{variable} is not a plain URL. Use a form like {example}.")
+    host = match[2].lower()
+    if has_token and match[1] == "http" and host not in ("localhost", "127.0.0.1", "[::1]"):
+        raise StopgapError(f"{variable} would send the token unencrypted. Use https.")
+    return host
 
 
 def _seconds(interval: str) -> float:

@@ -29,6 +29,7 @@ from bot.config.parse import parse_config
 from bot.model import Verdict
 from bot.results.manifest import PATH as MANIFEST
 from bot.settings import Settings
+from bot.trackers.catalogue import TRACKERS
 from tests.support import jira as tracker
 from tests.support.hub_http import Quiet
 from tests.support.manual import EXAMPLES, PAGES, ROOT, Example, read_page, steps
@@ -389,7 +390,8 @@ def test_the_manual_names_each_variable_and_no_other():
             return super().get(name, default)
 
     env = Watched()
-    assert Settings(env).jira is None  # its names are put together
+    for tracker in TRACKERS:  # their names are put together
+        tracker.check_settings(Settings(env))
     source = "".join(file.read_text() for file in (ROOT / "bot").rglob("*.py"))
     real = asked | set(re.findall(r"\bSTOPGAP_\w*[A-Z]\b", source))
     assert {name for each in PAGES.values() for name in re.findall(r"\bSTOPGAP_\w+", each.text)} == real

@@ -130,6 +130,7 @@ class Record:
     index: dict[int, IndexEntry] = field(default_factory=dict)
     released: bool = False  # the whole backlog was taken up
     jira: bool = False  # verdicts rest on Jira, so a run that lacks it must not judge without it
+    sites: tuple[str, ...] = ()  # the same for the hosts of trackers whose tickets are URLs
     seen_open: tuple[str, ...] = ()  # Jira keys that come with no dates, so only this shows a closing to be new
     history: dict[str, RememberedHistory] = field(default_factory=dict)  # by marker id
     trials: str = ""  # what test results last showed, packed by `bot.plan.run_summaries`

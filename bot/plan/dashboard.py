@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate
 
-from bot.model import Decision, is_jira_key
+from bot.model import Decision, host_of, is_jira_key
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import IndexEntry, Record, Status
@@ -51,6 +51,7 @@ def plan_dashboard(
         index=index,
         released=released,
         jira=_rests_on_jira(assessments) or (before.jira and not context.scan.complete),
+        sites=_sites_read(assessments, before.sites, context.scan.complete),
         seen_open=_seen_open(assessments, before.seen_open, context.scan.complete),
         decided=_threads_with_decisions(decisions, observed),
         expired=_most_expired(context),
@@ -119,6 +120,13 @@ def _rests_on_jira(assessments: Sequence[Assessment]) -> bool:
     return any(
         is_jira_key(ticket.ref) and ticket.state != "no-tracker" for item in assessments for ticket in item.tickets
     )
+
+
+def _sites_read(assessments: Sequence[Assessment], before: Sequence[str], complete: bool) -> tuple[str, ...]:
+    hosts = {host_of(ticket.ref) for item in assessments for ticket in item.tickets if ticket.state != "no-tracker"}
+    if not complete:
+        hosts.update(before)
+    return tuple(sorted(hosts - {""}))
 
 
 def _seen_open(assessments: Sequence[Assessment], before: Sequence[str], complete: bool) -> tuple[str, ...]:

@@ -1,12 +1,16 @@
 """Every tracker that Stopgap can read. The first that handles a ref is the one that is asked."""
 
+import bot.trackers.bugzilla.entry
 import bot.trackers.github.entry
+import bot.trackers.gitlab.entry
 import bot.trackers.jira.entry
 from bot.trackers.protocol import Tracker, TrackerContext, TrackerEntry
 
 TRACKERS: tuple[TrackerEntry, ...] = (
     bot.trackers.github.entry,
     bot.trackers.jira.entry,
+    bot.trackers.gitlab.entry,
+    bot.trackers.bugzilla.entry,
 )
 
 

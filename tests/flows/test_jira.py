@@ -18,7 +18,7 @@ both_editions = pytest.mark.parametrize("jira", ["cloud", "data-center"], indire
 @pytest.fixture
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr("bot.trackers.jira.api.pause", taken.append)
+    monkeypatch.setattr("bot.trackers.http.pause", taken.append)
     return taken
 
 
@@ -95,7 +95,7 @@ def test_a_401_is_unknown_and_shows_no_credential(jira, code, repo, sweep, monke
     run = sweep("--apply", "--backlog")
     assert (run.verdicts, len(jira.requests)) == ({NAME: "unknown"}, 1)
     assert "Jira rejected the credentials" in run.err
-    shown = run.out + run.err + written(repo) + repr(Settings(os.environ).jira.serves)
+    shown = run.out + run.err + written(repo) + repr(Settings(os.environ).jira)
     assert not any(text in shown for text in ("expired-token", EMAIL, SECRET))
 
 
@@ -223,3 +223,27 @@ def test_a_closing_is_followed_up_at_once_and_not_again_when_the_key_moves(jira,
     assert len(repo.opened_with("follow-up")) == 1
     ticket.move("HW-9")
     assert (apply().verdicts, len(repo.opened_with("follow-up"))) == ({NAME: "outlived"}, 1)
+
+
+@pytest.mark.parametrize("resolution", ["Cannot Reproduce", "Not A Problem", "Invalid"])
+def test_a_resolution_that_is_no_fix_is_declined(jira, resolution):
+    jira.issue("SW-1").resolve(resolution)
+    jira.issue("SW-2").resolve("Fixed")
+    assert [ticket.declined for ticket in read("SW-1", "SW-2").values()] == [True, False]
+
+
+@pytest.mark.parametrize("jira", ["data-center"], indirect=True)
+def test_what_is_read_with_no_token_is_public(jira, code, sweep, monkeypatch):
+    jira.is_open_to_all = True
+    monkeypatch.delenv("STOPGAP_JIRA_TOKEN")
+    monkeypatch.delenv("STOPGAP_JIRA_EMAIL")
+    code.commit({"a.cpp": macro(NAME), "b.cpp": macro("WORKAROUND_SWDEV_200")})
+    jira.issue("SWDEV-123").resolve("Won't Fix")
+    jira.issue("SWDEV-200", duplicates="SWDEV-300").resolve("Duplicate")
+    jira.issue("SWDEV-300")
+    assert sweep().verdicts == {NAME: "undecided", "WORKAROUND_SWDEV_200": "tracked"}
+
+
+def test_a_refused_token_on_cloud_may_be_one_with_scopes(jira, monkeypatch):
+    monkeypatch.setenv("STOPGAP_JIRA_TOKEN", "scoped-token")
+    assert "api.atlassian.com/ex/jira/CLOUD_ID" in read("SW-1")["SW-1"].why

@@ -12,7 +12,7 @@ from bot.model import Ticket
 from bot.settings import Settings
 from bot.trackers import Unavailable, catalogue, look_up
 
-BUG = "https://bugs.example.com/show_bug.cgi?id=12"
+BUG = "https://bugs.example.com/tickets/12"
 
 
 class Shelf:

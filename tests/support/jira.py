@@ -2,14 +2,12 @@
 
 import base64
 import re
-import threading
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from flask import Flask, abort, request
-from werkzeug.serving import make_server
 
-from tests.support.hub_http import Quiet
+from tests.support.loopback import on_loopback
 
 EMAIL, TOKEN = "bot@example.invalid", "s3cret-jira-token"
 SECRET = "Project Nightjar"  # in every piece of text that Jira holds
@@ -52,6 +50,7 @@ class JiraIssue:
 class Jira:
     cloud: bool
     url: str = ""
+    is_open_to_all: bool = False
     issues: list[JiraIssue] = field(default_factory=list)
     faults: list[tuple] = field(default_factory=list)  # answers to give first: body, status, headers
     requests: list[str] = field(default_factory=list)
@@ -77,6 +76,8 @@ def serve(jira: Jira):
         if jira.faults:
             return jira.faults.pop(0)
         basic = base64.b64encode(f"{EMAIL}:{TOKEN}".encode()).decode()
+        if jira.is_open_to_all and "Authorization" not in request.headers:
+            return None
         if request.headers.get("Authorization") != (f"Basic {basic}" if jira.cloud else f"Bearer {TOKEN}"):
             return {"errorMessages": [f"{SECRET} refuses {request.headers.get('Authorization')}"]}, 401
         return None
@@ -102,11 +103,6 @@ def serve(jira: Jira):
         issues = [issue.json(query.get("fields")) for issue in found[start : start + most]]
         return {"startAt": start, "maxResults": most, "total": len(found), "issues": issues}
 
-    server = make_server("127.0.0.1", 0, app, threaded=True, request_handler=Quiet)
-    jira.url = f"http://127.0.0.1:{server.port}{context}"
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    try:
+    with on_loopback(app) as url:
+        jira.url = url + context
         yield jira
-    finally:
-        server.shutdown()
-        server.server_close()

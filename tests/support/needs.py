@@ -3,7 +3,7 @@
 import pytest
 
 MARKERS = {
-    "server": "starts a stand-in for GitHub or Jira, Stopgap's own server, or Postgres",
+    "server": "starts a stand-in for GitHub or a tracker, Stopgap's own server, or Postgres",
     "browser": "drives Chromium",
     "tool": "starts a program other than git, such as a compiler, a test runner, a shell or `stopgap` itself",
 }
@@ -11,6 +11,8 @@ _OF_FIXTURE = {
     "hub": "server",
     "site": "server",
     "jira": "server",
+    "gitlab": "server",
+    "bugzilla": "server",
     "postgres": "server",
     "database_url": "server",
     "new_reader": "server",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.diagnosis import Diagnosis
 from bot.settings import Settings
-from bot.trackers.jira.api import JiraError
+from bot.trackers.http import TrackerError
 from bot.trackers.jira.stand_in import LackingJira
 from bot.trackers.jira.tracker import JiraTracker
 from bot.trackers.protocol import Tracker, TrackerContext
@@ -16,9 +16,9 @@ def open_tracker(context: TrackerContext) -> Tracker | None:
     if context.settings.jira_is_off:
         return None
     access, repository = context.settings.jira, context.issues.repository
-    if not access or not access.serves(repository.name):
+    if not access or not access.repositories.has(repository.name):
         return LackingJira(context.dashboard_record)
-    if repository.private:
+    if repository.private or not access.token:  # what is read with no token is public
         return JiraTracker(access, public_keys=None)
     return JiraTracker(access, public_keys=context.default_branch_refs)
 
@@ -34,10 +34,10 @@ def diagnose(settings: Settings) -> Iterator[Diagnosis]:
         return
     try:
         JiraTracker(access, public_keys=None).try_access()
-    except JiraError as error:
+    except TrackerError as error:
         yield Diagnosis("FAIL", f"It could not be read: {error}. Check the STOPGAP_JIRA_ settings and the network.")
     else:
-        yield Diagnosis("ok", f"{access.url} answers, for {', '.join(access.repositories)}.")
+        yield Diagnosis("ok", f"{access.url} answers, for {', '.join(access.repositories.names)}.")
 
 
 def _without_url(settings: Settings) -> Diagnosis:

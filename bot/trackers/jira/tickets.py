@@ -1,10 +1,10 @@
 """Turns an issue, as Jira's API gives it, into a ticket."""
 
-from datetime import UTC, datetime
 from typing import Any
 
 from bot import rulebook
 from bot.model import Ticket, is_jira_key
+from bot.trackers.sites import time_of
 
 STATE_FIELDS = ("status",)
 ALL_FIELDS = ("status", "updated", "resolution", "resolutiondate", "issuelinks")
@@ -29,12 +29,12 @@ def in_full(cited: str, issue: dict[str, Any]) -> Ticket:
     fields = issue["fields"]
     key = issue["key"] if is_jira_key(issue["key"]) else cited
     if bare.state == "open":
-        return Ticket(key, "open", touched_at=_time(fields.get("updated")))
+        return Ticket(key, "open", touched_at=time_of(fields.get("updated")))
     resolution = _resolution(fields)
     return Ticket(
         key,
         "closed",
-        closed_at=_time(fields.get("resolutiondate")),
+        closed_at=time_of(fields.get("resolutiondate")),
         declined=resolution in rulebook.load("jira")["declined"],
         duplicate_of=_original(fields),
     )
@@ -56,9 +56,3 @@ def _original(fields: dict[str, Any]) -> str | None:
             if is_jira_key(key):
                 return key
     return None
-
-
-def _time(text: str | None) -> datetime | None:
-    if not text:
-        return None
-    return datetime.fromisoformat(text).astimezone(UTC)

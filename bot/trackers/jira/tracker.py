@@ -5,8 +5,9 @@ from typing import Any
 
 from bot.model import Ticket, is_jira_key
 from bot.settings import JiraAccess
+from bot.trackers.http import TrackerError
 from bot.trackers.jira import tickets
-from bot.trackers.jira.api import BATCH, NOT_JIRA, JiraApi, JiraError
+from bot.trackers.jira.api import BATCH, NOT_JIRA, JiraApi
 
 _NOT_PUBLIC = "Jira is asked only about keys in the default branch's code"
 _NOT_RETURNED = "Jira did not return it (it may not exist, or access to it is denied)"
@@ -35,12 +36,12 @@ class JiraTracker:
         return {ref: self._known.get(ref, Ticket(ref, "unreadable", self._failure)) for ref in refs}
 
     def try_access(self) -> None:
-        """Raises JiraError. The key need not exist."""
+        """Raises TrackerError. The key need not exist."""
         project = next(iter(self._projects), "STOPGAP")
         try:
             self._api.issues([f"{project}-1"])
         except (KeyError, TypeError, ValueError):
-            raise JiraError(NOT_JIRA) from None
+            raise TrackerError(NOT_JIRA) from None
 
     def _withhold_private(self, refs: Sequence[str]) -> None:
         """Otherwise anyone could learn the state of any ticket, by citing it in a pull request."""
@@ -54,7 +55,7 @@ class JiraTracker:
         try:
             for start in range(0, len(keys), BATCH):
                 self._read_batch(keys[start : start + BATCH])
-        except JiraError as error:
+        except TrackerError as error:
             self._failure = str(error)
         except (KeyError, TypeError, AttributeError, ValueError):
             self._failure = NOT_JIRA
@@ -76,7 +77,7 @@ class JiraTracker:
         if len(unmatched) < len(keys):
             self._read_batch(unmatched)
         elif len(keys) == 1:
-            raise JiraError(NOT_JIRA)
+            raise TrackerError(NOT_JIRA)
         else:
             half = len(keys) // 2
             self._read_batch(keys[:half])
