@@ -45,7 +45,7 @@ class FirstRun:
 
 @dataclass(frozen=True)
 class Upgrade:
-    """The first sweep that saw a marker of an edition."""
+    """The first sweep that could see the markers of an edition."""
 
     at: datetime
     released: bool = False  # all of its backlog was taken up

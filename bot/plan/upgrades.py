@@ -25,11 +25,8 @@ def upgrades_of(
     take_backlog: bool,
 ) -> dict[int, Upgrade]:
     """By edition. Those that the first run already had are dated as that is, and so are no upgrades."""
-    upgrades = {edition: Upgrade(first_run.at) for edition in range(2, EDITION + 1)}
-    if observed.first_run:  # an upgrade that brings nothing to light edits nothing
-        present = {item.marker.edition for item in assessments} - {1}
-        upgrades = dict.fromkeys(sorted(present), Upgrade(moment_after(assessments, now)))
-        upgrades |= observed.dashboard_record.upgrades
+    start = moment_after(assessments, now) if observed.first_run else first_run.at
+    upgrades = {edition: Upgrade(start) for edition in range(2, EDITION + 1)} | observed.dashboard_record.upgrades
     adoptions = [decision.at for decision in decisions if decision.action == "adopt" and not decision.markers]
     for edition, upgrade in upgrades.items():
         if upgrade.at > first_run.at and (take_backlog or any(at >= upgrade.at for at in adoptions)):

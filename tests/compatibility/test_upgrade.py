@@ -1,13 +1,14 @@
 """Today's code takes over a repository and a database as release 0.1.0 left them, and no one is disturbed."""
 
 import os
-import re
 import sqlite3
 import time
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
+from bot.plan.blocks import read_record
 from tests.support import jira as stand_in
 from tests.support.fleet import fleet_of
 from tests.support.release import broken_promises, by_id, restore_code, restore_database, restore_github, stored_json
@@ -50,8 +51,9 @@ def what_people_see(repo):
 
 
 def blocks_of(repo):
-    posts = (post for issue in repo.issues.values() for post in (issue, *issue.comments))
-    return [block for post in posts for block in re.findall(r"(?m)^<!-- stopgap:v1 .*", post.body)]
+    """Less what the dashboard notes of the upgrade itself."""
+    records = (read_record(post.body) for issue in repo.issues.values() for post in (issue, *issue.comments))
+    return [replace(record, edition=1, expired=(), upgrades={}) for record in records if record]
 
 
 @pytest.mark.parametrize("has", ["the database", "no database", "no database and no history"])

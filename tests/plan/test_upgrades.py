@@ -61,7 +61,7 @@ def test_an_issue_that_is_closed_after_the_upgrade_is_news(running):
 
 def test_so_is_a_marker_that_is_added_after_it(running):
     running.issue(11).close()
-    upgrade(running, newly_seen(2))
+    upgrade(running)
     running.sweep()
     running.wait(days=3)
     running.commit(OLD, newly_seen(1, 11, introduced=Introduced("e" * 40, running.hub.now.date())))
