@@ -69,7 +69,7 @@ def probe(
 
     settings = common.settings()
     wanted, path = list(words), "."
-    if wanted and _is_a_path(wanted[-1]):
+    if wanted and is_a_path(wanted[-1]):
         path = wanted.pop()
     with Meter() as meter:
         options = Options(rev, repo, config, False, not no_cache, meter)
@@ -105,7 +105,7 @@ def probe(
         _advise(made, markers, tests.strip())
 
 
-def _is_a_path(word: str) -> bool:
+def is_a_path(word: str) -> bool:
     """A marker's name has a slash only before a colon, so a mistyped folder gets the error that it needs."""
     return ("/" in word and ":" not in word) or (len(word) < 250 and Path(word).is_dir())
 

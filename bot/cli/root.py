@@ -14,6 +14,7 @@ _MODULES = {
     "versions": "versions",
     "init": "init",
     "check": "check",
+    "trial": "trial",
     "probe": "probe",
     "remove": "remove",
     "setup": "setup",

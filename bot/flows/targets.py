@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from bot import config
 from bot.config import Config
 from bot.errors import StopgapError
+from bot.flows import lifted_files
 from bot.git import Repository, hosted_repository
 from bot.model import Progress, is_repository
 from bot.scan import Target, get_ready
@@ -60,6 +61,17 @@ def cache_of(options: Options, settings: Settings) -> Cache:
 
 
 def locate(path: str, options: Options, settings: Settings) -> Checkout:
+    """It also puts back the files of a trial that was killed there."""
+    checkout = _checkout(path, options, settings)
+    lifted_files.recover(checkout.root, journal_in(checkout, settings))
+    return checkout
+
+
+def journal_in(checkout: Checkout, settings: Settings) -> Path:
+    return lifted_files.journal_of(checkout.root, checkout.git.own_folder if checkout.git else None, settings)
+
+
+def _checkout(path: str, options: Options, settings: Settings) -> Checkout:
     try:
         folder = Path(path).resolve(strict=True)
     except (OSError, RuntimeError):

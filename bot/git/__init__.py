@@ -46,6 +46,7 @@ class LogEntry(NamedTuple):
 class Repository:
     root: Path
     bare: bool
+    own_folder: Path | None = None  # of a work tree: its `.git`
 
     @classmethod
     def around(cls, folder: Path) -> "Repository | None":
@@ -63,7 +64,7 @@ class Repository:
         root = Path(os.fsdecode(process.output(folder, "rev-parse", "--show-toplevel")).removesuffix("\n"))
         if root != folder and process.answer(folder, "check-ignore", "-q", ".") is not None:
             return None
-        return cls(root, bare=False)
+        return cls(root, bare=False, own_folder=Path(git_dir))
 
     @classmethod
     def at(cls, folder: Path) -> "Repository | None":

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bot.syntax.driver import Driver
 from bot.syntax.names import SkippedTest
+from bot.syntax.selectors import Selector
 from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
 
@@ -51,6 +52,8 @@ class Runner:
     hidden_retries: Callable[[SkippedTest], PurePosixPath | None] = _no_retries
     # All the tests of a file, if the language can follow a skip into other files.
     of_file: Callable[[str], FilterPattern] | None = None
+    # Just the tests of a selector that has a file.
+    of_selector: Callable[[Selector], FilterPattern] | None = None
     drivers: tuple[Driver, ...] = ()  # the commands that `stopgap trial` knows
 
 

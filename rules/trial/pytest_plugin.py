@@ -5,13 +5,12 @@ It runs in the project's own Python and pytest, which may be old, so it has no a
 
 import fnmatch
 import json
-import os
 import re
 from pathlib import Path
 
 import pytest
 
-_ORDERS = json.loads(Path(os.environ["STOPGAP_TRIAL_ORDERS"]).read_text(encoding="utf-8"))
+_ORDERS = json.loads(Path(__file__).with_name("orders.json").read_text(encoding="utf-8"))
 _ROOT = Path(_ORDERS["root"]).resolve()
 _NODES = [((_ROOT / node.split("::")[0]).resolve(), node.split("::")[1:]) for node in _ORDERS["nodes"]]
 _REPRODUCERS = [part.strip() for text in _ORDERS["reproducers"] for part in re.split(r"\||\s+or\s+", text)]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import PurePosixPath, PureWindowsPath
+from pathlib import PurePosixPath
 
 from bot import rulebook
 from bot.results.cases import Case
@@ -10,7 +10,8 @@ from bot.syntax.driver import Command, Driver, Ended, Invocation, Reported, Requ
 
 _PLUGIN = "stopgap_trial"
 _JOURNAL = "journal.txt"
-_FINISHED = (0, 1, 5)  # all passed, some failed, and none was selected
+_NONE_SELECTED = 5
+_FINISHED = (0, 1, _NONE_SELECTED)
 
 
 def _recognises(command: Command) -> bool:
@@ -19,7 +20,7 @@ def _recognises(command: Command) -> bool:
 
 def _invocations(request: Request) -> list[Invocation]:
     command = request.command
-    plugins, orders = request.scratch / "plugins", request.reports / "orders.txt"
+    plugins = request.scratch / "plugins"
     wanted = {
         "root": str(command.root),
         "nodes": [test.pattern for test in request.tests if test.program],
@@ -34,13 +35,14 @@ def _invocations(request: Request) -> list[Invocation]:
         "--continue-on-collection-errors",
         *("-o", f"cache_dir={request.reports / '.cache'}"),
     ]
-    separator = ";" if isinstance(command.root, PureWindowsPath) else ":"
     environment = {
-        "PYTHONPATH": separator.join(filter(None, [command.environment.get("PYTHONPATH"), str(plugins)])),
+        "PYTHONPATH": ":".join(filter(None, [command.environment.get("PYTHONPATH"), str(plugins)])),
         "PYTHONPYCACHEPREFIX": str(request.scratch / "bytecode"),  # none of the lifted files' stays in the tree
-        "STOPGAP_TRIAL_ORDERS": str(orders),
     }
-    files = {plugins / f"{_PLUGIN}.py": rulebook.text("trial/pytest_plugin.py"), orders: json.dumps(wanted)}
+    files = {
+        plugins / f"{_PLUGIN}.py": rulebook.text("trial/pytest_plugin.py"),
+        plugins / "orders.json": json.dumps(wanted),
+    }
     return [Invocation(_with_options(command.words, options), environment, files)]
 
 
@@ -58,6 +60,8 @@ def _read(ended: Ended) -> Reported:
     began = bool(unfinished) or "finish" in last.values()
     if ended.timed_out or ended.status not in _FINISHED or unfinished:
         return Reported(unfinished=unfinished, began=began, is_whole=False)
+    if ended.status == _NONE_SELECTED:
+        return Reported(is_whole=True)
     return Reported(written_reports(ended).reports, began=began)
 
 

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from bot.languages.python.driver import PYTEST
 from bot.syntax.names import SkippedTest
 from bot.syntax.runner import FilterPattern, Program, Runner
+from bot.syntax.selectors import Selector
 from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
 
@@ -90,4 +91,9 @@ def _of_file(path: str) -> FilterPattern:
     return FilterPattern(_PYTEST, path)
 
 
-RUNNER = Runner((_PYTEST,), _patterns, _hidden_retries, _of_file, drivers=(PYTEST,))
+def _of_selector(selector: Selector) -> FilterPattern:
+    """With every variant."""
+    return FilterPattern(_PYTEST, selector.file + selector.name.removeprefix(selector.file).partition("[")[0])
+
+
+RUNNER = Runner((_PYTEST,), _patterns, _hidden_retries, _of_file, _of_selector, drivers=(PYTEST,))

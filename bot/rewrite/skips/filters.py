@@ -20,15 +20,15 @@ def filters(found: Iterable[FilterPattern]) -> dict[str, str]:
     texts: dict[str, list[str]] = defaultdict(list)
     for program, text in dict.fromkeys(found):
         texts[program.name].append(text)
-    return {name: _joined(program, texts[name]) for name, program in _programs().items() if name in texts}
+    return {name: _joined(program, texts[name]) for name, program in programs().items() if name in texts}
 
 
 def takes_everything(program: str, filter: str) -> bool:
-    return _programs()[program].everything == filter
+    return programs()[program].everything == filter
 
 
 def command(program: str, filter: str) -> str:
-    return _programs()[program].command(filter)
+    return programs()[program].command(filter)
 
 
 def _joined(program: Program, texts: list[str]) -> str:
@@ -38,5 +38,5 @@ def _joined(program: Program, texts: list[str]) -> str:
 
 
 @cache
-def _programs() -> dict[str, Program]:
+def programs() -> dict[str, Program]:
     return {program.name: program for language in LANGUAGES for program in language.runner.programs}

@@ -1,0 +1,120 @@
+"""Runs some of the lifted tests once, by their driver, and reads what that left."""
+
+import glob
+import shutil
+import signal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bot.flows.trial import processes
+from bot.flows.trial.commands import whole_words
+from bot.results.cases import Case, messages
+from bot.results.reading import MOST_BYTES, File, Reading
+from bot.results.records import BadReport, Result
+from bot.syntax.driver import Command, Driver, Ended, Invocation, Request, Wanted
+
+
+@dataclass
+class Attempt:
+    reports: list[bytes] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    messages: dict[tuple[str, str], str] = field(default_factory=dict)  # of failures and skips, by suite and name
+    unfinished: list[Case] = field(default_factory=list)
+    began: bool | None = None
+    is_whole: bool = True
+    seconds: float = 0  # of its longest invocation
+    exit: processes.Exit = processes.Exit(0, False, "", 0)  # of the first invocation that broke, or else the last
+
+    @property
+    def was_killed(self) -> bool:
+        return _was_killed(self.exit)
+
+    @property
+    def ending(self) -> str:
+        """How it ended, to follow "it"."""
+        if self.exit.timed_out:
+            return "did not end in time"
+        if self.exit.status < 0:
+            return f"was ended by a signal ({signal.strsignal(-self.exit.status)})"
+        return f"exited with {self.exit.status}"
+
+
+@dataclass(frozen=True)
+class Bench:
+    command: Command
+    driver: Driver
+    scratch: Path
+    timeout: float
+
+    def attempt(self, tests: Sequence[Wanted], tick: Callable[[], None]) -> Attempt:
+        request = Request(self.command, tests, self.scratch / "reports", self.scratch, self.timeout)
+        attempt, beginnings = Attempt(), set()
+        for invocation in self.driver.invocations(request):
+            exit, files = self._run(invocation, tick)
+            reported = self.driver.read(Ended(request, invocation, exit.status, exit.timed_out, exit.output, files))
+            readable = [_add_report(attempt, report) for report in reported.reports]
+            is_whole = reported.is_whole
+            if is_whole is None:
+                is_whole = any(readable) and not _was_killed(exit)
+            if attempt.is_whole:
+                attempt.exit = exit
+            attempt.is_whole &= is_whole and all(readable)
+            attempt.unfinished += reported.unfinished
+            attempt.seconds = max(attempt.seconds, exit.seconds)
+            beginnings.add(reported.began)
+        if True in beginnings or beginnings == {False}:
+            attempt.began = True in beginnings
+        return attempt
+
+    def _run(self, invocation: Invocation, tick: Callable[[], None]) -> tuple[processes.Exit, dict[str, bytes]]:
+        reports = self.scratch / "reports"
+        shutil.rmtree(reports, ignore_errors=True)
+        reports.mkdir(exist_ok=True)
+        for path, text in invocation.files.items():
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            Path(path).write_text(text, encoding="utf-8")
+        earlier = self._collected(invocation)
+        environment = {**self.command.environment, **invocation.environment}
+        words = whole_words(self.command, invocation)
+        exit = processes.run(words, self.command.folder, environment, self.timeout, tick)
+        new = [name for name, written in self._collected(invocation).items() if earlier.get(name) != written]
+        own = (str(file.relative_to(reports)) for file in reports.rglob("*"))
+        return exit, dict([*_contents(reports, own), *_contents(Path(self.command.folder), new)])
+
+    def _collected(self, invocation: Invocation) -> dict[str, int]:
+        """By path, when each was written."""
+        folder, found = Path(self.command.folder), {}
+        for pattern in invocation.collects:
+            for name in glob.glob(pattern, root_dir=folder, recursive=True):  # noqa: PTH207 - it may be absolute
+                with suppress(OSError):
+                    found[name] = (folder / name).stat().st_mtime_ns
+        return found
+
+
+def _was_killed(exit: processes.Exit) -> bool:
+    """A shell or another wrapper gives a signal as 128 more than its number."""
+    return exit.timed_out or exit.status < 0 or 128 < exit.status < 128 + 32
+
+
+def _contents(folder: Path, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    for name in names:
+        if (folder / name).is_file():
+            with (folder / name).open("rb") as stream:
+                yield name, stream.read(MOST_BYTES + 1)
+
+
+def _add_report(attempt: Attempt, data: bytes) -> bool:
+    """False for one that is empty or cut short, as a crash leaves it."""
+    try:
+        found = list(Reading().reports([File("The report", data)]))
+    except BadReport:
+        return False
+    if not found:
+        return False
+    attempt.reports.append(data)
+    attempt.results += (result for report in found for result in report.contents.results)
+    with suppress(BadReport):  # it is gtest's JSON
+        attempt.messages = messages(data.lstrip()) | attempt.messages
+    return True
