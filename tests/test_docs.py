@@ -57,9 +57,24 @@ OF_OTHER_PROGRAMS = {
     "probe.md": "--gtest_filter --filter --testNamePattern --grep --test-name-pattern --data-binary "
     "--junitfile --rerun --rerun-tasks --retries",
     "pull-requests.md": "--hook-type",
+    "trial.md": "--junit",
     "removal.md": "--check",
 }
 FOR_DEVELOPERS = ("architecture.md", "benchmarks.md", "development.md")  # their options are those of scripts
+UNITS = """\
+import pytest
+
+
+# https://github.com/acme/widget/issues/3
+@pytest.mark.skip(reason="broken")
+def test_metres():
+    assert 100 / 100 == 1
+
+
+@pytest.mark.skip(reason="broken")
+def test_feet():
+    assert 3 == 3.28
+"""
 OPTION = re.compile(r"(?<![\w-])--[a-zA-Z][\w-]*")
 
 
@@ -81,6 +96,7 @@ def options(command):
 def check_calls(text):
     """Each `stopgap ...` in it names a command, and only options of that command."""
     for call in re.findall(r"(?m)(?:^\s*|run: |[|&;] |bin/)stopgap ([^|\n#]*)", text.replace("\\\n", "")):
+        call = call.partition(" -- ")[0]  # a trial's command is another program's
         command, words = CLI, call.split()
         while words and words[0][0] != "-" and hasattr(command, "commands"):
             assert words[0] in command.commands, f"`stopgap {call}` is no command."
@@ -148,6 +164,13 @@ class Reader:
             report = gtest({"Conv.LargeTensor": "pass"})
             self.code.write({"run-1.xml": report, "results.xml": report})
             self.stopgap("probe", "SKIP_IF_ASAN", "--manifest", MANIFEST)
+        if line == "stopgap trial -- pytest":  # the manual's own example makes all the runs
+            line = "stopgap trial --runs 1 -- pytest"
+        if line.startswith("stopgap trial"):
+            self.code.commit({"tests/test_units.py": UNITS})
+            self.patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+            self.patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+            self.patch.setattr("bot.cli.progress._LOG", (3600, 3600))  # its lines depend on the machine's speed
         if "widget/zones.py" in line:
             self.add_python(next(example for example in page("versions.md").examples if example.language == "python"))
         if line.startswith("curl"):
@@ -282,7 +305,14 @@ def try_example(example, new_reader):
 
 
 def examples(needs_service):
-    return [pytest.param(each, id=each.place) for each in EXAMPLES if each.needs_service == needs_service]
+    chosen = (each for each in EXAMPLES if each.needs_service == needs_service)
+    return [pytest.param(each, id=each.place, marks=marks_of(each)) for each in chosen]
+
+
+def marks_of(example):
+    if "stopgap trial" in example.text and not example.needs_service:
+        return [pytest.mark.tool]
+    return []
 
 
 @pytest.mark.parametrize("example", examples(needs_service=False))

@@ -1,11 +1,12 @@
 """What a trial found, for a terminal and as JSON."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from bot.model import Marker, Scan, Verdict
-from bot.render.terminal import WIDTH, shortened, whole, wrapped
+from bot.render.terminal import WIDTH, shortened, width, wrapped
 from bot.render.words import count, printable
 
 Group = Literal["can_go", "still_fails", "flaky", "unproven", "not_tried"]
@@ -16,7 +17,7 @@ _TITLES: dict[Group, str] = {
     "unproven": "Passed, but not proven yet",
     "not_tried": "Not tried",
 }
-_MOST_SAID = 3 * WIDTH  # of a failure
+_MOST_SAID = 2 * WIDTH - 20  # of a failure
 
 
 @dataclass(frozen=True)
@@ -54,21 +55,40 @@ def as_text(outcome: Outcome, removal: str) -> Iterator[str]:
         lines = outcome.of(group)
         if lines or group != "unproven":
             yield f"\n{title}: {len(lines):,}"
-        for line in lines:
-            yield from _entry(line)
+        yield from _by_reason(lines) if group in ("unproven", "not_tried") else _entries(lines)
     yield ""
     yield from _next(outcome, removal)
 
 
-def _entry(line: Line) -> Iterator[str]:
-    site = line.marker.sites[0]
-    yield f"  {shortened(f'{site.path}:{site.line}', WIDTH - 2)}"
-    name = site.test if line.marker.kind == "skip" else None
-    yield whole(line.marker.id, 4) if not name else f"    {shortened(name, WIDTH - 4)}"
-    if line.failure:
-        yield wrapped(shortened(line.why, _MOST_SAID), 4)
-    elif line.why:
-        yield wrapped(line.why, 4)
+def _entries(lines: Sequence[Line]) -> Iterator[str]:
+    for line in lines:
+        yield from _label(line.marker, 2)
+        if line.failure and len(line.why) > _MOST_SAID:
+            yield wrapped(f"{line.why[:_MOST_SAID]}…", 4)
+        elif line.why:
+            yield wrapped(line.why, 4)
+
+
+def _by_reason(lines: Sequence[Line]) -> Iterator[str]:
+    markers = defaultdict(list)
+    for line in lines:
+        markers[line.why].append(line.marker)
+    for why, alike in markers.items():
+        yield wrapped(why, 2)
+        for marker in alike:
+            yield from _label(marker, 4)
+
+
+def _label(marker: Marker, indent: int) -> Iterator[str]:
+    """Its place, by which any command can name it, and its test."""
+    site = marker.sites[0]
+    place = f"{site.path}:{site.line}"
+    name = (site.test or marker.name) if marker.kind == "skip" else marker.id
+    if indent + width(f"{place} {name}") <= WIDTH:
+        yield " " * indent + printable(f"{place} {name}")
+    else:
+        yield " " * indent + shortened(place, WIDTH - indent)
+        yield " " * (indent + 4) + shortened(name, WIDTH - indent - 4)
 
 
 def _next(outcome: Outcome, removal: str) -> Iterator[str]:

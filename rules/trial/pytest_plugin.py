@@ -6,6 +6,7 @@ It runs in the project's own Python and pytest, which may be old, so it has no a
 import fnmatch
 import json
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,10 @@ _NODES = [((_ROOT / node.split("::")[0]).resolve(), node.split("::")[1:]) for no
 _REPRODUCERS = [part.strip() for text in _ORDERS["reproducers"] for part in re.split(r"\||\s+or\s+", text)]
 # Of pytest-rerunfailures, pytest-retry, flaky, and pytest's own --lf and --sw.
 _OFF = {"reruns": 0, "force_reruns": None, "retries": 0, "force_flaky": False, "lf": False, "stepwise": False}
+
+# No bytecode of a lifted file stays in the tree, and the runs of one trial share theirs.
+sys.pycache_prefix = str(Path(__file__).with_name("bytecode"))
+sys.dont_write_bytecode = False
 
 
 def _note(event, node):

@@ -5,7 +5,7 @@ import platform
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -139,15 +139,16 @@ def _try(trial: _Trial, field: Field, bench: Bench, signals: processes.Signals) 
         tick(f"Run {number:,} of {trial.runs:,}, trying {count(markers, 'marker')}")
 
     evidence = Evidence(bench.scratch / "evidence")
-    rounds = Rounds(bench, field.entrants, evidence.keep, tick_run)
-    try:
-        with _lifted(trial, field.rewrite):
-            _build(trial.order.build, bench, lambda: tick("Building"))
-            rounds.run(trial.runs)
-    except processes.Interrupted:
-        pass
-    is_stored = rounds.has_begun and evidence.store(
-        field.entrants, trial.run, trial.settings, trial.clock(), trial.order.save
+    rounds = None
+    with suppress(processes.Interrupted), _lifted(trial, field.rewrite) as lifted_at:
+        _build(trial.order.build, bench, lambda: tick("Building"))
+        bench = bench.prepared(lifted_at, lambda: tick("Listing the tests"))
+        rounds = Rounds(bench, field.entrants, evidence.keep, tick_run)
+        rounds.run(trial.runs)
+    is_stored = (
+        rounds
+        and rounds.has_begun
+        and evidence.store(field.entrants, trial.run, trial.settings, trial.clock(), trial.order.save)
     )
     if signals.received:
         stored = "The runs that had ended are stored." if is_stored else "No evidence was stored."
@@ -155,12 +156,13 @@ def _try(trial: _Trial, field: Field, bench: Bench, signals: processes.Signals) 
 
 
 @contextmanager
-def _lifted(trial: _Trial, rewrite: Rewrite) -> Iterator[None]:
+def _lifted(trial: _Trial, rewrite: Rewrite) -> Iterator[int]:
+    """Gives the time of the lift, by the clock of the files."""
     root, journal = trial.checkout.root, journal_in(trial.checkout, trial.settings)
     lifted_files.record(journal, {path: (change.before, change.after) for path, change in rewrite.files.items()})
     try:
         write_files(root, rewrite)
-        yield
+        yield max(((root / path).stat().st_mtime_ns for path in rewrite.files), default=0)
     finally:
         for note in lifted_files.restore(root, journal)[1]:
             trial.warn(note)

@@ -5,15 +5,16 @@ import shutil
 import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path, PurePath
 
 from bot.flows.trial import processes
-from bot.flows.trial.commands import whole_words
+from bot.flows.trial.commands import file_holds, whole_words
 from bot.results.cases import Case, messages
 from bot.results.reading import MOST_BYTES, File, Reading
 from bot.results.records import BadReport, Result
-from bot.syntax.driver import Command, Driver, Ended, Invocation, Request, Wanted
+from bot.syntax.driver import Built, Command, Driver, Ended, Invocation, Request, Wanted
 
 
 @dataclass
@@ -47,9 +48,24 @@ class Bench:
     driver: Driver
     scratch: Path
     timeout: float
+    listing: str = ""
+    built: Built = Built()
+
+    def prepared(self, lifted_at: int, tick: Callable[[], None]) -> "Bench":
+        """With what the driver must know of the build. `lifted_at` is a file's time, in nanoseconds."""
+        folder = Path(self.command.folder)
+        bench = replace(self, built=Built(partial(_is_newer, folder, lifted_at), partial(file_holds, folder)))
+        if not self.driver.listing:
+            return bench
+        exit, _ = self._run(self.driver.listing(self.command), tick)
+        if exit.status or exit.timed_out:
+            message = "The command could not list its tests, so no evidence was stored. Make it work by itself first."
+            raise processes.CommandFailed(message, exit.output)
+        return replace(bench, listing=exit.output)
 
     def attempt(self, tests: Sequence[Wanted], tick: Callable[[], None]) -> Attempt:
-        request = Request(self.command, tests, self.scratch / "reports", self.scratch, self.timeout)
+        reports = self.scratch / "reports"
+        request = Request(self.command, tests, reports, self.scratch, self.timeout, self.listing, self.built)
         attempt, beginnings = Attempt(), set()
         for invocation in self.driver.invocations(request):
             exit, files = self._run(invocation, tick)
@@ -91,6 +107,11 @@ class Bench:
                 with suppress(OSError):
                     found[name] = (folder / name).stat().st_mtime_ns
         return found
+
+
+def _is_newer(folder: Path, time: int, path: PurePath) -> bool:
+    file = folder / path
+    return file.is_file() and file.stat().st_mtime_ns >= time
 
 
 def _was_killed(exit: processes.Exit) -> bool:

@@ -76,10 +76,15 @@ def _read(folder: Path, path: PurePath) -> str | None:
 
 
 def _holds(program: str, folder: Path, search_path: str | None, wanted: bytes) -> bool:
-    file = folder / program if "/" in program else Path(shutil.which(program, path=search_path) or "")
+    if "/" not in program:
+        program = shutil.which(program, path=search_path) or ""
+    return file_holds(folder, Path(program), wanted)
+
+
+def file_holds(folder: Path, path: PurePath, wanted: bytes) -> bool:
     with (
         suppress(OSError, ValueError),  # the second for an empty file
-        file.open("rb") as stream,
+        (folder / path).open("rb") as stream,
         mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as content,
     ):
         return content.find(wanted) >= 0

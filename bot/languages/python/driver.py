@@ -37,7 +37,6 @@ def _invocations(request: Request) -> list[Invocation]:
     ]
     environment = {
         "PYTHONPATH": ":".join(filter(None, [command.environment.get("PYTHONPATH"), str(plugins)])),
-        "PYTHONPYCACHEPREFIX": str(request.scratch / "bytecode"),  # none of the lifted files' stays in the tree
     }
     files = {
         plugins / f"{_PLUGIN}.py": rulebook.text("trial/pytest_plugin.py"),
