@@ -1,6 +1,6 @@
 """Removes all that compilers' minimums make dead in a clone, and has g++ and clang++ preprocess it before and after.
 
-python benchmarks/versions_c.py cccl|math CLONE [--sample 30] [--seed 1] [--minimum NAME=VERSION] [--bare]
+python benchmarks/versions_c.py cccl|math CLONE [--sample 30] [--seed 1] [--minimum NAME=VERSION]
 
 The clone is not changed. A minimum above the installed compiler's version should make files differ.
 docs/benchmarks.md has the figures.
@@ -15,7 +15,6 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,14 +22,10 @@ from pathlib import Path
 from bot.assess import assess
 from bot.assess.facts import Facts
 from bot.evidence.floors import read_floors
-from bot.flows.patching.files import TreeFiles
-from bot.flows.patching.rewriting import removal
-from bot.flows.patching.version_tests import settle, settling_of
+from bot.flows.patching.groups import remove_group
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
-from bot.model import Marker, Scan
-from bot.rewrite.edits import CannotRewrite
-from bot.scan import Target
+from bot.model import Marker
 from bot.settings import Settings
 
 COMPILERS = ("g++", "clang++")
@@ -62,7 +57,6 @@ def main() -> int:
     parser.add_argument("--sample", type=int, default=30, help="how many of the removable ones to list")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--minimum", action="append", default=[])
-    parser.add_argument("--bare", action="store_true", help="only resolve the #ifs, without a patch's last checks")
     arguments = parser.parse_args()
     project = PROJECTS[arguments.project]
 
@@ -78,9 +72,11 @@ def main() -> int:
     for marker in random.Random(arguments.seed).sample(removable, min(arguments.sample, len(removable))):
         print(f"drawn: {marker.sites[0].path}:{marker.sites[0].line}: {marker.sites[0].code}")
 
-    dead = [item.marker for item in items if item.verdict in ("removable", "narrowable")]
-    patched = resolved_files(target, facts, dead) if arguments.bare else patched_files(target, scan, dead)
-    with_an_if = {marker.sites[0].path for marker in dead if marker.kind == "version"}
+    group = remove_group(target, scan, [item for item in items if item.has_proven_patch])
+    for path, line, why in (obstacle for refusal in group.refused for obstacle in refusal.obstacles):
+        print(f"refused: {path}:{line}: {why}")
+    patched = {path: change.after for path, change in group.rewrite.files.items()}
+    with_an_if = {item.marker.sites[0].path for item in group.removed if item.marker.kind == "version"}
     print(f"{len(patched)} files change, {len(with_an_if & patched.keys())} of them in an #if")
     results = compare(Path(arguments.clone), {path: patched[path] for path in with_an_if & patched.keys()}, project)
     for result, number in sorted(results.items()):
@@ -90,33 +86,6 @@ def main() -> int:
 
 def is_of_compilers(marker: Marker) -> bool:
     return marker.version_test is not None and marker.version_test.ecosystem in ("c", "lit")
-
-
-def resolved_files(target: Target, facts: Facts, markers: Sequence[Marker]) -> dict[str, bytes]:
-    files = TreeFiles(target)
-    found = {}
-    for path in {marker.sites[0].path for marker in markers if marker.kind == "version"}:
-        draft = files.draft(path)
-        own = [settling_of(marker, facts) for marker in markers if marker.sites[0].path == path]
-        for obstacle in settle(draft, list(filter(None, own))):
-            print(f"refused: {obstacle.path}:{obstacle.line}: {obstacle.why}")
-        found[path] = draft.data
-    return found
-
-
-def patched_files(target: Target, scan: Scan, markers: Sequence[Marker]) -> dict[str, bytes]:
-    files = TreeFiles(target)
-    while True:
-        try:
-            return {path: change.after for path, change in removal(target, scan, markers, files=files).files.items()}
-        except CannotRewrite as refusal:
-            for obstacle in refusal.obstacles:
-                print(f"refused: {obstacle.path}:{obstacle.line}: {obstacle.why}")
-            refused = {obstacle.path for obstacle in refusal.obstacles}
-            rest = [marker for marker in markers if marker.sites[0].path not in refused]
-            if len(rest) == len(markers):
-                raise
-            markers = rest
 
 
 def compare(clone: Path, patched: dict[str, bytes], project: Project) -> Counter[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from bot.rewrite.edits import Obstacle, SameLines, edited, in_order
 from bot.syntax.change import Kept
 from bot.syntax.edits import Edit
-from bot.syntax.source import Source
+from bot.syntax.source import Range, Source
 from bot.text import decode
 
 
@@ -16,6 +16,7 @@ class FileDraft:
         self.before = self.data = data
         self.manual: list[Obstacle] = []
         self.kept = [Kept(0, 0, len(source.text))]
+        self.unsupported: list[Range] = []  # of the original: what went because no supported version runs it
 
     @property
     def is_changed(self) -> bool:
@@ -27,6 +28,17 @@ class FileDraft:
         self.data = edited(self.data, edits)
         self.kept = list(_still_kept(self.kept, in_order(edits), len(self.source.text)))
         self.source = Source(self.source.path, decode(self.data), self.source.language)
+
+    def drop_unsupported(self, edits: list[Edit]) -> None:
+        """Applies edits that change nothing on any supported version."""
+        for edit in edits:
+            for stretch in self.kept:
+                start, end = max(edit.start, stretch.after), min(edit.end, stretch.after + stretch.length)
+                if start < end:
+                    self.unsupported.append(
+                        (start - stretch.after + stretch.before, end - stretch.after + stretch.before)
+                    )
+        self.apply(edits)
 
     def same_lines(self) -> Iterator[SameLines]:
         old, new = self.original, self.source

@@ -34,7 +34,7 @@ def faults_in(drafts: Sequence[FileDraft], tree: Files) -> list[Obstacle]:
 def _finish(draft: FileDraft, files: Files, is_probe: bool) -> Iterable[Fault]:
     rewriter = draft.source.language.rewriter
     while True:
-        change = Change(draft.original, draft.source, draft.kept, files, is_probe)
+        change = Change(draft.original, draft.source, draft.kept, files, is_probe, draft.unsupported)
         if fault := _new_syntax_error(change):
             return [fault]
         draft.apply(with_their_lines(draft.source, list(rewriter.leftovers(change))))

@@ -44,6 +44,10 @@ class Change:
     kept: Sequence[Kept]  # in the file's order
     files: Files
     is_probe: bool = False  # then only what would break the build or the run is to go
+    unsupported: Sequence[Range] = ()  # of `before`: it went because no supported version runs it
+
+    def was_supported(self, offset: int) -> bool:
+        return not any(start <= offset < end for start, end in self.unsupported)
 
     def others_holding(self, word: str) -> Iterator[Source]:
         return (source for source in self.files.holding(word) if source.path != self.after.path)

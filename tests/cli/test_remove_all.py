@@ -131,3 +131,12 @@ def test_a_mix_of_the_two_forms_is_an_error(stopgap, args, words):
     result = stopgap("remove", *args)
     assert result.code == 2
     assert words in result.err
+
+
+def test_what_only_an_unsupported_compiler_saw_is_not_looked_for_in_other_files(code, remove_all, monkeypatch):
+    old = "#if defined(__GNUC__) && __GNUC__ < 3\nusing namespace lib;\nusing lib::root;\n#endif\n"
+    user = "int f(lib::Number n) { return root(n); }\n"
+    code.commit({"lib.hpp": "namespace lib { struct Number {}; int root(Number); }\n", "a.cpp": old + user})
+    monkeypatch.delattr("bot.flows.patching.files.TreeFiles.holding")
+    remove_all("--offline", "--write", "--minimum", "gcc=5", "--minimum", "clang=5")
+    assert read(code, "a.cpp") == user

@@ -45,7 +45,7 @@ def settle(draft: FileDraft, settlings: Sequence[Settling]) -> list[Obstacle]:
             continue
         versions = languages.language_of_skip(marker.name, site.path).versions
         try:
-            draft.apply(versions.settled(draft.source, line, marker.version_test, settling.parts))
+            draft.drop_unsupported(versions.settled(draft.source, line, marker.version_test, settling.parts))
         except Unresolved as unresolved:
             obstacles.append(Obstacle(site.path, site.line, unresolved.why))
     return obstacles

@@ -66,7 +66,10 @@ class _Placed(NamedTuple):
 
 
 def faults(change: Change) -> Iterator[Fault]:
+    """What stood under a dead version test is no loss, since no supported compiler ever saw it."""
     for lost in lost_declarations(change):
+        if not change.was_supported(lost.at):
+            continue
         if lost.is_local:
             yield from _uses_of_local(change, lost)
         elif _is_standard(lost) or _is_declared_again(change, lost):
@@ -84,6 +87,10 @@ def lost_declarations(change: Change) -> list[Declaration]:
     words = (word for extent in change.removed for word in WORD.finditer(change.before.code, *extent))
     found = (declaration_at(change.before, *word.span()) for word in words)
     return [declared for declared in found if declared]
+
+
+def _is_lost(change: Change, offset: int) -> bool:
+    return change.is_at(offset) is None and change.was_supported(offset)
 
 
 def _still_used(source: Source, offset: int, name: str, what: str = "declaration") -> Fault:
@@ -314,27 +321,29 @@ def _uses_of_directives(change: Change) -> Iterator[Fault]:
     before, after = change.before, change.after
     staying = set(_USING_NAMESPACE.findall(after.code))
     for directive in _USING_NAMESPACE.finditer(before.code):
-        if change.is_at(directive.start()) is not None or directive[1] in staying:
+        if not _is_lost(change, directive.start()) or directive[1] in staying:
             continue
         opening = before.inside(directive.start())
         end = len(before.code)
         if opening is not None:
             end = before.closing(opening)
         scope = _remains_of(change, (directive.end(), end))
-        members = _members_of(change, directive[1])
+        holders = list(dict.fromkeys(namespace_openings(change.files, directive[1])))
         for name in dict.fromkeys(WORD.findall(after.code, *scope)):
-            if name in members or (directive[1] == "std" and _OF_STD.fullmatch(name)):
-                yield from _unqualified(after, name, scope, directive[1])
+            # The file's own declarations come first, since they spare parsing the others.
+            fault = next(_unqualified(after, name, scope, directive[1]), None)
+            if fault and _is_member(name, directive[1], holders):
+                yield fault
 
 
-def _members_of(change: Change, namespace: str) -> set[str]:
-    used = change.after.once(words_of).keys()
-    return {
-        name
-        for source in set(namespace_openings(change.files, namespace))
-        for name in used & source.once(words_of).keys()
-        if any(one.owner == namespace and not one.is_local for one in mentions(source, name).declarations)
-    }
+def _is_member(name: str, namespace: str, holders: Sequence[Source]) -> bool:
+    if namespace == "std" and _OF_STD.fullmatch(name):
+        return True
+    for source in holders:
+        declarations = mentions(source, name).declarations if name in source.text else []
+        if any(one.owner == namespace and not one.is_local for one in declarations):
+            return True
+    return False
 
 
 def _unqualified(source: Source, name: str, scope: Range, namespace: str) -> Iterator[Fault]:
@@ -353,7 +362,7 @@ def _uses_of_headers(change: Change) -> Iterator[Fault]:
     """The names that only a header declares, whose `#include` has gone."""
     after = change.after
     for include in INCLUDE.finditer(change.before.text):
-        if change.is_at(include.start(1)) is not None or not (header := _header(change, include[1])):
+        if not _is_lost(change, include.start(1)) or not (header := _header(change, include[1])):
             continue
         if may_meet(change.files, header, after):
             continue

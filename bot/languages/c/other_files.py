@@ -10,6 +10,8 @@ from bot.syntax.change import Files
 from bot.syntax.source import Range, Source
 
 INCLUDE = re.compile(r'(?m)^[ \t]*[#.][ \t]*(?:include|import)[ \t]*["<]([^">\n]+)')
+# With `\b` before its first word, the engine could not leap from one "namespace" to the next.
+_OPENS_NAMESPACE = re.compile(r"namespace(?<!\wnamespace)\s+([\w:]+)\s*\{")
 _MOST_SEARCHES = 12  # each is a search of the whole tree
 _MACRO_NAME = re.compile(r"\b[A-Z][A-Z0-9_]{2,}\b")
 
@@ -46,8 +48,12 @@ def may_meet(files: Files, one: Source, other: Source) -> bool:
 
 def namespace_openings(files: Files, name: str) -> list[Source]:
     """A file for each."""
-    opens = re.compile(rf"\bnamespace\s+(?:\w+::)*{name}\s*(?:\{{|::[\w:]+\s*\{{)")
-    return [source for source in naming(files, name) for _ in opens.finditer(source.text)]
+    return [source for source in naming(files, name) for opened in source.once(_openings) if name in opened]
+
+
+def _openings(source: Source) -> list[list[str]]:
+    """The parts of each namespace's name."""
+    return [name.split("::") for name in _OPENS_NAMESPACE.findall(source.text)]
 
 
 def namespace_uses(files: Files, name: str) -> Iterator[tuple[Source, int]]:

@@ -40,10 +40,10 @@ def uses_of_unnamed(change: Change) -> Iterator[Fault]:
     staying = set(_OPERATOR.findall(after.code))
     for start, end in change.removed:
         for found in _OPERATOR.finditer(before.code, start, end):
-            if found[1] not in staying:
+            if found[1] not in staying and change.was_supported(found.start()):
                 yield from _uses_of_operator(change, found)
         for found in _CALLED.finditer(before.code, start, end):
-            if declarator := _constructor_at(before, found.start(), found[1]):
+            if change.was_supported(found.start()) and (declarator := _constructor_at(before, found.start(), found[1])):
                 yield from _uses_of_constructor(after, found[1], _arity(before, declarator))
 
 
