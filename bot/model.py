@@ -274,6 +274,7 @@ class Marker:
     why: str = ""  # of a skip: why it is a gate or debt, as a clause in Stopgap's own words
     duplicate_id: str = ""  # of a skip: the id that it has while its file holds a duplicate of it
     calls_a_macro: bool = False  # of a skip: it is one call of the project's own, such as SKIP_IF_ASAN
+    is_listed: bool = False  # of a skip: it is an entry of a list of tests
     edition: int = 1  # of its form: earlier releases did not see it, or not its ticket
     from_prose: bool = False  # no keyword says that it is a marker, so it is a guess
 

@@ -14,10 +14,7 @@ from bot.syntax.selectors import Hit, Selector
 _NAMED = 3  # tests or toolchains in a sentence
 _PASSES = ("passed", "xpassed")
 _SKIPS = ("skipped", "disabled")
-_UNPROBED = (
-    "Its condition picks some of the test's variants, so only a probe shows that those ran. "
-    "Add the reports with the probe's manifest, or with --probed."
-)
+_ADD_THE_PROBE = "Add the reports with the probe's manifest, or with --probed."
 
 
 class Match(NamedTuple):
@@ -36,6 +33,15 @@ class Tested:
     marker: Marker
     selectors: Sequence[Selector]
     where: Where | None
+
+    @property
+    def why_a_probe(self) -> str:
+        """Why a pass in an ordinary run shows nothing, if it does not."""
+        if self.marker.is_listed:
+            return "Another job may run a test that its list leaves out, so only a probe shows that the entry can go."
+        if self.where and self.where.picks_variants:
+            return "Its condition picks some of the test's variants, so only a probe shows that those ran."
+        return ""
 
 
 @dataclass
@@ -99,8 +105,7 @@ class Ledger:
             self._has_news = True
 
     def _count_passes(self, counts: _Counts, matches: Sequence[Match], *, probed: bool) -> None:
-        where = self._tested.where
-        needs_a_probe = where is not None and where.picks_variants and not probed
+        needs_a_probe = not probed and bool(self._tested.why_a_probe)
         for selector, hit, result, outcome in matches:
             is_a_pass = outcome in _PASSES
             if is_a_pass and needs_a_probe:
@@ -153,7 +158,7 @@ class Ledger:
         never_tried = {name for counts in counted for name in _never_tried(counts)}
         doubts = [selector.doubt for selector in selectors if selector.doubt]
         if self._has_unprobed_passes and not any(tally.passes for tally in tallies):
-            doubts.append(_UNPROBED)
+            doubts.append(f"{self._tested.why_a_probe} {_ADD_THE_PROBE}")
         return RunSummary(
             tuple(tallies),
             needed,

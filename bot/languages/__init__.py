@@ -1,20 +1,22 @@
 """A folder for each language. Code outside this package asks a language for its parts, and never for its name."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from fnmatch import translate
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Protocol
 
 from bot import rulebook
-from bot.languages import assembler, braces, c, cmake, go, javascript, jvm, lit, python, rust, script
+from bot.languages import assembler, braces, c, cmake, go, javascript, jvm, lists, lit, python, rust, script
 
 if TYPE_CHECKING:
+    from bot.syntax.findings import ListedSkip
     from bot.syntax.governed import Governed
     from bot.syntax.names import Names
     from bot.syntax.reader import Reader
     from bot.syntax.rewriter import Rewriter
     from bot.syntax.runner import Runner
+    from bot.syntax.source import Source
     from bot.syntax.versions import Versions
 
 
@@ -25,6 +27,7 @@ class Language(Hashable, Protocol):
     takes_any_file: bool  # it gets the files that no other language claims, binary ones among them
     is_bulky: bool  # its files are mostly generated, and large. A comment there needs a keyword to be a marker.
     skip_needles: tuple[str, ...]  # a file has a skip of the language's own only if it holds one of these
+    list_needles: tuple[str, ...]  # and it lists tests only if it holds one of these, or is named as a list
     directives: tuple[str, ...]  # the names of its skips, if they may stand in a file of any language
     manifests: tuple[str, ...]  # the names of the files that give its minimum versions
     masking_skips: tuple[str, ...]  # under a skip whose name has one of these parts, a failure is reported as a pass
@@ -60,6 +63,7 @@ LANGUAGES: tuple[Language, ...] = (
     assembler.LANGUAGE,
     cmake.LANGUAGE,
     lit.LANGUAGE,
+    lists.LANGUAGE,
     python.LANGUAGE,
     go.LANGUAGE,
     rust.LANGUAGE,
@@ -77,6 +81,32 @@ _BY_EXTENSION = {extension: language for language in LANGUAGES for extension in 
 
 def language_of(path: str) -> Language | None:
     """None for data, docs and archives."""
+    language = _language_by_name(path)
+    if not language and lists.is_named_as_a_list(path):
+        return FALLBACK
+    return language
+
+
+def is_named_as_a_list(path: str, language: Language) -> bool:
+    """Such a file may hold no needle, so it is always read."""
+    return (language.takes_any_file or path.endswith((".py", ".def", ".xml"))) and lists.is_named_as_a_list(path)
+
+
+def is_only_a_list(path: str) -> bool:
+    """It is data, in which nothing but its entries is a marker."""
+    return not _language_by_name(path) and lists.is_named_as_a_list(path)
+
+
+def entries_in(source: "Source") -> Sequence["ListedSkip"]:
+    has_a_needle = any(needle in source.text for needle in source.language.list_needles)
+    if not has_a_needle and not is_named_as_a_list(source.path, source.language):
+        return ()
+    from bot.languages.lists.reader import entries
+
+    return entries(source)
+
+
+def _language_by_name(path: str) -> Language | None:
     name = path.rpartition("/")[2].lower()
     stem, _, extension = name.rpartition(".")
     if stem and extension in _BY_EXTENSION and not _special_names().match(name):
@@ -179,7 +209,11 @@ def files_like(path: str) -> str:
     stem, _, extension = name.rpartition(".")
     if stem and extension.lower() not in _data_extensions():
         return f":(glob)**/*.{_literal(extension)}"
-    return f":(glob)**/{_literal(name)}"
+    return files_named_like(path)
+
+
+def files_named_like(path: str) -> str:
+    return f":(glob)**/{_literal(path.rpartition('/')[2])}"
 
 
 def _literal(text: str) -> str:

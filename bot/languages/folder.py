@@ -30,6 +30,7 @@ class LanguageFolder:
     takes_any_file: bool = False
     is_bulky: bool = False
     skip_needles: tuple[str, ...] = ()
+    list_needles: tuple[str, ...] = ()
     directives: tuple[str, ...] = ()
     manifests: tuple[str, ...] = ()
     masking_skips: tuple[str, ...] = ()

@@ -30,6 +30,7 @@ def find_candidates(
         if "NULL byte" not in str(error):
             raise
         return list(files)  # a git that was built without PCRE cannot search for one
+    found.update(path for path, language in searched.items() if languages.is_named_as_a_list(path, language))
     return [file for file in files if file.path in found or file.path not in searched]
 
 
@@ -43,7 +44,11 @@ def _search(
     in_bulk = [path for path in files if path.endswith(bulky)]
     found = _holding(tree, shared, in_bulk, [f"*{ending}" for ending in bulky])
 
-    own = {path: language.skip_needles for path, language in files.items() if not path.endswith(bulky)}
+    own = {
+        path: language.skip_needles + language.list_needles
+        for path, language in files.items()
+        if not path.endswith(bulky)
+    }
     main = next((group for group, _ in Counter(own.values()).most_common() if group), ())
     everything = [f":(literal){under or '.'}", *(f":(exclude)*{ending}" for ending in (*unopened, *bulky))]
     found |= _holding(tree, {*shared, *prose_needles(), *main}, own, everything)

@@ -1,6 +1,7 @@
 """Matches today's markers with the commits that introduced them."""
 
 import re
+import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -43,9 +44,14 @@ def date_markers(
     git, tip = target.git, target.commit
     assert git and tip
     log = _Log(git, tip, cache, progress)
-    search = _search(drafts, Vocabulary.of(target.config))
+    vocabulary = Vocabulary.of(target.config)
+    listed = {draft.occurrences[0].site.path for draft in drafts if _is_listed(draft)}
+    search = _search([draft for draft in drafts if not _is_listed(draft)], vocabulary)
     edited = _edited_files(target, git, drafts)
     events = log.events(search, merges=False)
+    if listed:  # an entry's line has no needle, so every line of such a file counts
+        of_lists = tuple(sorted({languages.files_named_like(path) for path in listed}))
+        events = log.events(HistorySearch(of_lists, (*string.ascii_letters,), (), vocabulary), merges=False) | events
     known = [draft for draft in drafts if not any(("lost", seen.site.path) in events for seen in draft.occurrences)]
     additions = {draft.id: _additions(draft, events, edited) for draft in known}
     if left := [draft for draft in known if not additions[draft.id]]:  # it may have been written while merging
@@ -79,6 +85,8 @@ class _Log:
         self.removed: dict[str, list[str]] = defaultdict(list)  # lines, by each commit that has been read
 
     def events(self, search: HistorySearch, *, merges: bool) -> Events:
+        if not search.needles:
+            return {}
         commits = self._git.commits(self._tip, merges=merges)
         changes = read_history(self._git, [commit.commit for commit in commits], search, self._cache, self._progress)
         events: Events = defaultdict(list)
@@ -162,6 +170,11 @@ class _Numbers:
         return re.findall(r"(?i)(?:#|issue[ _]?|gh[-_]?)(\d+)", text)
 
 
+def _is_listed(draft: MarkerDraft) -> bool:
+    seen = draft.occurrences[0]
+    return isinstance(seen, SkipOccurrence) and seen.is_listed
+
+
 def _search(drafts: Sequence[MarkerDraft], vocabulary: Vocabulary) -> HistorySearch:
     needles = {_needle(draft) for draft in drafts}
     of_skips = {_needle(draft) for draft in drafts if isinstance(draft.occurrences[0], SkipOccurrence)}
@@ -205,6 +218,8 @@ def _additions(draft: MarkerDraft, events: Events, edited: set[str]) -> list[Eve
     if not isinstance(seen, Single):
         return events.get(("macro", draft.name), [])
     keys: list[Key] = [("line", seen.line)]
+    if _is_listed(draft):
+        return events.get(("line", seen.line, _name(seen.site.path)), [])
     if isinstance(seen, SkipOccurrence):
         keys = _keys_of_skip(seen, edited)
     if has_twins(draft.id) or (isinstance(seen, NoteOccurrence) and len(seen.line) < 20):

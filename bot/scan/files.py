@@ -3,6 +3,7 @@
 import re
 
 from bot import languages, rulebook
+from bot.scan.entries import find_entries
 from bot.scan.macros import find_macros
 from bot.scan.notes import find_notes
 from bot.scan.occurrences import Occurrence
@@ -36,9 +37,17 @@ def find_occurrences(path: str, data: bytes, vocabulary: Vocabulary) -> list[Occ
         raise PastLimit("it names a workaround among zero bytes; save it as UTF-8, or with a byte-order mark")
     if not source:
         return []
+    listed: set[int] = set()  # the lines of a list's entries, and of their comments
+    entries = find_entries(source, vocabulary, listed)
+    if languages.is_only_a_list(path):
+        return [*entries]
     taken: set[int] = set()  # the lines whose comments belong to a macro or a skip
     found = [*find_macros(source, vocabulary, taken), *find_skips(source, vocabulary, taken)]
-    return [*found, *find_notes(source, vocabulary, taken)]
+    # A comment that was a marker before lists were read keeps its id.
+    notes = (
+        note for note in find_notes(source, vocabulary, taken) if note.edition == 1 or note.site.line not in listed
+    )
+    return [*found, *entries, *notes]
 
 
 def _hides_a_macro(data: bytes, source: Source | None, vocabulary: Vocabulary) -> bool:

@@ -41,6 +41,7 @@ class SkipOccurrence(Single):
     intended: bool = False  # declared a gate, whatever it cites
     sure: bool = True  # a call: its name alone makes it a skip. A definition: its body holds one.
     defines: str = ""  # the decorator that it is assigned to
+    is_listed: bool = False  # an entry of a list of tests
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,15 @@ class Skip:
         return source.folded(start, self.end, comments=False)
 
 
+@dataclass(frozen=True)
+class ListedSkip(Skip):
+    """An entry of a list of tests. Its scope is its test, and its reason what its own line says."""
+
+    heading: tuple[int, ...] = ()  # the lines of the comment that heads it
+    said: tuple[str, ...] = ()  # and their words
+    tags: str = ""  # the platform, the section or the branch that it is listed for
+
+
 def truth(text: str) -> Value:
     """Whether a literal is on or off. Anything but a plain literal is unknown."""
     if text.count("(") != text.count(")"):

@@ -8,4 +8,5 @@ LANGUAGE = LanguageFolder(
     file_names=("cmakelists.txt",),
     manifests=("CMakeLists.txt",),
     skip_needles=("DISABLED",),
+    list_needles=("TESTS_IGNORE", "ctest", "gtest_filter", "GTEST_FILTER"),
 )

@@ -7,4 +7,5 @@ LANGUAGE = LanguageFolder(
     extensions=("java", "kt", "kts", "scala", "groovy", "gradle"),
     file_names=("jenkinsfile*", "*.jenkinsfile"),
     skip_needles=("Disabled", "Ignore", "enabled = false", "enabled=false", "enabled= false"),
+    list_needles=("exclude",),
 )

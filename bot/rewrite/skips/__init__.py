@@ -72,7 +72,7 @@ def _safe_cuts(source: Source, going: list[LocatedSkip]) -> _SafeCuts:
 
 
 def language_of_located(source: Source, located: LocatedSkip) -> Language:
-    if located.skip.is_directive:
+    if located.skip.is_directive or located.marker.is_listed:
         return language_of_skip(located.skip.name, source.path)
     return source.language
 

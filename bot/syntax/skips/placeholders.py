@@ -15,6 +15,8 @@ _UNWRITTEN = re.compile(r"(?i)\b(?:to-?do|tbd|stub|placeholder|writ(?:e|ten)|(?:
 def is_placeholder(source: Source, located: LocatedSkip) -> bool:
     """The skip is all of its test. Or the test is empty and says so: of another, a fixture may do the work."""
     skip = located.skip
+    if located.marker.is_listed:
+        return False
     if skip.is_directive or not skip.scope.is_test or not (skip.decorates or located.always):
         return False
     if not (body := source.language.rewriter.test_body(source, skip)):
