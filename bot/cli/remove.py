@@ -117,12 +117,14 @@ class _Delivery(NamedTuple):
 
 
 def _remove_one(marker: str, path: str, options: Options, delivery: _Delivery, *, keep: bool) -> None:
-    from bot.flows.patching.removing import remove as run_remove
+    from bot.flows.remove_one import remove as run_remove
 
     try:
         with Meter() as meter:
             options = replace(options, progress=meter)
-            rewrite = run_remove(marker, path, options, common.settings(), keep=keep, write=delivery.write)
+            rewrite = run_remove(
+                marker, path, options, common.settings(), common.now(), keep=keep, write=delivery.write
+            )
     except CannotRewrite as refusal:
         for obstacle in refusal.obstacles:
             print(at_site(obstacle), file=sys.stderr)

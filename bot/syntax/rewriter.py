@@ -8,8 +8,10 @@ from bot.syntax.change import Change, Fault
 from bot.syntax.edits import Edit
 from bot.syntax.findings import Skip
 from bot.syntax.macros.rewriter import MacroRewriter
+from bot.syntax.macros.switch import Unresolved
 from bot.syntax.skips import annotations
 from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe
+from bot.syntax.skips.narrowing import NO_FORM, Narrowing
 from bot.syntax.source import Range, Source
 
 
@@ -34,6 +36,10 @@ def _only_annotations(source: Source, located_skips: Sequence[LocatedSkip]) -> l
     return [annotations.whole(source, located) for located in located_skips]
 
 
+def _no_condition(source: Source, skip: Skip, narrowing: Narrowing) -> list[Edit]:
+    raise Unresolved(NO_FORM)
+
+
 def _no_body(source: Source, skip: Skip) -> Range | None:
     return None
 
@@ -50,6 +56,8 @@ def _no_faults(change: Change) -> Iterable[Fault]:
 class Rewriter:
     # The code that goes with some skips of one file. Raises Unsafe.
     cuts: Callable[[Source, Sequence[LocatedSkip]], list[Cut]] = _only_annotations
+    # Makes a skip apply on fewer platforms, with the imports for that. Raises Unresolved.
+    narrowed: Callable[[Source, Skip, Narrowing], list[Edit]] = _no_condition
     # The body of the test that a skip decorates, or stands directly in.
     test_body: Callable[[Source, Skip], Range | None] = _no_body
     # Edits of `change.after` that take out what only the removed code used. It is asked until it has no more.

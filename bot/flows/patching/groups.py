@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from bot.flows.patching.narrowing import runs_to_narrow_by
 from bot.flows.patching.rewriting import Remover
 from bot.model import Scan
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
@@ -33,7 +34,7 @@ def remove_group(target: Target, scan: Scan, items: Sequence[Assessment], cache:
     remover = Remover(target, scan, cache)
 
     def attempt(going: Sequence[Assessment]) -> Rewrite:
-        return remover.removal([item.marker for item in going])
+        return remover.removal([item.marker for item in going], narrow_by=runs_to_narrow_by(going))
 
     # Among other edits, it would not show that none of a stale comment could go.
     blamed = _within(attempt, ([item] for item in items if not item.marker.is_mechanical))

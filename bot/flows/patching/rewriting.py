@@ -1,7 +1,7 @@
 """Markers to the rewrite that retires them: all of it, or a refusal that names every site in the way."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -10,8 +10,9 @@ from bot.assess.facts import Facts
 from bot.evidence.floors import read_floors
 from bot.flows.patching.files import TreeFiles, obstacles_of, rewrite_of
 from bot.flows.patching.macros import all_occurrences, is_about, newly_on, out_of_reach, switch_of
+from bot.flows.patching.narrowing import narrow, still_failing
 from bot.flows.patching.version_tests import Settling, settle, settling_of, still_needed
-from bot.model import Marker, Scan, Site
+from bot.model import Marker, RunSummary, Scan, Site
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.rewrite.finishing import finish
@@ -32,6 +33,7 @@ class _Work:
     """What is to go from one file."""
 
     skips: list[Marker] = field(default_factory=list)
+    narrowings: list[tuple[Marker, RunSummary]] = field(default_factory=list)
     settlings: list[Settling] = field(default_factory=list)
     switches: list[Switch] = field(default_factory=list)
 
@@ -45,10 +47,16 @@ class Remover:
         self._cache = cache or Cache()
         self._files = files or TreeFiles(target)
 
-    def removal(self, markers: Sequence[Marker], *, keep: bool = False) -> Rewrite:
-        """`keep` makes a workaround plain code. Raises CannotRewrite."""
+    def removal(
+        self, markers: Sequence[Marker], *, keep: bool = False, narrow_by: Mapping[str, RunSummary] | None = None
+    ) -> Rewrite:
+        """`keep` makes a workaround plain code. A skip in `narrow_by` is narrowed. Raises CannotRewrite."""
+        narrow_by = narrow_by or {}
         macros = [marker for marker in markers if marker.is_macro]
         obstacles = [obstacle for marker in markers for obstacle in _not_mechanical(marker, keep)]
+        for marker in macros:
+            if runs := narrow_by.get(marker.id):
+                obstacles.append(still_failing(marker, runs, "only a skip can be narrowed"))
         if macros:
             why = "it was not scanned, and may use the macro"
             obstacles += [Obstacle(problem.path, 1, f"{why}: {problem.message}") for problem in self._scan.problems]
@@ -57,7 +65,9 @@ class Remover:
 
         by_path: dict[str, _Work] = defaultdict(_Work)
         for marker in markers:
-            if marker.version_test and (settling := settling_of(marker, self._facts)):
+            if marker.id in narrow_by:
+                by_path[marker.sites[0].path].narrowings.append((marker, narrow_by[marker.id]))
+            elif marker.version_test and (settling := settling_of(marker, self._facts)):
                 by_path[marker.sites[0].path].settlings.append(settling)
             elif marker.kind == "version":
                 obstacles.append(still_needed(marker, self._facts))
@@ -80,7 +90,7 @@ class Remover:
         for path in sorted(by_path):
             try:
                 drafts.append(draft := self._files.draft(path))
-                obstacles += _rewrite(draft, by_path[path])
+                obstacles += _rewrite(draft, by_path[path], self._target.config.evidence.platforms)
             except (CannotRewrite, UnicodeError, PastLimit) as error:
                 obstacles += obstacles_of(error, path)
         if not obstacles:
@@ -114,10 +124,11 @@ def removal(
     return Remover(target, scan, cache, files).removal(markers, keep=keep)
 
 
-def _rewrite(draft: FileDraft, work: _Work) -> list[Obstacle]:
+def _rewrite(draft: FileDraft, work: _Work, platforms: Sequence[str]) -> list[Obstacle]:
     if work.skips:  # first, since they are known by their lines
         draft.apply(lifted(draft.source, work.skips))
-    obstacles = settle(draft, work.settlings)
+    obstacles = [obstacle for marker, runs in work.narrowings for obstacle in narrow(draft, marker, runs, platforms)]
+    obstacles += settle(draft, work.settlings)
     return obstacles + [obstacle for switch in work.switches for obstacle in resolve(draft, switch)]
 
 

@@ -8,6 +8,7 @@ from bot.languages.c.leftovers import leftovers as unused_code
 from bot.languages.c.leftovers import manual_work
 from bot.languages.c.lost_names import faults
 from bot.languages.c.macros import MACROS
+from bot.languages.c.narrowing import narrowed
 from bot.syntax.rewriter import Grammar, Rewriter
 from bot.syntax.skips import leftovers, statements
 from bot.syntax.skips.cuts import Cut, LocatedSkip
@@ -30,6 +31,7 @@ def _with_variables(source: Source, cuts: Sequence[Cut]) -> list[Cut]:
 
 REWRITER = Rewriter(
     cuts=_cuts,
+    narrowed=narrowed,
     test_body=braced_body,
     leftovers=unused_code,
     faults=faults,

@@ -4,6 +4,7 @@ import re
 
 from bot.languages.go.bindings import TREES
 from bot.languages.go.leftovers import faults, leftovers
+from bot.languages.go.narrowing import narrowed
 from bot.syntax.braces import head_start
 from bot.syntax.findings import Skip
 from bot.syntax.rewriter import Grammar, Rewriter
@@ -22,6 +23,7 @@ def _test_body(source: Source, skip: Skip) -> Range | None:
 
 REWRITER = Rewriter(
     cuts=statements.cuts,
+    narrowed=narrowed,
     leftovers=leftovers,
     faults=faults,
     syntax_error=TREES.syntax_error,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.languages.javascript.leftovers import faults, leftovers, syntax_error
+from bot.languages.javascript.narrowing import narrowed
 from bot.syntax.braces import call_end
 from bot.syntax.findings import Skip
 from bot.syntax.positions import items
@@ -83,6 +84,7 @@ def _choice(source: Source, located: LocatedSkip, start: int, end: int) -> Cut |
 
 REWRITER = Rewriter(
     cuts=_cuts,
+    narrowed=narrowed,
     leftovers=leftovers,
     faults=faults,
     syntax_error=syntax_error,

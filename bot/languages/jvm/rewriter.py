@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.languages.jvm.leftovers import faults, leftovers, syntax_error
+from bot.languages.jvm.narrowing import narrowed
 from bot.languages.script.macros import MACROS
 from bot.syntax.positions import items
 from bot.syntax.rewriter import Grammar, Rewriter
@@ -30,6 +31,7 @@ def _argument(source: Source, located: LocatedSkip) -> list[Cut]:
 
 REWRITER = Rewriter(
     cuts=_cuts,
+    narrowed=narrowed,
     leftovers=leftovers,
     faults=faults,
     syntax_error=syntax_error,

@@ -3,8 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from bot.syntax.edits import Edit
+from bot.syntax.findings import Skip
+from bot.syntax.macros.switch import Unresolved
 from bot.syntax.rewriter import Rewriter
 from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe
+from bot.syntax.skips.narrowing import Narrowing, without_spent
 from bot.syntax.skips.reasons import own_part
 from bot.syntax.source import Source, without_leader
 
@@ -61,4 +65,14 @@ def _counts_lines(source: Source) -> bool:
     return _LINE_NUMBER.search(source.text) is not None
 
 
-REWRITER = Rewriter(cuts=_cuts)
+def _narrowed(source: Source, skip: Skip, narrowing: Narrowing) -> list[Edit]:
+    """Which features there are is up to the suite's config, so none is added."""
+    start = skip.start + len(f"{skip.name}:")
+    listed = _CLOSER.sub("", source.text[start : skip.end])
+    choices = [(start + one.start(), start + one.end()) for one in re.finditer(r"[^,\s](?:[^,]*[^,\s])?", listed)]
+    if not re.search(r"\\|\{\{", listed) and (edits := without_spent(source, choices, narrowing)):
+        return edits
+    raise Unresolved("no feature in its list holds only where the test passes")
+
+
+REWRITER = Rewriter(cuts=_cuts, narrowed=_narrowed)

@@ -8,6 +8,7 @@ from bot.languages.python.bindings import syntax_error
 from bot.languages.python.environment import MACROS
 from bot.languages.python.leftovers import faults, leftovers
 from bot.languages.python.lines import Line, heads_around, if_chains, line_at
+from bot.languages.python.narrowing import narrowed
 from bot.syntax.braces import dotted_start
 from bot.syntax.findings import Skip
 from bot.syntax.nesting import Nesting
@@ -233,6 +234,7 @@ def _test_body(source: Source, skip: Skip) -> Range | None:
 
 REWRITER = Rewriter(
     cuts=_cuts,
+    narrowed=narrowed,
     leftovers=leftovers,
     faults=faults,
     syntax_error=syntax_error,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.languages.rust.leftovers import TREES, leftovers
+from bot.languages.rust.narrowing import narrowed
 from bot.syntax.positions import items
 from bot.syntax.rewriter import Grammar, Rewriter
 from bot.syntax.skips import annotations, statements
@@ -31,6 +32,7 @@ def _attribute(source: Source, located: LocatedSkip) -> list[Cut]:
 
 REWRITER = Rewriter(
     cuts=_cuts,
+    narrowed=narrowed,
     test_body=braced_body,
     leftovers=leftovers,
     faults=TREES.undeclared,
