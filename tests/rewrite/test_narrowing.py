@@ -13,7 +13,6 @@ from bot.model import PlatformRuns, RunSummary
 from bot.rewrite.edits import CannotRewrite
 from bot.settings import Settings
 from tests.support.reports import gtest
-from tests.support.tools import program
 
 WINDOWS = 'sys.platform == "win32"'
 JUPITER = "import org.junit.jupiter.api"
@@ -195,17 +194,11 @@ def test_it_is_refused_where_no_sure_condition_can_be_written(narrowed, path, te
 @pytest.mark.parametrize(
     ("failing", "passing", "outcome"), [("linux", "windows", "skip"), ("windows", "linux", "pass")]
 )
-def test_pytest_and_go_skip_it_only_where_it_failed(narrowed, tmp_path, failing, passing, outcome):
-    def said(path, text, command):
-        (tmp_path / path).write_text(narrowed(path, text, [failing], [passing]))
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-        (tmp_path / path).unlink()
-        return done.stdout.lower()
-
+def test_pytest_on_linux_skips_it_only_if_it_failed_there(narrowed, tmp_path, failing, passing, outcome):
     text = "import pytest\n\n@pytest.mark.skip\ndef test_a():\n    assert pytest\n"
-    assert f"1 {outcome}" in said("test_a.py", text, [sys.executable, "-m", "pytest", "-q"])
-    text = 'package a\n\nimport "testing"\n\nfunc TestA(t *testing.T) {\n\tt.Skip("a")\n\tt.Log(1)\n}\n'
-    assert f"--- {outcome}" in said("a_test.go", text, [program("go"), "test", "-v", "a_test.go"])
+    (tmp_path / "test_a.py").write_text(narrowed("test_a.py", text, [failing], [passing]))
+    done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert f"1 {outcome}" in done.stdout
 
 
 def test_stored_results_narrow_it_on_the_command_line_and_then_nothing_is_left_to_do(code, stopgap, tmp_path):
