@@ -40,7 +40,7 @@ class Wanted(NamedTuple):
 class Built(NamedTuple):
     """What a compiled program's driver must know of the files that it runs. A relative path starts at `folder`."""
 
-    is_new: Callable[[PurePath], bool] = lambda path: False  # it is a file, and was written after the lift
+    is_new: Callable[[PurePath], bool] = lambda path: False  # it is a program, and was written after the lift
     holds: Callable[[PurePath, bytes], bool] = lambda path, wanted: False
 
 
@@ -84,7 +84,10 @@ class Ended:
 
 @dataclass(frozen=True)
 class Reported:
-    """A wanted test with no result here is run again with fewer others, unless the invocation `is_whole`."""
+    """A wanted test with no result here is run again with fewer others, unless the invocation `is_whole`.
+
+    Of one that is not whole, only the failures are evidence.
+    """
 
     reports: Sequence[bytes] = ()  # JUnit XML, as the program wrote it or from `write_junit`. A broken one is dropped.
     unfinished: Sequence[Case] = ()  # the tests that were running when it crashed or hung, if that is known
@@ -110,6 +113,7 @@ class Driver:
     read: Callable[[Ended], Reported] = written_reports
     # It lists the tests. It runs once, after the lift and the build, and its failure is an error.
     listing: Callable[[Command], Invocation] | None = None
+    builds: bool = False  # it compiles its own language, so a trial of that needs no --build
 
 
 def bare_name(word: str) -> str:

@@ -55,6 +55,7 @@ class Runner:
     # Just the tests of a selector that has a file.
     of_selector: Callable[[Selector], FilterPattern] | None = None
     drivers: tuple[Driver, ...] = ()  # the commands that `stopgap trial` knows
+    is_compiled: bool = False  # a lift takes effect only after a build
 
 
 def any_whole(patterns: Sequence[str]) -> str:

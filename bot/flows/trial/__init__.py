@@ -26,7 +26,7 @@ from bot.flows.targets import Checkout, Options, journal_in, locate, target_of
 from bot.flows.trial import processes
 from bot.flows.trial.attempts import Bench
 from bot.flows.trial.commands import recognise
-from bot.flows.trial.entrants import Entrant, Field, field_of
+from bot.flows.trial.entrants import Entrant, Field, field_of, require_no_build
 from bot.flows.trial.evidence import Evidence
 from bot.flows.trial.groups import line_of
 from bot.flows.trial.rounds import Rounds
@@ -83,11 +83,14 @@ def run_trial(
         run = Run(store_name(target), name, commit=target.commit or "")
         runs = order.runs or target.config.evidence.passes
         trial = _Trial(order, checkout, options, settings, clock, warn, run, runs)
-        command, driver = recognise(order.command, checkout.root, _folder_to_run_in(checkout), settings.env)
+        folder = _folder_to_run_in(checkout)
+        command, driver = recognise(order.command, checkout.root, folder, settings.env, has_build=bool(order.build))
         _check(trial, target)
         scan = run_scan(target, options, settings)
         markers = to_probe(order.wanted, scan)
         fields = [field_of(target, scan, some, driver, name, tests) for some, tests in _apart(markers, order)]
+        if not order.build:
+            require_no_build([one.marker for field in fields for one in field.entrants], driver)
         for field in (field for field in fields if field.entrants):
             with processes.noting_signals() as signals, tempfile.TemporaryDirectory(prefix="stopgap-") as scratch:
                 _try(trial, field, Bench(command, driver, Path(scratch), order.timeout), signals)

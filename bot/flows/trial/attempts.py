@@ -1,12 +1,14 @@
 """Runs some of the lifted tests once, by their driver, and reads what that left."""
 
 import glob
+import math
 import shutil
 import signal
+import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path, PurePath
 
 from bot.flows.trial import processes
@@ -54,10 +56,12 @@ class Bench:
     def prepared(self, lifted_at: int, tick: Callable[[], None]) -> "Bench":
         """With what the driver must know of the build. `lifted_at` is a file's time, in nanoseconds."""
         folder = Path(self.command.folder)
-        bench = replace(self, built=Built(partial(_is_newer, folder, lifted_at), partial(file_holds, folder)))
+        built = Built(cache(partial(_is_new_program, folder, lifted_at)), cache(partial(file_holds, folder)))
+        bench = replace(self, built=built)
         if not self.driver.listing:
             return bench
-        exit, _ = self._run(self.driver.listing(self.command), tick)
+        lister = replace(self, timeout=math.inf) if self.driver.builds else self
+        exit, _ = lister._run(self.driver.listing(self.command), tick)
         if exit.status or exit.timed_out:
             message = "The command could not list its tests, so no evidence was stored. Make it work by itself first."
             raise processes.CommandFailed(message, exit.output)
@@ -109,9 +113,14 @@ class Bench:
         return found
 
 
-def _is_newer(folder: Path, time: int, path: PurePath) -> bool:
-    file = folder / path
-    return file.is_file() and file.stat().st_mtime_ns >= time
+def _is_new_program(folder: Path, time: int, path: PurePath) -> bool:
+    """A script may start an old program. A file from a clock that is ahead is new only by the time that it claims."""
+    with suppress(OSError, ValueError):  # any argument may be asked about
+        status = (folder / path).stat()
+        if stat.S_ISREG(status.st_mode) and status.st_mode & stat.S_IXUSR:
+            with (folder / path).open("rb") as stream:
+                return min(status.st_mtime_ns, status.st_ctime_ns) > time and stream.read(2) != b"#!"
+    return False
 
 
 def _was_killed(exit: processes.Exit) -> bool:

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 
@@ -27,14 +28,20 @@ _TAKES_A_NAME = ("--with", "--from", "--package", "-p", "--group", "--extra", "-
 _ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.DOTALL)
 
 
-def recognise(typed: Sequence[str], root: Path, folder: Path, environment: Mapping[str, str]) -> tuple[Command, Driver]:
+def recognise(
+    typed: Sequence[str], root: Path, folder: Path, environment: Mapping[str, str], *, has_build: bool = False
+) -> tuple[Command, Driver]:
     if _ASSIGNMENT.fullmatch(typed[0]):  # as a shell would take it
         typed = ["env", *typed]
     at = partial(_command, typed, root, folder, environment)
     if placeholders.are_in(typed):
         return at(0), placeholders.driver_for(typed)
     drivers = [driver for language in LANGUAGES for driver in language.runner.drivers]
-    for command in map(at, _starts(typed)):
+    commands = list(map(at, _starts(typed)))
+    last = commands[-1]
+    if has_build and "/" in last.words[0] and not (folder / last.words[0]).exists():  # the build may make it anything
+        commands.append(replace(last, program_holds=lambda wanted: True))
+    for command in commands:
         for driver in drivers:
             if driver.recognises(command):
                 return command, driver

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from bot.errors import StopgapError
 from bot.evidence.governed_tests import Finder
 from bot.evidence.project import TreeProject
 from bot.flows.patching.probing import probe
@@ -69,6 +70,18 @@ def field_of(target: Target, scan: Scan, markers: Sequence[Marker], driver: Driv
         return Field([], Rewrite(), left)
     left |= {id: _unliftable(obstacle.why) for id, obstacle in made.left.items()}
     return Field([entrant for entrant in entrants if entrant.marker.id not in left], made.rewrite, left)
+
+
+def require_no_build(markers: Sequence[Marker], driver: Driver) -> None:
+    """A program that was built before the lift still has the workaround, or may be older than the skip."""
+    for marker in markers:
+        for site in (site for site in marker.sites if site.role != "mention"):
+            runner = language_of_skip(marker.name, site.path).runner
+            if runner.is_compiled and not (driver.builds and driver in runner.drivers):
+                raise StopgapError(
+                    f"A change to {site.path} takes effect only after a build. "
+                    "Give --build the command for that, or name other markers."
+                )
 
 
 def _unliftable(why: str) -> str:

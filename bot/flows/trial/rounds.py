@@ -1,5 +1,6 @@
 """Runs the lifted tests again and again. One that fails drops out, and one that crashes or hangs is singled out."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -28,6 +29,7 @@ class Rounds:
         self._index = Index({entrant.marker.id: entrant.selectors for entrant in entrants})
         self._most = len(entrants)  # at once. Too many may not fit in the time allowed.
         self._in_vain: list[Attempt] = []
+        self._unstored: Counter[tuple[str, str]] = Counter()  # passes in broken runs, which still show what is flaky
         self.number = 0  # of the current run
         self.has_begun = False  # some test has been seen to run
 
@@ -81,6 +83,7 @@ class Rounds:
                 one.sample = one.sample or result
                 if outcome == "failed" and not one.failure:
                     one.failure = _message(result, attempt) or _outside(attempt)
+                    one.passes += self._unstored[result.suite, result.name]
 
     def _keep_failures(self, attempt: Attempt, found: dict[str, list[Match]]) -> None:
         """The passes of a broken run may lack the very variant that broke it."""
@@ -88,6 +91,7 @@ class Rounds:
         if results := dict.fromkeys(match.result for matches in failed.values() for match in matches):
             self._keep(write_junit(failure_of(result, _message(result, attempt)) for result in results))
             self._note(failed, attempt)
+        self._unstored.update({(result.suite, result.name) for result in attempt.results if result.is_pass})
 
     def _single_out(self, batch: Sequence[Entrant], attempt: Attempt) -> bool:
         stopped = self._index.join(Result(case.suite, case.name, "failed", case.file) for case in attempt.unfinished)

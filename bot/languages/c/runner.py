@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from bot.languages.c import catch2, gtest
+from bot.languages.c.driver import GTEST
 from bot.syntax.ctest_presets import retries_in_presets
 from bot.syntax.findings import Skip
 from bot.syntax.runner import FilterPattern, Program, Runner
@@ -100,4 +101,4 @@ def _of_test(suite: str, name: str, macro: str = "") -> list[str]:
     return [form.format(suite, name) for form in _FORMS.get(macro, every)]
 
 
-RUNNER = Runner((_GTEST, _CATCH2), _patterns, retries_in_presets)
+RUNNER = Runner((_GTEST, _CATCH2), _patterns, retries_in_presets, drivers=(GTEST,), is_compiled=True)

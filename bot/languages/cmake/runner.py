@@ -2,6 +2,7 @@
 
 import re
 
+from bot.languages.cmake.driver import CTEST
 from bot.syntax.ctest_presets import retries_in_presets
 from bot.syntax.runner import FilterPattern, Program, Runner, any_whole, escaped
 from bot.syntax.skips.cuts import LocatedSkip
@@ -21,4 +22,4 @@ def _pattern(name: str) -> str:
     return ".*".join(map(escaped, re.split(r"\$\{.*\}", name)))
 
 
-RUNNER = Runner((_CTEST,), _patterns, retries_in_presets)
+RUNNER = Runner((_CTEST,), _patterns, retries_in_presets, drivers=(CTEST,), is_compiled=True)

@@ -7,6 +7,8 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from bot.languages.jvm import LANGUAGE
+from bot.languages.jvm.gradle import GRADLE
+from bot.languages.jvm.maven import MAVEN
 from bot.syntax.names import SkippedTest
 from bot.syntax.runner import FilterPattern, Program, Runner
 from bot.syntax.skips.cuts import LocatedSkip
@@ -62,4 +64,4 @@ def _asks_for_retries(file: PurePosixPath, text: str) -> bool:
     return _RETRY.search(Source(str(file), text, LANGUAGE).code) is not None
 
 
-RUNNER = Runner((_MAVEN, _GRADLE), _patterns, _hidden_retries)
+RUNNER = Runner((_MAVEN, _GRADLE), _patterns, _hidden_retries, drivers=(MAVEN, GRADLE), is_compiled=True)

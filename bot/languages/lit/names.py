@@ -1,5 +1,6 @@
 """How lit names a test: SUITE.FOLDER and its file, or SUITE.SUITE in the suite's own folder."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -11,13 +12,13 @@ CONFIGS = ("lit.cfg", "lit.cfg.py", "lit.site.cfg.py.in", "lit.site.cfg.in")
 
 
 def _of_test(test: SkippedTest) -> list[Selector]:
-    match = partial(_match, test.file, _suite_root(test))
+    match = partial(_match, test.file, suite_root(test.file, test.read))
     return [Selector(str(test.file), match, test.file.stem)]
 
 
-def _suite_root(test: SkippedTest) -> PurePosixPath | None:
-    for folder in test.file.parents:
-        if any(test.read(folder / name) is not None for name in CONFIGS):
+def suite_root(file: PurePosixPath, read: Callable[[PurePosixPath], str | None]) -> PurePosixPath | None:
+    for folder in file.parents:
+        if any(read(folder / name) is not None for name in CONFIGS):
             return folder
     return None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from bot.languages.lit.driver import LIT
 from bot.languages.lit.names import CONFIGS
 from bot.syntax.names import SkippedTest
 from bot.syntax.runner import FilterPattern, Program, Runner, escaped
@@ -31,4 +32,4 @@ def _hidden_retries(test: SkippedTest) -> PurePosixPath | None:
     return next((path for path in (test.file, *configs) if _RETRIES.search(test.read(path) or "")), None)
 
 
-RUNNER = Runner((_LIT,), _patterns, _hidden_retries)
+RUNNER = Runner((_LIT,), _patterns, _hidden_retries, drivers=(LIT,))

@@ -3,6 +3,8 @@
 import shlex
 from collections.abc import Sequence
 
+from bot.languages.rust.driver import CARGO
+from bot.languages.rust.nextest import NEXTEST
 from bot.syntax.runner import FilterPattern, Program, Runner
 from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
@@ -21,4 +23,4 @@ def _patterns(source: Source, located: LocatedSkip) -> list[FilterPattern]:
     return [FilterPattern(_CARGO, located.test)]
 
 
-RUNNER = Runner((_CARGO,), _patterns)
+RUNNER = Runner((_CARGO,), _patterns, drivers=(CARGO, NEXTEST), is_compiled=True)

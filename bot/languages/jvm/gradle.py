@@ -1,0 +1,50 @@
+"""Gradle in a trial. An init script sets up every test task, so the user's own `--tests` still narrows the run."""
+
+import json
+import re
+
+from bot import rulebook
+from bot.errors import StopgapError
+from bot.results.cases import Case, write_junit
+from bot.syntax.driver import Command, Driver, Ended, Invocation, Reported, Request, written_reports
+from bot.syntax.options import values, without
+
+_JOURNAL = "journal.txt"
+_OWN_FLAGS = ("--fail-fast", "--continuous", "-t", "--test-dry-run", "--configuration-cache")
+
+
+def _recognises(command: Command) -> bool:
+    return command.name in ("gradle", "gradlew")
+
+
+def _invocations(request: Request) -> list[Invocation]:
+    words = request.command.words
+    if any(re.search("(?i)compile|classes", task) for task in values(words, "-x", "--exclude-task")):
+        raise StopgapError("This command would not compile the lifted tests. Leave out its -x.")
+    script, orders = request.scratch / "stopgap.init.gradle", request.reports / "orders.txt"
+    wanted = {"tests": request.patterns, "reports": str(request.reports), "journal": str(request.reports / _JOURNAL)}
+    options = [
+        *("--init-script", str(script)),
+        f"-Dstopgap.orders={orders}",
+        "-Dorg.gradle.configuration-cache=false",
+        "--continue",
+        "--console=plain",
+    ]
+    files = {script: rulebook.text("trial/init.gradle"), orders: json.dumps(wanted)}
+    return [Invocation([*without(words, _OWN_FLAGS), *options], files=files)]
+
+
+def _read(ended: Ended) -> Reported:
+    lines = ended.files.get(_JOURNAL, b"").splitlines(keepends=True)
+    events = [json.loads(line) for line in lines if line.endswith(b"\n")]
+    if ended.status == 0 and not ended.timed_out:
+        return Reported(written_reports(ended).reports, began=True, is_whole=True)
+    failed = [Case(suite, name, "failed", why) for event, suite, name, why in events if event == "FAILURE"]
+    passed = [Case(suite, name, "passed") for event, suite, name, _ in events if event == "SUCCESS"]
+    last = {(suite, name): event for event, suite, name, _ in events}
+    unfinished = [Case(suite, name, "failed") for (suite, name), event in last.items() if event == "start"]
+    began = bool(events) or "Gradle Test Executor" in ended.output
+    return Reported([write_junit([*failed, *passed])], unfinished, began=began, is_whole=False)
+
+
+GRADLE = Driver("gradle", ("gradle",), _recognises, _invocations, _read, builds=True)
