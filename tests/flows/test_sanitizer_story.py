@@ -7,14 +7,61 @@ import subprocess
 
 import pytest
 
-from tests.flows.test_real_runners import BAD, GOOD, GTEST
 from tests.support.tools import program
 
 pytestmark = pytest.mark.tool
 
+GOOD, BAD = "gfx942", "gfx90a"
 BUILD = "cmake -B build -DASAN=ON && cmake --build build"
 CTEST = "ctest", "--test-dir", "build"
-FLAKY = """\
+PROJECT = {
+    ".github/stopgap.yml": f"evidence: {{platforms: [{GOOD}+asan, {BAD}+asan]}}\n",
+    ".gitignore": "build/\n",
+    "CMakeLists.txt": """\
+        cmake_minimum_required(VERSION 3.21)
+        project(widget CXX)
+        enable_testing()
+        find_package(GTest REQUIRED)
+        include(GoogleTest)
+        add_executable(conv_test conv_test.cpp)
+        target_compile_options(conv_test PRIVATE -fsanitize=address -Wall -Werror)
+        target_link_options(conv_test PRIVATE -fsanitize=address)
+        target_link_libraries(conv_test GTest::gtest_main)
+        gtest_discover_tests(conv_test)
+        add_test(NAME smoke COMMAND conv_test --gtest_list_tests)
+
+        if(ASAN)
+            set_tests_properties(smoke PROPERTIES DISABLED TRUE)
+        endif()
+    """,
+    "conv_test.cpp": """\
+        #include <gtest/gtest.h>
+        #include <fstream>
+
+        #ifdef __SANITIZE_ADDRESS__
+        #define SKIP_IF_ASAN() GTEST_SKIP()
+        #else
+        #define SKIP_IF_ASAN()
+        #endif
+        #define SKIP_IF_NO_DEVICES() if(!getenv("GPU")) GTEST_SKIP()
+
+        struct Sizes : testing::TestWithParam<int> {};
+        INSTANTIATE_TEST_SUITE_P(Smoke, Sizes, testing::Values(1, 2));
+
+        TEST_P(Sizes, Mended) {
+            SKIP_IF_NO_DEVICES();
+            SKIP_IF_ASAN();
+            EXPECT_GT(GetParam(), 0);
+        }
+
+        TEST(Conv, Overflows) {
+            SKIP_IF_ASAN();
+            std::vector<int> buffer(4);
+            EXPECT_EQ(buffer.data()[getenv("GPU") == std::string("gfx90a") ? 4 : 3], 0);
+        }
+
+        TEST(Conv, Flaky) {
+            SKIP_IF_ASAN();
             std::ofstream counter(getenv("COUNTER"), std::ios::app);
             counter << "x";
             EXPECT_NE(int(counter.tellp()) % 3, 0);
@@ -24,15 +71,7 @@ FLAKY = """\
             SKIP_IF_ASAN();
             if(!getenv("SECOND_GPU")) GTEST_SKIP() << "Requires two GPUs";
         }
-"""
-PROJECT = {
-    ".gitignore": "build/\n",
-    ".github/stopgap.yml": f"evidence: {{platforms: [{GOOD}+asan, {BAD}+asan]}}\n",
-    "CMakeLists.txt": GTEST["CMakeLists.txt"].replace("# Hangs under the sanitizer: #7", ""),
-    "conv_test.cpp": GTEST["conv_test.cpp"]
-    .replace("// The runtime corrupts the heap: #7", "#include <fstream>")
-    .partition('            EXPECT_NE(atoi(getenv("RUN"))')[0]
-    + FLAKY,
+    """,
 }
 
 
@@ -50,9 +89,8 @@ def test_two_commands_on_each_gpu_retire_what_passes_on_both(stopgap, code, tmp_
     def two_commands(gpu):
         monkeypatch.setenv("GPU", gpu)
         common = "--repo", "acme/widget"
-        trial = stopgap(
-            "trial", *common, "--format", "json", "--platform", f"{gpu}+asan", "--build", BUILD, "--", *CTEST
-        )
+        options = "--format", "json", "--platform", f"{gpu}+asan", "--build", BUILD
+        trial = stopgap("trial", *common, *options, "--", *CTEST)
         assert trial.code == 0, trial.err
         assert code.git("status", "--porcelain") == ""
         stopgap("remove", "--all", "--write", *common)

@@ -110,9 +110,13 @@ def test_maven(sorts_the_five):
     assert "not three" in said["broken"]
 
 
-def test_gradle(sorts_the_five):
+def test_gradle(sorts_the_five, tmp_path, monkeypatch):
     set_up("gradle", "JARS")
-    said = sorts_the_five(compiled.GRADLE, "--timeout", 60, "--", "gradle", "--offline", "test")
+    monkeypatch.setenv("GRADLE_USER_HOME", str(tmp_path / "gradle"))
+    try:
+        said = sorts_the_five(compiled.GRADLE, "--timeout", 60, "--", "gradle", "--offline", "test")
+    finally:
+        subprocess.run(["gradle", "--stop"], capture_output=True, check=False)  # the daemon of this home
     assert "not three" in said["broken"]
 
 
@@ -130,7 +134,7 @@ WORKAROUND = {
 
 def test_a_program_that_was_built_before_the_lift_proves_nothing(trial, code, tmp_path):
     program("ctest")
-    code.commit(WORKAROUND | {".github/stopgap.yml": "evidence: {passes: 1}\napplies: {WORKAROUND_ISSUE_7: any}\n"})
+    code.commit(WORKAROUND | compiled.THREE_PASSES)
     subprocess.run(BUILD[1], shell=True, cwd=code.path, check=True, capture_output=True)
     binary = code.path / "build/checks"
     os.utime(binary, (2**32, 2**32))  # as a machine whose clock is ahead leaves it
