@@ -33,7 +33,7 @@ def locked(root: Path) -> Iterator[None]:
         try:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise TrialRunning(f"Another trial is running in {root}. Wait for it, or use another work tree.") from None
+            raise TrialRunning(f"A trial is running in {root}. Wait for it, or use another work tree.") from None
         yield
     finally:
         os.close(handle)

@@ -52,6 +52,11 @@ else:
         return _is_unwanted(path)
 
 
+def pytest_addoption(parser):
+    """A trial sets it, which a strict project that has turned the cache off would refuse."""
+    parser.addini("cache_dir", "The cache's folder.")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
     for option, value in _OFF.items():

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from bot.errors import Refused
+from bot.flows import lifted_files
 from bot.languages import language_of
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, FileChange, Obstacle, Rewrite
@@ -96,6 +97,12 @@ def rewrite_of(target: Target, drafts: Sequence[FileDraft], manual: Iterable[Obs
 
 
 def write_files(root: Path, rewrite: Rewrite) -> None:
+    """Refused during a trial, since the rewrite would rest on its lifted files."""
+    with lifted_files.locked(root):
+        replace_files(root, rewrite)
+
+
+def replace_files(root: Path, rewrite: Rewrite) -> None:
     """Every new file is written before any is put in place, so that a full disk changes nothing."""
     ready: dict[Path, Path] = {}
     try:

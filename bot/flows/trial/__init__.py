@@ -19,7 +19,7 @@ from bot.flows import lifted_files
 from bot.flows.evidence.intake import Run, read_batch
 from bot.flows.gather import gather_facts
 from bot.flows.gather.sources import Offline, sources_for
-from bot.flows.patching.files import write_files
+from bot.flows.patching.files import replace_files
 from bot.flows.patching.probing import to_probe
 from bot.flows.scan import run_scan
 from bot.flows.targets import Checkout, Options, journal_in, locate, target_of
@@ -164,7 +164,7 @@ def _lifted(trial: _Trial, rewrite: Rewrite) -> Iterator[int]:
     root, journal = trial.checkout.root, journal_in(trial.checkout, trial.settings)
     lifted_files.record(journal, {path: (change.before, change.after) for path, change in rewrite.files.items()})
     try:
-        write_files(root, rewrite)
+        replace_files(root, rewrite)
         yield max(((root / path).stat().st_mtime_ns for path in rewrite.files), default=0)
     finally:
         for note in lifted_files.restore(root, journal)[1]:

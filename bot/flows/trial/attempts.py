@@ -31,10 +31,6 @@ class Attempt:
     exit: processes.Exit = processes.Exit(0, False, "", 0)  # of the first invocation that broke, or else the last
 
     @property
-    def was_killed(self) -> bool:
-        return _was_killed(self.exit)
-
-    @property
     def ending(self) -> str:
         """How it ended, to follow "it"."""
         if self.exit.timed_out:

@@ -83,6 +83,7 @@ def run(
             while not timed_out and not _has_ended(process, _POLL):
                 tick()
                 timed_out = time.monotonic() - began > timeout or os.fstat(output.fileno()).st_size > _MOST_WRITTEN
+            timed_out = timed_out and process.poll() is None  # it may have ended while Stopgap was suspended
         tick()  # a signal to the whole machine or job may have ended it, and that is no crash
         output.seek(max(0, os.fstat(output.fileno()).st_size - _MOST_READ))
         return Exit(process.returncode, timed_out, decode(output.read()), time.monotonic() - began)

@@ -14,6 +14,8 @@ from bot.results.cases import Case, first_line, write_junit
 from bot.results.records import Result
 
 _MOST_IN_VAIN = 3  # markers that may break a command alone, before any test has been seen to run
+# SIGILL, SIGABRT, SIGFPE and SIGSEGV, also as a shell gives them.
+_CRASHES = [status for number in (4, 6, 8, 11) for status in (-number, 128 + number)]
 
 
 class Rounds:
@@ -54,12 +56,12 @@ class Rounds:
             raise self._broken(attempt)
         self.has_begun |= bool(attempt.began or attempt.results or attempt.unfinished)
         found = self._index.join(attempt.results)
-        has_lost_one = any(one.passes and one.marker.id not in found for one in batch)
-        if attempt.is_whole and not has_lost_one:
-            self._count(batch, attempt, found)
-            return False
-        self._keep_failures(attempt, found)
-        return self._single_out(batch, attempt)
+        if not attempt.is_whole:
+            self._keep_failures(attempt, found)
+            return self._single_out(batch, attempt)
+        lost = [one for one in batch if one.passes and one.marker.id not in found]  # as when one of many programs dies
+        self._count([one for one in batch if one not in lost], attempt, found)
+        return bool(lost) and self._single_out(lost, attempt)
 
     def _count(self, batch: Sequence[Entrant], attempt: Attempt, found: dict[str, list[Match]]) -> None:
         for report in attempt.reports:
@@ -151,10 +153,6 @@ class Rounds:
             "Make it work by itself first. If it does, a lifted skip breaks it: name the others.",
             attempt.exit.output,
         )
-
-
-# SIGILL, SIGABRT, SIGFPE and SIGSEGV, also as a shell gives them.
-_CRASHES = [status for number in (4, 6, 8, 11) for status in (-number, 128 + number)]
 
 
 def failure_of(result: Result, message: str) -> Case:

@@ -61,6 +61,8 @@ def _read(ended: Ended) -> Reported:
         return Reported(unfinished=unfinished, began=began, is_whole=False)
     if ended.status == _NONE_SELECTED:
         return Reported(is_whole=True)
+    if not began and not ended.status:  # as under --collect-only
+        return Reported(began=False)
     return Reported(written_reports(ended).reports, began=began)
 
 
