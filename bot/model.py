@@ -1,6 +1,7 @@
 """The words that every stage shares: markers, links, tickets and verdicts."""
 
 import re
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -212,6 +213,18 @@ class RunSummary:
 
 
 @dataclass(frozen=True)
+class Relapse:
+    """A test's skip was removed, and the test is skipped again. The dashboard stores it."""
+
+    removed: str  # the commit that took the skip out
+    commit: str  # that put one back; empty while that is only in the work tree
+    at: datetime  # of the later of those
+    times: int = 1
+    pull: int | None = None  # Stopgap's pull request that removed it
+    needed: int = 0  # passes on each platform, from now on
+
+
+@dataclass(frozen=True)
 class Condition:
     """The expression of an `#if` or `#elif`. In the branches after its own, it does not hold."""
 
@@ -299,6 +312,12 @@ class Marker:
     @property
     def file_name(self) -> str:
         return self.sites[0].path.rpartition("/")[2]
+
+    @property
+    def test_key(self) -> str:
+        """Of a skip: a digest that any other skip of the same test has too."""
+        site = self.sites[0]
+        return f"{zlib.crc32(ascii((site.path, site.test)).encode()):08x}"
 
     @property
     def is_mechanical(self) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from bot import rulebook
-from bot.config import PolicyChange
+from bot.config import Grouping, PolicyChange
 from bot.model import Kind, Verdict
 from bot.verdicts import Assessment
 
@@ -27,6 +27,7 @@ class Policy:
     remind_after: timedelta
     max_notifications: int
     backlog_per_week: int
+    pull_requests: Grouping
     labels: dict[Kind, tuple[str, ...]]
     rules: dict[tuple[Kind, Verdict], Rule]
     owned_labels: frozenset[str]  # in lower case: those that Stopgap takes off when they no longer apply
@@ -70,6 +71,7 @@ def resolve_policy(change: PolicyChange) -> Policy:
         remind_after=timedelta(merged["remind_after_days"]),
         max_notifications=merged["max_notifications"],
         backlog_per_week=merged["backlog_per_week"],
+        pull_requests=merged["pull_requests"],
         labels=labels,
         rules=rules,
         owned_labels=frozenset(name.lower() for names in owned for name in names),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from bot.model import Decision, Marker, RunSummary, Ticket, Verdict
+from bot.model import Decision, Marker, Relapse, RunSummary, Ticket, Verdict
 
 UnprovenVerdict = Literal[
     "narrowable",
@@ -80,6 +80,7 @@ class Assessment:
     followed: Mapping[str, Ticket] = field(default_factory=dict)  # by tracking link, the ticket that it leads to
     runs: RunReport | None = None
     runs_unread: bool = False  # this run has no test results at all, and none are remembered for it
+    relapse: Relapse | None = None
     note: Decision | None = None
     never_runs: bool = False  # a skip that applies on every supported version
     adopted: bool = False  # taken out of the backlog

@@ -65,6 +65,7 @@ PolicyChange:
   remind_after_days: {<<: *count, minimum: 1, description: Days of silence after which an open ticket is overdue.}
   max_notifications: {<<: *count, description: 'The most issues that are commented on, opened or reopened in 24 hours.'}
   backlog_per_week: {<<: *count, description: How many issues of the backlog are taken up in a week.}
+  pull_requests: Open draft pull requests for what is proven, one for each code owner or each folder.
   labels: The labels of an issue that has a live marker, by the marker's kind.
   verdicts: What happens for each verdict.
   kinds: What happens for each verdict, for one kind of marker.

@@ -4,6 +4,7 @@ reopen_after_days: 7 # counted from the notice; 0 is at once; `never`
 remind_after_days: 180
 max_notifications: 10 # issues that get a new comment, are opened or are reopened, in any 24 hours
 backlog_per_week: 3
+pull_requests: never # or by_owner, by_folder: open draft pull requests for what is proven
 
 # Put on an issue for as long as it has a marker of this kind.
 labels:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.assess.decisions import DecidedMarker, decided_markers
 from bot.assess.facts import Facts, Unread
-from bot.assess.remarks import with_remarks
+from bot.assess.remarks import with_relapse, with_remarks
 from bot.assess.rules import (
     dead_code,
     fixed_in,
@@ -69,6 +69,9 @@ def _assess(decided: DecidedMarker, facts: Facts) -> Assessment:
     reason = basis.reason
     if not rule.is_signal and rule.name != "hold":
         reason = with_remarks(basis, marker, facts)
+    relapse = facts.relapses.get(marker.id)
+    if relapse and rule.name not in ("hold", "gate"):
+        reason = with_relapse(reason, relapse)
     return Assessment(
         marker,
         rule.name,
@@ -78,6 +81,7 @@ def _assess(decided: DecidedMarker, facts: Facts) -> Assessment:
         followed=facts.followed(marker),
         runs=passing_runs.report(marker, facts),
         runs_unread=isinstance(facts.runs.get(marker.id), Unread),
+        relapse=relapse,
         note=decided.note,
         never_runs=version_test.never_runs(marker, facts),
         adopted=decided.adopted,

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from bot.assess.floors import Floors
 from bot.assess.pins import PinStatus
 from bot.ends import Until
-from bot.model import Decision, Introduced, Link, Marker, RunSummary, Scan, Ticket
+from bot.model import Decision, Introduced, Link, Marker, Relapse, RunSummary, Scan, Ticket
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,15 @@ class History:
 
 
 @dataclass(frozen=True)
+class MergedRemoval:
+    """A pull request of Stopgap's that took skips out."""
+
+    number: int
+    base: str  # a commit that still had them
+    tests: tuple[str, ...]  # each one's `Marker.test_key`
+
+
+@dataclass(frozen=True)
 class Remembered:
     """What Stopgap's own posts hold, besides decisions."""
 
@@ -43,6 +52,8 @@ class Remembered:
     runs: Mapping[str, RunSummary] = field(default_factory=dict)  # by marker id
     # By closed issue: the last notice before its closing that announced an end.
     ends_announced: Mapping[int, datetime] = field(default_factory=dict)
+    removals: tuple[MergedRemoval, ...] = ()
+    relapses: Mapping[str, Relapse] = field(default_factory=dict)  # by marker id
     unread: Unread | None = None  # then some of these, and some decisions, may be missing
 
 
@@ -58,6 +69,7 @@ class Facts:
     schedule: Mapping[Until, Reached | Unread] = field(default_factory=dict)
     pins: Mapping[str, tuple[PinStatus, ...]] = field(default_factory=dict)  # by the ref that a link has
     runs: Mapping[str, RunSummary | Unread] = field(default_factory=dict)  # by marker id
+    relapses: Mapping[str, Relapse] = field(default_factory=dict)  # by marker id
     only: frozenset[str] | None = None  # the ids of the markers that these facts were read for, if not all
     warnings: tuple[str, ...] = ()  # for the operator alone: they may name a mirror or a database
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from bot.assess.doubts import doubts_in_words
 from bot.assess.facts import Facts
 from bot.assess.rules import until, version_guard, version_test
-from bot.model import Link, Marker, Ticket
+from bot.model import Link, Marker, Relapse, Ticket
 from bot.verdicts import Basis, Reason, verdict_of
 
 _WITH_THE_MERGE = timedelta(minutes=10)  # a closing that came later was a person's
@@ -25,6 +25,16 @@ def with_remarks(basis: Basis, marker: Marker, facts: Facts) -> Reason:
         shown=(*reason.shown, *doubtful),
         refs=(*reason.refs, *(ticket.ref for ticket in facts.followed(marker).values())),
     )
+
+
+def with_relapse(reason: Reason, relapse: Relapse) -> Reason:
+    text = (
+        f"Its test was skipped again after the removal in {relapse.removed[:9]}, "
+        f"so proof takes {relapse.needed} passes from after that."
+    )
+    if reason.quote:
+        return replace(reason, text=f"{text} {reason.text}")
+    return replace(reason, text=f"{reason.text} {text}")
 
 
 def _remarks(basis: Basis, marker: Marker, facts: Facts) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.flows.sweeping.report import SweepReport
 from bot.plan.actions import Outcome
+from bot.plan.pulls import MOST_OPEN
 from bot.render.markdown import code
 from bot.render.terminal import wrapped
 from bot.render.words import count, listed
@@ -28,6 +29,8 @@ def as_json(report: SweepReport) -> dict[str, Any]:
     held = None
     if report.plan:
         held = {"backlog": report.plan.backlog, "waiting": report.plan.waiting}
+        if report.plan.pulls_waiting:
+            held["pull_requests"] = report.plan.pulls_waiting
     return {"actions": actions, "held": held, "warnings": list(report.warnings)}
 
 
@@ -57,6 +60,11 @@ def failure(report: SweepReport) -> str:
         advice = f"Run it again after {report.limit.until:%H:%M} UTC; nothing will be repeated."
     elif report.retry:
         advice = "Run it again; nothing will be repeated."
+    elif failed[0].action.is_automatic:
+        advice = (
+            "Check that the credentials may write contents and pull requests, and for the Action that the "
+            "repository's settings let workflows create pull requests."
+        )
     elif failed[0].action.proposal:
         advice = "The reply to the command says what to do."
     else:
@@ -109,5 +117,10 @@ def _notes(report: SweepReport) -> Iterator[str]:
         )
     if plan and plan.waiting:
         yield f"Waiting: {count(plan.waiting, 'issue')}, held back by the daily cap on notifications."
+    if plan and plan.pulls_waiting:
+        yield (
+            f"Waiting: {count(plan.pulls_waiting, 'pull request')}, held back by the backlog, the daily cap, or the "
+            f"limit of {MOST_OPEN} open at once."
+        )
     if plan and plan.locked:
         yield f"Locked, and so left alone until unlocked: {listed([f'#{number}' for number in plan.locked])}."

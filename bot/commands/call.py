@@ -13,6 +13,7 @@ from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.observed import Observed, Post, Thread
 from bot.plan.proposals import BranchChange, Delivery, Removal
+from bot.plan.pull_text import markers_of
 from bot.render.markdown import Permalinks, Place
 from bot.verdicts import Assessment
 
@@ -97,17 +98,7 @@ class Call:
         return [item for item in found if item.marker.kind != "todo"] or found
 
     def markers_of(self, thread: Thread) -> list[Assessment]:
-        listed = {}
-        if thread.is_follow_up:
-            listed = thread.status.markers
-
-        def is_here(item: Assessment) -> bool:
-            refs = (*item.marker.tracking, *(ticket.ref for ticket in item.tickets))
-            return item.marker.id in listed or any(
-                local_number(ref, self.context.place.repository) == thread.issue.ref.number for ref in refs
-            )
-
-        return list(filter(is_here, self.assessments))
+        return markers_of(thread, self.assessments, self.context.place.repository)
 
     @property
     def permalinks(self) -> Permalinks:

@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 from bot.commands import arguments
 from bot.commands.call import Call, Command, CommandResult, Misuse
-from bot.model import local_number
-from bot.plan import blocks
 from bot.plan.actions import Action
-from bot.plan.blocks import Record
 from bot.plan.proposals import PROBES, REMOVALS, BranchChange, Delivery, Proposal, Removal, branch_name
+from bot.plan.pull_text import Surroundings, WantedPull, propose
 from bot.render import proposals, replies
 from bot.render.markdown import code, template
 from bot.render.words import listed
@@ -85,20 +83,13 @@ def _remove(call: Call) -> CommandResult:
         left = replies.standing([item for item in request.asked if item not in items], call.context.place)
         return _reply(call, "removed", done, branch, items, change, is_new=is_new, keep=keep, left=left)
 
-    title = proposals.title("Make permanent:" if keep else "Remove", items)
-    closes = []
-    if not keep and not change.manual:
-        closes = _emptied(call, items)
-    section = proposals.description(items, change.manual, closes, call.permalinks, call.context.scan, keep=keep)
-    removes = {item.marker.id: str(item.verdict) for item in items}
-    record = Record(blocks.REMOVAL + branch, asked=call.comment.created_at, removes=removes, keep=keep)
+    group = ""  # sweeps would take out what has no proof
+    if pull and not keep and all(item.verdict == "removable" for item in items):
+        group = pull.record.group
     footer = proposals.footer(call.comment.author.login, call.number)
-    body = blocks.with_record(f"{blocks.section(section)}\n\n{footer}", record)
-    proposal = Proposal(branch, call.context.scan.commit or "", title, change, record, section)
-    action = Action("open_pull", None, f'Open a draft pull request: "{title}".', key, None, title, body, (), proposal)
-    if pull:
-        action = replace(action, type="update_pull", summary=f"Bring pull request #{pull.number} up to date.")
-    return CommandResult("", first=action)
+    wanted = WantedPull(branch, items, change, call.comment.created_at, footer, keep, group)
+    around = Surroundings(call.context.scan, call.assessments, call.context.observed, call.context.place)
+    return CommandResult("", first=propose(wanted, pull, around, key))
 
 
 def _request(call: Call) -> _Request:
@@ -181,24 +172,6 @@ def _usable(call: Call, change: BranchChange, items: Sequence[Assessment], verb:
             f"To {verb} {replies.subject(items)} would change no file, so I made no branch.\n\n{sites}".strip()
         )
     return change
-
-
-def _emptied(call: Call, items: Sequence[Assessment]) -> list[int]:
-    """The open issues that would be left with no marker."""
-    scan = call.context.scan
-    if not scan.complete:
-        return []
-    ids = {item.marker.id for item in items}
-    cited = {local_number(ticket.ref, call.context.place.repository) for item in items for ticket in item.tickets}
-    found = []
-    for number, thread in sorted(call.context.observed.threads.items()):
-        is_open_issue = thread.issue.open and not thread.issue.is_pull
-        if is_open_issue and (number in cited or thread.is_follow_up):
-            own = {item.marker.id for item in call.markers_of(thread)}
-            shown = (id for record in thread.records.values() if record.status for id in record.status.markers)
-            if own and own <= ids and scan.excluded.isdisjoint(shown):
-                found.append(number)
-    return found
 
 
 def _reply(

@@ -12,6 +12,7 @@ from bot.model import Kind, is_repository
 
 PATHS = (".github/stopgap.yml", ".github/stopgap.yaml")
 RuledVerdict = Literal["tracked", "overdue", "outlived", "undecided", "removable", "narrowable"]
+Grouping = Literal["never", "by_owner", "by_folder"]
 Level = Literal["off", "note", "warn", "fail"]
 LEVELS: tuple[Level, ...] = get_args(Level)  # the mildest first
 VERSION_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.+-]{0,39}")
@@ -268,6 +269,7 @@ class PolicyChange(_Strict):
     remind_after_days: int | None = None
     max_notifications: int | None = None
     backlog_per_week: int | None = None
+    pull_requests: Grouping | None = None
     labels: dict[Kind, tuple[str, ...]] = field(default_factory=dict)
     verdicts: dict[RuledVerdict, RuleChange] = field(default_factory=dict)
     kinds: dict[Kind, dict[RuledVerdict, RuleChange]] = field(default_factory=dict)

@@ -1,12 +1,12 @@
 """Reads what the stored test results say of a scan's markers."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from bot.assess.facts import Unread
+from bot.assess.facts import Remembered, Unread
 from bot.errors import StopgapError
-from bot.model import Marker, RunSummary, Scan
+from bot.model import Marker, Relapse, RunSummary, Scan
 from bot.results.records import ReportEntry
 from bot.scan import Target
 from bot.settings import Settings
@@ -20,6 +20,7 @@ class StoredRuns:
     begun: datetime | None = None  # when the first report was stored; None if there is none, or no database
     entries: Sequence[ReportEntry] = ()  # the recent ones
     warnings: tuple[str, ...] = ()
+    relapses: Mapping[str, Relapse] = field(default_factory=dict)  # by marker id
 
     def by_marker(
         self, markers: Iterable[Marker], remembered: Mapping[str, RunSummary]
@@ -28,6 +29,9 @@ class StoredRuns:
         found: dict[str, RunSummary | Unread] = {}
         for marker in markers:
             earlier = remembered.get(marker.id)
+            relapse = self.relapses.get(marker.id)
+            if earlier and relapse and (earlier.needed < relapse.needed or earlier.added_at <= relapse.at):
+                earlier = None  # it was summed up before the relapse was known
             if marker.id in self.summaries:
                 found[marker.id] = self.summaries[marker.id]
             elif earlier and (not self.begun or earlier.added_at < self.begun):
@@ -43,28 +47,59 @@ class RunReader:
     def __init__(self, target: Target, settings: Settings) -> None:
         self._target = target
         self._settings = settings
-        self._read: dict[frozenset[str], StoredRuns] = {}
+        self._read: dict[object, StoredRuns] = {}
 
-    def read(self, scan: Scan, markers: Sequence[Marker], now: datetime) -> StoredRuns:
-        if not self._settings.has_database:
-            return StoredRuns()
+    def read(self, scan: Scan, markers: Sequence[Marker], now: datetime, remembered: Remembered) -> StoredRuns:
         ids = frozenset(marker.id for marker in markers if marker.kind in ("skip", "workaround"))
-        if ids not in self._read:
-            self._read[ids] = self._from_database(scan, markers, now)
-        return self._read[ids]
+        key = ids, remembered.removals
+        if key not in self._read:
+            self._read[key] = self._read_anew(scan, markers, now, remembered)
+        return self._read[key]
 
-    def _from_database(self, scan: Scan, markers: Sequence[Marker], now: datetime) -> StoredRuns:
+    def _read_anew(self, scan: Scan, markers: Sequence[Marker], now: datetime, remembered: Remembered) -> StoredRuns:
+        warnings: tuple[str, ...] = ()
+        if self._settings.has_database:
+            try:
+                return self._from_database(scan, markers, now, remembered)
+            except StopgapError as error:
+                warnings = (f"No test results were read, so what rests on them is left alone. {error}",)
+        return StoredRuns(warnings=warnings, relapses=self._relapses(markers, remembered, {}, ()))
+
+    def _from_database(
+        self, scan: Scan, markers: Sequence[Marker], now: datetime, remembered: Remembered
+    ) -> StoredRuns:
+        from bot.evidence.relapses import made_since
         from bot.evidence.summaries import summarise
         from bot.store.evidence import evidence_of  # SQLAlchemy takes longer to load than most sweeps to run
 
-        since = now - timedelta(self._target.config.evidence.days)
-        try:
-            with evidence_of(store_name(self._target), self._settings.database_url) as store:
-                entries = store.entries(since)
-                summaries = summarise(store, entries, since, self._target, scan, markers)
-                return StoredRuns(summaries, store.begun(), entries)
-        except StopgapError as error:
-            return StoredRuns(warnings=(f"No test results were read, so what rests on them is left alone. {error}",))
+        target = self._target
+        since = now - timedelta(target.config.evidence.days)
+        with evidence_of(store_name(target), self._settings.database_url) as store:
+            entries = store.entries(since)
+            summaries = summarise(store, entries, since, target, scan, markers)
+            relapses = self._relapses(markers, remembered, summaries, store.commits())
+            for relapse in {relapses[id] for id in summaries.keys() & relapses.keys()}:
+                own = [marker for marker in markers if relapses.get(marker.id) == relapse]
+                later, earlier = made_since(relapse, entries, target.git)
+                anew = summarise(store, later, since, target, scan, own, earlier)
+                summaries = {id: summary for id, summary in summaries.items() if relapses.get(id) != relapse}
+                summaries |= {id: replace(summary, needed=relapse.needed) for id, summary in anew.items()}
+            return StoredRuns(summaries, store.begun(), entries, relapses=relapses)
+
+    def _relapses(
+        self,
+        markers: Sequence[Marker],
+        remembered: Remembered,
+        summaries: Mapping[str, RunSummary],
+        tested: Sequence[str],
+    ) -> dict[str, Relapse]:
+        passing = {id for id, summary in summaries.items() if any(runs.passes for runs in summary.tallies)}
+        if not (passing or remembered.removals or remembered.relapses):
+            return {}
+        from bot.evidence.relapses import find_relapses
+
+        skips = [marker for marker in markers if marker.kind == "skip" and not marker.gate]
+        return find_relapses(self._target, skips, remembered, passing, tested)
 
 
 def store_name(target: Target) -> str:

@@ -27,8 +27,9 @@ def summarise(
     target: Target,
     scan: Scan,
     markers: Sequence[Marker],
+    earlier: Sequence[ReportEntry] = (),
 ) -> dict[str, RunSummary]:
-    """By marker id. `entries` are the reports made after `since`."""
+    """By marker id. `entries` are the reports that count, of those made after `since`; `earlier` are the others."""
     if not entries:
         return {}
     runs: dict[str, list[ReportEntry]] = defaultdict(list)
@@ -42,7 +43,7 @@ def summarise(
     for run in runs.values():
         books.add_run(run)
     # A platform that has gone quiet has not shown that a skip is needless there.
-    for entry in store.last_before(since):
+    for entry in (*store.last_before(since), *earlier):
         books.note_platform(entry)
     config = target.config.evidence
     retries = HiddenRetries(target)

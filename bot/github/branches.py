@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from bot.github.client import GitHubError, RateLimited
 from bot.github.session import Session
-from bot.plan.proposals import ChangedFile, Delivery, Proposal
+from bot.plan.proposals import BranchChange, ChangedFile, Delivery, Proposal
 
 _MOST_TRIES = 2
 _MOST_INLINE = 2**16  # bytes of a file that travels inside its tree, which saves a request
@@ -42,6 +42,12 @@ def push(session: Session, proposal: Proposal) -> Delivery:
             failure = error
     assert failure
     raise failure
+
+
+def is_taken(session: Session, name: str) -> bool:
+    """Whether the branch's last commit is someone else's."""
+    tip = _Branch(session, Proposal(name, "", "", BranchChange())).tip(name)
+    return bool(tip) and not _is_own(tip)
 
 
 def is_refusal(error: GitHubError) -> bool:

@@ -71,9 +71,9 @@ class Issues:
             return self.client.pages(path)
         return items
 
-    def listing(self, *, most: int | None = None, **query: str) -> list[Issue]:
+    def listing(self, *, most: int | None = None, with_pulls: bool = False, **query: str) -> list[Issue]:
         found = self.client.pages(f"/repos/{self.repository.name}/issues", most=most, state="all", within="", **query)
-        return [parse_issue(data) for data in found if not data.get("pull_request")]
+        return [parse_issue(data) for data in found if with_pulls or not data.get("pull_request")]
 
     def newest_by(self, login: str) -> list[Issue]:
         """As they are this moment."""
@@ -114,6 +114,7 @@ def parse_issue(data: dict[str, Any]) -> Issue:
         merged=bool(pull and pull.get("merged_at")),
         comment_count=data.get("comments", 1),
         updated_at=datetime.fromisoformat(data["updated_at"]),
+        draft=bool(data.get("draft")),
     )
 
 

@@ -11,6 +11,7 @@ from bot.github.rights import Rights
 from bot.model import IssueRef
 from bot.plan import blocks
 from bot.plan.observed import OWN_LABEL, Account, Issue, Observed, Post
+from bot.plan.proposals import Removal
 from bot.policy import Policy
 
 _MAX_HINTS = 5  # strangers can write hints too, and each costs a request
@@ -20,6 +21,7 @@ class Observer:
     def __init__(self, issues: Issues) -> None:
         self._issues = issues
         self._opened: dict[int, Issue] = {}
+        self._removals: dict[int, Removal] = {}
         self._lost: set[int] = set()
         self._checked: set[int] = set()
         self.rights = Rights(issues)
@@ -31,7 +33,8 @@ class Observer:
         opened = tuple(issue for number, issue in sorted(self._opened.items()) if number not in self._lost)
         threads = {number: thread for number, thread in self._issues.threads.items() if number not in self._lost}
         unread = {number for number, error in self.unread.items() if error.status != 404} - threads.keys()
-        return Observed(opened, threads, frozenset(unread), frozenset(self._lost))
+        removals = tuple(pull for _, pull in sorted(self._removals.items()))
+        return Observed(opened, threads, frozenset(unread), frozenset(self._lost), removals)
 
     def find_own_issues(self, *, adopt_rivals: bool) -> None:
         """By label and by author: a person can take the label off, and either listing can come back short.
@@ -45,10 +48,17 @@ class Observer:
             self.notice(labelled)
         for account in sorted(self._issues.accounts):
             try:
-                self.notice(self._issues.listing(creator=account))
+                own = self._issues.listing(creator=account, with_pulls=True)
             except GitHubError as error:
                 if error.status != 422:  # no such account any more
                     raise
+                continue
+            self.notice(own)
+            self.add_removals(pull for issue in own if (pull := _as_removal(issue)))
+
+    def add_removals(self, pulls: Iterable[Removal]) -> None:
+        """As they were last seen. GitHub lists pull requests among the issues, so most come at no cost."""
+        self._removals |= {pull.number: pull for pull in pulls}
 
     def read_threads(self, policy: Policy) -> None:
         """Reads the issues that Stopgap has written to and no marker led to. Call it after the tickets are read."""
@@ -145,6 +155,14 @@ class Observer:
             if error.status not in (401, 403):
                 raise
             return False
+
+
+def _as_removal(issue: Issue) -> Removal | None:
+    record = issue.description.block
+    if not (issue.is_pull and record and record.key.startswith(blocks.REMOVAL)):
+        return None
+    branch = record.key.removeprefix(blocks.REMOVAL)
+    return Removal(issue.ref.number, issue.open, branch, issue.description.body, record, issue.merged, issue.draft)
 
 
 def _hint(post: Post) -> int | None:

@@ -12,7 +12,10 @@ from bot.plan.context import Context
 from bot.plan.dashboard import plan_dashboard
 from bot.plan.issue import plan_issue
 from bot.plan.observed import Observed
-from bot.plan.pacing import backlog_from, take_turns
+from bot.plan.pacing import allowance_of, backlog_from, markers_in_backlog, take_turns
+from bot.plan.pull_text import Surroundings
+from bot.plan.pulls import PullPlan, Workbench, plan_pulls
+from bot.plan.relapses import plan_relapses
 from bot.plan.scope import ChangedAt
 from bot.plan.subjects import gather
 from bot.plan.upgrades import moment_after, upgrades_of
@@ -28,6 +31,7 @@ class Plan:
     backlog_from: datetime
     waiting: int  # issues that the cap holds back
     locked: tuple[int, ...]
+    pulls_waiting: int = 0  # groups of proven markers whose pull request has to wait
 
 
 def make_plan(
@@ -44,10 +48,12 @@ def make_plan(
     decisions: Sequence[Decision] = (),
     changed_at: ChangedAt = lambda marker, since: None,
     inferred_links: blocks.InferredLinks | None = None,
+    bench: Workbench | None = None,
 ) -> Plan:
     """`baseline` is the scan of the first run's commit, if there was a first run and that commit can be read.
 
     `assessments` already has the `decisions` in force, those that the `replies` are yet to record included.
+    Without a `bench`, the policy's pull requests are left alone.
     """
     first_run = observed.first_run
     if not first_run:
@@ -56,14 +62,27 @@ def make_plan(
     first_run = replace(first_run, dashboard=observed.dashboard_number)
     expired = _expired_at_first_run(assessments, observed)
     upgrades = upgrades_of(assessments, observed, decisions, first_run, now, take_backlog=take_backlog)
-    context = Context(scan, baseline, first_run, policy, place, now, expired, changed_at, upgrades)
+    merged = {id: pull.number for pull in observed.removals if pull.merged for id in pull.record.removes}
+    context = Context(scan, baseline, first_run, policy, place, now, expired, changed_at, upgrades, merged=merged)
     adopts_all = any(decision.action == "adopt" and not decision.markers for decision in decisions)
     released = take_backlog or adopts_all or observed.dashboard_record.released
 
-    turns = take_turns(gather(scan, assessments, observed, policy), observed, context, released=released)
+    subjects = gather(scan, assessments, observed, policy)
+    allowance = allowance_of(observed, context)
+    relapses = list(plan_relapses(assessments, observed, context, allowance))
+    pulls = PullPlan()
+    if bench and policy.pull_requests != "never":
+        backlog = markers_in_backlog(subjects, assessments, observed, context, released=released)
+        around = Surroundings(scan, assessments, observed, place)
+        pulls = plan_pulls(around, context, bench, allowance, backlog, _proposed(replies))
+    in_review = _in_review(observed, [*replies, *pulls.actions])
+    context = replace(context, in_review=in_review, covered=frozenset(pulls.covered))
+    turns = take_turns(subjects, observed, context, allowance, released=released)
     actions = [
         *replies,
+        *pulls.actions,
         *_retire_repeats(observed),
+        *relapses,
         *(action for turn in turns for action in plan_issue(turn, context)),
     ]
     if dashboard := plan_dashboard(
@@ -82,7 +101,18 @@ def make_plan(
         backlog_from=backlog_from(turns, context),
         waiting=sum(turn.held == "cap" for turn in turns),
         locked=tuple(filter(None, locked)),
+        pulls_waiting=pulls.waiting,
     )
+
+
+def _proposed(actions: Sequence[Action]) -> set[str]:
+    records = (action.proposal.record for action in actions if action.proposal)
+    return {id for record in records if record and not record.withdrawn for id in record.removes}
+
+
+def _in_review(observed: Observed, actions: Sequence[Action]) -> dict[str, int | None]:
+    opened = {id: pull.number for pull in observed.removals if pull.open for id in pull.record.removes}
+    return {**dict.fromkeys(_proposed(actions)), **opened}
 
 
 def _expired_at_first_run(assessments: Sequence[Assessment], observed: Observed) -> frozenset[str]:

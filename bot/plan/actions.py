@@ -13,6 +13,7 @@ ActionType = Literal[
     "push_branch",
     "open_pull",
     "update_pull",
+    "close_pull",
     "reply",
     "comment",
     "edit",
@@ -35,6 +36,11 @@ class Action:
     body: str = ""
     labels: tuple[str, ...] = ()
     proposal: Proposal | None = field(default=None, hash=False, repr=False)
+
+    @property
+    def is_automatic(self) -> bool:
+        """It is about a pull request, and no command asked for it."""
+        return self.proposal is not None and self.key == self.proposal.branch
 
     @property
     def identity(self) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 
 from pydantic import TypeAdapter
 
-from bot.model import Decision
+from bot.model import Decision, Relapse
 
 VERSION = 1
 # Raise it when a release can prove or end what earlier ones could not. What it then finds at once is backlog.
@@ -27,11 +27,13 @@ FOLLOW_UP = "follow-up:"
 REPLY = "reply:"
 TRACKING = "tracking:"
 REMOVAL = "removal:"
+RELAPSE = "relapse:"
 _MOST_UNPACKED = 200  # entries of the index that hold nothing but their number
 
 # Only at the start of a line: a quoted or indented copy is no block, and users' text never starts a line of ours.
 _BLOCK = re.compile(r"^<!-- stopgap:v(\d{1,4}) (\S+) ([^\n]*) -->[ \t]*$", re.MULTILINE)
 _SECTION = re.compile(r"^<!-- stopgap:status -->$.*?^<!-- /stopgap:status -->$", re.MULTILINE | re.DOTALL)
+_NOTICE = re.compile(r"^<!-- stopgap:notice -->$.*?^<!-- /stopgap:notice -->$\s*", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,16 @@ class Record:
     decisions: tuple[Decision, ...] = ()  # that a reply made; in the dashboard, copies of the latest
     removes: dict[str, str] = field(default_factory=dict)  # of a pull request: each marker's id, with its verdict
     keep: bool = False  # it keeps their code
+    base: str = ""  # a commit that still had them
+    unskips: tuple[str, ...] = ()  # the `test_key` of each skip among them
+    tested: tuple[str, ...] = ()  # the ids of those whose proof is test results
+    edits: str = ""  # a digest of the lines that it changes
+    grounds: str = ""  # and of the proofs that it gives
+    group: str = ""  # of one that sweeps keep up to date: the owners or the folder that it is for
+    fallen: tuple[str, ...] = ()  # ids that have lost their proof, on a branch that is no longer Stopgap's to change
+    withdrawn: bool = False  # Stopgap closed it
+    relapsed: tuple[str, ...] = ()  # the ids of the skips that this comment says are back
+    relapses: dict[str, Relapse] = field(default_factory=dict)  # in the dashboard, by marker id
 
 
 _ADAPTER = TypeAdapter(Record)
@@ -194,3 +206,11 @@ def with_section(body: str, text: str) -> str:
     if count:
         return replaced
     return f"{_BLOCK.sub('', body).rstrip()}\n\n{section(text)}"
+
+
+def with_notice(body: str, text: str) -> str:
+    """The body with `text` above it, in place of any earlier notice."""
+    rest = _NOTICE.sub("", body)
+    if not text:
+        return rest
+    return f"<!-- stopgap:notice -->\n\n{text}\n\n<!-- /stopgap:notice -->\n\n{rest}"

@@ -1,6 +1,6 @@
 """What holds for the whole of one plan."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -23,6 +23,9 @@ class Context:
     expired: frozenset[str] = frozenset()  # the keys of what a signal had already made lapse at the first run
     changed_at: ChangedAt = lambda marker, since: None
     upgrades: dict[int, Upgrade] = field(default_factory=dict)  # by edition
+    in_review: Mapping[str, int | None] = field(default_factory=dict)  # by id, its pull request; None if yet to open
+    merged: Mapping[str, int] = field(default_factory=dict)  # by id, the last pull request that removed it
+    covered: frozenset[str] = frozenset()  # ids for which the policy's pull requests stand in for a follow-up issue
 
     def upgrade_of(self, marker: Marker) -> Upgrade | None:
         """The one that brought it to light: it was in the code, and earlier sweeps could not see it."""

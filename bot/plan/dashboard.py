@@ -14,6 +14,7 @@ from bot.plan.issue import wanted_labels
 from bot.plan.memory import to_remember
 from bot.plan.observed import OWN_LABEL, Observed
 from bot.plan.pacing import WEEK, Turn, backlog_from, index_of, within
+from bot.plan.relapses import relapses_to_remember
 from bot.plan.run_summaries import to_keep
 from bot.render import dashboard
 from bot.render.markdown import Permalinks, fit
@@ -60,6 +61,7 @@ def plan_dashboard(
         decisions=_copies(decisions),
         history=to_remember(context.scan, assessments, before.history),
         trials=to_keep(context.scan, assessments, before.trials),
+        relapses=relapses_to_remember(context.scan, assessments, before.relapses),
         twins=inferred_links or before.twins,
     )
     overview = dashboard.Overview(

@@ -125,6 +125,11 @@ def _new_post(turn: Turn, context: Context) -> str:
         reopens_now=news.reopen,
         would_reopen=news.would_reopen,
         idle_since=thread.touched_at(context.policy.all_labels) if thread else None,
+        in_review={
+            item.marker.id: context.in_review[item.marker.id]
+            for item in subject.lapsed
+            if item.marker.id in context.in_review
+        },
     )
 
     def compose(rows: int) -> str:
@@ -181,7 +186,10 @@ def _listing(subject: Subject, context: Context, rows: int) -> tuple[str, Status
     scopes = _scopes(shown, before, context)
     elsewhere = not markers and any(id in context.ids for id in before.markers)
     changes = {id: comments.scope_change(s.change, s.had, s.digests[0], s.commit, s.exact) for id, s in scopes.items()}
-    text = comments.listing(markers, rows, links, dates, subject.excluded, elsewhere=elsewhere, changes=changes)
+    merged = sorted({context.merged[id] for id in before.markers if id in context.merged})
+    text = comments.listing(
+        markers, rows, links, dates, subject.excluded, elsewhere=elsewhere, changes=changes, merged=merged
+    )
 
     recorded = markers[: rows * _IDS_PER_ROW]
     verdicts: dict[str, str] = {item.marker.id: item.verdict for item in recorded}

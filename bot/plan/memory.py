@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 
-from bot.assess.facts import History, Remembered
+from bot.assess.facts import History, MergedRemoval, Remembered
 from bot.model import Introduced, Marker, Scan
 from bot.plan.blocks import InferredLinks, RememberedHistory
 from bot.plan.inferred_links import links_by_marker
@@ -36,7 +36,15 @@ def remembered_in(observed: Observed, inferred: InferredLinks, scan: Scan) -> Re
         id: History(_commit(one.introduced), _commit(one.deleted), one.cited) for id, one in record.history.items()
     }
     ends = {number: time for number, thread in observed.threads.items() if (time := _end_announced(thread))}
-    return Remembered(history, links_by_marker(inferred, scan), kept(record.trials), ends)
+    merged = (pull for pull in observed.removals if pull.merged and _is_hash(pull.record.base))
+    return Remembered(
+        history,
+        links_by_marker(inferred, scan),
+        kept(record.trials),
+        ends,
+        removals=tuple(MergedRemoval(pull.number, pull.record.base, pull.record.unskips) for pull in merged),
+        relapses={id: one for id, one in record.relapses.items() if _is_hash(one.removed) and _is_hash(one.commit)},
+    )
 
 
 def _end_announced(thread: Thread) -> datetime | None:
@@ -67,7 +75,11 @@ def _stored(commit: Introduced | None) -> tuple[str, date] | None:
 
 
 def _commit(stored: tuple[str, date] | None) -> Introduced | None:
-    """Maintainers can edit the dashboard, and the hash goes into posts as Stopgap's own words."""
-    if stored and re.fullmatch("[0-9a-f]+", stored[0]):
+    if stored and _is_hash(stored[0]):
         return Introduced(*stored)
     return None
+
+
+def _is_hash(text: str) -> bool:
+    """Maintainers can edit a hidden block, and the hash goes to git, and into posts as Stopgap's own words."""
+    return re.fullmatch("[0-9a-f]+", text) is not None

@@ -36,14 +36,15 @@ def news_for(subject: Subject, lapsed: list[Assessment], context: Context) -> Ne
     spoken = [item for item in lapsed if policy.rule(item).comment or not thread]
     verdicts = tuple(verdict for verdict in LAPSED if any(item.verdict == verdict for item in spoken))
     if not thread:
-        if not verdicts:
+        if not verdicts or all(item.marker.id in context.covered for item in spoken):
             return News()
         return News(follow_up_key(subject.follow_up), verdicts)
     if thread.closed_again or (not thread.issue.open and subject.entry and subject.entry.reopened):
         return News()
 
     topics = sorted(set(map(_topic, untold(spoken, thread))))
-    may_reopen = not subject.migrated and any(_may_reopen(item, thread, context) for item in spoken)
+    unattended = [item for item in spoken if item.marker.id not in context.in_review]
+    may_reopen = not subject.migrated and any(_may_reopen(item, thread, context) for item in unattended)
     reopen_on = _reopen_on(thread, context) if may_reopen else None
     reopen = reopen_on is not None and reopen_on <= context.now and bool(topics or thread.first_notice)
     if topics:

@@ -8,6 +8,7 @@ from functools import cached_property
 from bot.model import Decision, IssueRef
 from bot.plan import blocks
 from bot.plan.blocks import FirstRun, Record, Status
+from bot.plan.proposals import Removal
 
 OWN_LABEL = "stopgap"  # on the issues that Stopgap opens
 _ACTIVITY = re.compile(r"closed|reopened|(?:un)?labeled|(?:un)?assigned|(?:de)?milestoned|renamed|pinned|transferred")
@@ -58,6 +59,7 @@ class Issue:
     merged: bool
     comment_count: int
     updated_at: datetime = field(compare=False)
+    draft: bool = field(default=False, compare=False)
 
     @property
     def key(self) -> str:
@@ -224,6 +226,7 @@ class Observed:
     threads: dict[int, Thread]  # every issue that could be read in full
     unread: frozenset[int] = frozenset()  # issues that Stopgap has written to, and that it cannot read just now
     lost: frozenset[int] = frozenset()  # and those that are deleted, or moved to another repository
+    removals: tuple[Removal, ...] = ()  # its pull requests, open or not, lowest number first
 
     @property
     def decisions(self) -> list[Decision]:

@@ -45,17 +45,64 @@ def index_of(observed: Observed, also: Iterable[int] = ()) -> dict[int, IndexEnt
     return index
 
 
-def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context, *, released: bool) -> list[Turn]:
+@dataclass
+class Allowance:
+    """What is left of the limits while one plan is made."""
+
+    room: int  # for notifications today
+    share: int  # of the backlog this week
+    recent: set[int]  # the issues that have been notified today, and so need no room
+
+    def fits(self, number: int | None) -> bool:
+        return number in self.recent or self.room > 0
+
+    def take(self, number: int | None) -> bool:
+        """Whether that issue, or a new one, may be notified. If so, it counts from now on."""
+        if not self.fits(number):
+            return False
+        if number not in self.recent:
+            self.room -= 1
+        if number:
+            self.recent.add(number)
+        return True
+
+
+def allowance_of(observed: Observed, context: Context) -> Allowance:
     policy = context.policy
     now = context.now
     index = index_of(observed)
+    pulls = [pull for pull in observed.removals if pull.is_automatic]
     recent = {number for number, entry in index.items() if within(entry.notified, DAY, now)}
     recent |= observed.unread  # the run that notified one may have ended before it updated the index
+    recent |= {pull.number for pull in pulls if within(pull.record.asked, DAY, now)}
     room = policy.max_notifications - len(recent)
     if not observed.dashboard or within(observed.dashboard_record.at, DAY, now):
         room -= 1  # opening the dashboard notifies too
-    share = policy.backlog_per_week - sum(within(entry.adopted, WEEK, now) for entry in index.values())
+    adoptions = [entry.adopted for entry in index.values()]
+    adoptions += [pull.record.asked for pull in pulls if pull.record.backlog]
+    return Allowance(room, policy.backlog_per_week - sum(within(time, WEEK, now) for time in adoptions), recent)
 
+
+def markers_in_backlog(
+    subjects: Sequence[Subject],
+    assessments: Sequence[Assessment],
+    observed: Observed,
+    context: Context,
+    *,
+    released: bool,
+) -> set[str]:
+    """The ids of the removable ones that had lapsed at the first run, and that no issue has taken up."""
+    open_keys = observed.dashboard_record.seen_open
+    taken_up = {id for one in subjects if one.thread and not _is_backlog(one, open_keys, context) for id in one.raised}
+    waiting = (item for item in assessments if item.verdict == "removable" and item.marker.id not in taken_up)
+    old = (item.marker for item in waiting if not item.adopted and _lapsed_before_first_run(item, False, context))
+    return {marker.id for marker in old if not _is_released([marker], context, released=released)}
+
+
+def take_turns(
+    subjects: Sequence[Subject], observed: Observed, context: Context, allowance: Allowance, *, released: bool
+) -> list[Turn]:
+    now = context.now
     old = {subject for subject in subjects if _is_backlog(subject, observed.dashboard_record.seen_open, context)}
     wanted = {subject: news_for(subject, subject.lapsed, context) for subject in subjects}
 
@@ -74,27 +121,24 @@ def take_turns(subjects: Sequence[Subject], observed: Observed, context: Context
         if subject.thread and subject.thread.issue.locked:
             turns.append(Turn(subject, News(), backlog, held="locked"))
             continue
-        fits = subject.number in recent or room > 0
         if backlog and not news.verdicts:
             backlog = first_week  # labels alone notify no one, so they need no share
-        elif backlog and not first_week and share > 0 and fits:
+        elif backlog and not first_week and allowance.share > 0 and allowance.fits(subject.number):
             backlog = False
             adopted = True
-            share -= 1
+            allowance.share -= 1
         if backlog:
             news = news_for(subject, [], context)
         if not adopted and _has_only_an_upgrades_markers(subject, context) and (backlog or not lapsed):
             is_due = now >= context.start_of(item.marker for item in subject.markers) + WEEK
-            if backlog or not is_due or (news and share <= 0):
+            if backlog or not is_due or (news and allowance.share <= 0):
                 turns.append(Turn(subject, News(), backlog, held="upgrade"))
                 continue
-            adopted = bool(news) and fits
-            share -= adopted
-        if news and not fits:
+            adopted = bool(news) and allowance.fits(subject.number)
+            allowance.share -= adopted
+        if news and not allowance.take(subject.number):
             turns.append(Turn(subject, News(), backlog, held="cap"))
             continue
-        if news and subject.number not in recent:
-            room -= 1
         turns.append(Turn(subject, news, backlog, adopted))
     return turns
 

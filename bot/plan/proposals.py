@@ -1,4 +1,4 @@
-"""A change that a command puts on a branch, and what came of it."""
+"""A change that a command or the policy puts on a branch, and what came of it."""
 
 import hashlib
 import re
@@ -12,6 +12,7 @@ from bot.plan.blocks import Record
 # How the branches' names begin.
 PROBES = "stopgap/probe/"
 REMOVALS = "stopgap/remove/"
+AUTOMATIC = REMOVALS + "auto/"
 
 
 class ChangedFile(NamedTuple):
@@ -26,7 +27,8 @@ class BranchChange:
     refused: Sequence[tuple[str, int, str]] = ()  # path, line and why. With any of these there are no files.
     manual: Sequence[tuple[str, int, str]] = ()
     filters: Mapping[str, str] = field(default_factory=dict)  # of a probe, by runner
-    left: frozenset[str] = frozenset()  # the ids of the skips that it could not lift
+    left: frozenset[str] = frozenset()  # the ids of the markers that it could not take
+    digest: str = ""  # of the lines that it changes and those beside them, wherever in their files they are
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,17 @@ class Removal:
     branch: str
     body: str
     record: Record
+    merged: bool = False
+    draft: bool = False
+
+    @property
+    def is_automatic(self) -> bool:
+        return self.branch.startswith(AUTOMATIC)
+
+    @property
+    def is_declined(self) -> bool:
+        """Someone other than Stopgap closed it."""
+        return not self.open and not self.merged and not self.record.withdrawn
 
 
 @dataclass(frozen=True)
@@ -48,6 +61,8 @@ class Proposal:
     change: BranchChange
     record: Record | None = None  # for its pull request, if it is to have one
     section: str = ""  # the part of that one's description which is kept up to date
+    owners: tuple[str, ...] = ()  # to ask for a review when it is opened
+    notice: str = ""  # to stand above a description that is otherwise left as it is
 
 
 @dataclass(frozen=True)
@@ -59,6 +74,7 @@ class Delivery:
     no_drafts: bool = False
     rebased: bool = False  # GitHub lacks the scanned commit, so the branch starts from the default branch's tip
     refusal: str = ""  # GitHub's answer, to the branch or else to the pull request
+    unasked: tuple[str, ...] = ()  # the reviewers whom GitHub would not ask
 
 
 def branch_name(prefix: str, markers: Sequence[Marker]) -> str:

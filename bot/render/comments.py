@@ -1,7 +1,7 @@
 """Status comments, notices, reminders and follow-up issues. The words are in `rules/templates/`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.model import VERDICTS, Marker, Verdict
@@ -37,6 +37,7 @@ class Occasion:
     idle_since: datetime | None
     migrated: bool = False
     would_reopen: bool = False
+    in_review: Mapping[str, int | None] = field(default_factory=dict)  # as in the plan's context
 
 
 def in_order(assessments: Iterable[Assessment]) -> list[Assessment]:
@@ -59,10 +60,16 @@ def listing(
     *,
     elsewhere: bool,
     changes: Mapping[str, str] | None = None,
+    merged: Sequence[int] = (),
 ) -> str:
     entries = [_entry(item, links, dates, changes or {}) for item in markers[:rows]]
     hidden = listed([code(id) for id in excluded[:5]], len(excluded))
-    return template("listing", entries=entries, more=len(markers) - len(entries), excluded=hidden, elsewhere=elsewhere)
+    more = len(markers) - len(entries)
+    return template("listing", entries=entries, more=more, excluded=hidden, elsewhere=elsewhere, merged=_pulls(merged))
+
+
+def _pulls(numbers: Sequence[int]) -> str:
+    return listed([f"#{number}" for number in numbers[:5]], len(numbers))
 
 
 def _entry(
@@ -144,7 +151,8 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Assessment], listing: str
         listing=listing,
         dead=_names([item for item in proven if item.rule == "dead_code"], code),
         proven=_names(ruled, code),
-        patchable=any(item.marker.is_mechanical for item in proven),
+        patchable=any(item.marker.is_mechanical and item.marker.id not in occasion.in_review for item in proven),
+        pulls=_pulls(sorted(set(filter(None, occasion.in_review.values())))),
         passing=runs.named([item for item in proven if item.tested]),
         narrow=runs.named(narrow),
         partly_dead=_names([item for item in narrowable if not item.tested], code),
@@ -160,6 +168,25 @@ def post(verdicts: Sequence[Verdict], lapsed: Sequence[Assessment], listing: str
         switchable=any(item.marker.is_macro and item.marker.state != "mentioned" for item in live),
         kinds={item.marker.kind for item in live},
     )
+
+
+def relapse(items: Sequence[Assessment], links: Permalinks) -> str:
+    """They came back in one commit."""
+    latest = max((item.relapse for item in items if item.relapse), key=lambda one: one.needed)
+    markers = [item.marker for item in in_order(items)]
+    sites = [(marker.sites[0].test or marker.name, links.link(marker, marker.sites[0])) for marker in markers]
+    return template(
+        "relapse",
+        single=len(markers) == 1,
+        removal=f"#{latest.pull}" if latest.pull else latest.removed[:12],
+        relapse=latest,
+        sites=sites[:_CALLS_SHOWN],
+        more=len(sites[_CALLS_SHOWN:]),
+    )
+
+
+def relapse_summary(items: Sequence[Assessment]) -> str:
+    return f"Comment that {_names(items)} came back after a removal."
 
 
 def summary(verdicts: Sequence[Verdict], markers: Sequence[Assessment]) -> str:

@@ -9,6 +9,7 @@ from bot.render.comments import in_order, listing
 from bot.render.markdown import MAX_BODY, Permalinks, Place, code, line_link, template
 from bot.render.names import inert, names, person
 from bot.render.replies import subject
+from bot.render.words import listed
 from bot.verdicts import Assessment
 
 _SITES_SHOWN = 30
@@ -68,3 +69,33 @@ def footer(by: str, asked_in: int) -> str:
         f"<sub>Opened by Stopgap, as {person(by)} asked in #{asked_in}. The same command brings it up to date, "
         "until someone else commits to its branch.</sub>"
     )
+
+
+def automatic_footer() -> str:
+    return (
+        "<sub>Opened by Stopgap, as `policy.pull_requests` in its config asks. It keeps this up to date until someone "
+        "else commits to the branch. Close it, and what it removes is not proposed again.</sub>"
+    )
+
+
+def withdrawal(left: Sequence[Assessment]) -> str:
+    """`left` are its markers that are still in the code."""
+    if not left:
+        return "**Closed by Stopgap:** what this removes is gone from the code, or is no longer watched."
+    if any(item.verdict == "removable" for item in left):
+        return f"**Closed by Stopgap:** a patch can no longer remove {subject(left)} safely."
+    return f"**Closed by Stopgap:** there is no longer a case for removing {subject(left)}. {_standing(left)}"
+
+
+def warning(fallen: Sequence[Assessment]) -> str:
+    if not fallen:
+        return ""
+    return (
+        f"**Do not merge this as it is:** there is no longer a case for removing {subject(fallen)}. "
+        f"{_standing(fallen)} Someone else has committed to the branch, so Stopgap leaves it alone."
+    )
+
+
+def _standing(items: Sequence[Assessment]) -> str:
+    verdicts = listed([f"`{verdict}`" for verdict in sorted({item.verdict for item in items})])
+    return f"The verdict is now {verdicts}."

@@ -1,6 +1,7 @@
 """A rewrite as a patch that `git apply` takes. It is bytes, since the files may be in any encoding."""
 
 import difflib
+import hashlib
 import io
 import re
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,15 @@ def patch_of(rewrite: Rewrite) -> bytes:
         if change.before != change.after:
             lines += [_header(path), *_hunks(change)]
     return b"".join(lines)
+
+
+def digest_of(rewrite: Rewrite) -> str:
+    """Of the lines that it changes and those beside them. While that stays the same, an older patch still merges."""
+    digest = hashlib.sha256()
+    for path, change in sorted(rewrite.files.items()):
+        lines = [line for line in _hunks(change, context=1) if not line.startswith(b"@@")]
+        digest.update(b"".join([_header(path), *lines]))
+    return digest.hexdigest()[:12]
 
 
 def _header(path: str) -> bytes:
@@ -55,10 +65,10 @@ class _Matcher(difflib.SequenceMatcher[bytes]):
             self._blocks.append(difflib.Match(old, new, size))
 
 
-def _hunks(change: FileChange) -> Iterator[bytes]:
+def _hunks(change: FileChange, context: int = 3) -> Iterator[bytes]:
     before = io.BytesIO(change.before).readlines()  # which splits at line feeds only
     after = io.BytesIO(change.after).readlines()
-    for hunk in _Matcher(before, after, change.same).get_grouped_opcodes():
+    for hunk in _Matcher(before, after, change.same).get_grouped_opcodes(context):
         yield b"@@ -%s +%s @@\n" % (_range(hunk[0][1], hunk[-1][2]), _range(hunk[0][3], hunk[-1][4]))
         for tag, old_start, old_end, new_start, new_end in hunk:
             if tag == "equal":

@@ -115,6 +115,12 @@ class EvidenceStore:
         with self._engine.connect() as connection:
             return [_entry(row) for row in connection.execute(query.order_by(reports.c.at, reports.c.key))]
 
+    def commits(self) -> list[str]:
+        """Those that were tested, in the order of their first reports."""
+        query = select(reports.c.commit).where(self._reports).group_by(reports.c.commit)
+        with self._engine.connect() as connection:
+            return list(connection.scalars(query.order_by(func.min(reports.c.at), reports.c.commit)))
+
     def platforms_with(self, digest: str, at: datetime) -> set[str]:
         """Those that have reported these results, made at that time."""
         same = select(reports.c.platform).where(reports.c.results == digest, reports.c.at == int(at.timestamp()))

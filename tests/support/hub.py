@@ -47,6 +47,7 @@ class Issue:
     events: list[Event] = field(default_factory=list)
     locked: bool = False
     pull: str | None = None  # "unmerged" or "merged"
+    draft: bool = False
     duplicate_of: tuple[str, int] | None = None
     moved_to: tuple[str, int] | None = None
     deleted: bool = False

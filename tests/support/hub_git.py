@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from flask import abort, g, make_response, request
 
-from tests.support.hub_pulls import BASE, Pull, pull_json
+from tests.support.hub_pulls import BASE, Pull, change_pull, pull_json
 
 IDENTITY = ("-c", "user.name=Stopgap", "-c", "user.email=bot@example.invalid")
 
@@ -128,10 +128,13 @@ def routes(app, hub):
         number = repo.issue(by=g.login, title=asked["title"], body=asked["body"], pull="unmerged").number
         texts = asked["body"], asked["title"], asked["base"], asked["head"]
         hub.pulls[number] = Pull(number, head, *texts, repo.name, author=g.login, draft=asked["draft"])
+        repo.issues[number].draft = asked["draft"]
         return pull_json(hub.pulls[number]), 201
 
     @app.patch(f"{BASE}/pulls/<int:number>")
     def edit_pull(owner, name, number):
         pull = hub.pulls[number]
-        pull.title, pull.body = request.json.get("title", pull.title), request.json["body"]
+        is_open = pull.open and request.json.get("state") != "closed"
+        title = request.json.get("title", pull.title)
+        change_pull(hub, pull, g.login, title=title, body=request.json["body"], open=is_open)
         return pull_json(pull)

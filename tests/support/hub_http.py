@@ -415,5 +415,5 @@ def issue_json(hub, repo, issue):
         "updated_at": time(issue.updated_at),
         "closed_at": time(issue.closed_at),
         "closed_by": user(issue.closed_by),
-        **({"pull_request": {"merged_at": merged_at}} if issue.pull else {}),
+        **({"pull_request": {"merged_at": merged_at}, "draft": issue.draft} if issue.pull else {}),
     }

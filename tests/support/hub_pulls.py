@@ -19,6 +19,8 @@ class Pull:
     open: bool = True
     author: str = "bob"
     draft: bool = False
+    merged: bool = False
+    reviewers: list[str] = field(default_factory=list)  # a team is `@slug`
 
 
 @dataclass
@@ -39,6 +41,7 @@ def routes(app, hub):
     pulls: dict[int, Pull] = {}
     runs: list[Run] = []
     hub.pulls, hub.runs = pulls, runs
+    hub.reviewers = {"alice", "tess", "widget-bot"}
 
     @app.get(f"{BASE}/pulls")
     def open_pulls(owner, name):
@@ -48,6 +51,14 @@ def routes(app, hub):
     @app.get(f"{BASE}/pulls/<int:number>")
     def pull(owner, name, number):
         return pull_json(pulls.get(number) or abort(404, "Not Found"))
+
+    @app.post(f"{BASE}/pulls/<int:number>/requested_reviewers")
+    def ask_for_reviews(owner, name, number):
+        asked = [*request.json["reviewers"], *(f"@{team}" for team in request.json["team_reviewers"])]
+        if not set(asked) <= hub.reviewers - {pulls[number].author}:
+            abort(422, "Reviews may only be requested from collaborators.")
+        pulls[number].reviewers += asked
+        return pull_json(pulls[number]), 201
 
     @app.get(f"{BASE}/commits/<sha>/check-runs")
     def runs_of(owner, name, sha):
@@ -63,6 +74,26 @@ def routes(app, hub):
     @app.patch(f"{BASE}/check-runs/<int:id>")
     def update_run(owner, name, id):
         return run_json(update(next(run for run in runs if run.id == id)))
+
+
+def change_pull(hub, pull, by="alice", **fields):
+    """Of one that was opened through the API, which GitHub shows as an issue too."""
+    vars(pull).update(fields)
+    issue = hub.repos[pull.home].issues.get(pull.number)
+    if not issue:
+        return
+    issue.title, issue.body, issue.draft, issue.at = pull.title, pull.body, pull.draft, hub.stamp()
+    issue.pull = "merged" if pull.merged else "unmerged"
+    if issue.open and not pull.open:
+        issue.close(None, by)
+    elif pull.open and not issue.open:
+        issue.reopen(by)
+
+
+def merge(code, hub, pull):
+    code.git("merge", "--quiet", "--squash", pull.branch)
+    code.commit({}, message="Squashed, with no trailer")
+    change_pull(hub, pull, open=False, merged=True)
 
 
 def update(run):
@@ -85,6 +116,8 @@ def pull_json(pull):
         "user": {"login": pull.author},
         "created_at": "2030-01-01T00:00:00Z",
         "updated_at": "2030-01-01T00:00:00Z",
+        "merged_at": "2030-01-01T00:00:00Z" if pull.merged else None,
+        "draft": pull.draft,
         "title": pull.title,
         "body": pull.body or None,
         "base": {"ref": pull.base, "repo": {"full_name": "{owner}/{name}".format(**request.view_args)}},

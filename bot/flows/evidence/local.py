@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from bot.assess import assess
+from bot.assess.facts import Remembered
 from bot.assess.platforms import platform_key
 from bot.errors import StopgapError
 from bot.evidence.runs import store_name
@@ -177,7 +178,7 @@ def show_local(wanted: str, path: str, options: Options, settings: Settings, now
     target = target_of(locate(path, options, settings), options)
     scan = run_scan(target, options, settings)
     sources = sources_for(target, settings, Offline("offline"))
-    stored = sources.runs.read(scan, scan.markers, now)
+    stored = sources.runs.read(scan, scan.markers, now, Remembered())
     if stored.warnings:
         raise StopgapError(stored.warnings[0])
     # While a probe's patch is applied, its skips are only in the commit.

@@ -37,8 +37,9 @@ def _with_runs(facts: Facts, sources: Sources, only: Choice | None) -> Facts:
     markers = [marker for marker in chosen if marker.kind in ("skip", "workaround") and marker.in_code]
     if not markers:
         return facts
-    stored = sources.runs.read(facts.scan, markers, facts.now)
-    return replace(facts, runs=stored.by_marker(markers, facts.remembered.runs), warnings=stored.warnings)
+    stored = sources.runs.read(facts.scan, markers, facts.now, facts.remembered)
+    runs = stored.by_marker(markers, facts.remembered.runs)
+    return replace(facts, runs=runs, relapses=stored.relapses, warnings=stored.warnings)
 
 
 def _with_tickets(facts: Facts, sources: Sources, only: Choice | None) -> Facts:

@@ -18,6 +18,7 @@ from bot.flows.gather.commands import Commands
 from bot.flows.gather.sources import Choice
 from bot.flows.gather.trackers import trackers_for
 from bot.flows.targets import Options, cache_of
+from bot.github.branches import is_refusal
 from bot.github.client import GitHubError
 from bot.github.observer import Observer
 from bot.github.schedule import GitHubSchedule
@@ -53,8 +54,9 @@ class Online:
         self.place = place_of(session, settings)
         self.issues = issues_of(session, target)
         self.observer = Observer(self.issues)
-        self.branch_changes = GitBranchChanges(session, self.issues, target)
+        self.branch_changes = GitBranchChanges(session, self.issues, self.observer, target)
         self.commands = Commands(self.issues, self.observer, target, self.place, self.branch_changes, hinted)
+        self.pulls_unread = ""  # why
         self._target = target
         self._applying = applying
         self._trackers = trackers_for(
@@ -76,7 +78,7 @@ class Online:
     @property
     def warnings(self) -> list[str]:
         searching = self._search.warnings if self._search else ()
-        return [*searching, *self._upstreams.warnings]
+        return [*searching, *self._upstreams.warnings, *filter(None, [self.pulls_unread])]
 
     def with_posts(self, facts: Facts, only: Choice | None) -> Facts:
         if not self._posts_are_read and not self.issues.repository.read_only:
@@ -112,6 +114,8 @@ class Online:
     def _read_posts(self, facts: Facts, only: Choice | None) -> None:
         observer = self.observer
         observer.find_own_issues(adopt_rivals=not self._applying)
+        if resolve_policy(self._target.config.policy).pull_requests != "never":
+            self._read_pulls()
         observer.read_decisions()
         # Should the limit run out: these tickets first, then the other threads, and the TODOs' tickets last.
         self.tickets(ref for marker in self._chosen(facts, only) if marker.kind != "todo" for ref in marker.tracking)
@@ -120,6 +124,17 @@ class Online:
         self.commands.read(facts.now, with_old=not only and self._may_lack_decisions(facts.scan))
         observer.read_decisions()  # should the dashboard have turned up only now
         self._search_links(replace(facts.scan, markers=self._chosen(facts, only)), facts.now, is_whole=not only)
+
+    def _read_pulls(self) -> None:
+        try:
+            self.branch_changes.read_latest()
+        except GitHubError as error:
+            if not is_refusal(error):
+                raise
+            self.pulls_unread = (
+                f"No pull request is opened or updated: they could not be listed ({error}). "
+                "Give Stopgap write access to pull requests and to contents."
+            )
 
     def _chosen(self, facts: Facts, only: Choice | None) -> tuple[Marker, ...]:
         """As the scan has them."""

@@ -26,7 +26,9 @@ def carry_out(
         tried = {outcome.action.identity for outcome in outcomes}
         failed = {outcome.action.issue for outcome in outcomes if outcome.error and outcome.action.issue}
         todo = [action for action in latest.actions if action.identity not in tried and action.issue not in failed]
-        if proposing := next((action for action in todo if action.proposal), None):
+        # The policy's pull requests wait for the dashboard, as all that it does of its own accord does.
+        ready = (action for action in todo if action.proposal and (observed.dashboard or not action.is_automatic))
+        if proposing := next(ready, None):
             # One at a time, since the next may belong in the pull request that this one opens.
             outcomes.append(deliver(proposing))
             rounds -= 1

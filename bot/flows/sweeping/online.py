@@ -19,7 +19,7 @@ from bot.flows.sweeping.remembering import remembering
 from bot.flows.sweeping.report import Request, SweepReport
 from bot.github.client import GitHubError, RateLimited
 from bot.github.session import Session
-from bot.model import LAPSED, Scan
+from bot.model import LAPSED, Scan, local_number
 from bot.plan import Plan, make_plan
 from bot.policy import resolve_policy
 from bot.scan import Target
@@ -79,6 +79,7 @@ class _Sweep:
         """For what is on GitHub now, which each round of writes changes."""
         facts = self._facts()
         assessments = assess(facts)
+        self._read_relapsed_pulls(assessments)
         return make_plan(
             self.scan,
             assessments,
@@ -92,7 +93,16 @@ class _Sweep:
             replies=self.github.commands.answers(facts).actions,
             decisions=facts.decisions,
             inferred_links=self.github.inferred_links,
+            bench=None if self.github.pulls_unread else self.github.branch_changes,
         )
+
+    def _read_relapsed_pulls(self, assessments: list[Assessment]) -> None:
+        """The relapse of a skip that has no issue is told on the pull request that had removed it."""
+        for item in assessments:
+            issues = (ticket.ref for ticket in item.tickets if not ticket.is_pull and not ticket.deleted)
+            has_issue = any(local_number(ref, self.scan.repository) for ref in issues)
+            if item.relapse and item.relapse.pull and not has_issue:
+                self.github.observer.read(item.relapse.pull)
 
     def _apply(self, report: SweepReport) -> SweepReport:
         github, client = self.github, self.session.client
