@@ -11,7 +11,7 @@ from bot.settings import AppKey
 PERMISSIONS = {
     "actions": "read",
     "checks": "write",
-    "contents": "write",  # with read, only `/stopgap probe` and `/stopgap remove` are lost
+    "contents": "write",  # with read, only probes and removals are lost
     "issues": "write",
     "metadata": "read",
     "pull_requests": "write",
