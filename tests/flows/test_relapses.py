@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+import sys
 
 import pytest
 
@@ -204,3 +205,20 @@ def test_more_passes_leave_the_pull_request_alone_and_expired_ones_close_it(proj
     hub.wait(days=31)
     project.sweep()
     assert not pull.open
+
+
+@pytest.mark.tool
+def test_a_trial_runs_as_often_as_the_relapse_asks(code, stopgap, monkeypatch):
+    def trial():
+        done = stopgap("trial", "--format", "json", "--", sys.executable, "-m", "pytest", "-p", "no:cacheprovider")
+        assert done.code == 0, done.err
+        return done.json["runs"], stopgap("remove", "--all", "--offline", "--write", "--format", "json").json["files"]
+
+    files = {PATH: skipped("broken")[PATH].replace("conv())", "1)")}
+    code.configure("evidence: {passes: 1}")
+    code.commit({".gitignore": "__pycache__", **files})
+    monkeypatch.chdir(code.path)
+    assert trial() == (1, [PATH])
+    code.commit({})
+    code.commit(files)
+    assert trial() == (2, [PATH])

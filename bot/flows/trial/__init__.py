@@ -88,6 +88,8 @@ def run_trial(
         _check(trial, target)
         scan = run_scan(target, options, settings)
         markers = to_probe(order.wanted, scan)
+        if not order.runs:
+            trial = replace(trial, runs=_passes_needed(trial, target, scan, markers))
         fields = [field_of(target, scan, some, driver, name, tests) for some, tests in _apart(markers, order)]
         if not order.build:
             require_no_build([one.marker for field in fields for one in field.entrants], driver)
@@ -95,6 +97,12 @@ def run_trial(
             with processes.noting_signals() as signals, tempfile.TemporaryDirectory(prefix="stopgap-") as scratch:
                 _try(trial, field, Bench(command, driver, Path(scratch), order.timeout), signals)
         return _outcome(trial, scan, markers, fields)
+
+
+def _passes_needed(trial: _Trial, target: Target, scan: Scan, markers: Sequence[Marker]) -> int:
+    """A skip that came back after its removal needs more."""
+    facts = gather_facts(scan, sources_for(target, trial.settings, Offline("a trial reads no ticket")), trial.clock())
+    return max([trial.runs, *(facts.relapses[marker.id].needed for marker in markers if marker.id in facts.relapses)])
 
 
 def _folder_to_run_in(checkout: Checkout) -> Path:
