@@ -151,6 +151,8 @@ def _remove_all(path: str, options: Options, selection: Selection, delivery: _De
     _deliver(group.rewrite, {**_as_json(group.rewrite, refused), "removed": removed}, delivery)
     for line in _account(group, written=delivery.write):
         print(printable(line), file=sys.stderr)
+    if found.left_to_narrow:
+        print(f"To narrow {count(found.left_to_narrow, 'skip')}, add --verdict narrowable.", file=sys.stderr)
 
 
 def _deliver(rewrite: Rewrite, as_json: dict[str, object], delivery: _Delivery) -> None:

@@ -14,6 +14,7 @@ from bot.flows.gather.sources import Offline, Sources, sources_for
 from bot.flows.gather.unread import unread_decisions, unread_tickets
 from bot.flows.patching.files import write_files
 from bot.flows.patching.groups import GroupRemoval, Refusal, remove_group
+from bot.flows.patching.narrowing import runs_to_narrow_by
 from bot.flows.patching.patched_tree import PatchedTree
 from bot.flows.patching.removing import require_work_tree
 from bot.flows.scan import run_scan
@@ -36,6 +37,7 @@ class ProvenRemoval:
     scan: Scan
     removal: GroupRemoval  # its lines are those of the files before the patch
     warnings: tuple[str, ...]
+    left_to_narrow: int  # skips that pass on only some platforms, and were not asked for
 
 
 def remove_proven(
@@ -53,6 +55,9 @@ def remove_proven(
 
     sources = sources_for(target, settings, Offline(why))
     facts = gather_facts(scan, sources, now, lambda one: selection.has_marker(one.marker))
+    left_to_narrow = 0
+    if not selection.verdicts:
+        left_to_narrow = len(runs_to_narrow_by([item for item in assess(facts) if item.marker.kind == "skip"]))
     warnings = []
     if session:
         facts = _with_github(facts, replace(sources, github=Online(session, target, options, settings)), selection)
@@ -67,7 +72,7 @@ def remove_proven(
         removal = _further(removal, facts, target, selection, options, settings)
     if write:
         write_files(root, removal.rewrite)
-    return ProvenRemoval(scan, removal, (*warnings, *facts.warnings))
+    return ProvenRemoval(scan, removal, (*warnings, *facts.warnings), left_to_narrow)
 
 
 def _needs_history(marker: Marker, reads_pins: bool) -> bool:

@@ -210,7 +210,8 @@ def test_stored_results_narrow_it_on_the_command_line_and_then_nothing_is_left_t
             report.write_text(gtest({"A.B": outcome}) + f"<!-- {report.stem} -->")
         stopgap("evidence", "add", "--path", code.path, *where, "--platform", platform, *reports)
     everything = "remove", "--all", code.path, *where, "--offline"
-    assert stopgap(*everything).out == ""
+    unasked = stopgap(*everything)
+    assert (unasked.out, unasked.err.splitlines()[-1]) == ("", "To narrow 1 skip, add --verdict narrowable.")
     patch = stopgap("remove", "a.cc:2", code.path, *where).out
     assert "+#if defined(_WIN32)\n" in patch
     assert stopgap(*everything, "--verdict", "narrowable").out == patch
