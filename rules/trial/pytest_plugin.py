@@ -23,9 +23,9 @@ sys.pycache_prefix = str(Path(__file__).with_name("bytecode"))
 sys.dont_write_bytecode = False
 
 
-def _note(event, node):
+def _note(event, node, message=""):
     with Path(_ORDERS["journal"]).open("a", encoding="utf-8") as journal:
-        journal.write(json.dumps([event, node]) + "\n")
+        journal.write(json.dumps([event, node, message]) + "\n")
 
 
 def _names_in(file):
@@ -89,6 +89,17 @@ def pytest_collectreport(report):
 
 def pytest_runtest_logstart(nodeid):
     _note("start", nodeid)
+
+
+def pytest_runtest_logreport(report):
+    """pytest writes its own report only at the end, which a crash may not let it reach."""
+    if str(report.longrepr).startswith("[XPASS(strict)]"):
+        return
+    if report.failed or (report.skipped and "[NOTRUN]" not in getattr(report, "wasxfail", "[NOTRUN]")):
+        crash = getattr(report.longrepr, "reprcrash", None)
+        _note("failed", report.nodeid, str(getattr(crash, "message", report.longrepr))[:2000])
+    elif report.passed and report.when == "call":
+        _note("passed", report.nodeid)
 
 
 def pytest_runtest_logfinish(nodeid):

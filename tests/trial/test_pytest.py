@@ -15,10 +15,7 @@ def test_one_trial_tells_stale_broken_flaky_crashing_and_hanging_tests_apart(pro
         crashing="os.kill(os.getpid(), signal.SIGSEGV)",
         hanging="signal.pause()",
     )
-    # Those that pass stand last, so that they run only once the others are out of the way.
-    head, stale, broken, flaky, crashing, hanging = tests.split("\n\n@")
-    gate = 'pytest.mark.skipif(not os.environ.get("GPU"), reason="needs a GPU")\ndef test_gate():\n    ran("gate")\n'
-    tests = "\n\n@".join([head, crashing, hanging, broken, flaky, stale, gate])
+    tests += '\n@pytest.mark.skipif("GPU" not in os.environ, reason="needs a GPU")\ndef test_gate():\n    ran("gate")\n'
     project.commit({"test_all.py": tests + "\n\ndef test_ordinary():\n    ran('ordinary')\n"})
     before = snapshot(project.path)
 
@@ -36,11 +33,18 @@ def test_one_trial_tells_stale_broken_flaky_crashing_and_hanging_tests_apart(pro
         "test_hanging": "It hung: no end after 10 s.",
         "test_flaky": "Passed 1 time, then: assert 2 == 1",
     }
-    assert ran() == {"stale": 2, "flaky": 2, "broken": 1, "crashing": 1, "hanging": 2}
+    # The two broken runs prove nothing of the stale test.
+    assert ran() == {"stale": 4, "flaky": 2, "broken": 1, "crashing": 1, "hanging": 2}
     assert snapshot(project.path) == before
     assert done.json["next"] == "stopgap remove --all --write"
     removed = stopgap("remove", "--all", "--write", "--format", "json").json["removed"]
     assert [one["id"] for one in removed] == [one["id"] for one in done.json["can_go"]]
+
+
+def test_a_failure_before_a_crash_is_not_forgotten(project, trial):
+    project.commit({"test_a.py": skipped(once="assert run > 1", crashing="os.abort()")})
+    assert groups(trial("--", *PYTEST)) == {"still_fails": ["test_crashing", "test_once"]}
+    assert groups(trial("--", *PYTEST)) == {"still_fails": ["test_crashing"], "flaky": ["test_once"]}
 
 
 def test_results_add_up_and_a_late_crash_blocks_the_proof(project, trial):

@@ -103,7 +103,8 @@ class Rounds:
             for one in suspects:
                 one.sample = stopped[one.marker.id][0].result
                 self._blame(one, attempt)
-        if not all(one.is_running for one in batch):
+        is_doubtful = any(one.is_running for one in suspects)
+        if not is_doubtful and not all(one.is_running for one in batch):
             self._settle(batch)
             return True
         if len(batch) == 1:

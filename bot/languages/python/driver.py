@@ -3,13 +3,15 @@
 import json
 from collections.abc import Sequence
 from pathlib import PurePosixPath
+from typing import Literal
 
 from bot import rulebook
-from bot.results.cases import Case
+from bot.results.cases import Case, write_junit
 from bot.syntax.driver import Command, Driver, Ended, Invocation, Reported, Request, written_reports
 
 _PLUGIN = "stopgap_trial"
 _JOURNAL = "journal.txt"
+_OUTCOMES = ("passed", "failed")  # the journal's other events say how far a test has come
 _NONE_SELECTED = 5
 _FINISHED = (0, 1, _NONE_SELECTED)
 
@@ -54,11 +56,15 @@ def _with_options(words: Sequence[str], options: Sequence[str]) -> list[str]:
 def _read(ended: Ended) -> Reported:
     lines = ended.files.get(_JOURNAL, b"").splitlines(keepends=True)
     events = [json.loads(line) for line in lines if line.endswith(b"\n")]
-    last = {node: event for event, node in events}
-    unfinished = [_case(node) for node, event in last.items() if event in ("collect", "start")]
+    last = {node: event for event, node, _ in events if event not in _OUTCOMES}
+    unfinished = [_case(node, "failed") for node, event in last.items() if event in ("collect", "start")]
     began = bool(unfinished) or "finish" in last.values()
     if ended.timed_out or ended.status not in _FINISHED or unfinished:
-        return Reported(unfinished=unfinished, began=began, is_whole=False)
+        failures = {node: message for event, node, message in reversed(events) if event == "failed"}
+        passed = (node for event, node, _ in events if event == "passed" and node not in failures)
+        cases = [_case(node, "passed") for node in passed]
+        cases += (_case(node, "failed", message) for node, message in failures.items())
+        return Reported([write_junit(cases)], unfinished, began, is_whole=False)
     if ended.status == _NONE_SELECTED:
         return Reported(is_whole=True)
     if not began and not ended.status:  # as under --collect-only
@@ -66,12 +72,12 @@ def _read(ended: Ended) -> Reported:
     return Reported(written_reports(ended).reports, began=began)
 
 
-def _case(node: str) -> Case:
+def _case(node: str, outcome: Literal["passed", "failed"], message: str = "") -> Case:
     """As pytest's own report names it."""
     address, bracket, parameters = node.partition("[")
     path, *inner = address.split("::")
     *owners, name = [".".join(PurePosixPath(path.removesuffix(".py")).parts), *inner]
-    return Case(".".join(owners), name + bracket + parameters, "failed")
+    return Case(".".join(owners), name + bracket + parameters, outcome, message)
 
 
 PYTEST = Driver("pytest", ("pytest",), _recognises, _invocations, _read)
