@@ -420,8 +420,8 @@ def test_the_manual_names_each_variable_and_no_other():
             return super().get(name, default)
 
     env = Watched()
-    for tracker in TRACKERS:  # their names are put together
-        tracker.check_settings(Settings(env))
+    for entry in TRACKERS:  # their names are put together
+        entry.check_settings(Settings(env))
     source = "".join(file.read_text() for file in (ROOT / "bot").rglob("*.py"))
     real = asked | set(re.findall(r"\bSTOPGAP_\w*[A-Z]\b", source))
     assert {name for each in PAGES.values() for name in re.findall(r"\bSTOPGAP_\w+", each.text)} == real

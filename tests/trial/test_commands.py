@@ -71,7 +71,8 @@ def test_an_argument_is_not_taken_for_the_runner(line):
         (["WORKAROUND_ISSUE_7", "--", "pytest"], "Name its reproducer with --tests"),
         (["--", "./run", "{filter}"], "has no {report}"),
         (["--", "./run", "{report}", "{filter:cobol}"], "takes one name"),
-        (["--", "./run", "{report}", "{filter}"], "The skips have filters for gtest and pytest"),
+        (["--", "./run", "{report}", "{filter}"], "takes effect only after a build"),
+        (["--build", "true", "--", "./run", "{report}", "{filter}"], "The skips have filters for gtest and pytest"),
     ],
 )
 def test_a_mistake_says_what_to_do(project, trial, words, said):
@@ -104,14 +105,14 @@ def test_a_skip_that_cannot_be_proven_here_is_not_lifted_and_nothing_runs(projec
 @pytest.mark.tool
 def test_halving_singles_out_a_crash(project, trial):
     project.commit(gtests("A", "B", "Crash", "D", "E"))
-    done = trial("--", *OWN)
+    done = trial("--build", "true", "--", *OWN)
     assert groups(done) == {"can_go": ["Conv.A", "Conv.B", "Conv.D", "Conv.E"], "still_fails": ["Conv.Crash"]}
 
 
 @pytest.mark.tool
 def test_tests_that_crash_only_together_are_not_proven_apart(project, trial):
     project.commit(gtests("A", "B", "Left", "Right"))
-    done = trial("--", *OWN)
+    done = trial("--build", "true", "--", *OWN)
     assert {group: tests for group, tests in groups(done).items() if group != "flaky"} == {
         "can_go": ["Conv.A", "Conv.B"]
     }
@@ -121,7 +122,9 @@ def test_tests_that_crash_only_together_are_not_proven_apart(project, trial):
 @pytest.mark.tool
 def test_a_command_that_never_reports_is_given_up_soon(project, trial, ran):
     project.commit(gtests(*(f"T{number}" for number in range(16))))
-    done = trial("--", "sh", "-c", 'echo start >> "$RUN_LOG"; echo {report} {filter} >/dev/null; exit 1')
+    done = trial(
+        "--build", "true", "--", "sh", "-c", 'echo start >> "$RUN_LOG"; echo {report} {filter} >/dev/null; exit 1'
+    )
     assert done.code == 2
     assert "no test was seen to run" in done.err
     assert ran()["start"] == 8
