@@ -10,15 +10,23 @@ from typing import NamedTuple
 
 from bot.errors import StopgapError
 from bot.git import process
-from bot.git.patches import FilePatch, read_patches
+from bot.git.edits import FileEdit, read_edits
 from bot.git.process import GitError, without_credentials
 from bot.git.remote import Remote, hosted_repository
 from bot.model import Introduced
 from bot.text import UTF16_MARKS
 
-__all__ = ["OLDEST_VERSION", "GitError", "Remote", "Repository", "hosted_repository", "version", "without_credentials"]
+__all__ = [
+    "OLDEST_VERSION",
+    "FileEdit",
+    "GitError",
+    "Remote",
+    "Repository",
+    "hosted_repository",
+    "version",
+    "without_credentials",
+]
 
-_DIFF_TREE = ("diff-tree", "--stdin", "-r", "-m", "--root", "--no-renames", "--ignore-submodules")
 OLDEST_VERSION = (2, 31)  # the first to take settings from the environment, which is how it gets a token
 
 
@@ -29,11 +37,6 @@ def version() -> tuple[int, ...]:
 class Blob(NamedTuple):
     path: str
     id: str
-
-
-class MainLineCommit(NamedTuple):
-    at: Introduced
-    paths: list[str]  # in which it differs from the one before
 
 
 class LogEntry(NamedTuple):
@@ -169,7 +172,7 @@ class Repository:
         """The first `limit` bytes of each blob, or None for one that this copy lacks."""
         if not blobs:
             return
-        with process.stream(self.root, "cat-file", "--batch", lines=blobs) as output:
+        with process.stream(self.root, "cat-file", "--batch", "--buffer", lines=blobs) as output:
             for _ in blobs:
                 header = output.readline().split()
                 if not header or header[-1] == b"missing":
@@ -207,25 +210,15 @@ class Repository:
 
     def commits(self, tip: str, *, merges: bool) -> list[Introduced]:
         """The merges, or all the others; oldest first."""
-        options = ("--merges" if merges else "--no-merges", "--reverse", "--date-order", "--format=%H %cs")
-        log = process.output(self.root, "log", *options, tip, "--")
-        return [
-            Introduced(sha, date.fromisoformat(day))
-            for sha, day in re.findall(r"(\w+) (\d{4}-\d\d-\d\d)", log.decode())
-        ]
+        return self._dated("--merges" if merges else "--no-merges", "--date-order", tip)
 
-    def main_line(self, tip: str) -> list[MainLineCommit]:
+    def main_line(self, tip: str) -> list[Introduced]:
         """The branch's own commits, oldest first."""
-        options = ("--first-parent", "-m", "--root", "--reverse", "--no-renames", "--name-only", "--no-relative", "-z")
-        line: list[MainLineCommit] = []
-        for field in process.names(process.output(self.root, "log", *options, "--format=/%H %cs", tip, "--")):
-            if header := re.fullmatch(r"/(\w+) (\d{4}-\d\d-\d\d)", field):  # no path begins with a slash
-                line.append(MainLineCommit(Introduced(header[1], date.fromisoformat(header[2])), []))
-            elif line and line[-1].paths:
-                line[-1].paths.append(field)
-            elif line:
-                line[-1].paths.append(field.removeprefix("\n"))  # which ends the header
-        return line
+        return self._dated("--first-parent", tip)
+
+    def _dated(self, *revisions: str) -> list[Introduced]:
+        log = process.output(self.root, "log", "--reverse", "--format=%H %cs", *revisions, "--").decode()
+        return [Introduced(sha, date.fromisoformat(day)) for sha, day in re.findall(r"(\w+) (\d{4}-\d\d-\d\d)", log)]
 
     def log(self, *revisions: str) -> list[LogEntry]:
         """Parents come first."""
@@ -253,26 +246,11 @@ class Repository:
         options = ("--reverse", "-z", "--encoding=UTF-8", "--format=%H %B")
         return _messages(process.output(self.root, "log", *options, *heads, f"^{base}", "--"))
 
-    def patches(self, commits: Sequence[str], needles: Sequence[str], pathspecs: Sequence[str]) -> list[FilePatch]:
-        """What the commits did to lines that hold a needle."""
-        regex = "|".join(re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", needle) for needle in needles)
-        options = ("-p", "-U0", "--full-index", "--text", "--no-ext-diff", "--no-textconv", f"-G{regex}")
-        with process.stream(self.root, *_DIFF_TREE, *options, "--", *pathspecs, lines=commits) as output:
-            return list(read_patches(output, [needle.encode() for needle in needles]))
-
-    def lacking(self, commits: Sequence[str], pathspecs: Sequence[str]) -> set[str]:
-        """The paths that the commits change and of which this copy lacks a version."""
-        output = process.output(
-            self.root, *_DIFF_TREE, "-z", "--no-commit-id", "--", *pathspecs, stdin=process.as_input(commits)
-        )
-        fields = process.names(output)
-        paths = {
-            blob: path
-            for row, path in zip(fields[::2], fields[1::2], strict=True)
-            for blob in row.split()[2:4]
-            if blob.strip("0")
-        }
-        return {paths[blob] for blob in paths.keys() - self.existing(paths)}
+    def edits(self, commits: Sequence[str], paths: Collection[str] = ()) -> list[FileEdit]:
+        """To all files, or to these. A merge is compared with each parent, unless it is given as `COMMIT PARENT`."""
+        options = ("--stdin", "-r", "-m", "--root", "--no-renames", "--ignore-submodules", "-z")
+        command = ("--literal-pathspecs", "diff-tree", *options, "--", *paths)
+        return list(read_edits(process.names(process.output(self.root, *command, stdin=process.as_input(commits)))))
 
 
 def _patterns(needles: Sequence[bytes]) -> list[bytes]:

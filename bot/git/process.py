@@ -94,7 +94,7 @@ def answer(folder: Path, *args: str) -> str | None:
 
 def names(listing: bytes) -> list[str]:
     """The fields of what git prints with -z."""
-    return [os.fsdecode(name) for name in listing.split(b"\0") if name]
+    return list(filter(None, os.fsdecode(listing).split("\0")))
 
 
 def without_credentials(text: str) -> str:

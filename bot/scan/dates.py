@@ -56,7 +56,7 @@ def date_markers(
     additions = {draft.id: _additions(draft, events, edited) for draft in known}
     if left := [draft for draft in known if not additions[draft.id]]:  # it may have been written while merging
         paths = sorted({seen.site.path for draft in left for seen in draft.occurrences})[:_MAX_PATHS]
-        in_merges = log.events(replace(search, pathspecs=tuple(f":(literal){path}" for path in paths)), merges=True)
+        in_merges = log.events(replace(search, paths=tuple(paths)), merges=True)
         additions |= {draft.id: _additions(draft, in_merges, edited) for draft in left}
 
     pasts = _births(known, additions, target, git)
@@ -177,10 +177,10 @@ def _is_listed(draft: MarkerDraft) -> bool:
 
 def _search(drafts: Sequence[MarkerDraft], vocabulary: Vocabulary) -> HistorySearch:
     needles = {_needle(draft) for draft in drafts}
-    of_skips = {_needle(draft) for draft in drafts if isinstance(draft.occurrences[0], SkipOccurrence)}
+    of_skips = {_needle_of_skip(draft) for draft in drafts if isinstance(draft.occurrences[0], SkipOccurrence)}
     paths = {seen.site.path for draft in drafts for seen in draft.occurrences}
-    pathspecs = {pathspec for path in paths for pathspec in languages.files_alike(path)}
-    return HistorySearch(tuple(sorted(pathspecs)), tuple(sorted(needles)), tuple(sorted(of_skips)), vocabulary)
+    kinds = {kind for path in paths for kind in languages.files_alike(path)}
+    return HistorySearch(tuple(sorted(kinds)), tuple(sorted(needles)), tuple(sorted(of_skips)), vocabulary)
 
 
 def _needle(draft: MarkerDraft) -> str:
@@ -193,6 +193,15 @@ def _needle(draft: MarkerDraft) -> str:
     else:
         common = rules["workaround"]["needles"]
     return next((needle for needle in common if needle in _spelling(draft)), draft.name)
+
+
+def _needle_of_skip(draft: MarkerDraft) -> str:
+    """Each version that gains such a line is parsed, so it is as narrow as can be."""
+    needle, name, line = _needle(draft), draft.name.rpartition(".")[2], _spelling(draft)
+    if needle in name and name in line:
+        needle = name
+    start = re.search(rf"\w*{re.escape(needle)}", line, re.ASCII)
+    return start[0] if start else needle
 
 
 def _spelling(draft: MarkerDraft) -> str:

@@ -2,17 +2,18 @@
 
 import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from operator import attrgetter
 
-from bot.git import GitError, Repository
-from bot.git.patches import FilePatch
-from bot.languages import FALLBACK
+from bot import languages
+from bot.git import FileEdit, Repository
 from bot.model import Progress
 from bot.scan.cache import Cache
 from bot.scan.files import source_of
 from bot.scan.ids import fingerprint
+from bot.scan.line_changes import Line, LineChange, Needles, read_changes
 from bot.scan.macros import find_macros, names_in
 from bot.scan.parallel import in_batches
 from bot.scan.skips import find_skips
@@ -21,17 +22,18 @@ from bot.syntax.limits import MAX_FILE_BYTES, REACH, PastLimit
 from bot.syntax.source import Source
 from bot.text import decode
 
-_BATCH = 250  # commits
+_BATCH = 2000  # commits
 
 
 @dataclass(frozen=True)
 class HistorySearch:
     """What to look for in the log. It names kinds of file and of marker, so it seldom changes from scan to scan."""
 
-    pathspecs: tuple[str, ...]
+    kinds: tuple[str, ...]  # of file, as `files_like` or `files_named_like` gives them
     needles: tuple[str, ...]
-    skip_needles: tuple[str, ...]  # those among them that may add a skip
+    skip_needles: tuple[str, ...]  # a line that adds one of today's skips has a word that starts so
     vocabulary: Vocabulary
+    paths: tuple[str, ...] = ()  # if any, only these files
 
 
 @dataclass(frozen=True)
@@ -55,66 +57,87 @@ class HistoryChange:
 
 
 def read_history(
-    repository: Repository, commits: Sequence[str], search: HistorySearch, cache: Cache, progress: Progress | None
+    repository: Repository, commits: Sequence[str], search: HistorySearch, store: Cache, progress: Progress | None
 ) -> dict[str, tuple[HistoryChange, ...]]:
     """By commit. A commit's answer never changes, so only new commits are read."""
     key = ("history", str(repository.root), search)
-    known: dict[str, tuple[HistoryChange, ...]] = cache.get(key) or {}
+    known: dict[str, tuple[HistoryChange, ...]] = store.get(key) or {}
     new = [commit for commit in commits if commit not in known]
-    for batch in in_batches(partial(_read, repository, search), new, _BATCH, "Reading history", progress):
-        known |= batch
+    edits = edits_of(repository, new, partial(_is_searched, frozenset(search.kinds)), search.paths)
+    needles, digest = Needles(search.needles, search.skip_needles), partial(_digest, repository, search)
+    found: dict[str, list[HistoryChange]] = {commit: [] for commit in new}
+    for commit, change in read_changes(repository, edits, needles, digest, "Reading history", progress):
+        found[commit].append(change)
+    known |= {commit: tuple(sorted(changes, key=attrgetter("path"))) for commit, changes in found.items()}
     if new:
-        cache.put(key, {commit: found for commit, found in known.items() if not any(c.lost for c in found)})
+        store.put(key, {commit: found for commit, found in known.items() if not any(c.lost for c in found)})
     return known
 
 
-def patches_at_hand(
-    repository: Repository, commits: Sequence[str], needles: Sequence[str], pathspecs: Sequence[str]
-) -> tuple[list[FilePatch], list[str]]:
-    """And the paths that had to be left out, because this copy lacks a version of them."""
-    try:
-        return repository.patches(commits, needles, pathspecs), []
-    except GitError:  # git stops at a blob that it lacks, so go round those files
-        lost = []
-        with contextlib.suppress(GitError):  # in a partial clone, it will not even say which
-            lost = sorted(repository.lacking(commits, pathspecs))
-        if not 0 < len(lost) <= 100:
-            raise GitError("this copy of the repository lacks old files, which a full clone has") from None
-        without = [f":(exclude,literal){path}" for path in lost]
-        return repository.patches(commits, needles, [*pathspecs, *without]), lost
+def edits_of(
+    repository: Repository, commits: Sequence[str], is_wanted: Callable[[str], bool], paths: Sequence[str] = ()
+) -> list[FileEdit]:
+    batches = in_batches(partial(_edits, repository, is_wanted, paths), commits, _BATCH, "", None)
+    return [edit for batch in batches for edit in batch]
 
 
-def _read(
-    repository: Repository, search: HistorySearch, commits: Sequence[str]
-) -> dict[str, tuple[HistoryChange, ...]]:
-    patches, lost = patches_at_hand(repository, commits, search.needles, search.pathspecs)
-    found = {commit: [HistoryChange(path, lost=True) for path in lost] for commit in commits}
-    with_skips = [patch for patch in patches if _may_add_a_skip(patch, search)]
-    blobs = repository.read([patch.blob for patch in with_skips], MAX_FILE_BYTES + 1)
-    skips = {id(patch): _added_skips(patch, data, search) for patch, data in zip(with_skips, blobs, strict=True)}
-    for patch in patches:
+def _edits(
+    repository: Repository, is_wanted: Callable[[str], bool], paths: Sequence[str], commits: Sequence[str]
+) -> list[FileEdit]:
+    is_wanted = cache(is_wanted)
+    return [edit for edit in repository.edits(commits, paths) if is_wanted(edit.path)]
+
+
+def _is_searched(kinds: frozenset[str], path: str) -> bool:
+    return languages.files_like(path) in kinds or languages.files_named_like(path) in kinds
+
+
+def _digest(
+    repository: Repository, search: HistorySearch, changes: list[LineChange]
+) -> list[tuple[str, HistoryChange]]:
+    """Each with its commit."""
+    with_skips = [change for change in changes if _may_add_a_skip(change, search)]
+    blobs = repository.read([change.edit.after for change in with_skips], MAX_FILE_BYTES + 1)
+    skips = {one.edit: _added_skips(one, data or b"", search) for one, data in zip(with_skips, blobs, strict=True)}
+    found = []
+    for change in changes:
         with contextlib.suppress(PastLimit):
-            found[patch.commit].append(_change(patch, skips.get(id(patch), ()), search))
-    return {commit: tuple(changes) for commit, changes in found.items()}
+            found.append((change.edit.commit, _change(change, skips.get(change.edit, ()), search.vocabulary)))
+    return found
 
 
-def _may_add_a_skip(patch: FilePatch, search: HistorySearch) -> bool:
-    added = b"\n".join(patch.added.values())
-    return any(needle.encode() in added for needle in search.skip_needles)
+def _may_add_a_skip(change: LineChange, search: HistorySearch) -> bool:
+    added = b"\n".join(line.text for line in change.added)
+    return any(re.search(rb"(?<!\w)" + re.escape(needle.encode()), added) for needle in search.skip_needles)
 
 
-def _change(patch: FilePatch, skips: tuple[AddedSkip, ...], search: HistorySearch) -> HistoryChange:
-    added = "\n".join(decode(line.removesuffix(b"\r")) for line in patch.added.values())
-    source = Source(patch.path, added, FALLBACK)
-    macros = {added[start:end] for start, end, _ in names_in(source, search.vocabulary)}
-    lines = {" ".join(line[:REACH].split()) for line in added.split("\n")}
-    removed = {" ".join(decode(line[:REACH]).split()) for line in patch.removed} - lines
-    undefined = {name for line in patch.removed for name in _defined_in(patch.path, line, search.vocabulary)}
-    return HistoryChange(patch.path, tuple(lines), tuple(removed), tuple(macros), skips, tuple(undefined))
+def _change(change: LineChange, skips: tuple[AddedSkip, ...], vocabulary: Vocabulary) -> HistoryChange:
+    path = change.edit.path
+    added, gone = _text(change.added), _text(change.removed)
+    lines = _folded(added)
+    named = _macros(gone, vocabulary)
+    naming = (line for line in gone.split("\n") if any(name in line for name in named))
+    undefined = {name for line in naming for name in _defined_in(path, line, vocabulary)}
+    macros = _macros(added, vocabulary)
+    return HistoryChange(path, (*lines,), (*(_folded(gone) - lines),), (*macros,), skips, (*undefined,), change.lost)
 
 
-def _defined_in(path: str, line: bytes, vocabulary: Vocabulary) -> list[str]:
-    source = source_of(path, line)
+def _text(lines: Sequence[Line]) -> str:
+    if not lines:
+        return ""
+    return decode(b"".join(line.text + b"\n" for line in lines))
+
+
+def _folded(text: str) -> set[str]:
+    return {" ".join(line[:REACH].split()) for line in text.split("\n")} - {""}
+
+
+def _macros(text: str, vocabulary: Vocabulary) -> set[str]:
+    return {text[start:end] for start, end, _ in names_in(Source("", text, languages.FALLBACK), vocabulary)}
+
+
+def _defined_in(path: str, line: str, vocabulary: Vocabulary) -> list[str]:
+    source = source_of(path, line.encode())
     if not source:
         return []
     assigns = r"[\w\s]*\b{}\s*=(?!=)"  # a variable is defined where it is set
@@ -126,12 +149,20 @@ def _defined_in(path: str, line: bytes, vocabulary: Vocabulary) -> list[str]:
     ]
 
 
-def _added_skips(patch: FilePatch, data: bytes | None, search: HistorySearch) -> tuple[AddedSkip, ...]:
+def _added_skips(change: LineChange, data: bytes, search: HistorySearch) -> tuple[AddedSkip, ...]:
     """Calls of one skip look alike, so the file as it then was must say which test each was added to."""
     with contextlib.suppress(PastLimit):
-        if source := source_of(patch.path, data or b""):
-            added = find_skips(source, search.vocabulary, set(), only=patch.added.keys())
+        if source := source_of(change.edit.path, data):
+            added = find_skips(source, search.vocabulary, set(), only=_numbers(change.added, data))
             return tuple(
                 AddedSkip(fingerprint(seen), seen.scope, seen.name) for seen in added if seen.site.role == "use"
             )
     return ()
+
+
+def _numbers(lines: Sequence[Line], data: bytes) -> set[int]:
+    numbers, number, done = set(), 1, 0
+    for line in lines:
+        number, done = number + data.count(b"\n", done, line.offset), line.offset
+        numbers.add(number)
+    return numbers

@@ -5,33 +5,36 @@ commits finds the files in which a line with a needle changed, and each such ver
 """
 
 import contextlib
+import re
 import string
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
 from bot import languages, rulebook
 from bot.config import path_matcher
-from bot.git import GitError, Repository
+from bot.git import FileEdit, GitError, Repository
 from bot.model import CountChange, Introduced, Progress, Timeline
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.files import find_occurrences
-from bot.scan.history import patches_at_hand
+from bot.scan.history import edits_of
 from bot.scan.ids import fingerprint
+from bot.scan.line_changes import LineChange, Needles, read_changes
 from bot.scan.markers import draft_markers, finish, last_name
 from bot.scan.occurrences import MacroOccurrence, Occurrence, Single, SkipOccurrence
-from bot.scan.parallel import in_batches
 from bot.scan.reading import read_tree
 from bot.scan.tree import CommitTree
-from bot.scan.vocabulary import Vocabulary, prose_needles
+from bot.scan.vocabulary import Vocabulary, prose_needles, rule
 from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
 
-_BATCH = 100  # commits
+_MAY_CITE = re.compile(rb"#\d|\d{3}|\d\.\d|[A-Za-z]-\d|(?i:issue|milestone|release)")  # a ticket or an end
 
-Files = dict[str, tuple[Occurrence, ...] | None]  # by path, what it then held; None if that could not be read
+Held = tuple[Occurrence, ...] | None  # by a version of a file; None if that could not be read
+Files = dict[str, Held]  # by path
 
 
 def read_timeline(target: Target, store: Cache, progress: Progress | None) -> Timeline:
@@ -49,9 +52,11 @@ def read_timeline(target: Target, store: Cache, progress: Progress | None) -> Ti
 
 def _timeline(target: Target, git: Repository, tip: str, store: Cache, progress: Progress | None) -> Timeline:
     line, vocabulary = git.main_line(tip), Vocabulary.of(target.config)
-    last = {path: at.commit for at, paths in line for path in paths if path.startswith(target.project)}
-    last = {path: commit for path, commit in last.items() if languages.language_of(path)}
-    versions = _versions(git, [at.commit for at, _ in line], last, vocabulary, store, progress)
+    # Given a parent, git compares a merge with that one alone.
+    pairs = [line[0].commit, *(f"{at.commit} {parent.commit}" for parent, at in pairwise(line))]
+    edits = edits_of(git, pairs, partial(_is_code, target.project))
+    last = {edit.path: edit.commit for edit in edits}
+    versions = _versions(git, edits, target.project, vocabulary, store, progress)
 
     # A comment can gain or lose its ticket on a line with no needle. The file's last commit settles that.
     occurrences, problems = read_tree(CommitTree(git, tip), target.project, vocabulary, store, progress)
@@ -62,41 +67,42 @@ def _timeline(target: Target, git: Repository, tip: str, store: Cache, progress:
         versions[last[path]][path] = tuple(today[path])
 
     ledger = _Ledger(target, [seen for files in versions.values() for held in files.values() for seen in held or ()])
-    turns = [ledger.enter(at, versions.get(at.commit, {})) for at, _ in line]
+    turns = [ledger.enter(at, versions.get(at.commit, {})) for at in line]
     lost = {path for files in versions.values() for path, held in files.items() if held is None and ledger.shows(path)}
     note = ""
     if lost:
         note = f"Old versions of {len(lost):,} of the files could not be read, so the counts may be low."
-    return Timeline(tuple(turn for turn in turns if turn.added or turn.removed), line[-1].at.date, note)
+    return Timeline(tuple(turn for turn in turns if turn.added or turn.removed), line[-1].date, note)
+
+
+def _is_code(project: str, path: str) -> bool:
+    return path.startswith(project) and languages.language_of(path) is not None
 
 
 def _versions(
     git: Repository,
-    commits: list[str],
-    paths: Collection[str],
+    edits: Sequence[FileEdit],
+    project: str,
     vocabulary: Vocabulary,
     store: Cache,
     progress: Progress | None,
 ) -> dict[str, Files]:
     """By commit. Its answer never changes, so only new commits are read."""
-    if not paths:
-        return {}
-    kinds = {languages.files_like(path): languages.language_of(path) or languages.FALLBACK for path in sorted(paths)}
-    needles = {needle for language in kinds.values() for needle in _needles(vocabulary, language)}
-    key = ("versions", str(git.root), vocabulary, sorted(kinds))
+    key = ("versions", str(git.root), vocabulary, project)
     known: dict[str, Files] = store.get(key) or {}
-    # Given a parent, git compares a merge with that one alone.
-    new = [
-        f"{commit} {parent}".strip()
-        for parent, commit in zip(["", *commits], commits, strict=False)
-        if commit not in known
-    ]
-    read = partial(_read, git, vocabulary, sorted(needles), sorted(kinds))
-    for batch in in_batches(read, new, _BATCH, "Reading history for the chart", progress):
-        known |= batch
+    new = [edit for edit in edits if edit.commit not in known]
+    known |= {edit.commit: {} for edit in new}
+    digest = partial(_read, git, vocabulary)
+    by_language = defaultdict(list)
+    for edit in new:
+        by_language[languages.language_of(edit.path) or languages.FALLBACK].append(edit)
+    for language, own in by_language.items():
+        needles = Needles(_needles(vocabulary, language))
+        for edit, held in read_changes(git, own, needles, digest, "Reading history for the chart", progress):
+            known[edit.commit][edit.path] = held
     if new:
         store.put(key, {commit: files for commit, files in known.items() if None not in files.values()})
-    return {commit: known[commit] for commit in commits}
+    return {edit.commit: known[edit.commit] for edit in edits}
 
 
 @cache
@@ -107,26 +113,31 @@ def _needles(vocabulary: Vocabulary, language: languages.Language) -> tuple[str,
     return (*needles, *prose_needles())
 
 
-def _read(
-    git: Repository, vocabulary: Vocabulary, needles: list[str], pathspecs: list[str], pairs: Sequence[str]
-) -> dict[str, Files]:
-    patches, lost = patches_at_hand(git, pairs, needles, pathspecs)
-    found: dict[str, Files] = {pair.split()[0]: dict.fromkeys(lost) for pair in pairs}
-    wanted = []
-    for patch in patches:
-        language, changed = languages.language_of(patch.path), b"\n".join([*patch.added.values(), *patch.removed])
-        if language and any(needle.encode() in changed for needle in _needles(vocabulary, language)):
-            if patch.blob.strip("0"):
-                found[patch.commit][patch.path] = None  # until it has been read
-                wanted.append(patch)
-            else:  # deleted
-                found[patch.commit][patch.path] = ()
-    for patch, data in zip(wanted, git.read([patch.blob for patch in wanted], MAX_FILE_BYTES + 1), strict=True):
-        if data is not None:
-            found[patch.commit][patch.path] = ()  # as in a scan, a file past the limits yields nothing
-            with contextlib.suppress(PastLimit):
-                found[patch.commit][patch.path] = tuple(find_occurrences(patch.path, data, vocabulary))
-    return found
+def _read(git: Repository, vocabulary: Vocabulary, changes: list[LineChange]) -> list[tuple[FileEdit, Held]]:
+    changes = [change for change in changes if change.lost or _may_count(change, vocabulary)]
+    found: dict[FileEdit, Held] = {change.edit: () for change in changes}  # as a file that was deleted
+    wanted = [change.edit for change in changes if change.edit.after]
+    for edit, data in zip(wanted, git.read([edit.after for edit in wanted], MAX_FILE_BYTES + 1), strict=True):
+        if data is None:
+            found[edit] = None
+            continue
+        with contextlib.suppress(PastLimit):  # as in a scan, a file past the limits yields nothing
+            found[edit] = tuple(find_occurrences(edit.path, data, vocabulary))
+    return list(found.items())
+
+
+def _may_count(change: LineChange, vocabulary: Vocabulary) -> bool:
+    """Half of all changes are to a plain TODO, or to a line of code with "remove" in it."""
+    language = languages.language_of(change.edit.path) or languages.FALLBACK
+    of_comments = {*rulebook.load("markers")["comments"]["needles"], *prose_needles()}
+    of_code = [needle for needle in _needles(vocabulary, language) if needle not in of_comments]
+    for line in (*change.added, *change.removed):
+        text = line.text.decode("latin-1")
+        if any(needle in text for needle in of_code) or rule("comments", "workaround").search(text):
+            return True
+        if _MAY_CITE.search(line.text + b"\n".join(line.below.split(b"\n")[:3])):
+            return True
+    return False
 
 
 class _Entry(NamedTuple):

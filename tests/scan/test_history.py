@@ -168,3 +168,24 @@ def test_what_came_in_one_squashed_commit_means_the_last_repository(scan, code, 
     old = [f"old/lib#{number}" for number in (1, 2, 3, 4)]
     assert tracked(scan({}, "--no-history")) == old
     assert tracked(scan({"projects/lib/new.c": macro("WORKAROUND_ISSUE_5")})) == ["acme/widget#5", *old]
+
+
+def test_a_skip_that_moves_to_another_test_in_one_commit_is_dated_there(code, stopgap):
+    def file(skipped):
+        mark = {skipped: '@pytest.mark.skip(reason="flaky")\n'}
+        return "".join(f"{mark.get(name, '')}def test_{name}():\n    assert {name}()\n\n\n" for name in "abc")
+
+    code.commit({"test_x.py": file("a")}, "2020-01-01")
+    code.commit({"test_x.py": file("c")}, "2021-01-01")
+    code.commit({"test_x.py": "import pytest\n\n\n" + file("c")}, "2022-01-01")
+    assert dates(stopgap("scan", code.path, "--format", "json").markers) == ["2021-01-01"]
+
+
+def test_of_two_alike_that_follow_each_other_the_later_one_is_the_new_one(code, stopgap):
+    def block(condition):
+        return f"if({condition})\n  set_tests_properties(big PROPERTIES DISABLED On)\nendif()\n"
+
+    code.commit({"CMakeLists.txt": block("OLD_GPU") + "add_subdirectory(more)\n"}, "2020-01-01")
+    code.commit({"CMakeLists.txt": block("OLD_GPU") + block("ASAN") + "add_subdirectory(more)\n"}, "2021-01-01")
+    markers = stopgap("scan", code.path, "--format", "json").markers.values()
+    assert {one["sites"][0]["line"]: one["introduced"]["date"] for one in markers} == {2: "2020-01-01", 5: "2021-01-01"}

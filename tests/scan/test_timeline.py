@@ -68,12 +68,12 @@ def test_it_ends_at_what_a_scan_finds(code, read, scan):
 def test_only_new_commits_are_read(code, read, monkeypatch):
     code.commit({"a.cpp": macro("WORKAROUND_A")}, "2020-01-01")
     read()
-    tip, asked, real = code.commit({"a.cpp": ""}, "2021-01-01"), [], timeline.patches_at_hand
+    tip, asked, real = code.commit({"a.cpp": ""}, "2021-01-01"), [], timeline.read_changes
     monkeypatch.setattr(
-        timeline, "patches_at_hand", lambda git, pairs, *rest: asked.extend(pairs) or real(git, pairs, *rest)
+        timeline, "read_changes", lambda git, edits, *rest: asked.extend(edits) or real(git, edits, *rest)
     )
     assert turns(read()) == turns(read()) == [(2020, 1, 0), (2021, 0, 1, "WORKAROUND_A")]
-    assert [pair.split()[0] for pair in asked] == [tip]
+    assert [edit.commit for edit in asked] == [tip]
 
 
 def test_a_history_with_gaps_says_so(code, read, tmp_path):

@@ -1,0 +1,163 @@
+"""What commits did to the lines that hold a needle.
+
+Each version of a file is searched once, and only the lines that were found are compared. That is several times faster
+than having git compare whole files, or match its pathspecs against every tree.
+"""
+
+import contextlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
+
+from bot.git import FileEdit, GitError, Repository
+from bot.model import Progress
+from bot.scan.parallel import in_batches
+from bot.syntax.limits import MAX_FILE_BYTES
+
+R = TypeVar("R")
+
+_EDITS = 1000  # in a batch
+_MOST_LOST = 100  # paths
+_AROUND = 160  # bytes on each side, which tell a line from others like it
+_LACKS = "this copy of the repository lacks old files, which a full clone has"
+
+
+class Line(NamedTuple):
+    text: bytes
+    above: bytes
+    below: bytes
+    offset: int
+
+
+@dataclass(frozen=True)
+class LineChange:
+    edit: FileEdit
+    added: Sequence[Line] = ()
+    removed: Sequence[Line] = ()
+    lost: bool = False  # this copy of the repository lacks one of the two versions
+
+
+@dataclass(frozen=True)
+class Needles:
+    words: tuple[str, ...]
+    placed: tuple[str, ...] = ()  # those whose line means something else in another place, as a skip's does
+
+
+def read_changes(
+    git: Repository,
+    edits: Sequence[FileEdit],
+    needles: Needles,
+    digest: Callable[[list[LineChange]], list[R]],
+    stage: str,
+    progress: Progress | None,
+) -> list[R]:
+    """`digest` gets the changes of a batch, in the process that found them."""
+    # git stores a file's versions as differences from the newest, so it reads them fastest in this order.
+    in_order = sorted(edits, key=lambda edit: edit.path.rpartition("/")[2])[::-1]
+    batches = in_batches(partial(_read, git, needles, digest), in_order, _EDITS, stage, progress)
+    return [result for batch in batches for result in batch]
+
+
+def _read(
+    git: Repository, needles: Needles, digest: Callable[[list[LineChange]], list[R]], edits: Sequence[FileEdit]
+) -> list[R]:
+    blobs = list(dict.fromkeys(blob for edit in edits for blob in (edit.after, edit.before) if blob))
+    find = _finder(needles.words)
+    lines: dict[str, list[Line]] = {"": []}
+    try:
+        for blob, data in zip(blobs, git.read(blobs, MAX_FILE_BYTES), strict=True):
+            if data is not None:
+                lines[blob] = list(_lines(data, find(data)))
+    except GitError:  # as in a partial clone
+        raise GitError(_LACKS) from None
+    changes = []
+    placed = [needle.encode() for needle in needles.placed]
+    for edit in edits:
+        if edit.before not in lines or edit.after not in lines:
+            changes.append(LineChange(edit, lost=True))
+        elif change := _compared(edit, lines[edit.before], lines[edit.after], placed):
+            changes.append(change)
+    if len({change.edit.path for change in changes if change.lost}) > _MOST_LOST:
+        raise GitError(_LACKS)
+    return digest(changes)
+
+
+def _finder(words: Sequence[str]) -> Callable[[bytes], list[int]]:
+    """It gives the needles' offsets."""
+    if any(len(word) < 2 for word in words):
+        return _every_line
+    # Only with this kind of match does the library search many bytes at a time.
+    search = BytesAhoCorasick([word.encode() for word in words], MatchKind.LeftmostFirst, Implementation.DFA)
+    return lambda data: [start for _, start, _ in search.find_matches_as_indexes(data)]
+
+
+def _every_line(data: bytes) -> list[int]:
+    starts = [0]
+    with contextlib.suppress(ValueError):
+        while True:
+            starts.append(data.index(b"\n", starts[-1]) + 1)
+    return starts
+
+
+def _lines(data: bytes, offsets: Sequence[int]) -> Iterator[Line]:
+    end = -1
+    for offset in offsets:
+        if offset <= end:
+            continue
+        start, end = data.rfind(b"\n", 0, offset) + 1, data.find(b"\n", offset)
+        if end < 0:
+            end = len(data)
+        yield Line(data[start:end], data[max(start - _AROUND, 0) : start], data[end : end + _AROUND], start)
+
+
+def _line_above(line: Line) -> tuple[bytes, bytes]:
+    return line.text, line.above.rstrip().rpartition(b"\n")[2]
+
+
+def _line_below(line: Line) -> tuple[bytes, bytes]:
+    return line.text, line.below.lstrip().partition(b"\n")[0]
+
+
+_IN_ITS_PLACE = attrgetter("text", "above", "below")
+# By what else a line of one version is known in the other, the surest first.
+_LIKENESSES = (attrgetter("text", "below"), attrgetter("text", "above"), _line_below, _line_above)
+
+
+def _compared(edit: FileEdit, old: list[Line], new: list[Line], placed: Sequence[bytes]) -> LineChange | None:
+    def unless_placed(line: Line) -> object:
+        if any(needle in line.text for needle in placed):
+            return line
+        return line.text
+
+    old, new = _less_pairs(old, new, _IN_ITS_PLACE)
+    unsure = new
+    for likeness in (*_LIKENESSES, unless_placed):
+        old, new = _less_pairs(old, new, likeness)
+    if not (old or new):
+        return None
+    # Of several alike, any may be the new one. To take an old one for new changes no date.
+    added = {line.text for line in new}
+    return LineChange(edit, [line for line in unsure if line.text in added], old)
+
+
+def _less_pairs(old: list[Line], new: list[Line], likeness: Callable[[Line], object]) -> tuple[list[Line], list[Line]]:
+    if not (old and new):
+        return old, new
+    before, after = list(map(likeness, old)), list(map(likeness, new))
+    if before == after:
+        return [], []
+    return _unmatched(old, before, after), _unmatched(new, after, before)
+
+
+def _unmatched(lines: list[Line], keys: list[object], others: list[object]) -> list[Line]:
+    partners, left = Counter(others), []
+    for line, key in zip(lines, keys, strict=True):
+        partners[key] -= 1
+        if partners[key] < 0:
+            left.append(line)
+    return left
