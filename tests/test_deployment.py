@@ -20,6 +20,7 @@ from tests.support.server import Server
 from tests.support.tools import program
 
 ROOT = Path(__file__).parent.parent
+WORKFLOWS = ("examples/workflow.yml", "examples/trial.yml")
 DOCKERFILE = (ROOT / "Dockerfile").read_text().replace("\\\n", "")
 
 
@@ -94,21 +95,39 @@ def test_the_set_up_finds_a_python_in_the_runners_tool_cache(tmp_path):
 
 def test_the_manual_warns_of_what_stops_a_recipe_on_github():
     pages = {page.name: page.read_text() for page in (ROOT / "docs").glob("*.md")}
-    uploading = [text for text in pages.values() if "upload-artifact@v4" in text]
+    uploading = [text for text in pages.values() if re.search("upload-artifact@v4|examples/trial.yml", text)]
     assert uploading
     assert all(re.search(r"Enterprise Server.*upload-artifact@v3", text) for text in uploading)
     assert re.search(r"(?s)after 60 days.*gh workflow enable stopgap\.yml", pages["install.md"])
 
 
 def test_no_expression_reaches_a_shell():
-    jobs = load("examples/workflow.yml")["jobs"].values()
+    jobs = [job for name in WORKFLOWS for job in load(name)["jobs"].values()]
     steps = [step for runs in (load("action.yml")["runs"], *jobs) for step in runs["steps"] if "run" in step]
     assert steps
     assert not any("${{" in step["run"] for step in steps)
 
 
-def test_the_jobs_that_write_share_a_group_that_no_other_run_enters():
-    workflow = load("examples/workflow.yml")
+def test_the_job_that_runs_the_projects_code_can_only_read():
+    jobs = load("examples/trial.yml")["jobs"]
+    assert jobs["trial"]["permissions"] == {"contents": "read"}
+    assert not any("run" in step or "checkout" in step["uses"] for step in jobs["sweep"]["steps"])
+
+
+@pytest.mark.tool
+def test_actionlint_accepts_the_examples_with_the_actions_inputs_and_outputs(code):
+    if not shutil.which("actionlint"):
+        pytest.skip("actionlint is not installed")  # Debian has none; conda-forge does
+    files = {f".github/workflows/{Path(name).name}": (ROOT / name).read_text() for name in WORKFLOWS}
+    code.write({name: text.replace("OWNER/stopgap@COMMIT", "./") for name, text in files.items()})
+    shutil.copy(ROOT / "action.yml", code.path)
+    done = subprocess.run(["actionlint"], cwd=code.path, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+@pytest.mark.parametrize("name", WORKFLOWS)
+def test_the_jobs_that_write_share_a_group_that_no_other_run_enters(name):
+    workflow = load(name)
     assert (workflow["permissions"], "concurrency" in workflow) == ({}, False)
     for job in workflow["jobs"].values():
         group = {"group": "stopgap-writes", "cancel-in-progress": False}

@@ -1,24 +1,31 @@
 """What `action.yml` runs. The event is read from its file, so none of its text passes through a shell."""
 
 import json
-import secrets
+import re
 import sys
-from contextlib import chdir, redirect_stderr
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from bot import cli
+from bot.cli import job, plans
 from bot.cli import options as common
-from bot.cli.output import say
+from bot.cli.action_trial import trial
+from bot.cli.output import say, warn, warn_about
+from bot.cli.progress import Meter
 from bot.errors import StopgapError
 from bot.flows.checking.pulls import review_pull
 from bot.flows.connection import place_of
+from bot.flows.evidence import trials
+from bot.flows.sweeping.report import Request
+from bot.flows.sweeping.sweep import open_to_read, sweep
+from bot.flows.targets import Options
 from bot.github.checks import read_pull
 from bot.github.client import GitHubError
 from bot.github.session import sign_in
 from bot.model import is_repository
+from bot.render import job_summary
 from bot.render.check_run import check_run
 from bot.render.findings import as_workflow_commands, workflow_message
+from bot.render.reports import headline
+from bot.render.verdicts import as_text
 from bot.settings import Settings
 
 
@@ -28,32 +35,64 @@ def run() -> int:
     try:
         if not is_repository(name):
             raise StopgapError("GITHUB_REPOSITORY is not set. Outside a workflow, run `stopgap sweep`.")
+        if job.given("command", settings):
+            return trial(name, settings)
+        if job.given("platform", settings):
+            raise StopgapError("The input `platform` is for a trial, and `command` is empty. Give the tests' command.")
         if event.startswith("pull_request"):
             return _check(name, settings)
         return _sweep(name, settings)
     except StopgapError as error:
         say([workflow_message("error", str(error))])
         return error.exit_code
+    except OSError as error:
+        fault = f"{error.filename or 'The system'}: {error.strerror or error}. Mend that and run the job again."
+        say([workflow_message("error", fault)])
+        return StopgapError.exit_code
 
 
 def _sweep(name: str, settings: Settings) -> int:
     apply = settings.env.get("INPUT_APPLY", "true").lower()
     if apply not in ("true", "false"):
         raise StopgapError(f"The input `apply` is {apply!r}. Set it to true or false.")
-    args = ["sweep", name]
-    if apply == "true":
-        args.append("--apply")
-    resume = secrets.token_hex(16)
-    say([f"::stop-commands::{resume}"])  # the report quotes code, which the runner must not obey
+    has_trials = _read_trials(name, settings)
+    with job.commands_stopped():
+        with Meter() as meter:
+            report = sweep(Request(name, Options(progress=meter), apply == "true", clone=True), settings, common.now())
+        warn_about(report.scan)
+        for warning in report.warnings:
+            warn(warning)
+        scan, total = report.scan, len(report.assessments)
+        say([*as_text(scan, report.assessments, total, ()), *plans.as_text(report)])
+    results = job_summary.of_results(report.assessments, report.place, scan.commit)
+    job.write_summary([f"## {headline(scan, total)}", *results, *plans.as_markdown(report, posts=False)], settings)
+    if any(step.error for step in report.steps):
+        say([workflow_message("error", plans.failure(report))])
+        return 1
+    return int(not has_trials)
+
+
+def _read_trials(name: str, settings: Settings) -> bool:
+    """False if they could not all be read. The sweep then goes by the results that the dashboard remembers."""
+    workflows = {Path(word).name for word in re.findall(r"[^\s,]+", job.given("trials", settings))}
+    if not workflows:
+        return True
+    target, session, why = open_to_read(Request(name, Options(), clone=True), settings)
+    own_run, now = int(settings.env.get("GITHUB_RUN_ID") or 0), common.now()
     try:
-        # In an empty folder, OWNER/NAME cannot be taken for a path.
-        with TemporaryDirectory() as empty, chdir(empty), redirect_stderr(sys.stdout):
-            cli.main(args)
-    except SystemExit as exit:
-        return int(exit.code or 0)
-    finally:
-        say([f"::{resume}::"])
-    return 0
+        if not session:
+            raise StopgapError(why)
+        total = trials.add_up(session, sorted(workflows), own_run, target.config.evidence.days, now)
+        for warning in total.warnings:
+            say([workflow_message("warning", warning)])
+        job.offer_for_upload(trials.SUM, total.bundle, settings)  # even a part, from which the next sweep goes on
+        if total.unread:
+            raise StopgapError(total.unread)
+        trials.store(total.bundle, session.repository.name, settings, now)
+    except StopgapError as error:
+        say([workflow_message("error", f"This sweep counts no new trial: {error}")])
+        return False
+    return True
 
 
 def _check(name: str, settings: Settings) -> int:
@@ -70,9 +109,8 @@ def _check(name: str, settings: Settings) -> int:
         return 0
     review = review_pull(pull, session, settings, common.now())
     say(as_workflow_commands(review, review.warnings, rest_in="summary"))
-    if summary := settings.env.get("GITHUB_STEP_SUMMARY"):
-        shown = check_run(review, place_of(session, settings))
-        Path(summary).write_text(f"## {shown.title}\n\n{shown.summary}\n", "utf-8")
+    shown = check_run(review, place_of(session, settings))
+    job.write_summary([f"## {shown.title}", "", shown.summary], settings)
     return int(review.failed)
 
 

@@ -43,13 +43,13 @@ def as_text(report: SweepReport) -> Iterator[str]:
         yield from ("", wrapped(note))
 
 
-def as_markdown(report: SweepReport) -> Iterator[str]:
+def as_markdown(report: SweepReport, *, posts: bool = True) -> Iterator[str]:
     yield from ("", f"## {_heading(report)}")
     for note in _notes(report):
         yield from ("", note)
     for step in report.steps:
         yield from ("", f"**{_issue(step)}:** {code(_line(step))}")
-        if step.action.body:
+        if posts and step.action.body:
             yield from ("", *(f"> {line}".rstrip() for line in step.action.body.split("\n")))
 
 

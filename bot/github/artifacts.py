@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import quote, urljoin, urlsplit
 
 import requests
 
@@ -26,6 +26,8 @@ class WorkflowRun:
     ended: datetime | None
     conclusion: str
     commit: str
+    branch: str
+    event: str
     workflow: str  # its file
     foreign: str  # why its results cannot be trusted, or ""
     latest: bool  # it has not been run again
@@ -58,22 +60,39 @@ def read_run(session: Session, id: int, attempt: int) -> WorkflowRun:
         latest = (data.get("run_attempt") or 1) <= attempt
         if not latest:  # a re-run must not hide the failure before it
             data = session.client.get(f"{_base(session)}/runs/{id}/attempts/{attempt}")
-        ended = None
-        if data["status"] == "completed":
-            ended = datetime.fromisoformat(data["updated_at"])
-        return WorkflowRun(
-            id=id,
-            attempt=data.get("run_attempt") or 1,
-            started=datetime.fromisoformat(data.get("run_started_at") or data["created_at"]),
-            ended=ended,
-            conclusion=data.get("conclusion") or "",
-            commit=data["head_sha"],
-            workflow=data.get("path") or "",
-            foreign=why_foreign(data, session.repository.name),
-            latest=latest,
-        )
+        return _run(data, session, latest=latest)
     except (AttributeError, KeyError, TypeError, ValueError):
         raise NotGitHub from None
+
+
+def runs_of(session: Session, workflow: str, since: datetime) -> list[WorkflowRun]:
+    """Those of a branch with the default one's name, which may be a fork's. `workflow` is the name of its file."""
+    path = f"{_base(session)}/workflows/{quote(workflow, safe='')}/runs"
+    branch = session.repository.default_branch
+    found = session.client.pages(path, within="workflow_runs", branch=branch, created=f">={since:%Y-%m-%d}")
+    try:
+        return [_run(data, session, latest=True) for data in found]
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise NotGitHub from None
+
+
+def _run(data: dict[str, Any], session: Session, *, latest: bool) -> WorkflowRun:
+    ended = None
+    if data["status"] == "completed":
+        ended = datetime.fromisoformat(data["updated_at"])
+    return WorkflowRun(
+        id=data["id"],
+        attempt=data.get("run_attempt") or 1,
+        started=datetime.fromisoformat(data.get("run_started_at") or data["created_at"]),
+        ended=ended,
+        conclusion=data.get("conclusion") or "",
+        commit=data["head_sha"],
+        branch=data.get("head_branch") or "",
+        event=data.get("event") or "",
+        workflow=data.get("path") or "",
+        foreign=why_foreign(data, session.repository.name),
+        latest=latest,
+    )
 
 
 def why_foreign(run: dict[str, Any], repository: str) -> str:

@@ -1,7 +1,7 @@
 """What a trial found, for a terminal and as JSON."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -51,13 +51,17 @@ def as_text(outcome: Outcome, removal: str) -> Iterator[str]:
     tried = sum(line.group != "not_tried" for line in outcome.lines)
     markers = count(len(outcome.lines), "marker")
     yield wrapped(f"Tried {tried:,} of {markers} on {outcome.platform}, in up to {count(outcome.runs, 'run')}.")
-    for group, title in _TITLES.items():
+    yield from as_groups(outcome, _TITLES)
+    yield ""
+    yield from _next(outcome, removal)
+
+
+def as_groups(outcome: Outcome, titles: Mapping[Group, str]) -> Iterator[str]:
+    for group, title in titles.items():
         lines = outcome.of(group)
         if lines or group != "unproven":
             yield f"\n{title}: {len(lines):,}"
         yield from _by_reason(lines) if group in ("unproven", "not_tried") else _entries(lines)
-    yield ""
-    yield from _next(outcome, removal)
 
 
 def _entries(lines: Sequence[Line]) -> Iterator[str]:

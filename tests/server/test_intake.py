@@ -12,6 +12,7 @@ from bot.store.evidence import evidence_of
 from tests.support.hub_actions import Artifact, WorkflowRun, storage, zipped
 from tests.support.hub_http import Quiet
 from tests.support.server import Server
+from tests.support.trial_artifacts import upload_trial
 from tests.support.webhooks import SECRET
 
 SKIPPED = 'TEST(Conv, Large) {\n  GTEST_SKIP() << "https://github.com/acme/widget/issues/7";\n  run();\n}\n'
@@ -118,6 +119,21 @@ def test_the_other_workflows_of_a_push_cost_two_requests_each(server, hub, code,
     assert [cost(), cost(), cost()] == [4, 2, 2]
     hub.wait(minutes=11)
     assert cost() == 3
+
+
+def test_the_trials_of_the_default_branch_are_taken_once_and_no_others(server, hub, repo, code, ended, caplog):
+    def tried(**fields):
+        run = ended({}, commit=code.git("rev-parse", "main"), **fields)
+        upload_trial(hub, run, "linux", "passed")
+        return announce(server, run)
+
+    for fields in ({"branch": "topic"}, {"event": "pull_request"}, {"home": "bob/widget"}):
+        tried(**fields)
+    assert (stored(server), "did not run on the default branch" in caplog.text) == ([], True)
+    announce(server, tried())
+    assert (len(stored(server)), "stopgap:removable" in repo.issues[7].labels) == (1, False)
+    tried(event="schedule")
+    assert (len(stored(server)), "stopgap:removable" in repo.issues[7].labels) == (2, True)
 
 
 def test_only_a_completed_run_with_an_id_is_queued(server):

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from bot.config import MOST_EVIDENCE_DAYS
 from bot.errors import StopgapError
-from bot.flows.evidence import intake
+from bot.flows.evidence import intake, trials
 from bot.github import artifacts
 from bot.github.artifacts import Artifact, WorkflowJob, WorkflowRun
 from bot.github.client import GitHubError
 from bot.github.session import RepositoryInfo, Session, sign_in
 from bot.results import manifest
+from bot.results.bundle import Bundle, joined
 from bot.results.reading import MOST_BYTES, File
 from bot.results.records import BadReport
 from bot.settings import Settings
@@ -90,7 +91,9 @@ class _Collector:
                 self._probed = manifest.read_manifest(data)
             except StopgapError as error:
                 return Collected(warnings=[f"it is ignored: {error}"])
-        listed = [one for one in artifacts.artifacts_of(self._session, run) if _NAME.fullmatch(one.name)]
+        every = artifacts.artifacts_of(self._session, run)
+        self._take_trials([one for one in every if trials.is_trial(one) and run.made(one)])
+        listed = [one for one in every if _NAME.fullmatch(one.name)]
         own = list(filter(run.made, listed))
         if len(own) > _MOST_ARTIFACTS:  # a part of them could leave out just the failures
             return Collected(warnings=[f"it is ignored, as it has over {_MOST_ARTIFACTS} artifacts for Stopgap"])
@@ -102,6 +105,24 @@ class _Collector:
                 except BadReport as error:
                     self._done.warnings.append(f"{name} left no report, and its name is refused: {error}")
         return self._done
+
+    def _take_trials(self, found: list[Artifact]) -> None:
+        """All at once, or a sweep might see the platform that passed and not the one that failed."""
+        run, repository = self._run, self._session.repository
+        why = trials.why_not_counted(run.event, run.branch, repository.default_branch)
+        if len(found) > _MOST_ARTIFACTS:
+            why = f"it has over {_MOST_ARTIFACTS}"
+        if found and why:
+            self._done.warnings.append(f"its trials are ignored, as {why}")
+            return
+        total = Bundle()
+        for artifact in found:
+            try:
+                total = joined(total, trials.read_trial(self._session, run, artifact))
+            except BadReport as error:
+                self._done.warnings.append(f"the artifact {artifact.name} is refused: {error}")
+        trials.store(total, repository.name, self._settings, self._now)
+        self._done.reports += len(total.reports)
 
     @cached_property
     def _jobs(self) -> list[WorkflowJob]:

@@ -19,6 +19,13 @@ def amended(name, schema):
     return schema
 
 
+def of_parameter(parameter):
+    """Its schema. That of `created` wants a time, though its text says a range in the syntax of a search."""
+    if parameter["name"] == "created":
+        return {"type": "string", "pattern": r"^[<>]=?\d{4}-\d\d-\d\d$"}
+    return parameter["schema"]
+
+
 def undescribed(request, response):
     """Statuses that GitHub's guides give for the whole API, and that its description lists only here and there."""
     match response.status_code:

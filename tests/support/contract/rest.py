@@ -5,7 +5,7 @@ import re
 from functools import cache, lru_cache
 from urllib.parse import unquote
 
-from tests.support.contract import descriptions
+from tests.support.contract import descriptions, exemptions
 from tests.support.contract.schemas import Shape, follow, shape
 
 VERSION = "2022-11-28"  # what the description is of; it lists later versions' changes apart
@@ -19,7 +19,7 @@ class Operation:
         parameters = [follow(one) for one in (*item.get("parameters", ()), *self.node.get("parameters", ()))]
         self.in_path = {one["name"]: one for one in parameters if one["in"] == "path"}
         self.in_query = {one["name"]: one for one in parameters if one["in"] == "query"}
-        self.shapes = {(one["in"], one["name"]): shape(one["schema"]) for one in parameters}
+        self.shapes = {(one["in"], one["name"]): shape(exemptions.of_parameter(one)) for one in parameters}
         self.pattern = re.compile(re.sub(r"\\{(.+?)\\}", self._segment, re.escape(template)))
         self.names = re.findall("{(.+?)}", template)
         self.body = follow(self.node.get("requestBody", {}))
