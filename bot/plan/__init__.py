@@ -16,6 +16,7 @@ from bot.plan.pacing import allowance_of, backlog_from, markers_in_backlog, take
 from bot.plan.pull_text import Surroundings
 from bot.plan.pulls import PullPlan, Workbench, plan_pulls
 from bot.plan.relapses import plan_relapses
+from bot.plan.renamed_ids import with_todays_ids
 from bot.plan.scope import ChangedAt
 from bot.plan.subjects import gather
 from bot.plan.upgrades import moment_after, upgrades_of
@@ -55,6 +56,7 @@ def make_plan(
     `assessments` already has the `decisions` in force, those that the `replies` are yet to record included.
     Without a `bench`, the policy's pull requests are left alone.
     """
+    observed = replace(observed, removals=with_todays_ids(observed.removals, scan))
     first_run = observed.first_run
     if not first_run:
         first_run = FirstRun(moment_after(assessments, now), scan.commit)

@@ -146,6 +146,7 @@ class Record:
     decisions: tuple[Decision, ...] = ()  # that a reply made; in the dashboard, copies of the latest
     removes: dict[str, str] = field(default_factory=dict)  # of a pull request: each marker's id, with its verdict
     keep: bool = False  # it keeps their code
+    paths: dict[str, str] = field(default_factory=dict)  # by id, the file of each that is no macro
     base: str = ""  # a commit that still had them
     unskips: tuple[str, ...] = ()  # the `test_key` of each skip among them
     tested: tuple[str, ...] = ()  # the ids of those whose proof is test results

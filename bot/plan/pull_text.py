@@ -41,6 +41,8 @@ def propose(wanted: WantedPull, pull: Removal | None, around: Surroundings, key:
     """Opens it; or, given the `pull` that is open, brings that up to date."""
     items, change, scan = wanted.items, wanted.change, around.scan
     title = proposals.title("Make permanent:" if wanted.keep else "Remove", items)
+    if wanted.group:
+        title = proposals.group_title(items)
     closes = []
     if not wanted.keep and not change.manual:
         closes = _emptied(items, around)
@@ -53,6 +55,7 @@ def propose(wanted: WantedPull, pull: Removal | None, around: Surroundings, key:
         keep=wanted.keep,
         group=wanted.group,
         backlog=wanted.backlog,
+        paths={item.marker.id: item.marker.sites[0].path for item in items if not item.marker.is_macro},
         base=scan.commit or "",
         unskips=tuple(sorted({item.marker.test_key for item in items if item.marker.kind == "skip"})),
         tested=tuple(sorted(item.marker.id for item in items if item.tested)),

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from bot.model import Marker, Scan, id_stem
+from bot.model import Marker, Scan
 from bot.owners import Owners
 from bot.plan.actions import Action, ActionType
 from bot.plan.blocks import Record
@@ -90,14 +90,13 @@ class _Planner:
 
     def _free(self, proven: Sequence[Assessment]) -> Iterator[Assessment]:
         """Those that no pull request has, or has had. One that outlived a merge was put back on purpose."""
-        pulls = [pull for pull in self.around.observed.removals if pull.open or not pull.record.withdrawn]
+        pulls = self.around.observed.removals
         in_review = {id for pull in pulls if pull.open for id in pull.record.removes}.union(self.asked_for)
-        # An id gains or loses a suffix as look-alikes come and go.
-        declined = {_stem(id) for pull in pulls if pull.is_declined for id in pull.record.removes}
+        declined = {id for pull in pulls if pull.is_declined for id in pull.record.removes}
         merged = self.context.merged
         for item in proven:
             marker = item.marker
-            if marker.id in in_review or {_stem(marker.id), marker.duplicate_id} & declined:
+            if marker.id in in_review or marker.id in declined:
                 continue
             if marker.id not in merged or (item.relapse and item.relapse.pull == merged[marker.id]):
                 yield item
@@ -242,12 +241,6 @@ def _is_macro(item: Assessment) -> bool:
 
 def _home(marker: Marker) -> str:
     return min(marker.sites, key=lambda site: (site.role != "definition", site.path)).path
-
-
-def _stem(id: str) -> str:
-    if id.startswith(("skip-", "version-")):
-        return id_stem(id)
-    return id
 
 
 def _group_name(text: str) -> str:

@@ -1,7 +1,9 @@
 """The text of a removal's pull request, and the parts of the replies about branches."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from urllib.parse import quote
 
 from bot.model import Scan
@@ -9,7 +11,7 @@ from bot.render.comments import in_order, listing
 from bot.render.markdown import MAX_BODY, Permalinks, Place, code, line_link, template
 from bot.render.names import inert, names, person
 from bot.render.replies import subject
-from bot.render.words import listed
+from bot.render.words import NOUNS, count, listed
 from bot.verdicts import Assessment
 
 _SITES_SHOWN = 30
@@ -19,6 +21,20 @@ _KEYWORD = re.compile(r"(?i)\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?=:?\s+(?:
 
 def title(verb: str, items: Sequence[Assessment]) -> str:
     return f"{verb} {names((item.marker for item in items), inert)}"
+
+
+def group_title(items: Sequence[Assessment]) -> str:
+    """Such as "Remove 3 skips and 1 version test in tests/unit", where naming each would take too long."""
+    markers = [item.marker for item in items]
+    if len({marker.name if marker.is_macro else marker.file_name for marker in markers}) <= 2:
+        return title("Remove", items)
+    kinds = Counter(NOUNS[marker.kind] for marker in markers)
+    text = f"Remove {listed([count(number, noun) for noun, number in sorted(kinds.items())])}"
+    folders = [marker.sites[0].path.split("/")[:-1] for marker in markers]
+    shared = [names[0] for names in takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))]
+    if not shared:
+        return text
+    return f"{text} in {'/'.join(map(inert, shared[-3:]))}"
 
 
 def branch_link(branch: str, place: Place) -> str:

@@ -313,3 +313,30 @@ def test_missing_permissions_are_named(start, code, hub, stopgap):
     result = stopgap("sweep", code.path, "--repo", "acme/widget", "--apply")
     assert result.code != 0
     assert "may write contents and pull requests" in " ".join(result.err.split())
+
+
+OLD_PYTHON = "import sys\n\nif sys.version_info < (3, 8):\n    print(sys.argv)\nprint(sys.path)\n"
+PROJECT = {"pyproject.toml": '[project]\nname = "widget"\nrequires-python = ">=3.10"\n'}
+
+
+def test_a_marker_stays_in_its_pull_request_when_its_look_alike_is_merged(start, code, hub, apply):
+    start(files=PROJECT)
+    code.commit({"a/x.py": OLD_PYTHON, "b/y.py": OLD_PYTHON})
+    apply()
+    first, second = hub.pulls.values()
+    change_pull(hub, second, draft=False)
+    tip = code.git("rev-parse", second.branch)
+    merge(code, hub, first)
+    apply()
+    assert (open_pulls(hub), code.git("rev-parse", second.branch)) == ([second], tip)
+
+
+def test_closing_one_declines_its_own_marker_and_not_the_look_alikes(start, code, hub, apply):
+    start(files=PROJECT)
+    code.commit({"a/x.py": OLD_PYTHON})
+    apply()
+    change_pull(hub, *hub.pulls.values(), open=False)
+    code.commit({f"a/{name}.py": OLD_PYTHON for name in "uvw"})
+    apply()
+    (pull,) = open_pulls(hub)
+    assert (changed(code, pull), pull.title) == (["a/u.py", "a/v.py", "a/w.py"], "Remove 3 version tests in a")
