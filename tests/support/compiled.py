@@ -116,13 +116,6 @@ _JAVA = """\
       @SKIP("crashes") @Test
       public void crashing() { Runtime.getRuntime().halt(3); }
 
-      @SKIP("flaky") @Test
-      public void flaky() throws Exception {
-        Path counter = Path.of(System.getenv("COUNTER"));
-        Files.writeString(counter, "x", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-        if (Files.size(counter) % 3 == 0) throw new AssertionError("third try");
-      }
-
       @SKIP("hangs") @Test
       public void hanging() throws Exception { Thread.currentThread().join(); }
 
@@ -133,6 +126,28 @@ _JAVA = """\
       public void other() throws Exception { Files.writeString(Path.of(System.getenv("BYSTANDER")), "ran"); }
     }
 """
+_FLAKY_JAVA = """\
+    package acme;
+
+    import java.nio.file.*;
+    import FRAMEWORK.*;
+
+    public class PoolTest {
+      @SKIP("flaky") @Test
+      public void flaky() throws Exception {
+        Path counter = Path.of(System.getenv("COUNTER"));
+        Files.writeString(counter, "x", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        if (Files.size(counter) % 3 == 0) throw new AssertionError("third try");
+      }
+    }
+"""
+
+
+def _java(framework, skip):
+    files = {"src/test/java/acme/ConvTest.java": _JAVA, "src/test/java/acme/PoolTest.java": _FLAKY_JAVA}
+    return {path: text.replace("FRAMEWORK", framework).replace("SKIP", skip) for path, text in files.items()}
+
+
 MAVEN = {
     ".gitignore": "target/\n",
     "pom.xml": """\
@@ -153,7 +168,7 @@ MAVEN = {
           </plugins></build>
         </project>
     """,
-    "src/test/java/acme/ConvTest.java": _JAVA.replace("FRAMEWORK", "org.junit").replace("SKIP", "Ignore"),
+    **_java("org.junit", "Ignore"),
 }
 GRADLE = {
     ".gitignore": "build/\n.gradle/\n",
@@ -169,5 +184,5 @@ GRADLE = {
         }
         test { useJUnitPlatform(); failFast = true }
     """,
-    "src/test/java/acme/ConvTest.java": _JAVA.replace("FRAMEWORK", "org.junit.jupiter.api").replace("SKIP", "Disabled"),
+    **_java("org.junit.jupiter.api", "Disabled"),
 }

@@ -37,6 +37,8 @@ class Attempt:
             return "did not end in time"
         if self.exit.status < 0:
             return f"was ended by a signal ({signal.strsignal(-self.exit.status)})"
+        if not self.exit.status:  # as Maven does when a test has ended its JVM
+            return "left no whole report"
         return f"exited with {self.exit.status}"
 
 

@@ -17,10 +17,15 @@ def _recognises(command: Command) -> bool:
     return command.name in ("gradle", "gradlew")
 
 
+def _warm_up(command: Command) -> Invocation:
+    """So that the time-out of a run need not cover the daemon's start, and the download of Gradle and its plugins."""
+    if any(re.search("(?i)compile|classes", task) for task in values(command.words, "-x", "--exclude-task")):
+        raise StopgapError("This command would not compile the lifted tests. Leave out its -x.")
+    return Invocation([*without(command.words, _OWN_FLAGS), "--dry-run", "-Dorg.gradle.configuration-cache=false"])
+
+
 def _invocations(request: Request) -> list[Invocation]:
     words = request.command.words
-    if any(re.search("(?i)compile|classes", task) for task in values(words, "-x", "--exclude-task")):
-        raise StopgapError("This command would not compile the lifted tests. Leave out its -x.")
     script, orders = request.scratch / "stopgap.init.gradle", request.reports / "orders.txt"
     wanted = {"tests": request.patterns, "reports": str(request.reports), "journal": str(request.reports / _JOURNAL)}
     options = [
@@ -47,4 +52,4 @@ def _read(ended: Ended) -> Reported:
     return Reported([write_junit([*failed, *passed])], unfinished, began=began, is_whole=False)
 
 
-GRADLE = Driver("gradle", ("gradle",), _recognises, _invocations, _read, builds=True)
+GRADLE = Driver("gradle", ("gradle",), _recognises, _invocations, _read, _warm_up, builds=True)

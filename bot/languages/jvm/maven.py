@@ -32,10 +32,15 @@ def _recognises(command: Command) -> bool:
     return command.name in ("mvn", "mvnw", "mvnd")
 
 
+def _build(command: Command) -> Invocation:
+    """So that the time-out of a run need not cover it."""
+    if not any(word in _COMPILING for word in command.words):
+        raise StopgapError("This command would not compile the lifted tests. Give Maven the phase `test` or `verify`.")
+    return Invocation([*command.words, "--batch-mode", "-DskipTests"])
+
+
 def _invocations(request: Request) -> list[Invocation]:
     words = request.command.words
-    if not any(word in _COMPILING for word in words):
-        raise StopgapError("This command would not compile the lifted tests. Give Maven the phase `test` or `verify`.")
     integration: list[Wanted] = []
     if not {"integration-test", "verify", "install"}.isdisjoint(words):
         integration = [test for test in request.tests if _INTEGRATION_TEST.search(test.path)]
@@ -64,4 +69,4 @@ def _read(ended: Ended) -> Reported:
     return Reported(reports, began=began, is_whole=ended.status == 0 and not has_died)
 
 
-MAVEN = Driver("maven", ("maven",), _recognises, _invocations, _read, builds=True)
+MAVEN = Driver("maven", ("maven",), _recognises, _invocations, _read, _build, builds=True)
