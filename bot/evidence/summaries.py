@@ -13,6 +13,7 @@ from bot.evidence.joining import Index
 from bot.evidence.nearest_names import ReportedNames
 from bot.evidence.retries import HiddenRetries
 from bot.model import Marker, RunSummary, Scan
+from bot.results.cases import FIRST_TRIES
 from bot.results.records import ReportEntry, Result
 from bot.scan import Target
 from bot.store.evidence import EvidenceStore
@@ -77,6 +78,7 @@ class _Books:
         self.ledgers: dict[str, Ledger] = {}
         self.platforms: dict[str, set[str]] = defaultdict(set)  # by id, those that have reported its tests
         self.passed_at: dict[str, dict[str, None]] = defaultdict(dict)  # by id, the commits in their order
+        self._first_tries: set[str] = set()  # the digests of results that can hide no retry
         self._store = store
         self._markers = {marker.id: marker for marker in markers}
         self._masking = {marker.id for marker in markers if _masks_failures(marker)}
@@ -88,7 +90,10 @@ class _Books:
     def _read(self, digest: str) -> dict[str, list[Match]]:
         if not digest:
             return {}
-        return self._index.join(self._store.results(digest))
+        results = self._store.results(digest)
+        if Result(FIRST_TRIES.suite, FIRST_TRIES.name, FIRST_TRIES.outcome) in results:
+            self._first_tries.add(digest)
+        return self._index.join(results)
 
     def _ledger(self, id: str) -> Ledger:
         if id not in self.ledgers:
@@ -119,7 +124,8 @@ class _Books:
             masked = id in standing and any(match.outcome == "passed" for match in matches)
             if hidden:
                 matches = unmasked(matches, hidden, is_own=id in standing)
-            if any(match.outcome in ("passed", "xpassed") for match in matches):
+            has_passed = any(match.outcome in ("passed", "xpassed") for match in matches)
+            if has_passed and entry.results not in self._first_tries:
                 self.passed_at[id][entry.commit] = None
             self._ledger(id).add_report(entry, matches, probed=id in probed, masked=masked)
 

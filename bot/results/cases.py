@@ -13,15 +13,29 @@ _NOT_IN_XML = re.compile("\x1b\\[[0-9;]*[A-Za-z]|[^\t\n\r\x20-\ud7ff\ue000-\ufff
 _MOST_CHARACTERS = 2000
 _SAYS_NOTHING = ("", "failed", "failure", "error", "collection failure")
 
+CaseOutcome = Literal["passed", "failed", "skipped"]
+
 
 class Case(NamedTuple):
     """Name it as the runner's usual JUnit report would, so that the language's `NAMES` knows it."""
 
     suite: str  # JUnit's `classname`
     name: str
-    outcome: Literal["passed", "failed", "skipped"]
+    outcome: CaseOutcome
     message: str = ""  # its first line is shown
     file: str = ""
+
+
+# In a report, it says that no pass there came after a failed try, whatever the tree's settings are.
+FIRST_TRIES = Case("stopgap trial", "every pass here was a first try", "skipped")
+
+
+def once_each(cases: Iterable[Case]) -> list[Case]:
+    """A run is one pass of a test, however often the command repeats it."""
+    unique: dict[tuple[str, ...], Case] = {}
+    for case in cases:
+        unique.setdefault((case.suite, case.name, case.outcome), case)
+    return list(unique.values())
 
 
 def write_junit(cases: Iterable[Case]) -> bytes:

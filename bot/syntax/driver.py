@@ -35,6 +35,7 @@ class Wanted(NamedTuple):
     program: str  # the name of the `Program` in whose words the pattern is; empty for a reproducer
     pattern: str  # a reproducer's is what the user gave to --tests
     path: str  # of the file with the skip; empty for a reproducer
+    name: str = ""  # of the skip's test or group, as the scan gives it
 
 
 class Built(NamedTuple):
@@ -68,6 +69,7 @@ class Invocation:
     files: Mapping[PurePath, str] = field(default_factory=dict)  # to write first, in `reports` or `scratch`
     # Globs from the command's folder, for a program that cannot be told where to report. Only new files are read.
     collects: Sequence[str] = ()
+    tests: Sequence[Wanted] = ()  # its share of the request's, if the driver needs that to read what it left
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ class Reported:
     began: bool | None = None
     # Whether it ran all that it was going to. None means yes if it left a report, and met no signal or time-out.
     is_whole: bool | None = None
+    unrun: Mapping[Wanted, str] = field(default_factory=dict)  # why not, such as a file that does not compile
 
 
 def written_reports(ended: Ended) -> Reported:

@@ -25,6 +25,7 @@ class Attempt:
     results: list[Result] = field(default_factory=list)
     messages: dict[tuple[str, str], str] = field(default_factory=dict)  # of failures and skips, by suite and name
     unfinished: list[Case] = field(default_factory=list)
+    unrun: dict[Wanted, str] = field(default_factory=dict)  # why not, where the driver knows
     began: bool | None = None
     is_whole: bool = True
     seconds: float = 0  # of its longest invocation
@@ -80,6 +81,7 @@ class Bench:
                 attempt.exit = exit
             attempt.is_whole &= is_whole and all(readable)
             attempt.unfinished += reported.unfinished
+            attempt.unrun |= reported.unrun
             attempt.seconds = max(attempt.seconds, exit.seconds)
             beginnings.add(reported.began)
         if True in beginnings or beginnings == {False}:

@@ -96,7 +96,11 @@ def _entrant(marker: Marker, finder: Finder, project: TreeProject, driver: Drive
     found = _of_selectors(marker, selectors)
     if not found and (source := project.source(site.path)):
         found = [(one, site.path) for located in locate(source, [marker]).skips for one in patterns(source, located)]
-    wanted = [Wanted(one.program.name, one.text, path) for one, path in found if one.program.name in driver.programs]
+    wanted = [
+        Wanted(one.program.name, one.text, path, site.test or "")
+        for one, path in found
+        if one.program.name in driver.programs
+    ]
     return Entrant(marker, selectors, wanted, tuple(filter(None, [site.test])))
 
 

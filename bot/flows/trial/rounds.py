@@ -75,7 +75,8 @@ class Rounds:
             elif results:
                 one.untried = f"Its test is still skipped. {_message(results[0], attempt)}".strip()
             else:
-                one.untried = "The command did not run its test."
+                whys = (attempt.unrun[test] for test in one.tests if test in attempt.unrun)
+                one.untried = next(whys, "The command did not run its test.")
 
     def _note(self, found: dict[str, list[Match]], attempt: Attempt) -> None:
         """A filter may take more tests than were asked for, and their results count too."""

@@ -1,7 +1,9 @@
 """How `go test` names a test: its package's import path, its function, and after a slash its subtest."""
 
 import re
+from collections.abc import Callable
 from functools import partial
+from pathlib import PurePosixPath
 
 from bot.results.records import Result
 from bot.syntax.names import Names, SkippedTest
@@ -9,16 +11,16 @@ from bot.syntax.selectors import Hit, Selector, by_name
 
 
 def _of_test(test: SkippedTest) -> list[Selector]:
-    return [by_name(test.name, partial(_match, test, _import_path(test)))]
+    return [by_name(test.name, partial(_match, test, import_path(test.file.parent, test.read)))]
 
 
-def _import_path(test: SkippedTest) -> str:
-    """Empty if no go.mod tells it."""
-    for folder in test.file.parents:
-        if (text := test.read(folder / "go.mod")) is None:
+def import_path(package: PurePosixPath, read: Callable[[PurePosixPath], str | None]) -> str:
+    """Of the package in this folder. Empty if no go.mod tells it."""
+    for folder in (package, *package.parents):
+        if (text := read(folder / "go.mod")) is None:
             continue
         if module := re.search(r'(?m)^module\s+"?([^\s"]+)', text):
-            return "/".join([module[1], *test.file.parent.relative_to(folder).parts])
+            return "/".join([module[1], *package.relative_to(folder).parts])
         break
     return ""
 

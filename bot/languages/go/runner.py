@@ -2,6 +2,7 @@
 
 import re
 
+from bot.languages.go.driver import GO_TEST, GOTESTSUM
 from bot.syntax.runner import FilterPattern, Program, Runner, any_whole
 from bot.syntax.skips.cuts import LocatedSkip
 from bot.syntax.source import Source
@@ -21,4 +22,4 @@ def _methods(source: Source) -> set[str]:
     return set(re.findall(r"(?m)^func \([^)]*\) (\w+)\(", source.code))
 
 
-RUNNER = Runner((_GO,), _patterns)
+RUNNER = Runner((_GO,), _patterns, drivers=(GO_TEST, GOTESTSUM))

@@ -11,6 +11,7 @@ from bot.syntax.names import Names, SkippedTest
 from bot.syntax.selectors import Hit, Selector, as_glob, by_name, fits, is_telling
 from bot.syntax.source import Source
 
+FROM_ROOT = ":/"  # before a path in a trial's report, which cannot be that of a namesake in another package
 _SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
 _GROUP = re.compile(r"""\b[xf]?(?:describe|context|suite)(?:\.\w+)*\(\s*(["'`])(.+?)\1""")
 _TEST = re.compile(r"""\b[xf]?(?:it|test|specify)(?:\.(?!describe)\w+)*\(\s*(["'`])(.+?)\1""")
@@ -34,6 +35,12 @@ def _is_group(test: SkippedTest, source: Source) -> bool:
         return True
     title = test.name.rpartition(" > ")[2]
     return f"{title} " in source.once(_groups) and title not in source.once(_tests)
+
+
+def is_surely_a_test(file: PurePosixPath, text: str, title: str) -> bool:
+    """And no group."""
+    source = _source(file, text)
+    return title in source.once(_tests) and f"{title} " not in source.once(_groups)
 
 
 def _of_shared_code(source: Source, scope: str) -> list[Selector]:
@@ -105,6 +112,8 @@ def _match_spaced(glob: str, titles: str) -> Hit | None:
 
 def _is_same_file(reported: str, file: PurePosixPath) -> bool:
     """The report's path may start above or below the repository's root."""
+    if reported.startswith(FROM_ROOT):
+        return reported == f"{FROM_ROOT}{file}"
     theirs = [part for part in re.split(r"[/\\]", reported) if part not in ("", ".", "..")]
     return all(ours == part for ours, part in zip(reversed(file.parts), reversed(theirs), strict=False))
 

@@ -3,6 +3,10 @@
 import re
 from bisect import bisect_left
 
+from bot.languages.javascript.drivers.jest import JEST
+from bot.languages.javascript.drivers.mocha import MOCHA
+from bot.languages.javascript.drivers.playwright import PLAYWRIGHT
+from bot.languages.javascript.drivers.vitest import VITEST
 from bot.languages.javascript.retries import hidden_retries
 from bot.syntax.runner import FilterPattern, Program, Runner, escaped
 from bot.syntax.skips.cuts import LocatedSkip
@@ -30,4 +34,4 @@ def _strings(source: Source) -> list[str]:
     return sorted(source.text[span.start + 1 : span.end] for span in source.spans if not span.is_comment)
 
 
-RUNNER = Runner((_JEST,), _patterns, hidden_retries)
+RUNNER = Runner((_JEST,), _patterns, hidden_retries, drivers=(JEST, VITEST, MOCHA, PLAYWRIGHT))
