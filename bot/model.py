@@ -38,6 +38,7 @@ EDITION = 2
 
 REPOSITORY = r"[A-Za-z0-9][A-Za-z0-9_-]*/(?!\.{1,2}(?![\w.-]))[A-Za-z0-9_.-]+"
 _ISSUE_REF = re.compile(rf"({REPOSITORY})?#([0-9]{{1,10}})")
+ON_ONE_ARCHITECTURE = "it skips on one architecture, and names no missing capability"  # a gate's `why`
 JIRA_KEY = r"[A-Z][A-Z0-9_]{1,30}-[0-9]{1,10}"
 
 
@@ -292,6 +293,11 @@ class Marker:
     from_prose: bool = False  # no keyword says that it is a marker, so it is a guess
 
     @property
+    def may_hide_a_defect(self) -> bool:
+        """A gate that is as likely to be debt. Only its author knows, so only a check asks."""
+        return self.gate and self.why == ON_ONE_ARCHITECTURE
+
+    @property
     def is_macro(self) -> bool:
         return self.macro is not None
 
@@ -394,6 +400,7 @@ class Ticket:
     state: Literal["open", "closed", "merged", "unreadable", "no-tracker"]
     why: str = ""  # for the last two states
     deleted: bool = False  # unreadable for good
+    missing: bool = False  # unreadable, as there surely is no such ticket
     is_pull: bool = False
     closed_at: datetime | None = None
     closed_by_bot: bool = False

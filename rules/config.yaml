@@ -84,5 +84,8 @@ CheckLevels:
   freed: The change lets a marker go, as by raising a minimum version.
   untracked: A new marker cites no ticket.
   closed_ticket: A new marker cites a closed ticket.
+  missing_ticket: A new marker cites a ticket that does not exist.
+  one_architecture: A new skip is for one architecture, and gives neither a ticket nor a missing capability.
+  newly_seen: The highest level of a finding about a form of marker that release 0.1.0 did not see.
   closing_keyword: The change would close an issue that a marker still waits on.
   invalid_config: The change leaves this file invalid.

@@ -40,6 +40,10 @@ gates:
                    ISSUE, KNOWN, WORKAROUND, HANG, HANGS, CRASH, CRASHES, UNSTABLE]
   # Words of a branch around it. A workaround's own switch is left out, since that is a marker already.
   defect_in_branch: [ASAN, HWASAN, LSAN, MSAN, TSAN, UBSAN, SANITIZE, SANITIZER, SANITIZERS, VALGRIND, FLAKY, BROKEN, BUGGY]
+  # Processors and GPUs. A check asks about a new gate that is for one of these and gives no cause.
+  architectures: >-
+    (?ix) gfx\d+ | navi\d | (?<![a-z])(?:mi[1-3]\d\d|sm_?\d\d|[ahv]100|vega|rdna|cdna|ppc|powerpc|riscv|mips|sparc|i[36]86|x86|amd64)
+    | aarch64 | arm(?:64|32|v\d) | \barm\b | s390 | loong(?:arch)?64
   # What a branch denies, as in `!asan`, `NOT (ASAN OR TSAN)` and `SANITIZER STREQUAL ""`.
   denied_in_branch: >-
     (?ix) (?: !(?!=) | \b(?:not|ifndef|unless)\b ) \s*+ (?:defined\b\s*+)? (?:[\w.:"${}]|->)*+ (?:\((?:[^()]|\([^()]*+\))*+\))?

@@ -11,7 +11,16 @@ from bot.model import IssueRef, Link, Marker, Scan, Site, Ticket
 from bot.verdicts import Assessment, Basis, verdict_of
 
 Rule = Literal[
-    "invalid_config", "closing_keyword", "closed_ticket", "untracked", "freed", "added", "changed", "removed"
+    "invalid_config",
+    "closing_keyword",
+    "closed_ticket",
+    "missing_ticket",
+    "untracked",
+    "one_architecture",
+    "freed",
+    "added",
+    "changed",
+    "removed",
 ]
 
 
@@ -31,7 +40,7 @@ class Finding:
     path: str
     line: int
     change: MarkerChange | None = None  # for a marker that the change left alone, both sides are that marker
-    tickets: tuple[Ticket, ...] = ()  # `closed_ticket`
+    tickets: tuple[Ticket, ...] = ()  # `closed_ticket` and `missing_ticket`
     closing: Closing | None = None  # `closing_keyword`
     fault: str = ""  # `invalid_config`. It quotes the file.
     basis: Basis | None = None  # `freed`: what frees it. `added`: its end.
@@ -82,7 +91,8 @@ def about_markers(
     added = {change.marker.id for change in changes if change.type == "added"}
     ends = {item.marker.id: item.signals.get("until") for item in assessments if item.marker.id in added}
     plain = [replace(_finding(change.type, change, levels), basis=ends.get(change.marker.id)) for change in changes]
-    pointed: list[Finding] = []
+    gates = [change for change in changes if change.type == "added" and change.marker.may_hide_a_defect]
+    pointed = [_finding("one_architecture", change, levels) for change in gates]
     for item in assessments:
         if item.verdict != "permanent":
             pointed += _about(item, closings, levels, is_new=item.marker.id in added, undated=undated)
@@ -103,6 +113,8 @@ def _about(
     # A TODO is a marker only because it says more than most do, so it is not asked for a ticket too.
     if not marker.tracking and marker.kind != "todo":
         yield _finding("untracked", change, levels)
+    elif len(sure) == len(marker.tracking) and (missing := _missing(item.tickets)):
+        yield replace(_finding("missing_ticket", change, levels), tickets=missing)
     # The ticket of one that is waiting may be closed, but the fix has yet to arrive.
     elif item.verdict != "waiting" and len(sure) == len(marker.tracking) and (closed := _all_closed(item.tickets)):
         yield replace(_finding("closed_ticket", change, levels), tickets=closed)
@@ -110,13 +122,13 @@ def _about(
 
 def _finding(rule: Rule, change: MarkerChange, levels: CheckLevels) -> Finding:
     site = _site(change)
-    return Finding(rule, level_for(change.marker, getattr(levels, rule)), site.path, site.line, change)
+    return Finding(rule, level_for(change.marker, getattr(levels, rule), levels), site.path, site.line, change)
 
 
-def level_for(marker: Marker, level: Level) -> Level:
+def level_for(marker: Marker, level: Level, levels: CheckLevels) -> Level:
     """Whoever chose `fail` chose it for the forms that Stopgap then saw."""
-    if marker.edition > 1 and level == "fail":
-        return "warn"
+    if marker.edition > 1:
+        return min(level, levels.newly_seen, key=LEVELS.index)
     return level
 
 
@@ -152,6 +164,14 @@ def _closing(item: Assessment, refs: Sequence[str], closings: Sequence[Closing])
         return None
     moved = [ticket.ref for cited, ticket in item.followed.items() if cited in refs]
     return next((closed[ref.lower()] for ref in (*refs, *moved) if ref.lower() in closed), None)
+
+
+def _missing(tickets: Sequence[Ticket]) -> tuple[Ticket, ...]:
+    """Unless another of them may be open."""
+    missing = tuple(ticket for ticket in tickets if ticket.missing)
+    if any(ticket.state in ("open", "unreadable") and not ticket.missing for ticket in tickets):
+        return ()
+    return missing
 
 
 def _all_closed(tickets: Sequence[Ticket]) -> tuple[Ticket, ...]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bot.changes.findings import Finding, Raise, level_for
 from bot.changes.pairs import MarkerChange
-from bot.config import Level
+from bot.config import CheckLevels, Level
 from bot.model import Site
 from bot.verdicts import Assessment, verdict_of
 
 
-def freed(before: Sequence[Assessment], after: Sequence[Assessment], level: Level) -> Iterator[Finding]:
+def freed(before: Sequence[Assessment], after: Sequence[Assessment], levels: CheckLevels) -> Iterator[Finding]:
     """Both are of the head's markers: by the base's pins and minimums, and by the head's."""
     earlier = {item.marker.id: item for item in before}
     for new in after:
@@ -24,7 +24,7 @@ def freed(before: Sequence[Assessment], after: Sequence[Assessment], level: Leve
             rule = _just_arrived(old, new)
             site = new.marker.sites[0]
             change = MarkerChange(new.marker, new.marker)
-            own = level_for(new.marker, level)
+            own = level_for(new.marker, levels.freed, levels)
             yield Finding("freed", own, site.path, site.line, change, basis=new.signals[rule], by_pin=rule == "pin")
 
 

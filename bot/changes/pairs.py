@@ -58,7 +58,13 @@ def compare(base: Scan, head: Scan, source: Callable[[str], str]) -> list[Marker
             changes.append(MarkerChange(marker, None, ("hidden",)))
         elif head.complete:
             changes.append(MarkerChange(marker, None))
-    return [change for change in changes if any(side and not side.gate for side in (change.before, change.after))]
+    return list(filter(_is_of_interest, changes))
+
+
+def _is_of_interest(change: MarkerChange) -> bool:
+    if change.type == "added" and change.marker.may_hide_a_defect:
+        return True
+    return any(side and not side.gate for side in (change.before, change.after))
 
 
 def may_hide_old_debt(base: Scan, head: Scan) -> bool:

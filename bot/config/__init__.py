@@ -294,8 +294,11 @@ class CheckLevels(_Strict):
     freed: Level = "note"
     untracked: Level = "warn"
     closed_ticket: Level = "warn"
+    missing_ticket: Level = "warn"
+    one_architecture: Level = "warn"
     closing_keyword: Level = "warn"
     invalid_config: Level = "warn"
+    newly_seen: Level = "warn"  # no finding: the most that one weighs, if its marker's edition is not the first
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ TITLES: dict[Rule, str] = {
     "invalid_config": "Invalid config",
     "closing_keyword": "Closes the ticket of a marker",
     "closed_ticket": "New marker with a closed ticket",
+    "missing_ticket": "New marker with a ticket that does not exist",
+    "one_architecture": "New skip on one architecture",
     "untracked": "New marker with no ticket",
     "freed": "Marker freed",
     "added": "Marker added",
@@ -94,6 +96,14 @@ def message(finding: Finding, voice: Voice) -> str:
     if finding.rule == "closed_ticket":
         closed = "; ".join(_closed(ticket, voice) for ticket in finding.tickets[:3])
         return f"Adds {subject}, but {closed}. Cite a ticket that stays open until it can go."
+    if finding.rule == "missing_ticket":
+        cited = listed([voice.ticket(ticket.ref) for ticket in finding.tickets[:3]], len(finding.tickets))
+        return f"Adds {subject}, but there is no {cited}. Correct the number, or open a ticket and cite that."
+    if finding.rule == "one_architecture":
+        return (
+            f"Adds {subject}, for one architecture. If a defect is the cause, cite an open ticket. "
+            "If the test can never run there, say “not supported” in its reason."
+        )
     if finding.rule == "untracked":
         return _untracked(change.marker, voice)
     if finding.rule == "changed":

@@ -10,6 +10,7 @@ from bot.scan.occurrences import SkipOccurrence
 from bot.scan.vocabulary import rule
 from bot.syntax.findings import Skip
 
+UNEXPLAINED = "it depends on a condition, and nothing speaks of a defect"
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
@@ -53,7 +54,7 @@ def classify(
     if any(map(_names_a_defect, branches)):
         return Classification(False, "its condition names a sanitizer or a defect")
     if conditional:
-        return Classification(True, "it depends on a condition, and nothing speaks of a defect")
+        return Classification(True, UNEXPLAINED)
     return Classification(False, "it always skips, and names no missing capability")
 
 
@@ -67,6 +68,13 @@ def _names_a_defect(branch: str) -> bool:
         if not words.isdisjoint(rules["defect_in_branch"]) and words.isdisjoint([*rules["absent"], "WORKAROUND"]):
             return True
     return False
+
+
+def is_on_one_architecture(condition: str) -> bool:
+    """A list of those that are supported is a gate, so a condition that denies anything is left alone."""
+    if not rule("gates", "architectures").search(condition):
+        return False
+    return not re.search(r"!(?!=\s*[\w:]*npos)|==\s*[\w:]*npos|(?i:\b(?:not|ifndef|unless|else(?!\s*if))\b)", condition)
 
 
 def decide(seen: SkipOccurrence, config: Config, *, is_tracked: bool) -> Classification:

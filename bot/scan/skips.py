@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot import languages, rulebook
-from bot.model import Site
+from bot.model import ON_ONE_ARCHITECTURE, Site
 from bot.scan import gates, skip_macros
 from bot.scan.macros import about
 from bot.scan.occurrences import SkipOccurrence
@@ -73,6 +73,8 @@ def _occurrences(source: Source, skip: Skip, previous: int, taken: set[int]) -> 
     gate, why = gates.classify(skip, call, text, reason, branches, guarded=near.guard is not None)
     line, code = source.line_of(skip.start), skip.code(source)
     condition = source.folded(*near.guard, comments=False) if near.guard else ""
+    if why == gates.UNEXPLAINED and gates.is_on_one_architecture(f"{condition} {code.replace(reason, '')}"):
+        why = ON_ONE_ARCHITECTURE
     seen = SkipOccurrence(
         "skip",
         skip.name,

@@ -102,7 +102,7 @@ def test_raising_a_minimum_frees_what_waited_for_it(story, command, old, new, me
     story.ask(story.issue(7), f"/stopgap {command}")
     before = story.assessments
     story.support("rocm", new)
-    run = check_run(Review(BASE, HEAD, (), list(freed(before, story.assessments, "note"))), PLACE)
+    run = check_run(Review(BASE, HEAD, (), list(freed(before, story.assessments, CheckLevels()))), PLACE)
     assert [one.message[: len(message)] for one in run.annotations] == ([message] if message else [])
 
 

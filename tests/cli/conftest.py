@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import pytest
 import requests
 
-from tests.support import hub_app
+from tests.support import hub_app, sizes
 
 
 class Form(HTMLParser):
@@ -45,5 +45,30 @@ def set_up(site, stopgap, submit, monkeypatch, capsys):
 
         monkeypatch.setattr("sys.stdin", Terminal())
         return stopgap("setup", "https://stopgap.example.com", "--github", site.url, "--paste", *args)
+
+    return run
+
+
+@pytest.fixture
+def check(stopgap, code):
+    def run(*args):
+        return stopgap("check", code.path, "--base", "main", "--repo", "acme/widget", "--format", "json", *args)
+
+    return run
+
+
+@pytest.fixture
+def change(check, code):
+    """Commits the base, and the change on a branch. The work tree and the commit must give the same findings."""
+
+    def run(base, head, *args, message="Change"):
+        code.commit(base, date="2019-01-01")
+        code.git("switch", "--quiet", "--create", "topic")
+        code.commit(head, message=message)
+        result = check(*args)
+        assert result.code in (0, 1), result.err
+        if not sizes.is_quick:
+            assert result.json == check(*args, "--rev", "topic").json
+        return result
 
     return run

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support import sizes
 from tests.support.repos import macro
 
 STRICT = "check: {untracked: fail, closed_ticket: fail, closing_keyword: fail, invalid_config: fail}\n"
@@ -17,31 +16,6 @@ SEVEN, SLOW = macro("WORKAROUND_ISSUE_7"), macro("WORKAROUND_SLOW")
 
 def gtest(name, body='GTEST_SKIP() << "crashes";'):
     return f"TEST(Conv, {name}) {{\n  {body}\n  run();\n}}\n"
-
-
-@pytest.fixture
-def check(stopgap, code):
-    def run(*args):
-        return stopgap("check", code.path, "--base", "main", "--repo", "acme/widget", "--format", "json", *args)
-
-    return run
-
-
-@pytest.fixture
-def change(check, code):
-    """Commits the base, and the change on a branch. The work tree and the commit must give the same findings."""
-
-    def run(base, head, *args, message="Change"):
-        code.commit(base, date="2019-01-01")
-        code.git("switch", "--quiet", "--create", "topic")
-        code.commit(head, message=message)
-        result = check(*args)
-        assert result.code in (0, 1), result.err
-        if not sizes.is_quick:
-            assert result.json == check(*args, "--rev", "topic").json
-        return result
-
-    return run
 
 
 def found(result):

@@ -101,7 +101,7 @@ def review(trees: ComparedTrees, connect: Connect, options: Options, settings: S
     if stakes.may_free:
         before = assess(_facts(head, replace(sources, dependencies=stakes.before), stakes, now))
         after = assess(_facts(head, replace(sources, dependencies=stakes.after), stakes, now))
-        findings += freed(before, after, config.check.freed)
+        findings += freed(before, after, config.check)
         findings += freed_version_tests(before, after, stakes.raised, config.check.freed)
 
     warnings = [*trees.warnings, *unread_decisions(facts), *_unusable_ends(assessments, stakes), *stakes.warnings]

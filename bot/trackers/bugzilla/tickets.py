@@ -16,8 +16,9 @@ _FIELDS = "id,is_open,resolution,dupe_of,last_change_time"
 _BUG = r"show_bug\.cgi\?id=(\d{1,10})"
 _SHORT = r"https?://[^/]+/(?:PR|pr)?(\d{1,10})"  # as in gcc.gnu.org/PR123 and bugzilla.redhat.com/123
 _KNOWN_SHORT = {"gcc.gnu.org": "https://gcc.gnu.org/bugzilla"}
+_NO_SUCH_BUG = "Bugzilla has no such bug"
 # By Bugzilla's own codes. Its 401 for a private bug says nothing of the key.
-_OF_ONE_BUG = {101: "Bugzilla has no such bug", 102: "Bugzilla does not show it, as it is private"}
+_OF_ONE_BUG = {101: _NO_SUCH_BUG, 102: "Bugzilla does not show it, as it is private"}
 _OF_THE_SITE = {
     306: "Bugzilla rejected the credentials (check STOPGAP_BUGZILLA_TOKEN)",
     410: "Bugzilla shows bugs only after a login (check STOPGAP_BUGZILLA_TOKEN)",
@@ -60,7 +61,7 @@ def read(site: Site, refs: Sequence[str]) -> Iterator[tuple[str, Ticket]]:
                 # The search leaves out a private bug and a missing one alike.
                 ticket = _ticket(site, bugs.get(number) or _get(site, f"bug/{number}?include_fields={_FIELDS}")[0])
             except _HiddenBug as error:
-                ticket = Ticket(_ref(site, number), "unreadable", str(error))
+                ticket = Ticket(_ref(site, number), "unreadable", str(error), missing=str(error) == _NO_SUCH_BUG)
             yield from ((ref, ticket) for ref in by_number[number])
 
 

@@ -56,8 +56,13 @@ class GitHubTracker:
             issue = self._issues.issue(cited)
             self._require_visible(issue.ref.repository)
         except GitHubError as error:
-            return _unreadable(ref, error)
+            return replace(_unreadable(ref, error), missing=self._is_missing(cited, error))
         return issue
+
+    def _is_missing(self, cited: IssueRef, error: GitHubError) -> bool:
+        """A 404 also hides a private repository. An issue that was transferred to one is as good as missing."""
+        is_seen = cited.is_in(self._home.name) or self._private.get(cited.repository.lower()) is False
+        return is_seen and error.status in (404, 410)
 
     def _require_visible(self, repository: str) -> None:
         """What Stopgap writes in a public repository is public, so it must not tell a private ticket from none."""
