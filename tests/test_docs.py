@@ -57,7 +57,7 @@ OF_OTHER_PROGRAMS = {
     "probe.md": "--gtest_filter --filter --testNamePattern --grep --test-name-pattern --data-binary "
     "--junitfile --rerun --rerun-tasks --retries",
     "pull-requests.md": "--hook-type",
-    "trial.md": "--junit",
+    "trial.md": "--filter --grep --gtest_ --gtest_filter --junit --packages --test-dir --watch",
     "removal.md": "--check",
 }
 FOR_DEVELOPERS = ("architecture.md", "benchmarks.md", "development.md")  # their options are those of scripts
