@@ -59,7 +59,7 @@ gates:
   capability_in_text: >-
     (?ix)(?: (?:not?|n't|cannot|never)\ (?:\w+\ ){0,2}
       (?:support|available|install|applicable|appl(?:y|ies)|implement|enabled|found|built|relevant|allowed|meaningful|exist|possible)
-    | \b(?:unsupported | unavailable | requires?(?!\ to\b) | required | needs?(?!\ (?:to|more|fix|invest|updat|re)) | only | missing | n/a | manual(?:ly)? | slow | short\ mode | expensive
+    | \b(?:unsupported | unavailable | requires?(?!\ to\b) | required | needs?(?!\ (?:to|more|fix|invest|updat|re)) | only | missing | n/a | manual(?:ly)? | slow | short\ mode | expensive | clutters?
       | long[-\ ]running | takes\ (?:a\ |too\ )?long | benchmarks? | by\ design | intentional(?:ly)? | specific | makes\ no\ sense)\b )
 
 comments:
