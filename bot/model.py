@@ -12,6 +12,7 @@ from bot.formulas import VersionTest
 Kind = Literal["workaround", "skip", "todo", "version"]
 State = Literal["on", "off", "conditional", "mentioned"]
 Value = Literal["on", "off", "unknown"]
+HelperCall = Literal["always", "sometimes"]  # when the helper skips
 SiteRole = Literal["definition", "use", "mention"]
 LinkRole = Literal["tracks", "related", "doubtful"]
 Verdict = Literal[
@@ -289,6 +290,8 @@ class Marker:
     duplicate_id: str = ""  # of a skip: the id that it has while its file holds a duplicate of it
     calls_a_macro: bool = False  # of a skip: it is one call of the project's own, such as SKIP_IF_ASAN
     is_listed: bool = False  # of a skip: it is an entry of a list of tests
+    helper: HelperCall | None = None  # of a skip that is only known as one by its helper's definition
+    refusal: str = ""  # of a skip: why no patch can take it out, if another file shows that
     edition: int = 1  # of its form: earlier releases did not see it, or not its ticket
     from_prose: bool = False  # no keyword says that it is a marker, so it is a guess
 

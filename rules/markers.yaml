@@ -113,3 +113,19 @@ tests:
   can_disable: '(?:\w+_)?TEST(?:_\w+)?'
   # Plain functions that are tests.
   functions: '(?:[Tt]est|Benchmark)\w*'
+
+# A project's own function, decorator, alias or macro that holds a skip is followed to its calls if it does nothing
+# else, or if one of these says that skipping is its job.
+helpers:
+  names: >-
+    (?x) (?i: skip | xfail | flak[ey] | quarantin | known_?(?:fail|bug|issue) | expect(?:ed)?_?fail )
+    | ^_*(?i: requires? | needs? | assume | only | disabled? | ignored? | broken | unless | pending | fixme )(?![a-z])
+    | (?:_only|Only|_ONLY)$
+  folders: '(?:^|/)(?:skip|flak[ey])\w*/[^/]+$'
+  ticket_parameters: '(?i)(?:github|gh|jira)?_?(?:issue|ticket|bug)_?(?:id|num|number|no|nr|url|link)?'
+  # What a reason has before the place of a ticket's number.
+  ticket_forms: >-
+    (?x) ( https?://[\w.:/-]{1,200}(?:/(?:issues?|pull)/|/browse/[A-Z]+-|\?id=|bug\.com/) | (?:[\w-]{1,50}/[\w.-]{1,50})?\#
+      | \b(?:[A-Z]{2,10}|gh)- | \b[Ii]ssue\  ) (?: %[dsv] | \{ | \$ | ["'][\s\\]*(?:[+,\#]|<<) )
+  # A runner calls these.
+  hooks: '(?i)_*(?:set_?up|tear_?down|before|after|init|main|run|call|new|test_?body)(?:_?(?:test|class|suite|case|module|method|function|each|all))*_*'

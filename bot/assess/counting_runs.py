@@ -39,6 +39,8 @@ class Tested:
         """Why a pass in an ordinary run shows nothing, if it does not."""
         if self.marker.is_listed:
             return "Another job may run a test that its list leaves out, so only a probe shows that the entry can go."
+        if self.marker.helper:
+            return "Its helper may hide a failure, or skip only at times, so only a probe shows that its call can go."
         if self.where and self.where.picks_variants:
             return "Its condition picks some of the test's variants, so only a probe shows that those ran."
         return ""

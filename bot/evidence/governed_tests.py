@@ -1,6 +1,7 @@
 """From a marker and its file to its tests and its platforms."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from bot import languages
@@ -61,6 +62,9 @@ class Finder:
         if site.skip.is_directive:  # it is for the whole file, wherever it stands
             own = language.reader.own_conditions(last_word(marker.name), place.code) or []
             return where_of(own, self._config.platforms, features=language.names.conditions_are_features)
+        if marker.helper:  # its name says nothing of its condition, so it is read as a skip that has one or none
+            name = "skip" if marker.helper == "always" else "skip_if"
+            site = replace(site, skip=replace(site.skip, name=name, has_condition=False), code=f"{name}()")
         needed, of_existence = language.governed.conditions(site)
         return where_of(needed, self._config.platforms, of_existence=of_existence)
 

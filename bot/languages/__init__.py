@@ -12,6 +12,7 @@ from bot.languages import assembler, braces, c, cmake, go, javascript, jvm, list
 if TYPE_CHECKING:
     from bot.syntax.findings import ListedSkip
     from bot.syntax.governed import Governed
+    from bot.syntax.helpers import Helpers
     from bot.syntax.names import Names
     from bot.syntax.reader import Reader
     from bot.syntax.rewriter import Rewriter
@@ -39,6 +40,10 @@ class Language(Hashable, Protocol):
     @property
     def rewriter(self) -> "Rewriter":
         """Takes skips and macros out."""
+
+    @property
+    def helpers(self) -> "Helpers":
+        """Follows a project's own functions, decorators, aliases and macros that skip to their calls."""
 
     @property
     def names(self) -> "Names":
@@ -124,6 +129,13 @@ def language_of_skip(name: str, path: str) -> Language:
         if name in guest.directives:
             return guest
     return language_of(path) or FALLBACK
+
+
+def name_of_call(name: str) -> str:
+    """A project's own XFAIL must not pass for another language's directive."""
+    if any(name in guest.directives for guest in _GUESTS):
+        return f"{name}()"
+    return name
 
 
 def masks_failures(name: str) -> bool:

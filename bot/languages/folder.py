@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from bot.syntax.governed import Governed
+    from bot.syntax.helpers import Helpers
     from bot.syntax.names import Names
     from bot.syntax.reader import Reader
     from bot.syntax.rewriter import Rewriter
@@ -45,6 +46,12 @@ class LanguageFolder:
         from bot.syntax.rewriter import Rewriter
 
         return self._optional("rewriter", Rewriter())
+
+    @cached_property
+    def helpers(self) -> "Helpers":
+        from bot.syntax.helpers import Helpers
+
+        return self._optional("helpers", Helpers())
 
     @cached_property
     def names(self) -> "Names":

@@ -19,6 +19,7 @@ from bot.scan.markers import MarkerDraft, Past
 from bot.scan.occurrences import NoteOccurrence, Single, SkipOccurrence
 from bot.scan.tree import CommitTree
 from bot.scan.vocabulary import Vocabulary
+from bot.syntax.findings import Helper
 from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
 from bot.text import decode
 
@@ -38,7 +39,7 @@ Events = dict[Key, list[Event]]  # oldest first
 
 
 def date_markers(
-    target: Target, drafts: Sequence[MarkerDraft], cache: Cache, progress: Progress | None
+    target: Target, drafts: Sequence[MarkerDraft], helpers: Sequence[Helper], cache: Cache, progress: Progress | None
 ) -> tuple[dict[str, Past], list[str]]:
     """By marker id, and a warning if some dates are not known."""
     git, tip = target.git, target.commit
@@ -47,6 +48,8 @@ def date_markers(
     vocabulary = Vocabulary.of(target.config)
     listed = {draft.occurrences[0].site.path for draft in drafts if _is_listed(draft)}
     search = _search([draft for draft in drafts if not _is_listed(draft)], vocabulary)
+    called = {_called(draft) for draft in drafts}
+    search = replace(search, helpers=tuple(helper for helper in helpers if helper.name in called))
     edited = _edited_files(target, git, drafts)
     events = log.events(search, merges=False)
     if listed:  # an entry's line has no needle, so every line of such a file counts
@@ -175,6 +178,14 @@ def _is_listed(draft: MarkerDraft) -> bool:
     return isinstance(seen, SkipOccurrence) and seen.is_listed
 
 
+def _called(draft: MarkerDraft) -> str:
+    """The name of its helper, if it is the call of one."""
+    seen = draft.occurrences[0]
+    if isinstance(seen, SkipOccurrence) and seen.helper:
+        return str(re.findall(r"\w+", seen.name)[-1])
+    return ""
+
+
 def _search(drafts: Sequence[MarkerDraft], vocabulary: Vocabulary) -> HistorySearch:
     needles = {_needle(draft) for draft in drafts}
     of_skips = {_needle_of_skip(draft) for draft in drafts if isinstance(draft.occurrences[0], SkipOccurrence)}
@@ -192,7 +203,7 @@ def _needle(draft: MarkerDraft) -> str:
         common = rules["comments"]["needles"]
     else:
         common = rules["workaround"]["needles"]
-    return next((needle for needle in common if needle in _spelling(draft)), draft.name)
+    return next((needle for needle in common if needle in _spelling(draft)), _called(draft) or draft.name)
 
 
 def _needle_of_skip(draft: MarkerDraft) -> str:

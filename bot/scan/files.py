@@ -1,14 +1,17 @@
 """One file's bytes to the occurrences of markers in it."""
 
 import re
+from collections.abc import Sequence
 
 from bot import languages, rulebook
 from bot.scan.entries import find_entries
+from bot.scan.helpers import skips_and_helpers
 from bot.scan.macros import find_macros
 from bot.scan.notes import find_notes
 from bot.scan.occurrences import Occurrence
 from bot.scan.skips import find_skips
 from bot.scan.vocabulary import Vocabulary
+from bot.syntax.findings import Helper
 from bot.syntax.limits import MAX_FILE_BYTES, PastLimit, check_size
 from bot.syntax.source import Source
 from bot.text import read_text
@@ -31,19 +34,24 @@ def source_of(path: str, data: bytes) -> Source | None:
     return Source(path, decoded.with_line_feeds.replace("\0", " "), language)  # as a compiler takes a stray zero
 
 
-def find_occurrences(path: str, data: bytes, vocabulary: Vocabulary) -> list[Occurrence]:
+def find_occurrences(
+    path: str, data: bytes, vocabulary: Vocabulary, helpers: Sequence[Helper] = ()
+) -> list[Occurrence]:
+    """Calls of the `helpers` are skips too."""
     source = source_of(path, data)
     if b"\0" in data and languages.language_of(path) and _hides_a_macro(data, source, vocabulary):
         raise PastLimit("it names a workaround among zero bytes; save it as UTF-8, or with a byte-order mark")
     if not source:
         return []
-    listed: set[int] = set()  # the lines of a list's entries, and of their comments
+    listed: set[int] = set()  # the lines whose comments belong to a list's entry or a helper's call
     entries = find_entries(source, vocabulary, listed)
     if languages.is_only_a_list(path):
         return [*entries]
     taken: set[int] = set()  # the lines whose comments belong to a macro or a skip
-    found = [*find_macros(source, vocabulary, taken), *find_skips(source, vocabulary, taken)]
-    # A comment that was a marker before lists were read keeps its id.
+    macros = list(find_macros(source, vocabulary, taken))
+    skips, definitions = find_skips(source, vocabulary, taken)
+    found = [*macros, *definitions, *skips_and_helpers(source, skips, helpers, listed)]
+    # A comment that was a marker before those were read keeps its id.
     notes = (
         note for note in find_notes(source, vocabulary, taken) if note.edition == 1 or note.site.line not in listed
     )

@@ -12,12 +12,14 @@ from bot.git import FileEdit, Repository
 from bot.model import Progress
 from bot.scan.cache import Cache
 from bot.scan.files import source_of
+from bot.scan.helpers import calls_on
 from bot.scan.ids import fingerprint
 from bot.scan.line_changes import Line, LineChange, Needles, read_changes
 from bot.scan.macros import find_macros, names_in
 from bot.scan.parallel import in_batches
 from bot.scan.skips import find_skips
 from bot.scan.vocabulary import Vocabulary
+from bot.syntax.findings import Helper
 from bot.syntax.limits import MAX_FILE_BYTES, REACH, PastLimit
 from bot.syntax.source import Source
 from bot.text import decode
@@ -34,6 +36,7 @@ class HistorySearch:
     skip_needles: tuple[str, ...]  # a line that adds one of today's skips has a word that starts so
     vocabulary: Vocabulary
     paths: tuple[str, ...] = ()  # if any, only these files
+    helpers: tuple[Helper, ...] = ()  # whose calls are skips
 
 
 @dataclass(frozen=True)
@@ -153,10 +156,10 @@ def _added_skips(change: LineChange, data: bytes, search: HistorySearch) -> tupl
     """Calls of one skip look alike, so the file as it then was must say which test each was added to."""
     with contextlib.suppress(PastLimit):
         if source := source_of(change.edit.path, data):
-            added = find_skips(source, search.vocabulary, set(), only=_numbers(change.added, data))
-            return tuple(
-                AddedSkip(fingerprint(seen), seen.scope, seen.name) for seen in added if seen.site.role == "use"
-            )
+            lines = _numbers(change.added, data)
+            own, _ = find_skips(source, search.vocabulary, set(), only=lines)
+            added = [*(seen for _, seen in own), *calls_on(source, search.helpers, lines)]
+            return tuple(AddedSkip(fingerprint(seen), seen.scope, seen.name) for seen in added)
     return ()
 
 

@@ -9,7 +9,7 @@ from itertools import filterfalse, islice
 from bot import rulebook
 from bot.config import Config
 from bot.ends import is_a_condition
-from bot.model import Introduced, Kind, Macro, Marker, State
+from bot.model import Introduced, Kind, Link, Macro, Marker, State
 from bot.scan import gates
 from bot.scan.ids import assign_ids, duplicate_id
 from bot.scan.links import Home, cites, link, merged, related
@@ -99,7 +99,7 @@ def _singles(occurrences: list[Single], config: Config, shown: Callable[[Occurre
                 definitions[seen.name, place].append(seen)
             if isinstance(seen, SkipOccurrence) and seen.sure:
                 wrappers.add(seen.name)
-        else:
+        elif not (isinstance(seen, SkipOccurrence) and seen.helper):
             called.add(last_name(seen))
 
     def is_marker(seen: Single) -> bool:
@@ -225,17 +225,32 @@ def _skip(
     if not marker.tracking and definitions:
         inherited = link(marker.name, [other.comment for other in definitions], [], home)
         links = merged([replace(found, source="definition") for found in inherited], links)
+    if seen.argued or (seen.inherited and not any(found.role == "tracks" for found in links)):
+        marker, links = _with_links_of_helper(marker, links, seen, home)
     if seen.intended:
         links = tuple(replace(found, role="related", doubt="") for found in links)
     links = merged(links, related(seen.background, "comment", home))
     is_of_a_macro = rule("skip", "with_a_cause").fullmatch(seen.name) is not None
     marker = replace(marker, links=links, calls_a_macro=is_of_a_macro, is_listed=seen.is_listed)
+    marker = replace(marker, helper=seen.helper, refusal=seen.refusal)
     gate, why = gates.decide(seen, config, is_tracked=bool(marker.tracking) or cites(seen.comment, home))
     if gate and why == seen.why and not seen.intended:  # a decorator is what it was defined as
         for alias in definitions:
             if isinstance(alias, SkipOccurrence) and alias.why and not alias.gate:
                 return replace(marker, gate=False, why=alias.why)
     return replace(marker, gate=gate, why=why)
+
+
+def _with_links_of_helper(
+    marker: Marker, links: tuple[Link, ...], seen: SkipOccurrence, home: Home
+) -> tuple[Marker, tuple[Link, ...]]:
+    """Earlier releases saw some calls by their names, but not these tickets."""
+    found = link("", [seen.argued or seen.inherited], [], home)
+    if not seen.argued:
+        found = tuple(replace(one, source="definition") for one in found)
+    if {one.ref for one in found if one.role == "tracks"} - {one.ref for one in links if one.role == "tracks"}:
+        marker = replace(marker, edition=max(marker.edition, 2))
+    return marker, merged(links, found)
 
 
 def usages_of(occurrences: Sequence[Occurrence]) -> list[Usage]:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.model import Kind, Site
-from bot.syntax.findings import Usage
+from bot.model import HelperCall, Kind, Site
+from bot.syntax.findings import Helper, Usage
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,18 @@ class SkipOccurrence(Single):
     sure: bool = True  # a call: its name alone makes it a skip. A definition: its body holds one.
     defines: str = ""  # the decorator that it is assigned to
     is_listed: bool = False  # an entry of a list of tests
+    # Of the call of a project's own helper.
+    helper: HelperCall | None = None  # unless its name alone makes it a skip
+    argued: str = ""  # the reference that the helper makes of an argument
+    inherited: str = ""  # what is said at the definition
+    refusal: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class HelperDefinition(Occurrence):
+    """It is no marker. Its calls are."""
+
+    helper: Helper
 
 
 @dataclass(frozen=True)

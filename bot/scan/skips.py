@@ -33,10 +33,10 @@ class _Comments(NamedTuple):
 
 def find_skips(
     source: Source, vocabulary: Vocabulary, taken: set[int], only: Container[int] | None = None
-) -> Iterator[SkipOccurrence]:
-    """`only` narrows it to the skips on some lines."""
+) -> tuple[list[tuple[Skip, SkipOccurrence]], list[SkipOccurrence]]:
+    """The skips, and the definitions of those that are known by name. `only` narrows it to some lines."""
     calls, definitions = skip_macros.find(source, vocabulary, taken)
-    yield from definitions
+    found = []
     skips = list(calls)
     for language in languages.languages_in(source.language):
         if any(needle in source.text for needle in language.skip_needles):
@@ -45,8 +45,12 @@ def find_skips(
     for skip in sorted(skips, key=lambda skip: skip.start):
         is_new = skip.start > previous + 1 or previous < 0  # the language and a pattern may both find `@skip_it`
         if is_new and not _is_assigned_to(source, skip) and (only is None or source.line_of(skip.start) in only):
-            yield from _occurrences(source, skip, previous, taken)
+            found.append((skip, seen := occurrence_of(source, skip, previous, taken)))
+            if skip.defines:
+                site = replace(seen.site, role="definition")
+                definitions.append(replace(seen, name=skip.defines, site=site, defines=""))
         previous = skip.start
+    return found, definitions
 
 
 def _is_assigned_to(source: Source, skip: Skip) -> bool:
@@ -54,7 +58,8 @@ def _is_assigned_to(source: Source, skip: Skip) -> bool:
     return "." in skip.name and _ASSIGNED.match(source.code, skip.start) is not None
 
 
-def _occurrences(source: Source, skip: Skip, previous: int, taken: set[int]) -> Iterator[SkipOccurrence]:
+def occurrence_of(source: Source, skip: Skip, previous: int, taken: set[int]) -> SkipOccurrence:
+    """`previous` is where the skip before it starts."""
     reason = skip.reason
     if reason is None:
         reason = ". ".join(source.strings(skip.start, skip.end))
@@ -75,7 +80,7 @@ def _occurrences(source: Source, skip: Skip, previous: int, taken: set[int]) -> 
     condition = source.folded(*near.guard, comments=False) if near.guard else ""
     if why == gates.UNEXPLAINED and gates.is_on_one_architecture(f"{condition} {code.replace(reason, '')}"):
         why = ON_ONE_ARCHITECTURE
-    seen = SkipOccurrence(
+    return SkipOccurrence(
         "skip",
         skip.name,
         Site(source.path, line, "use", _test_of(source, skip), code),
@@ -94,9 +99,6 @@ def _occurrences(source: Source, skip: Skip, previous: int, taken: set[int]) -> 
         defines=skip.defines,
         edition=skip.edition,
     )
-    yield seen
-    if skip.defines:
-        yield replace(seen, name=skip.defines, site=replace(seen.site, role="definition"), defines="")
 
 
 def _branches(source: Source, skip: Skip, guard: Guard | None) -> Iterator[str]:

@@ -18,6 +18,7 @@ from bot.scan.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from bot.scan.markers import MarkerDraft, Past
     from bot.scan.version_tests import Found
+    from bot.syntax.findings import Helper
 
 
 def run_stages(target: Target, history: bool, store: Cache, progress: Progress | None) -> Scan:
@@ -34,17 +35,19 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     vocabulary = Vocabulary.of(config)
     occurrences, problems = read_tree(target.tree, target.project, vocabulary, store, progress, version_tests)
 
+    from bot.scan.following import helpers_in, with_calls
     from bot.scan.markers import draft_markers
     from bot.scan.version_tests import with_version_tests
 
     tests, unsearched = version_tests()
-    problems = problems or unsearched
+    occurrences, unfollowed = with_calls(occurrences, target.tree, target.project, vocabulary, store, progress)
+    problems = list(dict.fromkeys([*problems, *unfollowed])) or unsearched
     drafts = draft_markers(occurrences, config, is_shown)
     shown = [draft for draft in drafts if draft.occurrences]
     pasts: dict[str, Past] = {}
     notes: list[str] = []
     if history and shown:
-        pasts, notes = _history(target, shown, store, progress)
+        pasts, notes = _history(target, shown, helpers_in(occurrences), store, progress)
     markers = [_marker(draft, target, pasts.get(draft.id)) for draft in shown]
     found = with_version_tests(markers, tests, target, is_shown)
     return Scan(
@@ -75,7 +78,7 @@ def _marker(draft: "MarkerDraft", target: Target, past: "Past | None") -> Marker
 
 
 def _history(
-    target: Target, drafts: list["MarkerDraft"], store: Cache, progress: Progress | None
+    target: Target, drafts: list["MarkerDraft"], helpers: tuple["Helper", ...], store: Cache, progress: Progress | None
 ) -> tuple[dict[str, "Past"], list[str]]:
     from bot.scan.dates import date_markers
 
@@ -84,6 +87,6 @@ def _history(
     if target.git.is_shallow():
         return {}, ["This clone is shallow, so no marker's date is known. `git fetch --unshallow` brings the history."]
     try:
-        return date_markers(target, drafts, store, progress)
+        return date_markers(target, drafts, helpers, store, progress)
     except GitError as error:
         return {}, [f"No marker's date is known: {error}."]

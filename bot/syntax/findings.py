@@ -10,6 +10,7 @@ from bot.syntax.source import Source
 # What a form of skip says by itself: nothing; that it waits on a condition; that the test is expected to fail, where
 # the reason may yet be a missing capability; that there is a defect; that it is meant to stay.
 Nature = Literal["plain", "conditional", "expected", "defect", "intended"]
+Reach = Literal["file", "folder", "tree"]  # from where a helper can be called
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Skip:
     comment: range | None = None  # its own comment's lines, if the form has rules of its own for that
     sure: bool = True  # False if it is a skip only should its definition turn out to hold one
     defines: str = ""  # the name that it is assigned to, for use elsewhere
+    is_of_helper: bool = False  # only the definition of what it calls shows that it is one
     code_start: int | None = None  # of its statement, if its token stands in the middle of that
     edition: int = 1  # of its form; see `EDITION` in bot/model.py
 
@@ -93,6 +95,31 @@ class ListedSkip(Skip):
     heading: tuple[int, ...] = ()  # the lines of the comment that heads it
     said: tuple[str, ...] = ()  # and their words
     tags: str = ""  # the platform, the section or the branch that it is listed for
+
+
+@dataclass(frozen=True)
+class Helper:
+    """A project's own function, decorator, alias or macro that skips. It has no line, so that it seldom changes."""
+
+    name: str
+    path: str
+    reach: Reach
+    is_method: bool
+    nature: Nature
+    always: bool  # it skips whatever its arguments and the platform
+    said: str  # its comments and reasons, if they may cite a ticket
+    gate: bool
+    why: str
+    is_explained: bool  # its own reason tells a gate from debt
+    refusal: str  # why no patch can take a call out
+    ticket_prefix: str  # what makes a reference of the number in one of its parameters
+    ticket_name: str
+    ticket_index: int
+
+    def reaches(self, path: str) -> bool:
+        if self.reach == "folder":
+            return path.rpartition("/")[0] == self.path.rpartition("/")[0]
+        return self.reach == "tree" or path == self.path
 
 
 def truth(text: str) -> Value:

@@ -47,7 +47,7 @@ def _skip(source: Source, start: int, end: int) -> Skip | None:
         first = call - len(_callee(source, call))  # describe.runIf(isBuild).skip
         name = f"{source.code[first:call].partition('.')[0]}.skip"
     if _SKIPPED.fullmatch(name):
-        return _declared(source, name, first, end)
+        return declared_skip(source, name, first, end)
     if _AT_RUN_TIME.fullmatch(name):
         return _at_run_time(source, name, first, end)
     if name == "skip":
@@ -55,7 +55,7 @@ def _skip(source: Source, start: int, end: int) -> Skip | None:
     return None
 
 
-def _declared(source: Source, name: str, start: int, end: int) -> Skip | None:
+def declared_skip(source: Source, name: str, start: int, end: int) -> Skip | None:
     """`it.skip("title", ...)`, with any calls between the two as in `.each([...])` or `skipIf(...)`."""
     if re.search(r"\b(?:function|const|let|var)\s+$", source.before(start, 20)):
         return None

@@ -48,7 +48,7 @@ def skips(source: Source) -> Iterator[Skip]:
         first, last = dotted_start(source, start), call_end(source, end)
         name = _usual_name(source, source.code[first:end])
         if _is_a_skip(source, name, first, is_called=last > end):
-            yield _skip(source, name, first, last)
+            yield skip_at(source, name, first, last)
 
 
 def _usual_name(source: Source, name: str) -> str:
@@ -86,7 +86,7 @@ def _is_applied(source: Source, name: str, line: str, start: int, is_called: boo
     return bool(is_helper and is_called and not line.strip()) and scope(source, start).is_test
 
 
-def _skip(source: Source, name: str, start: int, end: int) -> Skip:
+def skip_at(source: Source, name: str, start: int, end: int) -> Skip:
     decorates = source.code.endswith("@", 0, start)
     token = start - 1 if decorates else start
     nature = _nature(name.rpartition(".")[2])

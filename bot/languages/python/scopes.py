@@ -10,7 +10,7 @@ _DEEPEST = 20  # names in one scope
 
 
 def scope(source: Source, offset: int) -> Scope:
-    chain = _chain(source, offset, definitions_near(source, offset))
+    chain = definitions_around(source, offset)
     if not chain:
         return Scope()
     own = _up_to_test(chain)
@@ -21,6 +21,11 @@ def scope(source: Source, offset: int) -> Scope:
     # and ends a definition at a line that a backslash joins, if that is not indented.
     indented = _chain(source, offset, source.once(by_indentation))
     return found._replace(name_in_ids=_name(_up_to_test(indented)))
+
+
+def definitions_around(source: Source, offset: int) -> list[Definition]:
+    """From the outside in."""
+    return _chain(source, offset, definitions_near(source, offset))
 
 
 def _has_joined_lines(source: Source) -> bool:

@@ -6,5 +6,5 @@ LANGUAGE = LanguageFolder(
     __name__,
     extensions=("rs",),
     manifests=("Cargo.toml",),
-    skip_needles=("ignore",),
+    skip_needles=("ignore", "macro_rules! skip"),
 )

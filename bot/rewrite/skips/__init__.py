@@ -38,7 +38,9 @@ def lifted(source: Source, markers: Sequence[Marker]) -> list[Edit]:
 def lifted_where_safe(source: Source, markers: Sequence[Marker]) -> Lifted:
     located_skips, left = locate(source, markers)
     for located in located_skips:
-        if is_placeholder(source, located):
+        if located.marker.refusal:
+            left[located.marker.id] = _obstacle(located, located.marker.refusal)
+        elif is_placeholder(source, located):
             left[located.marker.id] = _obstacle(located, _UNWRITTEN)
     going = [located for located in located_skips if located.marker.id not in left]
     try:

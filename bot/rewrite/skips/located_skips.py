@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.languages import languages_in
@@ -27,7 +28,8 @@ def locate(source: Source, markers: Sequence[Marker]) -> Located:
     skips: list[LocatedSkip] = []
     lost: dict[str, Obstacle] = {}
     for (line, name, code), group in alike.items():
-        found = [skip for skip in _named(source, line, name) if skip.code(source) == code]
+        named = _calls(source, line, name) if group[0].helper else _named(source, line, name)
+        found = [skip for skip in named if skip.code(source) == code]
         if len(found) == len(group):
             skips += map(LocatedSkip, group, found)
             continue
@@ -40,6 +42,15 @@ def _named(source: Source, line: int, name: str) -> list[Skip]:
     if own := [skip for skip in source.once(_by_line).get(line, ()) if skip.name == name]:
         return own
     return list(_macros(source, line, name))
+
+
+def _calls(source: Source, line: int, name: str) -> list[Skip]:
+    """Of a project's own helper."""
+    word = re.compile(rf"(?<!\w){re.findall(r'[A-Za-z0-9_]+', name)[-1]}(?!\w)")
+    calls = (
+        source.language.helpers.call(source, *at.span()) for at in word.finditer(source.code, *source.bounds(line))
+    )
+    return [replace(call, name=name, is_of_helper=True) for call in calls if call]
 
 
 def _by_line(source: Source) -> dict[int, list[Skip]]:

@@ -27,6 +27,8 @@ class LocatedSkip:
     @property
     def always(self) -> bool:
         """As a statement, it never lets the test go on."""
+        if self.marker.helper:
+            return self.marker.helper == "always" and not self.marker.name.startswith("@")
         name = self.skip.name
         plain = re.fullmatch(rulebook.load("markers")["skip"]["plain"], name) or _ENDS_THE_TEST.fullmatch(name)
         return bool(plain) and not self.skip.has_condition and ".mark." not in name

@@ -52,11 +52,12 @@ def has_no_effect(source: Source, start: int, end: int) -> bool:
 
 
 def only_asks(source: Source, start: int, end: int) -> bool:
-    code = source.code[start:end]
-    if source.language.rewriter.grammar.has_named_arguments:
-        changes = _CHANGES.search(_NAMED_ARGUMENT.sub("", code))
-    else:
-        changes = _CHANGES.search(code)
+    grammar = source.language.rewriter.grammar
+    return code_only_asks(source.code[start:end], has_named_arguments=grammar.has_named_arguments)
+
+
+def code_only_asks(code: str, *, has_named_arguments: bool = False) -> bool:
+    changes = _CHANGES.search(_NAMED_ARGUMENT.sub("", code) if has_named_arguments else code)
     return not changes and all(_call_only_asks(call[1], code[call.end() :]) for call in _CALL.finditer(code))
 
 

@@ -1,0 +1,50 @@
+"""Functions and macros that disable the test whose name they are given."""
+
+import re
+
+from bot.languages.cmake.reader import ARGUMENT, all_commands, command_start
+from bot.syntax.findings import Helper, Scope, Skip
+from bot.syntax.helpers import Definition, Helpers
+from bot.syntax.source import Range, Source
+
+_OF_DISABLING = {"set_tests_properties", "set_property", "if", "endif", "foreach", "endforeach", "message"}
+_BY_HAND = "its function may set other properties too, so it must be taken out by hand"
+
+
+def _definition(source: Source, skip: Skip) -> Definition | None:
+    commands = [one for one in source.once(all_commands) if one.name.endswith(("function", "macro"))]
+    head = next((one for one in reversed(commands) if one.opening < skip.start), None)
+    end = next((one for one in commands if one.opening > skip.start), None)
+    if (
+        not head
+        or not end
+        or head.name not in ("function", "macro")
+        or not (words := _arguments(source, head.opening - 1))
+    ):
+        return None
+    name, *parameters = (source.text[start:end] for start, end in words)
+    if skip.scope.name not in ("${ARGN}", "${ARGV}", "${ARGV0}", *(f"${{{one}}}" for one in parameters[:1])):
+        return None
+    body = (head.closing + 1, command_start(source, end.name, end.opening))
+    inside = {one.name for one in source.once(all_commands) if body[0] < one.opening < body[1]}
+    start, does_no_more = command_start(source, head.name, head.opening), inside <= _OF_DISABLING
+    return Definition(name, start, body, tuple(parameters), is_for_skipping=does_no_more, refusal=_BY_HAND)
+
+
+def _arguments(source: Source, opening: int) -> list[Range]:
+    return [match.span() for match in ARGUMENT.finditer(source.code, opening + 1, source.closing(opening) - 1)]
+
+
+def _call(source: Source, start: int, end: int) -> Skip | None:
+    bracket = re.compile(r"[ \t]*\(").match(source.code, end)
+    if not bracket or source.inside(start) is not None or not (given := _arguments(source, bracket.end() - 1)):
+        return None
+    test = Scope(source.text[slice(*given[0])].strip('"'), is_test=True)
+    return Skip(source.text[start:end], start, source.closing(bracket.end() - 1), test)
+
+
+def _means(source: Source, call: Skip, helper: Helper) -> bool:
+    return True  # a function is known everywhere
+
+
+HELPERS = Helpers(_definition, call=_call, means=_means, arguments=_arguments)
