@@ -106,11 +106,18 @@ def test_maven_succeeds_though_its_jvm_died():
 
 def test_gradles_journal_names_the_test_that_hung_and_keeps_the_failures_before_it():
     events = [["start", "ATest", "a()", ""], ["FAILURE", "ATest", "a()", "no"], ["start", "ATest", "b()", ""]]
+    events.append(["SKIPPED", "ATest", "b()", ""])
     journal = "".join(json.dumps(event) + "\n" for event in events).encode()
     asked = request("gradle test", Wanted("gradle", "*ATest*", "ATest.java"))
-    reported = read(GRADLE, asked, -15, files={"journal.txt": journal}, timed_out=True)
+    reported = read(GRADLE, asked, -15, files={"build/journal.txt": journal}, timed_out=True)
     assert (reported.unfinished, reported.is_whole) == ([Case("ATest", "b()", "failed")], False)
     assert messages(reported.reports[0]) == {("ATest", "a()"): "no"}
+
+
+def test_gradles_late_report_of_an_earlier_run_is_not_read():
+    files = {"own/journal.txt": b"", "own/task/TEST-A.xml": b"own", "earlier/task/TEST-A.xml": b"earlier"}
+    asked = request("gradle test", Wanted("gradle", "*ATest*", "ATest.java"))
+    assert read(GRADLE, asked, files=files).reports == [b"own"]
 
 
 def test_nextest_keeps_the_users_filter_and_fails_no_test_that_the_trial_cut_short():

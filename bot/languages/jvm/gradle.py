@@ -6,10 +6,11 @@ import re
 from bot import rulebook
 from bot.errors import StopgapError
 from bot.results.cases import Case, write_junit
-from bot.syntax.driver import Command, Driver, Ended, Invocation, Reported, Request, written_reports
+from bot.syntax.driver import Command, Driver, Ended, Invocation, Reported, Request
 from bot.syntax.options import values, without
 
 _JOURNAL = "journal.txt"
+_DIED = re.compile("Gradle Test Executor|Test process encountered an unexpected problem")
 _OWN_FLAGS = ("--fail-fast", "--continuous", "-t", "--test-dry-run", "--configuration-cache")
 
 
@@ -27,7 +28,7 @@ def _warm_up(command: Command) -> Invocation:
 def _invocations(request: Request) -> list[Invocation]:
     words = request.command.words
     script, orders = request.scratch / "stopgap.init.gradle", request.reports / "orders.txt"
-    wanted = {"tests": request.patterns, "reports": str(request.reports), "journal": str(request.reports / _JOURNAL)}
+    wanted = {"tests": request.patterns, "reports": str(request.reports)}
     options = [
         *("--init-script", str(script)),
         f"-Dstopgap.orders={orders}",
@@ -40,15 +41,19 @@ def _invocations(request: Request) -> list[Invocation]:
 
 
 def _read(ended: Ended) -> Reported:
-    lines = ended.files.get(_JOURNAL, b"").splitlines(keepends=True)
-    events = [json.loads(line) for line in lines if line.endswith(b"\n")]
+    builds = tuple(path.removesuffix(_JOURNAL) for path in ended.files if path.endswith(_JOURNAL))
     if ended.status == 0 and not ended.timed_out:
-        return Reported(written_reports(ended).reports, began=True, is_whole=True)
+        reports = [data for path, data in ended.files.items() if path.startswith(builds) and path.endswith(".xml")]
+        return Reported(reports, began=True, is_whole=True)
+    lines = [line for build in builds for line in ended.files[build + _JOURNAL].splitlines(keepends=True)]
+    events = [json.loads(line) for line in lines if line.endswith(b"\n")]
+    if events and events[-1][0] == "SKIPPED" and (ended.timed_out or _DIED.search(ended.output)):
+        events.pop()  # that is how Gradle closes the test that was running
     failed = [Case(suite, name, "failed", why) for event, suite, name, why in events if event == "FAILURE"]
     passed = [Case(suite, name, "passed") for event, suite, name, _ in events if event == "SUCCESS"]
     last = {(suite, name): event for event, suite, name, _ in events}
     unfinished = [Case(suite, name, "failed") for (suite, name), event in last.items() if event == "start"]
-    began = bool(events) or "Gradle Test Executor" in ended.output
+    began = bool(events) or _DIED.search(ended.output) is not None
     return Reported([write_junit([*failed, *passed])], unfinished, began=began, is_whole=False)
 
 
