@@ -116,6 +116,16 @@ def test_the_filter_takes_whole_titles(runs, line):
     assert list(filter(pattern(*runs(line)).search, titles)) == ["cart adds", "pool (warm) opens"]
 
 
+@pytest.mark.parametrize("script", ["jest", "vitest", "mocha", "playwright test"])
+def test_no_argument_has_a_backslash_which_pnpm_would_double(runs, script):
+    title = "a[0] (^1.5) | {b}?"
+
+    (words,) = runs("pnpm test", [Wanted("javascript", "", "test/cart.test.js", title)], test=script)
+
+    assert "\\" not in "".join(words)
+    assert pattern(words).search(f" cart.test.js {title}" if "playwright" in script else title)
+
+
 def test_playwrights_filter_allows_for_the_project_the_file_and_tags(runs):
     chosen = pattern(*runs("npx playwright test"))
 
@@ -143,7 +153,7 @@ def test_the_users_own_filter_still_narrows_the_run(runs, line):
 def test_the_users_own_paths_still_narrow_the_run(runs, line, files):
     (words,) = runs(line)
 
-    assert re.findall(r"test/(\w+)\\?\.test", " ".join(words)) == files
+    assert re.findall(r"test/(\w+)\W+test", " ".join(words)) == files
 
 
 def test_jest_neither_updates_snapshots_nor_starts_workers(runs):

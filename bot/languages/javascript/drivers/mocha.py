@@ -6,10 +6,9 @@ from typing import Any
 
 from bot.languages.javascript.drivers.launching import launch_of
 from bot.languages.javascript.drivers.reporting import REPORT, RETRIED, Hook, Said, Test, report_of, reported, summary
-from bot.languages.javascript.drivers.selecting import shares, titles, within, without_slashes
+from bot.languages.javascript.drivers.selecting import literal, shares, titles, within, without_slashes
 from bot.syntax.driver import Driver, Ended, Invocation, Reported, Request
 from bot.syntax.options import values, without
-from bot.syntax.runner import escaped
 
 _TITLES, _TEXTS, _INVERT = ("-g", "--grep"), ("-f", "--fgrep"), ("-i", "--invert")
 # Of two options, the last one wins. A server that a file starts may be stopped only by tests that are left out.
@@ -21,7 +20,7 @@ def _invocations(request: Request) -> list[Invocation]:
     launch = launch_of(request.command, "mocha")
     assert launch
     launch.refuse("mocha", _TEXTS)
-    theirs = [*map(without_slashes, values(launch.arguments, *_TITLES)), *map(escaped, values(launch.typed, *_TEXTS))]
+    theirs = [*map(without_slashes, values(launch.arguments, *_TITLES)), *map(literal, values(launch.typed, *_TEXTS))]
     is_inverted = any(word in _INVERT for word in launch.arguments)
     words = [*launch.start, *without(launch.typed, _INVERT, (*_TITLES, *_TEXTS)), *_OPTIONS]
     words.append(f"--reporter-option=output={request.reports / REPORT}")

@@ -20,10 +20,9 @@ from bot.languages.javascript.drivers.reporting import (
     reported,
     summary,
 )
-from bot.languages.javascript.drivers.selecting import shares, titles, within, without_slashes
+from bot.languages.javascript.drivers.selecting import literal, shares, titles, within, without_slashes
 from bot.syntax.driver import Command, Driver, Ended, Invocation, Reported, Request
 from bot.syntax.options import values, without
-from bot.syntax.runner import escaped
 from bot.syntax.source import Source
 
 _TITLES = ("-g", "--grep")
@@ -58,7 +57,7 @@ def _invocations(request: Request) -> list[Invocation]:
     )
     found = []
     for tests in shares([test for test in request.tests if not test.path or _takes(paths, command.root / test.path)]):
-        files = sorted({f"{escaped(str(command.root / test.path))}$" for test in tests if test.path})
+        files = sorted({f"{literal(str(command.root / test.path))}$" for test in tests if test.path})
         if scripted or not files:  # ours would add to the script's
             files = paths
         pattern = within(titles(command, tests, has_tags=True), theirs)

@@ -7,9 +7,8 @@ from pathlib import PurePosixPath
 from bot.languages.javascript.names import is_surely_a_test
 from bot.syntax.driver import Command, Wanted
 from bot.syntax.options import batches
-from bot.syntax.runner import escaped
 
-_TAGS = r"(?: @\S+)*"  # Playwright puts them after each title
+_TAGS = "(?: @[^ ]+)*"  # Playwright puts them after each title
 _VARIES = re.compile(r"%[a-z#$]|\$\{.*?\}|\$[\w.#]+|\\.")
 
 
@@ -26,16 +25,22 @@ def titles(command: Command, tests: Sequence[Wanted], *, has_tags: bool = False)
     if not tests[0].program:
         return tests[0].pattern
     tags = _TAGS if has_tags else ""
-    start = rf"\.[cm]?[jt]sx?{tags} " if has_tags else "^ ?"
+    start = f"[.][cm]?[jt]sx?{tags} " if has_tags else "^ ?"
     return f"{start}(?:{'|'.join(dict.fromkeys(_title(command, test, tags) for test in tests))})"
 
 
 def _title(command: Command, test: Wanted, tags: str) -> str:
     parts = test.name.split(" > ")
-    whole = f"{tags} (?:> )?".join(".*".join(map(escaped, _VARIES.split(part))) for part in parts)
+    whole = f"{tags} (?:> )?".join(".*".join(map(literal, _VARIES.split(part))) for part in parts)
     if is_surely_a_test(PurePosixPath(test.path), command.read(command.root / test.path) or "", parts[-1]):
         return f"{whole}{tags}$"
     return f"{whole}(?: |$)"
+
+
+def literal(text: str) -> str:
+    """An expression with no backslash, since pnpm doubles those in a script's arguments."""
+    classes = {sign: f"[{sign}]" for sign in ".$*+?(){}|"} | dict.fromkeys("[]^\\", ".")
+    return "".join(classes.get(character, character) for character in text)
 
 
 def within(ours: str, theirs: Sequence[str], *, is_inverted: bool = False) -> str:
