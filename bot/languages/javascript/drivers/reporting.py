@@ -65,6 +65,8 @@ def plain(text: str) -> str:
 
 def summary(error: str) -> str:
     """The first line of `expect` names only the matcher, so the values join it."""
+    if "expect(" not in first_line(error):
+        return first_line(error)
     compared = re.findall(r"(?m)^(?:Expected|Received)\b[\w ]{0,30}: .{1,60}", plain(error))
     return ", ".join([first_line(error).partition(" // ")[0], *(" ".join(one.split()) for one in compared[:2])])
 
