@@ -215,18 +215,6 @@ class RunSummary:
 
 
 @dataclass(frozen=True)
-class Relapse:
-    """A test's skip was removed, and the test is skipped again. The dashboard stores it."""
-
-    removed: str  # the commit that took the skip out
-    commit: str  # that put one back; empty while that is only in the work tree
-    at: datetime  # of the later of those
-    times: int = 1
-    pull: int | None = None  # Stopgap's pull request that removed it
-    needed: int = 0  # passes on each platform, from now on
-
-
-@dataclass(frozen=True)
 class Condition:
     """The expression of an `#if` or `#elif`. In the branches after its own, it does not hold."""
 

@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
-from bot.model import Decision, Marker, Relapse, RunSummary, Ticket, Verdict
+from bot.model import Decision, Marker, RunSummary, Ticket, Verdict
 
 UnprovenVerdict = Literal[
     "narrowable",
@@ -68,6 +69,18 @@ def verdict_of(basis: Basis) -> Verdict:
 class RunReport:
     summary: RunSummary
     words: Reason
+
+
+@dataclass(frozen=True)
+class Relapse:
+    """A test's skip was removed, and the test is skipped again. The dashboard stores it."""
+
+    removed: str  # the commit that took the skip out
+    commit: str  # that put one back; empty while that is only in the work tree
+    at: datetime  # of the later of those
+    times: int = 1
+    pull: int | None = None  # Stopgap's pull request that removed it
+    needed: int = 0  # passes on each platform, from now on
 
 
 @dataclass(frozen=True)

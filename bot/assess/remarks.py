@@ -7,8 +7,8 @@ from datetime import timedelta
 from bot.assess.doubts import doubts_in_words
 from bot.assess.facts import Facts
 from bot.assess.rules import until, version_guard, version_test
-from bot.model import Link, Marker, Relapse, Ticket
-from bot.verdicts import Basis, Reason, verdict_of
+from bot.model import Link, Marker, Ticket
+from bot.verdicts import Basis, Reason, Relapse, verdict_of
 
 _WITH_THE_MERGE = timedelta(minutes=10)  # a closing that came later was a person's
 

@@ -15,7 +15,7 @@ from bot import languages, rulebook
 from bot.assess.facts import MergedRemoval, Remembered
 from bot.git import GitError, Repository
 from bot.git.file_history import FileStep, descendants, file_steps
-from bot.model import Marker, Relapse
+from bot.model import Marker
 from bot.results.records import ReportEntry
 from bot.scan import Target
 from bot.scan.files import find_occurrences
@@ -24,6 +24,7 @@ from bot.scan.occurrences import SkipOccurrence
 from bot.scan.vocabulary import Vocabulary
 from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
 from bot.text import decode
+from bot.verdicts import Relapse
 
 _MOST_DOUBLINGS = 3
 

@@ -6,10 +6,11 @@ from datetime import datetime, timedelta
 
 from bot.assess.facts import Remembered, Unread
 from bot.errors import StopgapError
-from bot.model import Marker, Relapse, RunSummary, Scan
+from bot.model import Marker, RunSummary, Scan
 from bot.results.records import ReportEntry
 from bot.scan import Target
 from bot.settings import Settings
+from bot.verdicts import Relapse
 
 _NONE_STORED = Unread("this run has no test results")
 

@@ -12,7 +12,8 @@ from urllib.parse import quote, unquote
 
 from pydantic import TypeAdapter
 
-from bot.model import Decision, Relapse
+from bot.model import Decision
+from bot.verdicts import Relapse
 
 VERSION = 1
 # Raise it when a release can prove or end what earlier ones could not. What it then finds at once is backlog.

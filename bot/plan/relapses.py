@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from bot.model import Relapse, Scan, local_number
+from bot.model import Scan, local_number
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import Record
@@ -13,7 +13,7 @@ from bot.plan.pacing import Allowance
 from bot.plan.subjects import follow_up_key
 from bot.render import comments
 from bot.render.markdown import Permalinks
-from bot.verdicts import Assessment
+from bot.verdicts import Assessment, Relapse
 
 _MOST_REMEMBERED = 40  # the dashboard's size is limited
 _MOST_NAMED = 200
