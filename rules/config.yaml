@@ -14,6 +14,7 @@ Config:
   accounts: Other accounts that Stopgap has run as, whose posts it trusts.
   branches: Branches to watch besides the default one, each with at most one *.
   markers: Macros, skips and comment words of your own.
+  words: Your own words for a workaround in a comment.
   skips: Skips, by name, that are always gates or always debt.
   pins: Where the tree pins the commit or tag of a dependency.
   evidence: What it takes for test results to prove that a marker can go.
@@ -47,6 +48,10 @@ Pin:
   pattern: An RE2 pattern for `file`, with parentheses around the commit or tag.
   ref: The commit or tag, made from the pattern's groups.
   submodule: In place of `file` and `pattern`, the path of its submodule.
+
+Words:
+  add: A comment with one of these, in this letter case, is a workaround, with a ticket or without.
+  refuse: These are never learnt as a word for a workaround. It may also list hack, kludge or WAR.
 
 Skips:
   gates: These skip for a missing capability. They are counted, and never nagged about.

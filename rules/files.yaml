@@ -16,5 +16,8 @@ never_opened:
   stems: [changelog, release_notes, release-notes, releasenotes]
   files: [stopgap.yml, stopgap.yaml]
 
+# In spite of the above, the comments of a file whose path matches this are read.
+only_comments: '(?i)\.xml$|(?:^|/)(?:[^/]*(?:requirements|constraints)(?:[^/]*|/.*)\.txt|conanfile\.txt|(?:[jt]sconfig[^/]*|\.?devcontainer|\.eslintrc|renovate)\.json)$'
+
 # A file that is renamed from one of these to another keeps its markers' dates.
 alike: [[c, cc, cpp, cxx], [h, hh, hpp], [js, jsx, mjs, cjs, ts, tsx], [java, kt], [yml, yaml]]

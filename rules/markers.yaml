@@ -56,6 +56,11 @@ gates:
     | temporar(?:il)?y(?!\ (?:file|dir)) | for\ now | yet | wrong | incorrect\w* | regress(?:ed|ion(?!\ test)) | investigat\w*
     | intermittent\w* | sporadic\w* | unstable | unreliabl\w* | leak(?:s|ing) | issues? | work-?around | re-?enable\w*
     | fix(?:ed|ing)? | not\ (?:\w+\ )?working | (?:not|n't)\ work\ (?:correctly|properly|reliably) )\b
+  # Only for a skip that would otherwise be a gate because it has a condition.
+  misbehaviour_in_text: >-
+    (?ix)\b(?: never\ (?:arriv|fir|return|finish|complet|resolv|end|exit|trigger|com|get|receiv|terminat|settl)\w*
+    | stale | stuck | stalls? | freez\w+ | corrupt\w* | garbage | garbled | mismatch\w* | miscompil\w* | inaccura\w* | spurious\w* | ooms?
+    | misbehav\w* | unexpected(?:ly)? | non-?deterministic | randomly | sometimes | occasionally | breaks | defect )\b
   capability_in_text: >-
     (?ix)(?: (?:not?|n't|cannot|never)\ (?:\w+\ ){0,2}
       (?:support|available|install|applicable|appl(?:y|ies)|implement|enabled|found|built|relevant|allowed|meaningful|exist|possible)
@@ -103,6 +108,89 @@ comments:
     cmake: {path: '(?:CMakeLists\.txt|\.cmake)$', version: '3\.\d\d?'}
   # In a site's own comment, this takes the site out of the results.
   silence: '(?i)\bstopgap: ?ignore\b'
+
+# Comments in looser words. docs/markers.md has the order. In the text that these read, § stands for a ticket.
+prose:
+  # More words for a workaround: their needles in lower case, as git finds them fastest, the words, and an acronym with its other senses.
+  needles: [hack, kludg]
+  for_git: ['(?i)hack', 'ludg|LUDG']
+  hack: '(?<![\w/.$-])(?!Hack (?:lang|code|file|array|type)\b)(?P<workaround>(?i:hack(?:s|y|ish|ery|ily|ed(?= (?:up|together|around)))?|kludg(?:es?|y)))(?![\w/]|[.-]\w)'
+  acronym: 'WA(?<![\w./-]WA)(?:R(?=[ :,.)]|\n|$)(?!\.\w)|(?= for |: ))'
+  other_sense: '\b(?:JAR|EAR|RAW|WAW|RaW|WaW)\b|(?i:\bWAR (?:file|archive|hazard|depend|plugin|packag|artifact|overlay|module|is|will|name)|\b(?:the|a|on|executable) WAR[.,:]|servlet|tomcat|webapp|\bdeploy|write.after.read|\.war\b|world war)'
+  # Each ticket matches one of these. They begin with fixed text, which git and Python both find fast.
+  tickets:
+    - '#[1-9]'
+    - '-[1-9](?<=[A-Z][A-Z]-.|gh-.|po-.|om-.|ue-.)'
+    - '/[1-9](?<=ues/.|sue/.|ull/.|bug/.|ugs/.|ket/.|sts/.|com/.|[\s\S]\Wb/.|r://.|lem/.)'
+    - 'ug(?<=[Bb]ug)(?:s?[ :]?[1-9]|\.cgi|s\.[a-z]|\.php)'
+    - 'BUG[ :]?[1-9]'
+    - 'ssue[ :_]*[1-9]'
+    - 'GH[ :]*[1-9]'
+    - '/PR[1-9]'
+    - 'visualstudio\.com/'
+  # Words in the line of such a marker, by which its commit is looked for.
+  in_history: [/issue, /pull/, ssue, GH, bug, WAR, hack, Hack]
+  # Before and after the word, these show advice, or a workaround that is not this code.
+  not_ours_before: >-
+    (?ix) \b(?: you | your | users?\ (?:can|may|must|should|will|need|have) | callers?\ (?:can|may|must|should) )\b
+    | \b(?: see | like | than | without(?!\ this) | instead\ of | rather\ than | avoids? | avoiding | no\ need\ (?:for|to) | n't\ need | not\ need | no\ longer\ \w+
+        | end(?:\ of)? | possible | potential | suggested | recommended | previous | former | old | earlier | (?:tests?|testing|verify|verifies)(?:\ for)? | no | not )
+      (?:\ (?:the|an?|this|that|any|such|our|to|more|other|ugly|special|additional))*\ $
+    | (?:\b(?:cannot|can\ not|no\ (?:\w+\ )?way\ to|impossible\ to|used\ to|could|(?:annoying|hard|easy|difficult)\ to|happy)|n't)\ (?:\w+ly\ )?$
+    | [`'"]$
+  not_ours_after: >-
+    (?ix) [,:]?\ (?:(?:is|for\ this\ is)\ for\ )?(?:you|users?|callers?)\ (?:can|may|must|should|could|need)\b | \ (?:was|were|has\ been)\ (?:removed|dropped)\b
+    | \ (?:ends?\b(?!\ up)|would\b|could\b|on\ (?:this|the)\ (?:code|project)\b) | [`'"(]
+  dated: '(?i:todo|fixme|xxx)\b[ :]*(?:[(\[][^()\[\]\n]{0,40}?[)\]]?[ :,]*)?(?:(?:by|due|before)[ :]+)?(?P<date>20\d\d-(?:0[1-9]|1[0-2])-(?:[0-2]\d|3[01]))\b'
+  # A TODO with one of these means the ticket above it.
+  takes_up: '(?i)\b(?:remove\w*|delete|drop|revert|(?:re-?|un)(?:enable|comment|skip|pin)|enable|restore|fix\w*|once|when|until|after|above|resolved?|issue|bug|implement|support|investigate|this|that|it)\b'
+  # A word in capitals that stands as TODO does; and those that are never a project's own for a workaround.
+  own_word: '(?:^|(?<=[,;.(^v#/] )|(?<=[(@]))(?P<word>[A-Z]{3,20})(?=[,:(]| [(§]| - )'
+  common_words: [NOTE, NOTES, SEE, REF, REFS, XREF, LINK, URL, INFO, FYI, WARNING, WARN, IMPORTANT, CAUTION, SAFETY, SECURITY, FIX, FIXES,
+                 FIXED, CLOSES, TEST, TESTS, TST, CASE, REGRESSION, REGR, ENH, DOC, DOCS, PERF, DEPR, DEPRECATED, CLN, FEATURE, NEW, ADDED,
+                 CHANGED, BUGFIX, ISSUES, TICKET, JIRA, GITHUB, SOURCE, CONTEXT, RUN, CHECK, ERROR, NOLINT, NOLINTNEXTLINE, NOQA,
+                 TODO, FIXME, HACK, WAR, AND, THE, NOT]
+  # In a script or a CI file, a string after this is read as a comment.
+  key_of_a_reason: '(?i)[\s-]*"?(?:skip\w*|disabled?\w*|(?:\w+[_-])?reason|because|comment)"?\s*[:=]\s*'
+  # A dependency that is held back, in a file that lists some.
+  manifest: >-
+    (?ix) requirements | constraints | (?:^|/)(?: pyproject\.toml | setup\.(?:py|cfg) | tox\.ini | pixi\.toml | pipfile | [^/]*environment[^/]*\.ya?ml | cargo\.toml | go\.mod
+    | gemfile | [^/]*\.(?:gemspec|gradle|gradle\.kts|versions\.toml|props|csproj|cabal) | pom\.xml | [^/]*dockerfile[^/]* | conanfile\.\w+ | pubspec\.yaml | mix\.exs
+    | pnpm-workspace\.yaml | \.pre-commit-config\.yaml | dependabot\.ya?ml )$ | \.github/workflows/
+  pin: >-
+    (?x) [\w\]"',]\ ?(?:<=?|!=|==|~=)\ ?v?\d+(?:\.[\d*]|["',\s]*$) | ["'](?:<=?|!=|=)\ ?\d | ^\s*-\ [\w.-]+\ ?=\ ?\d | ^\s*(?:replace|exclude)\b | \ =>\ \S+\ v\d
+    | \b(?:rev|strictly|force)\b | <(?:[\w.-]*[vV]ersion|exclusions?)> | \bVersion="\[?\d | git\+\S+@ | \bdependency-name:
+  # The code waits for the ticket.
+  waits: >-
+    (?ix) \b(?:until|till|pending|awaiting|wait(?:s|ing)?\ (?:for|on)|blocked\ (?:by|on))\ (?:(?:the|a|an|fix|for|of|issue|bug|PR|upstream|resolution|we|have|get)\ ){0,4}[(<]?§
+    | \b(?:until|till|once|when|after|as\ soon\ as|if)\b[^.;]{0,60}§[^.;]{0,40}?\b(?:(?:is|are|gets?|has\ been|have\ been)\ (?:\w+\ )?(?:fixed|resolved|merged|closed|released|addressed|implemented|done|solved|available|landed|in\b)|lands|ships)
+    | \b(?:until|once|when|after)\ (?:we\ (?:fix|resolve|address|implement)|(?:this|that|it|the\ \w+)\ (?:is|gets|has\ been)\ (?:fixed|resolved|addressed|released))
+    | \b(?:re-?enable|uncomment|unpin|unskip|revert|remove|delete|drop|restore|be\ (?:removed|deleted|dropped|reverted|re-?enabled|simplified))(?:\ (?:this|these|it|me|them)(?:\ \w+)?)?\ (?:when|once|after|as\ soon\ as)\ [^.;]{0,60}(?:§|\b(?:fix|resolv|releas|merg|support|upgrad|land))
+    | \btemporar(?:il)?y\ (?:disabl|skip|pin|exclud|ignor|turn|remov|comment|revert|fix|solution|measure|patch)
+    | \b(?:disabled?|skip(?:ped|ping)?|pin(?:ned)?|excluded?|ignored?|commented\ out|turned\ off)\b[^.;]{0,40}\b(?:for\ now|temporarily|until)\b
+  # The ticket tells how the code came to be, or what a test checks.
+  history: >-
+    (?ix) \b(?: regression\ (?:test|for|check) | regress\w*\ of | (?:tests?|testing|test[- ]?cases?|coverage)\ (?:for|of|from|that|case) | repro\w* | originally | previously | formerly
+    | used\ to\ (?:be|fail|crash|raise|throw|cause|hang|return|panic) | no\ longer\ (?:fail|crash|raise|throw)\w* | (?:copied|taken|adapted|derived|borrowed|ported|vendored|inspired)\ (?:from|by) | based\ on
+    | also\ tests? | ^(?:test|check)s?\b | bug\ (?:report|cases?) | discussion | reported\ (?:in|by|via|at) | (?:added|introduced|implemented|changed|removed)\ (?:in|by)\ § | fix(?:es|ed)?\ (?:for\ |in\ |by\ )?(?:issue\ )?§
+    | (?:make\ sure|ensures?|checks?|verif(?:y|ies))\ (?:that|we) | should(?:\ not|n't) | (?:was|were)\ (?:a\ bug|\w+ing) | would\ (?:previously|have) | before\ (?:PR\ )?§ )
+  # In a test, a comment that opens with a ticket or quotes its title says what is checked.
+  test_file: '(?i)(?:^|[/_.-])(?:tests?|specs?|testing)(?:[/_.-]|$)|(?-i:Tests?\.\w+$)'
+  heading: '(?i)^(?:\w+:? ){0,2}\W{0,2}§|§:? "'
+  # The ticket is named as the cause.
+  cause: >-
+    (?ix) \b(?:because\ of|due\ to|owing\ to|affected\ by|to\ (?:avoid|prevent|mitigate|dodge|sidestep|circumvent)|(?:avoids?|mitigates?|hits?|triggers?))\ (?:(?:the|a|an|this|following|known|upstream|open|issue|bug|PR|in|described|hitting|triggering):?\ ){0,4}[(<]?§
+    | \b(?:because\ of|due\ to|owing\ to|to\ avoid)\ (?:[\w+.-]+\ ){0,4}(?:bugs?|limitations?|defect|flakiness|issues?)\b
+    | \b(?:disabled?|disabling|skip(?:ped|ping)?|pin(?:ned|ning)?|excluded?|commented\ out|turned\ off)\b[^.;]{0,60}(?:\b(?:because|due\ to|fails?|failing|flak\w+|broken)\b|\b(?:by|via|per)\ §|[:,]\ (?:see\ )?§)
+    | \b(?:known|upstream|compiler|driver|kernel|linker|browser|toolchain)\ (?:bug|issue|limitation|defect)\b
+    | \b(?:currently|still)\ (?:fail\w*|broken|crash\w*|wrong|hangs?|flaky|unsupported|(?:does|do|is|are)(?:\ not|n't))\b | \b(?:is|are)\ (?:flaky|broken)\b | \bnot\ (?:yet\ (?:supported|implemented|fixed|possible)|(?:supported|implemented|fixed|possible)\ yet)
+  # Something is amiss. That makes a marker of another project's ticket.
+  fault: >-
+    (?ix) \b(?: bugs? | buggy | broken | breaks? | fail\w* | crash\w* | hangs? | segfault\w* | errors? | warn\w+ | ICE | miscompil\w+ | false[- ]positives? | incorrect\w* | wrong\w*
+    | incompatib\w+ | unsupported | cannot | unable | not | flak\w+ | leaks? | slow | problems? | limitations? | issues?\ (?:with|in) | avoid\w* | prevent\w* | disabl\w+ | skip\w*
+    | because | due\ to | otherwise | needed | needs? | required | necessary | must | have\ to | instead | for\ now | temporar\w+ | until | yet | upstream | pin\w* | reject\w* | complain\w* | missing | lacks? )\b | n't\b
+  # The same holds beside code that silences a tool or tests for one.
+  suppression: '(?i)^\s*#\s*(?:el)?if|^\s*#\s*pragma|type: ?ignore|pyright: ?ignore|noqa|nolint|eslint-disable|@ts-(?:ignore|expect)|suppress|nowarn|ignore:|-Wno-|#\[allow'
 
 tests:
   # Macros whose first two arguments are the suite and the test.

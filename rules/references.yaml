@@ -3,6 +3,7 @@
 #   project + number  resolved by config or a URL  key + number(s)  a Jira key            url  any other tracker
 #   alias + number  that of the repository in `aliases`      ref  a private tracker's, kept as it is
 # The first pattern to match a piece of text takes it. One with no named group only keeps later ones away.
+# An entry may be a mapping: its `pattern`, the `edition` that first knew it, and a `ref` to make from its groups.
 
 in_names:
   - '(?:WORKAROUND|SKIP_IF)_+(?:FOR_)?(?:(?:GH|GITHUB)_)?(?:ISSUE|GH)_?(?P<number>\d+)(?=_|$)'
@@ -21,9 +22,12 @@ in_text:
   - 'https?://[\w.:/-]{1,200}/(?:browse|issues?)/(?P<key>[A-Z][A-Z0-9]+)-(?P<number>\d+)(?:(?![,;]\s?h)\S)*'
   - '(?<![\w./-])(?P<url>(?:https?://|(?:gitlab|bugzilla|bugs)\.)[\w.:/+-]{1,200}(?:/(?:issues?|merge_requests|work_items|tickets?|\+?bugs?|pulls?)/|/(?:show_bug\.cgi|detail|bug\.php|view\.php|bugreport\.cgi|view_bug(?:\.do)?)\?\w{0,6}(?:id|bug)=)\d+)(?:(?![,;]\s?h)\S)*'
   - '(?<![\w./-])(?P<url>(?:https?://)?(?:(?:(?:bugs?|issues?|issuetracker|tracker|[a-z]{2,6}bug)\.[a-z.]{2,60}|(?:gcc\.gnu|llvm)\.org(?=/PR))/(?:issue|PR|pr|[a-z0-9]{2,20}/)?|[a-z0-9.-]{1,60}\.(?:com|org|dev|io|net)/(?:issues?|bugs?|b)/)\d{2,})\b(?![.-]\w)(?:(?![,;]\s?h)\S)*'
+  - edition: 2
+    pattern: '(?P<url>https?://(?:developercommunity2?\.visualstudio\.com/(?:t|content/problem)|connect\.microsoft\.com/\w+/feedback|[\w.]*nvidia\.com/nvidia_bug|feedbackassistant\.apple\.com/feedback)/(?:[^\s/]+/)?\d{5,})(?:(?![,;]\s?h)\S)*'
   - '(?:https?://|www\.)\S+'
   - '(?<![\w./-])(?P<ref>b/\d{7,10}|rdar://(?:problem/)?\d{6,})\b(?![./-]\w)'
   - '(?<![\w./-])(?P<repo>[A-Za-z0-9][\w-]*/[\w.-]+)(?<!\.md)(?<!\.rst)(?<!\.html)(?<!\.txt)#(?P<number>\d+)\b'
+  - {edition: 2, pattern: '(?<![\w/-])LLVM-(\d{4,6})\b(?![.-]\d)', ref: 'llvm/llvm-project#\1'}
   # Ordinals, diagnostics, standards, colours, operands, a verb and a processor.
   - '(?i)\b(?:rule|step|item|case|note|option|point|figure|example|attempt|try|test|argument|arg|parameter|operand|pass|device|thread|number|no\.)s? ?#\d\d?\b|\bthe #\d\b'
   - '(?i)\b(?:line|warning|error|diagnostic|pep|rfc|section|proposal|paper|defect report|dr)s? ?#\d+|\b(?:core|cwg|lwg|ewg) (?:issue|defect)s? #?\d+'
@@ -35,6 +39,16 @@ in_text:
   - '(?i)\b(?:GH|GitHub)(?:[-#]| #| issue #?)?(?P<number>\d+)\b(?![.-]\d)'
   - '(?i)(?:(?<![\w/.+-])(?!(?:issue|bug|PR|ticket)s? #)(?P<after>[a-z][\w+-]{0,30})(?:''s|\.js)? )?(?:(?P<noun>\b(?:issue|bug|PR|pull request|ticket)s?:? ?#|\bissue:?[ _-])|(?:(?<![\w&/#$-])|(?<=\d/))#)(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
   - '(?<![\w-])(?P<key>[A-Z]{2,10})-(?P<number>[1-9]\d*)\b(?![.-]\d|-[a-z])'
+  - {edition: 2, pattern: '(?i)\bGH(?:: ?#?| )(?P<number>[1-9]\d{1,6})\b(?![.-]\d)'}
+  - {edition: 2, pattern: '(?<![\w./@#-])(?P<project>(?![A-Z]+#)[A-Za-z][\w-]{1,38}[A-Za-z0-9])#(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'}
+  - {edition: 2, pattern: '(?i)(?<![\w-])(?:gcc|g\+\+)(?: (?:bug|PR) ?|-)(?:[a-z+-]+/)?(\d{5,6})\b', ref: 'https://gcc.gnu.org/bugzilla/show_bug.cgi?id=\1'}
+  - {edition: 2, pattern: '(?i)(?<![\w-])bpo[- ]?(\d{4,7})\b', ref: 'https://bugs.python.org/issue\1'}
+  - {edition: 2, pattern: '(?i)(?<![\w-])nv ?bugs?[ :/-]{0,2}(\d{6,10})\b', ref: 'nvbug/\1'}
+  - {edition: 2, pattern: '(?<![\w-])(?P<ref>[A-Z][a-z]+[A-Z][A-Za-z]{1,10}-\d{5,10})\b(?![.-]\w)'}
+  - {edition: 2, pattern: '(?i)(?<![\w-])(?P<project>[a-z][\w+]{1,20}) bug (?P<number>[1-9]\d{4,7})\b(?![.-]\d)'}
+
+# A ticket like this is some vendor's: in a tracker of its own that is not Jira, or in the Jira of a toolchain.
+vendors_tickets: 'https://|rdar:|nvbug/|[A-Z][a-z]\w+-\d|(?:JDK|KT|SWDEV|QTBUG)-\d'
 
 aliases: {go.dev: golang/go, golang.org: golang/go}
 
@@ -70,6 +84,9 @@ kinds_of_issue: [accuracy, build, correctness, flaky, main, memory, new, origina
 
 # Earlier in the same sentence, these make a reference background, not the reason for the marker.
 background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? (?:is )?for|(?:tests?|checks?|ensures?) that|test (?:checks|covers)|verifies|reproduce[sr]|implements|(?:introduced|added|caused|exposed|broken) (?:in|by))\b|\bsince(?: \w+)? \W*$'
+
+# But here the ticket tells of the fault, and not of the change that made it: "broken in 2.0, see #12".
+points_to_the_fault: '(?i)\b(?:caused|broken) (?:in|by) [^#/]*[,(:] ?see:? $'
 
 # A comment with these words is about the test, unless it also speaks of skipping it.
 what_is_tested: '(?i)\b(?:regression|tests? (?:for|that|case)|verif(?:y|ies)|ensures?|checks? that|reproduc\w+)\b'

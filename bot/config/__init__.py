@@ -227,6 +227,22 @@ class Skips(_Strict):
 
 
 @dataclass(frozen=True)
+class Words(_Strict):
+    """The project's own words for a workaround in a comment, beside those that Stopgap learns."""
+
+    add: tuple[str, ...] = ()
+    refuse: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for key, words in (("add", self.add), ("refuse", self.refuse)):
+            for index, word in enumerate(words):
+                if not re.fullmatch(r"\w[\w -]{0,38}\w", word):
+                    raise Invalid(f"has {word!r}; give a word of 2 to 40 letters, such as TRANSITION", key, index)
+                if key == "refuse" and word in self.add:
+                    raise Invalid(f"has {word}, as `add` does; keep one of the two", key, index)
+
+
+@dataclass(frozen=True)
 class Evidence(_Strict):
     """What it takes for test results to prove that a marker can go."""
 
@@ -307,6 +323,7 @@ class Config(Area):
     accounts: tuple[str, ...] = ()
     branches: tuple[str, ...] = ()
     markers: tuple[Pattern, ...] = ()
+    words: Words = Words()
     skips: Skips = Skips()
     pins: tuple[Pin, ...] = ()
     evidence: Evidence = field(default_factory=Evidence)

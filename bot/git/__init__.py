@@ -192,16 +192,23 @@ class Repository:
         answers = process.output(self.root, "cat-file", "--batch-check", stdin=process.as_input(names)).split(b"\n")
         return {name for name, answer in zip(names, answers, strict=False) if not answer.endswith(b" missing")}
 
-    def grep(self, commit: str | None, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
+    def grep(
+        self, commit: str | None, needles: Sequence[bytes], pathspecs: Sequence[str], patterns: Sequence[str] = ()
+    ) -> list[str]:
         """The files of a commit, or the tracked ones on disk, that hold a needle or that git could not read.
 
         A byte-order mark counts only at a file's start. A word that is given in three spellings counts in any.
+        A file that matches one of the Perl `patterns` counts too, and every file does if this git cannot tell.
         """
         options = ("-l", "-z", "-a", "--no-textconv", "--no-recurse-submodules", "--no-color", "-f", "-")
         args = (*options, *filter(None, [commit]), "--", *pathspecs)
-        done = process.run(self.root, "grep", "-P", *args, stdin=b"\n".join(_patterns(needles)))
+        wanted = [*_patterns(needles), *(pattern.encode() for pattern in patterns)]
+        done = process.run(self.root, "grep", "-P", *args, stdin=b"\n".join(wanted))
         if b"USE_LIBPCRE" in done.stderr:  # this git was built without -P
-            done = process.run(self.root, "grep", "-F", *args, stdin=b"\n".join(needles))
+            if patterns:
+                done = process.run(self.root, "grep", "-E", *args, stdin=b"^")
+            else:
+                done = process.run(self.root, "grep", "-F", *args, stdin=b"\n".join(needles))
         unread = re.findall(rb"(?ms)^error: (?:'[0-9a-f]+:|failed to stat ')(.*?)': ", done.stderr)
         if done.returncode not in (0, 1) or (b"error: " in done.stderr and not unread):
             raise GitError(f"git grep failed: {process.complaint(done)}")

@@ -119,6 +119,18 @@ def _language_by_name(path: str) -> Language | None:
     return _language_of(name)
 
 
+def language_for_comments(path: str) -> Language | None:
+    """It also has the build files that are named like data, such as pom.xml. In those only comments are read."""
+    if language := language_of(path):
+        return language
+    return FALLBACK if _only_comments().search(path) else None
+
+
+@cache
+def _only_comments() -> re.Pattern[str]:
+    return re.compile(rulebook.load("files")["only_comments"])
+
+
 def languages_in(language: Language) -> tuple[Language, ...]:
     """Those whose skips may stand in a file of this one."""
     return (*_GUESTS, language)

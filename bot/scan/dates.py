@@ -203,7 +203,11 @@ def _needle(draft: MarkerDraft) -> str:
         common = rules["comments"]["needles"]
     else:
         common = rules["workaround"]["needles"]
-    return next((needle for needle in common if needle in _spelling(draft)), _called(draft) or draft.name)
+    shared = next((needle for needle in common if needle in _spelling(draft)), None)
+    if not shared and isinstance(seen, NoteOccurrence):
+        words = [*(word for word in rules["prose"]["in_history"] if word in seen.line), draft.name]
+        return next((word for word in words if word in seen.line), max(seen.line.split(), key=len)[:60])
+    return shared or _called(draft) or draft.name
 
 
 def _needle_of_skip(draft: MarkerDraft) -> str:

@@ -8,7 +8,9 @@ from bot.scan.entries import find_entries
 from bot.scan.helpers import skips_and_helpers
 from bot.scan.macros import find_macros
 from bot.scan.notes import find_notes
-from bot.scan.occurrences import Occurrence
+from bot.scan.occurrences import NoteOccurrence, Occurrence
+from bot.scan.passages import keywords_in
+from bot.scan.prose import find_prose
 from bot.scan.skips import find_skips
 from bot.scan.vocabulary import Vocabulary
 from bot.syntax.findings import Helper
@@ -21,7 +23,10 @@ _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f\x7f]")
 
 def source_of(path: str, data: bytes) -> Source | None:
     """None for data, docs and binary files. Raises PastLimit, as reading the source may."""
-    language = languages.language_of(path)
+    return _source_in(languages.language_of(path), path, data)
+
+
+def _source_in(language: languages.Language | None, path: str, data: bytes) -> Source | None:
     if not language:
         return None
     decoded = read_text(data)
@@ -38,24 +43,31 @@ def find_occurrences(
     path: str, data: bytes, vocabulary: Vocabulary, helpers: Sequence[Helper] = ()
 ) -> list[Occurrence]:
     """Calls of the `helpers` are skips too."""
+    if not languages.language_of(path):
+        return [*_only_comments(path, data, vocabulary)]
     source = source_of(path, data)
-    if b"\0" in data and languages.language_of(path) and _hides_a_macro(data, source, vocabulary):
+    if b"\0" in data and _hides_a_macro(data, source, vocabulary):
         raise PastLimit("it names a workaround among zero bytes; save it as UTF-8, or with a byte-order mark")
     if not source:
         return []
     listed: set[int] = set()  # the lines whose comments belong to a list's entry or a helper's call
     entries = find_entries(source, vocabulary, listed)
     if languages.is_only_a_list(path):
-        return [*entries]
-    taken: set[int] = set()  # the lines whose comments belong to a macro or a skip
+        return [*entries, *find_prose(source, vocabulary, keywords_in(source, vocabulary), listed)]
+    taken: set[int] = set()  # the lines whose comments belong to a marker
     macros = list(find_macros(source, vocabulary, taken))
     skips, definitions = find_skips(source, vocabulary, taken)
     found = [*macros, *definitions, *skips_and_helpers(source, skips, helpers, listed)]
-    # A comment that was a marker before those were read keeps its id.
-    notes = (
-        note for note in find_notes(source, vocabulary, taken) if note.edition == 1 or note.site.line not in listed
-    )
-    return [*found, *entries, *notes]
+    keywords = keywords_in(source, vocabulary)
+    notes = find_notes(source, vocabulary, keywords, taken)  # one that was a marker before those were read keeps its id
+    return [*found, *entries, *notes, *find_prose(source, vocabulary, keywords, taken | listed)]
+
+
+def _only_comments(path: str, data: bytes, vocabulary: Vocabulary) -> list[NoteOccurrence]:
+    source = _source_in(languages.language_for_comments(path), path, data)
+    if not source:
+        return []
+    return find_prose(source, vocabulary, keywords_in(source, vocabulary), set())
 
 
 def _hides_a_macro(data: bytes, source: Source | None, vocabulary: Vocabulary) -> bool:

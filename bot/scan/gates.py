@@ -11,6 +11,8 @@ from bot.scan.vocabulary import rule
 from bot.syntax.findings import Skip
 
 UNEXPLAINED = "it depends on a condition, and nothing speaks of a defect"
+UNDER_A_DEFECT = "its condition names a sanitizer or a defect"
+MISBEHAVES = "its reason tells of something that goes wrong"
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
@@ -52,7 +54,9 @@ def classify(
     if lacking:
         return Classification(True, "its reason is a missing capability")
     if any(map(_names_a_defect, branches)):
-        return Classification(False, "its condition names a sanitizer or a defect")
+        return Classification(False, UNDER_A_DEFECT)
+    if conditional and rule("gates", "misbehaviour_in_text").search(without_links):
+        return Classification(False, MISBEHAVES)
     if conditional:
         return Classification(True, UNEXPLAINED)
     return Classification(False, "it always skips, and names no missing capability")

@@ -95,7 +95,8 @@ def related(text: str, source: str, home: Home) -> list[Link]:
 
 def cites(text: str, home: Home) -> bool:
     """Whether it gives a ticket as its reason, even one that cannot be linked."""
-    return any(citation.role != "related" for citation in home.citations([text]))
+    cited = (citation for citation in home.citations([text]) if citation.role != "related")
+    return any(citation.edition == 1 or home.resolve(citation) for citation in cited)
 
 
 def merged(*groups: Iterable[Link]) -> tuple[Link, ...]:

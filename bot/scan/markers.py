@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from itertools import filterfalse, islice
 
 from bot import rulebook
@@ -36,6 +37,10 @@ class MarkerDraft:
     @property
     def only_mentioned(self) -> bool:
         return bool(self.context) and all(seen.site.role == "mention" for seen in self.context)
+
+    @property
+    def needs_an_end(self) -> bool:
+        return any(isinstance(seen, NoteOccurrence) and seen.needs_its_date for seen in self.occurrences)
 
 
 @dataclass(frozen=True)
@@ -147,13 +152,42 @@ def finish(draft: MarkerDraft, config: Config, repository: str | None, past: Pas
         marker = replace(marker, duplicate_id=duplicate_id(first, draft.area))
         marker = _skip(marker, first, draft.context, config, home)
     elif isinstance(first, NoteOccurrence):
-        marker = replace(marker, sites=(*sites, *first.more), from_prose=first.from_prose)
+        marker = _note(marker, first, home)
     else:
         overridable = any(usage.default for usage in usages_of(leading))
         marker = replace(marker, state=_state(draft), macro=Macro(overridable, past.deleted))
+    if marker.edition == 1 and _has_only_new_spellings(marker, comments, home):
+        marker = replace(marker, edition=2)
     if past.message:
         return replace(marker, links=merged(marker.links, related(past.message, "commit", home)))
     return marker
+
+
+def _note(marker: Marker, seen: NoteOccurrence, home: Home) -> Marker:
+    return replace(
+        marker,
+        sites=(*marker.sites, *seen.more),
+        links=merged(marker.links, related(seen.background, "comment", home)),
+        until=marker.until or _deadline(seen.comment, marker.introduced),
+        edition=2 if seen.waits_for_a_version else seen.edition,
+        from_prose=seen.from_prose,
+    )
+
+
+def _deadline(comment: str, introduced: Introduced | None) -> str:
+    """A TODO's date, unless that only tells when it was written. With no history, it must lie ahead."""
+    dated = rule("prose", "dated").search(comment) if "20" in comment else None
+    written = introduced.date if introduced else datetime.now(UTC).date()
+    if dated and dated["date"] > written.isoformat():
+        return dated["date"]
+    return ""
+
+
+def _has_only_new_spellings(marker: Marker, comments: Sequence[str], home: Home) -> bool:
+    """Of its tickets, so that the first edition knew of none."""
+    if any(link.role == "tracks" and link.source != "comment" for link in marker.links):
+        return False
+    return {found.edition for found in home.citations(comments) if found.role != "related"} == {2}
 
 
 def _name_to_link(draft: MarkerDraft, first: Occurrence) -> str:
@@ -238,6 +272,8 @@ def _skip(
         for alias in definitions:
             if isinstance(alias, SkipOccurrence) and alias.why and not alias.gate:
                 return replace(marker, gate=False, why=alias.why)
+    if why in (gates.MISBEHAVES, gates.UNDER_A_DEFECT):
+        marker = replace(marker, edition=max(marker.edition, 2))  # it was a gate to the first
     return replace(marker, gate=gate, why=why)
 
 

@@ -1,9 +1,13 @@
 """What one file yields: each appearance of a marker in it. It depends on no other file, so it can be cached."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from bot.model import HelperCall, Kind, Site
 from bot.syntax.findings import Helper, Usage
+
+# What else a guess from prose needs to be a marker.
+Ground = Literal["sure", "outside ticket", "own word"]
 
 
 @dataclass(frozen=True)
@@ -59,4 +63,10 @@ class HelperDefinition(Occurrence):
 @dataclass(frozen=True)
 class NoteOccurrence(Single):
     more: tuple[Site, ...] = ()  # other lines of the comment that have one of the words
+    background: str = ""  # the comment around it, whose tickets are not its own
     from_prose: bool = False
+    ground: Ground = "sure"
+    own_words: tuple[str, ...] = ()  # its words that may be the project's own for a workaround
+    head: str = ""  # the one of them that stands before a ticket
+    waits_for_a_version: bool = False  # in words that the first edition did not read
+    needs_its_date: bool = False  # a TODO that is a marker only if its date is an end

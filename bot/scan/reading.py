@@ -29,6 +29,10 @@ _SAMPLE = b"""\
 
 // Workaround until we drop Python 3.8, see #12
 
+// A hack for #12
+
+// ABC, it is not so in #12
+
 #define WORKAROUND_A 1
 TEST(A, B) {
     // Why
@@ -58,7 +62,7 @@ def read_tree(
             progress("Searching files", 0, len(new))
         # While git searches, load what the workers would each have to.
         with ThreadPoolExecutor(1) as aside:
-            search = aside.submit(find_candidates, tree, new, under, others, vocabulary.needles())
+            search = aside.submit(find_candidates, tree, new, under, others, vocabulary)
             warm_up(new)
             if meanwhile:
                 meanwhile()
@@ -73,6 +77,8 @@ def read_tree(
     kept: dict[tuple[str, str | None], Yield] = {}
     for file in files:
         result = read.get(file, known.get((file.path, file.version), ()))
+        if (file.fault or isinstance(result, Problem)) and not languages.language_of(file.path):
+            continue  # data can switch no macro on, so it makes no scan incomplete
         if file.fault:
             problems.append(Problem(file.path.rstrip("/"), file.fault))
         elif isinstance(result, Problem):
@@ -91,7 +97,7 @@ def _code_and_data(tree: Tree, under: str) -> tuple[dict[File, Language], list[s
     for file in tree.files():
         if not file.path.startswith(under):
             continue
-        if language := languages.language_of(file.path):
+        if language := languages.language_for_comments(file.path):
             code[file] = language
         else:
             data.append(file.path)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from typing import Any
 
 from bot import config, rulebook
 from bot.config import Reference
-from bot.model import LinkRole
+from bot.model import EDITION, LinkRole
 
 _SENTENCE_END = re.compile(r"[.;!?]\s|\b(?:TODO|FIXME|XXX|See(?! also))\b")
 _NEXT_IN_LIST = re.compile(r"(?:[\s,&/#]|and|or)+")
@@ -22,11 +23,15 @@ class Citation:
     project: str = ""
     role: LinkRole = "tracks"  # as far as the text around it shows
     guessed: bool = False  # `project` is only a word that may be a project's name
+    edition: int = 1  # of its spelling
 
 
 @cache
-def _patterns(group: str) -> list[re.Pattern[str]]:
-    return [re.compile(pattern, re.ASCII) for pattern in rulebook.load("references")[group]]
+def _patterns(group: str, edition: int) -> list[tuple[re.Pattern[str], dict[str, Any]]]:
+    """Each with its entry in the rules."""
+    listed = rulebook.load("references")[group]
+    entries: list[dict[str, Any]] = [{"pattern": entry} if isinstance(entry, str) else entry for entry in listed]
+    return [(re.compile(entry["pattern"], re.ASCII), entry) for entry in entries if entry.get("edition", 1) <= edition]
 
 
 @lru_cache(maxsize=2048)
@@ -36,28 +41,46 @@ def in_name(name: str) -> tuple[Citation, ...]:
         return ()
     if name.startswith("="):
         return (_given(name[1:]),)
-    return tuple(citation for match in _matches("in_names", name, bytearray(len(name))) for citation in _cited(match))
+    matches = _matches("in_names", name, bytearray(len(name)), EDITION)
+    return tuple(citation for match, _ in matches for citation in _cited(match))
+
+
+def masked(text: str, custom: tuple[Reference, ...], sign: str) -> str:
+    """With a sign in place of each ticket, and without other URLs."""
+    for start, end, _ in reversed({found[0]: found for found in _located(text, custom, EDITION)}.values()):
+        text = text[:start].removesuffix("#") + sign + text[end:]
+    return re.sub(r"\S+://\S+", "", text)
 
 
 @lru_cache(maxsize=2048)
-def in_text(text: str, custom: tuple[Reference, ...]) -> tuple[Citation, ...]:
+def _located(text: str, custom: tuple[Reference, ...], edition: int) -> list[tuple[int, int, Citation]]:
     if not custom and not re.search(r"\d", text):
-        return ()
+        return []
     taken = bytearray(len(text))
     found = [item for reference in custom for item in _custom(reference, text, taken)]
-    for match in _matches("in_text", text, taken):
+    for match, entry in _matches("in_text", text, taken, edition):
         start = match.start("number") if "after" in match.re.groupindex else match.start()
-        found += [(start, match.end(), citation) for citation in _cited(match)]
+        cited = [Citation(match.expand(entry["ref"]))] if "ref" in entry else _cited(match)
+        found += [(start, match.end(), replace(citation, edition=entry.get("edition", 1))) for citation in cited]
+    return sorted(found, key=lambda item: item[0])
 
+
+@lru_cache(maxsize=2048)
+def in_text(text: str, custom: tuple[Reference, ...], edition: int = EDITION) -> tuple[Citation, ...]:
+    """By the spellings that `edition` knew."""
+    rules = rulebook.load("references")
     citations: list[Citation] = []
     last_end = 0
-    for start, end, citation in sorted(found, key=lambda item: item[0]):
+    for start, end, citation in _located(text, custom, edition):
         before = text[max(start - 300, 0) : start]
         is_bare = citation.number and not citation.project
         if is_bare and citations and _NEXT_IN_LIST.fullmatch(text, last_end, start):
             citation = _like(citations[-1], citation.number)
-        elif re.search(rulebook.load("references")["background"], _SENTENCE_END.split(before)[-1]):
-            citation = replace(citation, role="related")
+        elif re.search(rules["background"], _SENTENCE_END.split(before)[-1]):
+            if edition > 1 and not is_bare and re.search(rules["points_to_the_fault"], before):
+                citation = replace(citation, edition=2)
+            else:
+                citation = replace(citation, role="related")
         elif is_bare and (_speaks_of_another_project(before) or _is_placed_elsewhere(text[end : end + 80])):
             citation = replace(citation, role="doubtful")
         citations.append(citation)
@@ -78,13 +101,13 @@ def _given(ref: str) -> Citation:
     return Citation(ref)
 
 
-def _matches(group: str, text: str, taken: bytearray) -> Iterator[re.Match[str]]:
-    for pattern in _patterns(group):
+def _matches(group: str, text: str, taken: bytearray, edition: int) -> Iterator[tuple[re.Match[str], dict[str, Any]]]:
+    for pattern, entry in _patterns(group, edition):
         for match in pattern.finditer(text):
             # The word before a number is only context, and may be part of another reference.
             start = match.end("after") if match.groupdict().get("after") else match.start()
             if _claim(taken, start, match.end()):
-                yield match
+                yield match, entry
 
 
 def _claim(taken: bytearray, start: int, end: int) -> bool:

@@ -74,6 +74,10 @@ def occurrence_of(source: Source, skip: Skip, previous: int, taken: set[int]) ->
     if skip.sure:
         taken.update(near.own)
     text = " . ".join(filter(None, [about(skip.name, lines), reason]))
+    in_ids = text
+    if near.background:  # a branch may be found twice, and with it the comment that introduces the test
+        lines = [source.comment_on(line) for line in near.own if line not in near.background]
+        text = " . ".join(filter(None, [about(skip.name, lines), reason]))
     call, branches = source.code[skip.start : skip.end][:400], _branches(source, skip, near.guard)
     gate, why = gates.classify(skip, call, text, reason, branches, guarded=near.guard is not None)
     line, code = source.line_of(skip.start), skip.code(source)
@@ -90,7 +94,7 @@ def occurrence_of(source: Source, skip: Skip, previous: int, taken: set[int]) ->
         scope=skip.scope.stable_name,
         # With no reason of its own, only its condition tells it from the next skip in its test.
         identity=_LAYOUT.sub("", code if reason else code + condition),
-        detail=_LAYOUT.sub("", condition + _setting(source, skip) + text),
+        detail=_LAYOUT.sub("", condition + _setting(source, skip) + in_ids),
         background=comments.joined(source.comment_on(line) for line in near.background),
         gate=gate,
         why=why,

@@ -36,19 +36,22 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     occurrences, problems = read_tree(target.tree, target.project, vocabulary, store, progress, version_tests)
 
     from bot.scan.following import helpers_in, with_calls
+    from bot.scan.guesses import learn_words, settled
     from bot.scan.markers import draft_markers
     from bot.scan.version_tests import with_version_tests
 
     tests, unsearched = version_tests()
     occurrences, unfollowed = with_calls(occurrences, target.tree, target.project, vocabulary, store, progress)
     problems = list(dict.fromkeys([*problems, *unfollowed])) or unsearched
+    words = learn_words(occurrences, config)
+    occurrences = list(settled(occurrences, words, config, target.parent or target.repository))
     drafts = draft_markers(occurrences, config, is_shown)
     shown = [draft for draft in drafts if draft.occurrences]
     pasts: dict[str, Past] = {}
     notes: list[str] = []
     if history and shown:
         pasts, notes = _history(target, shown, helpers_in(occurrences), store, progress)
-    markers = [_marker(draft, target, pasts.get(draft.id)) for draft in shown]
+    markers = [marker for draft in shown if (marker := _marker(draft, target, pasts.get(draft.id)))]
     found = with_version_tests(markers, tests, target, is_shown)
     return Scan(
         target.repository,
@@ -67,11 +70,13 @@ def _version_tests(target: Target) -> tuple["Found", list[Problem]]:
     return find_version_tests(target)
 
 
-def _marker(draft: "MarkerDraft", target: Target, past: "Past | None") -> Marker:
+def _marker(draft: "MarkerDraft", target: Target, past: "Past | None") -> Marker | None:
     from bot.scan.guards import guards_of
     from bot.scan.markers import finish
 
     marker = finish(draft, target.config, target.parent or target.repository, past)
+    if draft.needs_an_end and not marker.until:
+        return None
     if marker.macro and (guards := guards_of(marker, draft, target.config)):
         return replace(marker, macro=replace(marker.macro, guards=guards))
     return marker

@@ -21,11 +21,12 @@ from bot.model import CountChange, Introduced, Progress, Timeline
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.files import find_occurrences
+from bot.scan.guesses import learn_words, settled
 from bot.scan.history import edits_of
 from bot.scan.ids import fingerprint
 from bot.scan.line_changes import LineChange, Needles, read_changes
 from bot.scan.markers import draft_markers, finish, last_name
-from bot.scan.occurrences import MacroOccurrence, Occurrence, Single, SkipOccurrence
+from bot.scan.occurrences import MacroOccurrence, NoteOccurrence, Occurrence, Single, SkipOccurrence
 from bot.scan.reading import read_tree
 from bot.scan.tree import CommitTree
 from bot.scan.vocabulary import Vocabulary, prose_needles, rule
@@ -76,7 +77,7 @@ def _timeline(target: Target, git: Repository, tip: str, store: Cache, progress:
 
 
 def _is_code(project: str, path: str) -> bool:
-    return path.startswith(project) and languages.language_of(path) is not None
+    return path.startswith(project) and languages.language_for_comments(path) is not None
 
 
 def _versions(
@@ -157,6 +158,7 @@ class _Ledger:
 
     def __init__(self, target: Target, ever: Sequence[Occurrence]) -> None:
         self._target, self._excluded = target, path_matcher(target.config.exclude)
+        self._words = learn_words(ever, target.config)
         self._called = {last_name(seen) for seen in ever if isinstance(seen, Single) and seen.site.role == "use"}
         names = {seen.name for seen in ever if isinstance(seen, MacroOccurrence)}
         suffixes = rulebook.load("markers")["workaround"]["helper_suffixes"]
@@ -203,10 +205,12 @@ class _Ledger:
         used = sorted({last_name(seen) for seen in own if isinstance(seen, SkipOccurrence)})
         borrowed = [seen for name in used for where, seen in self._definitions[name].items() if where != path]
         macros, singles = set(), Counter[_Entry]()
-        for draft in draft_markers([*own, *borrowed], config, path.__eq__):
+        for draft in draft_markers([*settled(own, self._words, config, home), *borrowed], config, path.__eq__):
             for seen in draft.occurrences[:1]:
                 if not isinstance(seen, Single):
                     macros.add(draft.id.removesuffix(draft.name) + self._owners.get(draft.name, draft.name))
+                elif isinstance(seen, NoteOccurrence) and seen.needs_its_date:
+                    continue  # the day on which it was added is not known here
                 elif seen.kind != "skip" or not finish(draft, config, home, None).gate:
                     singles[_Entry(path, seen.kind, fingerprint(seen))] += 1
         return macros, singles

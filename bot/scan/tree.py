@@ -40,8 +40,8 @@ class Tree(Protocol):
     def files(self) -> list[File]:
         """Regular files only. A path that ends in a slash is a folder that cannot be listed."""
 
-    def search(self, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
-        """The searchable files that hold a needle."""
+    def search(self, needles: Sequence[bytes], pathspecs: Sequence[str], patterns: Sequence[str] = ()) -> list[str]:
+        """The searchable files that hold a needle, or may match a pattern."""
 
     def contents(self, files: Sequence[File]) -> Iterator[bytes | OSError]:
         """Each file's bytes, cut off just past the limit on size."""
@@ -80,8 +80,8 @@ class CommitTree:
     def _list(self, *paths: str) -> list[File]:
         return [File(path, blob) for path, blob in self.repository.blobs(self.commit, *paths)]
 
-    def search(self, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
-        return self.repository.grep(self.commit, needles, pathspecs)
+    def search(self, needles: Sequence[bytes], pathspecs: Sequence[str], patterns: Sequence[str] = ()) -> list[str]:
+        return self.repository.grep(self.commit, needles, pathspecs, patterns)
 
     def contents(self, files: Sequence[File]) -> Iterator[bytes | OSError]:
         for data in self.repository.read([file.version or "" for file in files], MAX_FILE_BYTES + 1):
@@ -142,10 +142,10 @@ class DiskTree:
                 found.append(File(path, _version(status, settled), status.st_size, "", searchable))
         return found
 
-    def search(self, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
+    def search(self, needles: Sequence[bytes], pathspecs: Sequence[str], patterns: Sequence[str] = ()) -> list[str]:
         if not self.repository:
             return []
-        return self.repository.grep(None, needles, pathspecs)
+        return self.repository.grep(None, needles, pathspecs, patterns)
 
     def contents(self, files: Sequence[File]) -> Iterator[bytes | OSError]:
         for file in files:

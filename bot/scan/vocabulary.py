@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from bot import config, languages, rulebook
-from bot.config import Config, Pattern, Reference
+from bot.config import Config, Pattern, Reference, Words
 from bot.model import Kind
 from bot.syntax.limits import MAX_SITES, check_sites
 
@@ -28,11 +28,13 @@ class Vocabulary:
 
     patterns: tuple[Pattern, ...] = ()
     references: tuple[Reference, ...] = ()
+    words: Words = Words()
 
     @classmethod
     def of(cls, settings: Config) -> "Vocabulary":
         areas = (settings, *settings.areas.values())
-        return cls(settings.markers, tuple(reference for area in areas for reference in area.references))
+        references = tuple(reference for area in areas for reference in area.references)
+        return cls(settings.markers, references, settings.words)
 
     def needles(self) -> list[str] | None:
         """Those for every language. None if a pattern begins with no fixed text, so that any file may match it."""
@@ -42,6 +44,16 @@ class Vocabulary:
         groups = ("workaround", "skip", "comments")
         shared = [needle for group in groups for needle in rulebook.load("markers")[group]["needles"]]
         return [*shared, *languages.GUEST_NEEDLES, *own]
+
+    def searchable_references(self) -> list[Reference]:
+        """Those that begin with fixed text. Only they can make a marker with no keyword."""
+        return [reference for reference in self.references if len(fixed_start(reference.pattern)) > 1]
+
+    def hints(self) -> list[str]:
+        """Patterns for git, of which a file with a marker in prose matches one."""
+        rules = rulebook.load("markers")["prose"]
+        own = [*self.words.add, *(fixed_start(reference.pattern) for reference in self.searchable_references())]
+        return [*rules["for_git"], rules["acronym"], *rules["tickets"], *map(re.escape, own)]
 
     def names(self, kind: Kind, text: str) -> Iterator[NameMatch]:
         """The identifiers in which the repository's patterns of one kind match."""

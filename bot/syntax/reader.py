@@ -1,7 +1,7 @@
 """The part of a language that a scan needs. A language names only what it has."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.syntax import conditions, guarded
@@ -33,6 +33,10 @@ def _no_docstring(source: Source, span: Span) -> bool:
     return False
 
 
+def _as_it_is(source: Source, offsets: Sequence[int]) -> Source:
+    return source
+
+
 @dataclass(frozen=True)
 class Reader:
     # Finds comments and strings, as the groups `comment` and `string`.
@@ -55,6 +59,8 @@ class Reader:
     own_conditions: Callable[[str, str], list[str] | None] = conditions.of_call
     # Whether a string is there to be read as a comment is.
     is_docstring: Callable[[Source, Span], bool] = _no_docstring
+    # The same file, lexed with more care if `syntax` may have missed a comment at one of the offsets.
+    with_every_comment: Callable[[Source, Sequence[int]], Source] = _as_it_is
     # The whole of a comment that by custom names the issue that a test checks, and so is no reason for a skip.
     heading_above_test: re.Pattern[str] | None = None
     heading_in_test: re.Pattern[str] | None = None

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from bot.syntax.limits import MAX_NESTING, MAX_SITES, REACH, check_lines, check_nesting, check_sites, never_closes
@@ -107,8 +108,8 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        lengths = [len(line) + 1 for line in self.text.split("\n")]
-        return list(accumulate(lengths[:-1], initial=0))
+        lengths = accumulate(map(len, self.text.split("\n")[:-1]), initial=0)
+        return list(map(add, lengths, count()))  # each line before has a line feed too
 
     @cached_property
     def code(self) -> str:
@@ -175,7 +176,7 @@ class Source:
     def _joined(self) -> dict[int, list[int]]:
         """For each line that a backslash joins to another: the first and the last line of its statement."""
         statements: dict[int, list[int]] = {}
-        for match in re.finditer(r"\\\n", self.code):
+        for match in re.finditer(r"\\\n", self.code if "\\\n" in self.text else ""):
             line = self.line_of(match.start())
             statements[line + 1] = statements.setdefault(line, [line, line])
             statements[line][1] = line + 1

@@ -126,7 +126,8 @@ def test_look_alikes(scan):
         #endif
         #endif // {X}_HPP
     """
-    assert scan({"a.hpp": source, "image": b"\x7fELF\0\0" + X.encode()}) == {}
+    markers = scan({"a.hpp": source, "image": b"\x7fELF\0\0" + X.encode()})
+    assert [marker["name"] for marker in markers.values()] == ["workaround"]  # the comment, and no macro
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])

@@ -37,8 +37,8 @@ class PatchedTree:
             return file
         return File(file.path, None, len(self.changed[file.path]), searchable=False)
 
-    def search(self, needles: Sequence[bytes], pathspecs: Sequence[str]) -> list[str]:
-        return [path for path in self.base.search(needles, pathspecs) if path not in self.changed]
+    def search(self, needles: Sequence[bytes], pathspecs: Sequence[str], patterns: Sequence[str] = ()) -> list[str]:
+        return [path for path in self.base.search(needles, pathspecs, patterns) if path not in self.changed]
 
     def contents(self, files: Sequence[File]) -> Iterator[bytes | OSError]:
         others = [file for file in files if file.path not in self.changed]

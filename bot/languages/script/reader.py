@@ -2,6 +2,7 @@
 
 import re
 
+from bot.languages.script.comments import with_every_comment
 from bot.syntax import flags
 from bot.syntax.findings import Usage
 from bot.syntax.reader import Reader
@@ -26,4 +27,4 @@ def usage(source: Source, start: int, end: int) -> Usage:
     return Usage(sets=value or "unknown")
 
 
-READER = Reader(SYNTAX, usage=usage)
+READER = Reader(SYNTAX, usage=usage, with_every_comment=with_every_comment)
