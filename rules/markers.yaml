@@ -112,9 +112,9 @@ comments:
 # Comments in looser words. docs/markers.md has the order. In the text that these read, § stands for a ticket.
 prose:
   # More words for a workaround: their needles in lower case, as git finds them fastest, the words, and an acronym with its other senses.
-  needles: [hack, kludg]
-  for_git: ['(?i)hack', 'ludg|LUDG']
-  hack: '(?<![\w/.$-])(?!Hack (?:lang|code|file|array|type)\b)(?P<workaround>(?i:hack(?:s|y|ish|ery|ily|ed(?= (?:up|together|around)))?|kludg(?:es?|y)))(?![\w/]|[.-]\w)'
+  needles: [hack, kludg, arround, kround, lkaround, "work\n", "works\n"]
+  for_git: ['(?i)hack', 'ludg|LUDG', 'arround|kround']
+  hack: '(?<![\w/.$-])(?!Hack (?:lang|code|file|array|type)\b)(?P<workaround>(?i:hack(?:s|y|ish|ery|ily|ed(?= (?:up|together|around)))?|kludg(?:es?|y)|work[- ]?arround|workround|walkaround|works?\n[\s#*!/]*around))(?![\w/]|[.-]\w)'
   acronym: 'WA(?<![\w./-]WA)(?:R(?=[ :,.)]|\n|$)(?!\.\w)|(?= for |: ))'
   other_sense: '\b(?:JAR|EAR|RAW|WAW|RaW|WaW)\b|(?i:\bWAR (?:file|archive|hazard|depend|plugin|packag|artifact|overlay|module|is|will|name)|\b(?:the|a|on|executable) WAR[.,:]|servlet|tomcat|webapp|\bdeploy|write.after.read|\.war\b|world war)'
   # Each ticket matches one of these. They begin with fixed text, which git and Python both find fast.
@@ -140,7 +140,7 @@ prose:
     | [`'"]$
   not_ours_after: >-
     (?ix) [,:]?\ (?:(?:is|for\ this\ is)\ for\ )?(?:you|users?|callers?)\ (?:can|may|must|should|could|need)\b | \ (?:was|were|has\ been)\ (?:removed|dropped)\b
-    | \ (?:ends?\b(?!\ up)|would\b|could\b|on\ (?:this|the)\ (?:code|project)\b) | [`'"(]
+    | \ (?:ends?\b(?!\ up)|would\b|could\b|on\ (?:this|the)\ (?:code|project)\b) | [`'"] | \(\)
   dated: '(?i:todo|fixme|xxx)\b[ :]*(?:[(\[][^()\[\]\n]{0,40}?[)\]]?[ :,]*)?(?:(?:by|due|before)[ :]+)?(?P<date>20\d\d-(?:0[1-9]|1[0-2])-(?:[0-2]\d|3[01]))\b'
   # A TODO with one of these means the ticket above it.
   takes_up: '(?i)\b(?:remove\w*|delete|drop|revert|(?:re-?|un)(?:enable|comment|skip|pin)|enable|restore|fix\w*|once|when|until|after|above|resolved?|issue|bug|implement|support|investigate|this|that|it)\b'

@@ -110,6 +110,8 @@ def nature(marker: Marker, shown: Callable[[str], str]) -> str:
         return "A test of a version."
     if marker.kind == "todo":
         return f"A {shown(marker.name)} comment. Whatever its verdict, it is only listed on the dashboard."
+    if marker.from_prose:
+        return "A workaround, guessed from the words around its ticket. It reopens no issue."
     return "A workaround that a comment describes."
 
 

@@ -88,7 +88,8 @@ def _name_outranks(ref: str, named: list[Citation]) -> bool:
 
 def related(text: str, source: str, home: Home) -> list[Link]:
     """What a commit message, or a comment about the test, cites. It is shown, and drives nothing."""
-    sure = (found for found in home.citations([text]) if found.role != "doubtful" and not found.guessed)
+    cited = references.in_text(text, home.settings.references, 1)  # the looser spellings would only add clutter
+    sure = (found for found in cited if found.role != "doubtful" and not found.guessed)
     refs = dict.fromkeys(ref for citation in sure if (ref := home.resolve(citation)))
     return [Link(ref, "related", source) for ref in list(refs)[:_MAX_RELATED]]
 

@@ -1,4 +1,4 @@
-"""Comments in looser words, and in any language: what is a marker, what it is linked to, and what only looks like one."""
+"""Comments in looser words, and in any language: what is a marker, and what only looks like one."""
 
 import pytest
 
@@ -71,6 +71,8 @@ def test_text_that_is_no_comment_is_no_marker(path, text):
         "XXX WAR a circular include",
         "HACK: pad the row",
         "This is hacky, but the linker needs it.",
+        "An empty launch, to work\n// around a hang",
+        "Workarround for a hang",
         "A kludge for old kernels",
         "The compiler crashes without this workaround",
     ],
@@ -208,7 +210,9 @@ def test_the_ticket_above_a_todo(comment, tickets):
 
 
 def test_a_todos_date_is_its_end_only_if_it_was_still_to_come(scan, code, stopgap):
-    source = "# TODO(2024-04-01): a\n\n# TODO(2024-03-05): b\n\n# TODO(ann, 2999-01-01): c\n\n# TODO(ann) 2023-01-01: d\n"
+    source = (
+        "# TODO(2024-04-01)\n\n# TODO(2024-03-05)\n\n# TODO(ann, 2099-01-01)\n\n# TODO(ann) 2023-01-01\n"
+    )
     ids = {marker["sites"][0]["line"]: id for id, marker in scan({"a.py": source}).items()}  # committed on 2024-03-05
     verdicts = stopgap("sweep", code.path, "--offline", "--format", "json").verdicts
     assert {line: verdicts[id] for line, id in ids.items()} == {1: "outlived", 3: "untracked", 5: "waiting"}
