@@ -15,9 +15,7 @@ from pathlib import Path
 STOPGAP = str(Path(sys.executable).with_name("stopgap"))
 TARGET = 0.9
 # A standard's paper is none.
-TICKET = re.compile(
-    r"\b(?!(?:CWG|LWG|UTF)-)[A-Za-z]{2,}-(\d{2,})|\w#(\d+)|/(?:issues|pull)/(\d+)"
-)
+TICKET = re.compile(r"\b(?!(?:CWG|LWG|UTF)-)[A-Za-z]{2,}-(\d{2,})|\w#(\d+)|/(?:issues|pull)/(\d+)")
 
 
 def lines_with_a_ticket(clone: str, rev: str, word: str) -> dict[tuple[str, int], str]:

@@ -210,9 +210,7 @@ def test_the_ticket_above_a_todo(comment, tickets):
 
 
 def test_a_todos_date_is_its_end_only_if_it_was_still_to_come(scan, code, stopgap):
-    source = (
-        "# TODO(2024-04-01)\n\n# TODO(2024-03-05)\n\n# TODO(ann, 2099-01-01)\n\n# TODO(ann) 2023-01-01\n"
-    )
+    source = "# TODO(2024-04-01)\n\n# TODO(2024-03-05)\n\n# TODO(ann, 2099-01-01)\n\n# TODO(ann) 2023-01-01\n"
     ids = {marker["sites"][0]["line"]: id for id, marker in scan({"a.py": source}).items()}  # committed on 2024-03-05
     verdicts = stopgap("sweep", code.path, "--offline", "--format", "json").verdicts
     assert {line: verdicts[id] for line, id in ids.items()} == {1: "outlived", 3: "untracked", 5: "waiting"}
