@@ -3,7 +3,7 @@
 # Each name below holds one of these, so most paths need no pattern.
 hints: [skip, fail, expect, flak, known, exclu, list, disabled, ignore, deselect, quarantin, broken, waive, .match,
         .status, .filter]
-endings: '[^.]+|.+\.(?:txt|list|lst|csv|ya?ml|toml|py|def|conf|match|status|filter|skips?|x?fail\w*|excludes?)'
+endings: '[^.]+|.+\.(?:txt|list|lst|csv|ya?ml|json|toml|py|def|conf|match|status|filter|skips?|x?fail\w*|excludes?)'
 # Searched for in the file's name, with its folder's before it.
 names: >-
   (?x) (?<![a-z]) (?: xfails? | skip[-_]?lists? | skips | fails | flakes | waives | problemlist | deselect(?:ed)?

@@ -42,6 +42,14 @@ CASES = {
         -  - test_gone
            - test_stays
     """,
+    "disabled-tests.json": """
+         [
+        -  "gone",
+        -  "stays",
+        -  "gone too"
+        +  "stays"
+         ]
+    """,
     "conftest.py": """
         -XFAILS = ("test_gone", "test_stays")
         -SKIPPED_TESTS = {"test_gone_too"}

@@ -131,6 +131,14 @@ CASES = {
         "a.test.js",
         [("itPosix", "links, #5", True), ("needsNet", "gets", True)],
     ),
+    "javascript, with a choice that is called": (
+        {
+            "lib/util.ts": "export const ifit = (ok: boolean) => (ok ? it : wrapped(it.skip));\n",
+            "a.spec.ts": "import { ifit } from './lib/util';\nifit(isMac)('docks', async () => {});\n",
+        },
+        "a.spec.ts",
+        [("ifit", "docks", True)],
+    ),
     "java": (
         {
             "a/Slow.java": 'import org.junit.*;\n@Retention(RUNTIME)\n@Disabled("#12")\npublic @interface Slow {}\n',

@@ -59,6 +59,7 @@ LISTS = {
         "deselected:\n  # #12\n  - t/test_a.py::test_b <1.7\n\n  - name: test_c\n    reason: hangs, see #13\n",
         [("t/test_a.py::test_b", False, "acme/widget#12"), ("test_c", False, "acme/widget#13")],
     ),
+    "spec/disabled-tests.json": ('["// see #12", "opens a window"]', [("opens a window", False, "acme/widget#12")]),
     "ci/skip-tests.toml": ('linux = [\n  "test_a", # #12\n]\n', [("test_a", False, "acme/widget#12")]),
     "tests/conftest.py": (
         """\

@@ -16,7 +16,7 @@ _HEAD = re.compile(
 )
 _INNER = re.compile(
     r"\b(?:(?:this|t|ctx|context|test|testInfo)\.skip(?=\()"
-    r"|(?:it|test|describe)\.(?:skipIf|runIf)(?=\())"
+    r"|(?:it|test|describe)\.(?:(?:skipIf|runIf)(?=\()|skip(?=[ \t]*[);:,\n])))"
 )
 _END = re.compile(r";|\n(?!\s*[?:.&|])|\Z")
 _IMPORT = re.compile(r"""\b(?:import|const|let|var)\s([^;=()'"]{1,1000}?)(?:\bfrom\s*|=\s*require\()['"]([^'"]+)""")
@@ -30,9 +30,10 @@ def _inner_skips(source: Source) -> Iterator[Skip]:
         end = call_end(source, match.end())
         if source.reader.scope(source, match.start()).name or re.fullmatch(r"\(\d+\)", source.code[match.end() : end]):
             continue
-        takes_a_condition = not re.compile(r'\(\s*[")]').match(source.code, match.end()) and "test." in match[0]
+        takes_a_condition = re.compile(r'\(\s*+[^")]').match(source.code, match.end()) and "test." in match[0]
+        is_chosen = "If" in match[0] or "?" in source.before(match.start(), 100).rpartition(";")[2]
         if not source.code.startswith("(", end):
-            yield Skip(match[0], match.start(), end, Scope(), has_condition=takes_a_condition or "If" in match[0])
+            yield Skip(match[0], match.start(), end, Scope(), has_condition=bool(takes_a_condition or is_chosen))
 
 
 def _definition(source: Source, skip: Skip) -> Definition | None:

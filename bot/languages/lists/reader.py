@@ -50,6 +50,8 @@ def _in_a_list(source: Source) -> list["Entry"]:
     ending = source.path.lower().rpartition(".")[2]
     if ending == "xml":
         return builds.of_maven(source)
+    if ending == "json":
+        return tables.of_json(source)
     if ending in ("py", "toml"):
         return tables.of_tables(source)
     if ending in ("yaml", "yml"):

@@ -1,4 +1,4 @@
-"""Tables of tests in `conftest.py`, and in a Python or TOML file that is named as a list."""
+"""Tables of tests in `conftest.py`, and in a Python, TOML or JSON file that is named as a list."""
 
 import ast
 import builtins
@@ -47,6 +47,24 @@ def of_tables(source: Source) -> list[Entry]:
         listed = _placed(source, listed, name, table.start("name"))
         above = comment_above(source, source.line_of(table.start("name")))
         found += with_comment_of_all(source, listed, above)
+    return found
+
+
+def of_json(source: Source) -> list[Entry]:
+    """An array of names. A string that begins as a comment does heads those after it."""
+    if not says_so(source.path) or not re.fullmatch(r'\s*\[[\s",]*\]\s*', source.code):
+        return []
+    opening = source.code.index("[")
+    spans = items(source, opening)
+    group = Group(tuple(spans), (opening + 1, source.closing(opening) - 1))
+    kind, nature = kind_of(source.path.rpartition("/")[2])
+    found, said = [], ""
+    for start, end in spans:
+        text = source.text[start + 1 : end - 1]
+        if text.startswith(("//", "#")):
+            said = text
+        elif text:
+            found.append(replace(entry(kind, (start, end), text, nature), group=group, said=(said,)))
     return found
 
 
