@@ -12,6 +12,7 @@ from bot.evidence.governed_tests import Finder
 from bot.evidence.joining import Index
 from bot.evidence.nearest_names import ReportedNames
 from bot.evidence.retries import HiddenRetries
+from bot.evidence.skip_presence import SkipPresence
 from bot.model import Marker, RunSummary, Scan
 from bot.results.cases import FIRST_TRIES
 from bot.results.records import ReportEntry, Result
@@ -40,7 +41,7 @@ def summarise(
         probed |= {id: tests or probed.get(id, ()) for id, tests in entry.probed.items()}
     markers = [m for m in markers if m.kind != "todo" and m.in_code and (m.id in probed or m.kind == "skip")]
     finder = Finder(target)
-    books = _Books(store, finder, [*markers, *_masking_near(markers, scan)], probed)
+    books = _Books(store, finder, [*markers, *_masking_near(markers, scan)], probed, SkipPresence(target))
     for run in runs.values():
         books.add_run(run)
     # A platform that has gone quiet has not shown that a skip is needless there.
@@ -73,13 +74,19 @@ class _Books:
     """A ledger for each marker that a report or a manifest has named."""
 
     def __init__(
-        self, store: EvidenceStore, finder: Finder, markers: Sequence[Marker], probed: Mapping[str, Sequence[str]]
+        self,
+        store: EvidenceStore,
+        finder: Finder,
+        markers: Sequence[Marker],
+        probed: Mapping[str, Sequence[str]],
+        presence: SkipPresence,
     ) -> None:
         self.ledgers: dict[str, Ledger] = {}
         self.platforms: dict[str, set[str]] = defaultdict(set)  # by id, those that have reported its tests
         self.passed_at: dict[str, dict[str, None]] = defaultdict(dict)  # by id, the commits in their order
         self._first_tries: set[str] = set()  # the digests of results that can hide no retry
         self._store = store
+        self._presence = presence
         self._markers = {marker.id: marker for marker in markers}
         self._masking = {marker.id for marker in markers if _masks_failures(marker)}
         self._selectors = {id: finder.selectors(marker, probed.get(id, ())) for id, marker in self._markers.items()}
@@ -124,10 +131,19 @@ class _Books:
             masked = id in standing and any(match.outcome == "passed" for match in matches)
             if hidden:
                 matches = unmasked(matches, hidden, is_own=id in standing)
+            if id not in probed and self._passed_before_the_skip(id, entry, matches):
+                matches = [match for match in matches if match.outcome != "passed"]
             has_passed = any(match.outcome in ("passed", "xpassed") for match in matches)
             if has_passed and entry.results not in self._first_tries:
                 self.passed_at[id][entry.commit] = None
             self._ledger(id).add_report(entry, matches, probed=id in probed, masked=masked)
+
+    def _passed_before_the_skip(self, id: str, entry: ReportEntry, matches: Sequence[Match]) -> bool:
+        """It reads the history, so it first rules out the passes that count for nothing anyway."""
+        marker, where = self._markers[id], self._where(id)
+        if marker.gate or not where or not where.may_hold_on(entry.platform):
+            return False
+        return any(match.outcome == "passed" for match in matches) and not self._presence.was_there(marker, entry)
 
     def _may_apply(self, id: str, platform: str) -> bool:
         where = self._where(id)
