@@ -98,7 +98,7 @@ def is_named_as_a_list(path: str, language: Language) -> bool:
 
 
 def is_only_a_list(path: str) -> bool:
-    """It is data, in which nothing but its entries is a marker."""
+    """It is data, in which only its entries and its comments are read."""
     return not _language_by_name(path) and lists.is_named_as_a_list(path)
 
 

@@ -34,6 +34,7 @@ _SAMPLE = b"""\
 // ABC, it is not so in #12
 
 #define WORKAROUND_A 1
+void Needs() { GTEST_SKIP(); }
 TEST(A, B) {
     // Why
     if (WORKAROUND_A) GTEST_SKIP() << "why";

@@ -30,7 +30,9 @@ def is_named_as_a_list(path: str) -> bool:
         return True
     if not any(hint in path for hint in rulebook.load("lists")["hints"]) or not rule("endings").fullmatch(name):
         return False
-    return says_so(path) or bool(rule("vague_names").search(path) and rule("near_tests").search(path))
+    if says_so(path):
+        return True
+    return not name.endswith(".json") and bool(rule("vague_names").search(path) and rule("near_tests").search(path))
 
 
 def says_so(path: str) -> bool:

@@ -52,7 +52,7 @@ def of_tables(source: Source) -> list[Entry]:
 
 def of_json(source: Source) -> list[Entry]:
     """An array of names. A string that begins as a comment does heads those after it."""
-    if not says_so(source.path) or not re.fullmatch(r'\s*\[[\s",]*\]\s*', source.code):
+    if not re.fullmatch(r'\s*\[[\s",]*\]\s*', source.code):
         return []
     opening = source.code.index("[")
     spans = items(source, opening)
