@@ -70,6 +70,7 @@ LISTS = {
             # Hangs: #13
             "test_a.py::test_c": "",
             "win32": ["test_d"],
+            "darwin": [],
         }
         def pytest_collection_modifyitems(items):
             items[0].add_marker(pytest.mark.xfail())

@@ -85,6 +85,8 @@ def _entries(source: Source, opening: int, name: str, key: str, depth: int) -> I
     for span in spans:
         value = _value_at(source, span)
         strings = source.strings(*span)
+        if value and re.fullmatch(r"[\[({]\s*[])}]|set\(\)", source.code[value : span[1]]):
+            continue  # a table that has lost its last test
         if value and source.code[value] in "[({" and depth < _DEEPEST and _holds_tests(source, value, strings):
             yield from _entries(source, value, name, strings[0], depth + 1)
         elif test := _test_of(source, span, strings):
