@@ -51,6 +51,7 @@ RUN_ELSEWHERE = {
 }
 # Options that the manual names, and that are not Stopgap's.
 OF_OTHER_PROGRAMS = {
+    "markers.md": "--deselect --filter --gtest_filter --ignore --skip",
     "install.md": "--env-file --no-healthcheck --build-arg",
     "evidence.md": "--gtest_output --gtest_repeat --output-junit --junitxml --xunit-xml-output --junitfile --reporter "
     "--out --repeat --retry --retries --reruns --max-retries-per-test --tb --rerun",

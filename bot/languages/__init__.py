@@ -143,6 +143,11 @@ def language_of_skip(name: str, path: str) -> Language:
     return language_of(path) or FALLBACK
 
 
+def share_one(path: str, other: str) -> bool:
+    """Whether two files are in one language, so that one can call what the other defines."""
+    return language_of(path) is language_of(other)
+
+
 def name_of_call(name: str) -> str:
     """A project's own XFAIL must not pass for another language's directive."""
     if any(name in guest.directives for guest in _GUESTS):

@@ -61,7 +61,7 @@ def _calls(
 ) -> Iterator[tuple[Skip, Helper]]:
     by_name = defaultdict(list)
     for helper in helpers:
-        is_in_reach = helper.reaches(source.path) and languages.language_of(helper.path) is source.language
+        is_in_reach = helper.reaches(source.path) and languages.share_one(helper.path, source.path)
         if is_in_reach and helper.name in source.text:
             by_name[helper.name].append(helper)
     if not by_name:

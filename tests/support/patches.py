@@ -9,6 +9,7 @@ from bot.rewrite.edits import CannotRewrite
 from bot.rewrite.finishing import finish
 from bot.rewrite.skips import lifted
 from bot.scan.files import find_occurrences, source_of
+from bot.scan.occurrences import SkipOccurrence
 from bot.scan.vocabulary import Vocabulary
 from bot.syntax.edits import Edit
 
@@ -48,7 +49,7 @@ def finished(path, marked, others=None, *, is_probe=False):
 
 
 def skips_of(path, text):
-    seen = [one for one in find_occurrences(path, text.encode(), Vocabulary()) if one.kind == "skip"]
+    seen = [one for one in find_occurrences(path, text.encode(), Vocabulary()) if isinstance(one, SkipOccurrence)]
     return [Marker(str(index), "skip", one.name, "on", (one.site,), gate=one.gate) for index, one in enumerate(seen)]
 
 

@@ -18,6 +18,8 @@ _INNER = re.compile(
     r"\b(?:(?:this|t|ctx|context|test|testInfo)\.skip(?=\()"
     r"|(?:it|test|describe)\.(?:(?:skipIf|runIf)(?=\()|skip(?=[ \t]*[);:,\n])))"
 )
+# It is only compared, or a framework defines its own word.
+_NO_HELPER = re.compile(r"(?:[=!]=|(?:\bx(?:it|test|describe|context|specify)|\.skip)\s*=)\s*$")
 _END = re.compile(r";|\n(?!\s*[?:.&|])|\Z")
 _IMPORT = re.compile(r"""\b(?:import|const|let|var)\s([^;=()'"]{1,1000}?)(?:\bfrom\s*|=\s*require\()['"]([^'"]+)""")
 _LONGEST_CHOICE = 400  # characters, of a function that only chooses between `it` and `it.skip`
@@ -29,6 +31,8 @@ def _inner_skips(source: Source) -> Iterator[Skip]:
     for match in _INNER.finditer(source.code):
         end = call_end(source, match.end())
         if source.reader.scope(source, match.start()).name or re.fullmatch(r"\(\d+\)", source.code[match.end() : end]):
+            continue
+        if _NO_HELPER.search(source.before(match.start(), 40)):
             continue
         takes_a_condition = re.compile(r'\(\s*+[^")]').match(source.code, match.end()) and "test." in match[0]
         is_chosen = "If" in match[0] or "?" in source.before(match.start(), 100).rpartition(";")[2]
