@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Protocol
 
 from bot import rulebook
-from bot.languages import assembler, braces, c, cmake, go, javascript, jvm, lists, lit, python, rust, script
+from bot.languages import assembler, bats, braces, c, cmake, go, javascript, jvm, lists, lit, python, rust, script
 
 if TYPE_CHECKING:
     from bot.syntax.findings import ListedSkip
@@ -26,6 +26,7 @@ class Language(Hashable, Protocol):
     extensions: tuple[str, ...]
     file_names: tuple[str, ...]  # globs, which win over any extension
     takes_any_file: bool  # it gets the files that no other language claims, binary ones among them
+    was_a_script: bool  # the first edition had no reader for it, and its comments' ids rest on that
     is_bulky: bool  # its files are mostly generated, and large. A comment there needs a keyword to be a marker.
     skip_needles: tuple[str, ...]  # a file has a skip of the language's own only if it holds one of these
     list_needles: tuple[str, ...]  # and it lists tests only if it holds one of these, or is named as a list
@@ -74,6 +75,7 @@ LANGUAGES: tuple[Language, ...] = (
     rust.LANGUAGE,
     jvm.LANGUAGE,
     javascript.LANGUAGE,
+    bats.LANGUAGE,
     braces.LANGUAGE,
     script.LANGUAGE,
 )
@@ -129,6 +131,13 @@ def language_for_comments(path: str) -> Language | None:
 @cache
 def _only_comments() -> re.Pattern[str]:
     return re.compile(rulebook.load("files")["only_comments"])
+
+
+def as_first_read(source: "Source") -> "Source":
+    """With the comments that the first edition saw in it."""
+    if source.language.was_a_script:
+        return type(source)(source.path, source.text, FALLBACK)
+    return source
 
 
 def languages_in(language: Language) -> tuple[Language, ...]:

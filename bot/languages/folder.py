@@ -29,6 +29,7 @@ class LanguageFolder:
     extensions: tuple[str, ...] = ()
     file_names: tuple[str, ...] = ()
     takes_any_file: bool = False
+    was_a_script: bool = False
     is_bulky: bool = False
     skip_needles: tuple[str, ...] = ()
     list_needles: tuple[str, ...] = ()

@@ -50,16 +50,19 @@ def find_occurrences(
         raise PastLimit("it names a workaround among zero bytes; save it as UTF-8, or with a byte-order mark")
     if not source:
         return []
-    listed: set[int] = set()  # the lines whose comments belong to a list's entry or a helper's call
+    listed: set[int] = (
+        set()
+    )  # the lines whose comments belong to an entry, a helper's call or a newer form of skip
     entries = find_entries(source, vocabulary, listed)
     if languages.is_only_a_list(path):
         return [*entries, *find_prose(source, vocabulary, keywords_in(source, vocabulary), listed)]
     taken: set[int] = set()  # the lines whose comments belong to a marker
     macros = list(find_macros(source, vocabulary, taken))
-    skips, definitions = find_skips(source, vocabulary, taken)
+    skips, definitions = find_skips(source, vocabulary, taken, listed)
     found = [*macros, *definitions, *skips_and_helpers(source, skips, helpers, listed)]
     keywords = keywords_in(source, vocabulary)
-    notes = find_notes(source, vocabulary, keywords, taken)  # one that was a marker before those were read keeps its id
+    # One that was a marker before those were read keeps its id.
+    notes = find_notes(languages.as_first_read(source), vocabulary, keywords, taken)
     return [*found, *entries, *notes, *find_prose(source, vocabulary, keywords, taken | listed)]
 
 

@@ -157,7 +157,7 @@ def _added_skips(change: LineChange, data: bytes, search: HistorySearch) -> tupl
     with contextlib.suppress(PastLimit):
         if source := source_of(change.edit.path, data):
             lines = _numbers(change.added, data)
-            own, _ = find_skips(source, search.vocabulary, set(), only=lines)
+            own, _ = find_skips(source, search.vocabulary, set(), set(), only=lines)
             added = [*(seen for _, seen in own), *calls_on(source, search.helpers, lines)]
             return tuple(AddedSkip(fingerprint(seen), seen.scope, seen.name) for seen in added)
     return ()

@@ -32,9 +32,12 @@ class _Comments(NamedTuple):
 
 
 def find_skips(
-    source: Source, vocabulary: Vocabulary, taken: set[int], only: Container[int] | None = None
+    source: Source, vocabulary: Vocabulary, taken: set[int], later: set[int], only: Container[int] | None = None
 ) -> tuple[list[tuple[Skip, SkipOccurrence]], list[SkipOccurrence]]:
-    """The skips, and the definitions of those that are known by name. `only` narrows it to some lines."""
+    """The skips, and the definitions of those that are known by name. `only` narrows it to some lines.
+
+    `taken` gets the lines of the comments of the first edition's skips, and `later` those of the others.
+    """
     calls, definitions = skip_macros.find(source, vocabulary, taken)
     found = []
     skips = list(calls)
@@ -45,7 +48,8 @@ def find_skips(
     for skip in sorted(skips, key=lambda skip: skip.start):
         is_new = skip.start > previous + 1 or previous < 0  # the language and a pattern may both find `@skip_it`
         if is_new and not _is_assigned_to(source, skip) and (only is None or source.line_of(skip.start) in only):
-            found.append((skip, seen := occurrence_of(source, skip, previous, taken)))
+            seen = occurrence_of(source, skip, previous, taken if skip.edition == 1 else later)
+            found.append((skip, seen))
             if skip.defines:
                 site = replace(seen.site, role="definition")
                 definitions.append(replace(seen, name=skip.defines, site=site, defines=""))

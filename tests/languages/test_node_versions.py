@@ -189,7 +189,8 @@ def test_remove_lifts_a_dead_skip_and_says_which_test_never_runs(code, stopgap):
         """
     code.commit({"package.json": '{"engines": {"node": ">=20"}}', "a.test.js": text.replace("        ", "")})
     markers = stopgap("sweep", code.path, "--offline", "--no-history", "--format", "json").json["markers"]
-    lifted, never = sorted(markers, key=lambda marker: marker["sites"][0]["line"])
+    lifted, run_if, never = sorted(markers, key=lambda marker: (marker["sites"][0]["line"], marker["kind"]))
+    assert (run_if["gate"], never["kind"]) == (True, "version")
     assert lifted["verdict"] == "removable" != never["verdict"]
     assert "never runs" in never["reason"]
     assert "\n+test('a', " in stopgap("remove", lifted["id"], code.path).out

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from bot.languages.c import pasting
 from bot.languages.c.branches import conditions_at
 from bot.syntax.conditions import UNKNOWN, Conditions
 from bot.syntax.governed import Governed, SkipSite, by_branches, incomplete
@@ -17,6 +18,8 @@ _RUNS_FOR_EVERY_TEST = re.compile(r"(?:SetUp|TearDown)(?:TestSuite|TestCase)?")
 
 
 def _conditions(site: SkipSite) -> Conditions:
+    if pasting.is_a_use(site.skip):
+        return Conditions((UNKNOWN,))  # they stand around the macro's definition
     found = by_branches(site)
     scope = site.skip.scope
     if not scope.is_test and not _RUNS_FOR_EVERY_TEST.fullmatch(re.split(r"::|\.", scope.name)[-1]):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot import rulebook
+from bot.languages.c import pasting
 from bot.syntax.braces import call_end, starts_statement
-from bot.syntax.findings import Nature, Reach, Scope, Skip
-from bot.syntax.helpers import Definition, Helpers, first_words, function_around, statement_call
+from bot.syntax.findings import Helper, Nature, Reach, Scope, Skip
+from bot.syntax.helpers import Definition, Helpers, first_words, function_around, statement_call, unless_redefined
 from bot.syntax.source import Source
 
 _DEFINE = re.compile(r"[ \t]*#[ \t]*define[ \t]+(\w+)")
@@ -15,6 +16,7 @@ _NATURES: tuple[Nature, ...] = ("conditional", "plain", "defect")
 
 
 def _inner_skips(source: Source) -> Iterator[Skip]:
+    yield from pasting.pasted(source)
     rules = rulebook.load("markers")["skip"]
     for start, end in source.words(rules["needles"]):
         macro = _DEFINE.match(source.text, source.statement(start)[0])
@@ -36,12 +38,14 @@ def _is_known(macro: str) -> bool:
 def _definition(source: Source, skip: Skip) -> Definition | None:
     first, last = source.statement(skip.start)
     if macro := _DEFINE.match(source.code, first):
-        if _is_known(macro[1]) or skip.scope.is_test or re.search(r"\bTEST(?:_[FP])?\b", source.code[first:last]):
+        pastes = skip.name == pasting.NAME
+        declares_a_test = skip.scope.is_test or re.search(r"\bTEST(?:_[FP])?\b", source.code[first:last])
+        if not pastes and (_is_known(macro[1]) or declares_a_test):
             return None
         has_parameters = source.code.startswith("(", macro.end())
         names = first_words(source, macro.end()) if has_parameters else ()
         body = (source.closing(macro.end()) if has_parameters else macro.end(), last)
-        return Definition(macro[1], first, body, names, _reach(source))
+        return Definition(macro[1], first, body, names, _reach(source), is_for_skipping=pastes)
     function = function_around(source, skip)
     if not function or function.name.isupper():  # a macro that declares a test
         return None
@@ -55,6 +59,8 @@ def _reach(source: Source) -> Reach:
 def _call(source: Source, start: int, end: int) -> Skip | None:
     if (macro := _DEFINE.match(source.code, source.statement(start)[0])) and _is_known(macro[1]):
         return None
+    if use := pasting.use(source, start, end):
+        return use
     if source.code.startswith(";", end) and source.text[start:end].isupper() and starts_statement(source, start):
         return Skip(source.text[start:end], start, end, source.reader.scope(source, start))
     if not (call := statement_call(source, start, end)) or source.code.endswith("::", 0, start):
@@ -72,4 +78,10 @@ def _qualified(source: Source, start: int, call: Skip | None) -> Skip | None:
     return replace(call, start=start - len(spaces[0]))
 
 
-HELPERS = Helpers(_definition, _inner_skips, _call)
+def _means(source: Source, call: Skip, helper: Helper) -> bool:
+    if call.decorates:
+        return helper.nature == "defect" and (source.path == helper.path or f"define {helper.name}" not in source.code)
+    return unless_redefined(source, call, helper)
+
+
+HELPERS = Helpers(_definition, _inner_skips, _call, _means)

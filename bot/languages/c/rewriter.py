@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.languages.c import gtest
+from bot.languages.c import gtest, pasting
 from bot.languages.c.directives import check_whole, with_directives
 from bot.languages.c.leftovers import leftovers as unused_code
 from bot.languages.c.leftovers import manual_work
@@ -18,11 +18,12 @@ from bot.syntax.source import Source
 
 def _cuts(source: Source, located_skips: Sequence[LocatedSkip]) -> list[Cut]:
     names = [located for located in located_skips if located.skip.name == gtest.PREFIX]
-    calls = [located for located in located_skips if located.skip.name != gtest.PREFIX]
+    pasted = [located for located in located_skips if pasting.is_a_use(located.skip)]
+    calls = [located for located in located_skips if located.skip.name != gtest.PREFIX and located not in pasted]
     made = statements.cuts(source, calls, with_directives=with_directives, with_variables=_with_variables)
     for cut in made:
         check_whole(source, cut)
-    return gtest.cuts(source, names) + made
+    return gtest.cuts(source, names) + made + [cut for located in pasted for cut in pasting.cuts(source, located)]
 
 
 def _with_variables(source: Source, cuts: Sequence[Cut]) -> list[Cut]:

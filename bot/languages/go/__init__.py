@@ -6,5 +6,5 @@ LANGUAGE = LanguageFolder(
     __name__,
     extensions=("go",),
     manifests=("go.mod",),
-    skip_needles=("Skip", "skipIf", "skipOn", "skipUnless", "skipWithout"),
+    skip_needles=("Skip", "skipIf", "skipOn", "skipUnless", "skipWithout", "ginkgo", "XIt(", "PIt("),
 )

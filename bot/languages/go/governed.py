@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePosixPath
 
+from bot.languages.go import ginkgo, specs
 from bot.syntax.conditions import UNKNOWN, Conditions
 from bot.syntax.constants import spelled_out
 from bot.syntax.governed import Governed, Project, SkipSite, by_branches, incomplete
@@ -71,6 +72,8 @@ def _package(project: Project, source: Source, qualifier: str, name: str) -> Seq
 
 
 def _tests(site: SkipSite, selectors: list[Selector]) -> list[Selector]:
+    if nodes := ginkgo.nodes_of(site.source, site.skip):
+        return specs.selectors(site, nodes)
     name = site.skip.scope.name
     is_collected = _COLLECTED.fullmatch(name) and site.source.path.endswith("_test.go")
     if not selectors or (is_collected and name in site.source.once(_functions)):

@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bot.languages.go import LANGUAGE
+from bot.languages.go import LANGUAGE, ginkgo
+from bot.syntax import conditions
 from bot.syntax.braces import COMMENT, QUOTED, call_end, dotted_start, guard, starts_statement, usage
 from bot.syntax.findings import Scope, Skip
 from bot.syntax.reader import Reader
@@ -26,18 +27,26 @@ class _Function(NamedTuple):
 
 
 def skips(source: Source) -> Iterator[Skip]:
+    yield from ginkgo.pending(source)
     for start, end in source.words(LANGUAGE.skip_needles):
         method = source.text[start:end]
         if _is_declared(source, start):
             continue
         if _is_a_helpers_call(source, start, end):
-            yield Skip(method, start, call_end(source, end), scope(source, start), "conditional")
+            yield Skip(method, start, call_end(source, end), _test(source, start), "conditional")
         if method not in ("Skip", "Skipf", "SkipNow") or source.span_at(start) or source.code[end : end + 1] != "(":
             continue
         first = dotted_start(source, start)
         receiver = source.code[first:start].removesuffix(".")
         if starts_statement(source, first) and _is_of_a_test(source, receiver, method, end):
-            yield Skip(f"t.{method}" if receiver else method, first, call_end(source, end), scope(source, start))
+            yield Skip(f"t.{method}" if receiver else method, first, call_end(source, end), _test(source, start))
+
+
+def _test(source: Source, offset: int) -> Scope:
+    function = scope(source, offset)
+    if spec := ginkgo.name_at(source, offset):
+        return Scope(spec, True, function.body, name_in_ids=function.name)
+    return function
 
 
 def _is_declared(source: Source, start: int) -> bool:
@@ -93,4 +102,10 @@ def _functions(source: Source) -> list[_Function]:
     return functions[::-1]
 
 
-READER = Reader(SYNTAX, usage=usage, skips=skips, scope=scope, guard=guard)
+def _own_conditions(name: str, code: str) -> list[str] | None:
+    if re.fullmatch(r"[XP][A-Z][a-z]\w*|Pending", name):
+        return []
+    return conditions.of_call(name, code)
+
+
+READER = Reader(SYNTAX, usage=usage, skips=skips, scope=scope, guard=guard, own_conditions=_own_conditions)

@@ -7,7 +7,7 @@ LANGUAGE = LanguageFolder(
     extensions=("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"),
     manifests=("package.json",),
     skip_needles=(
-        "skip", "fixme", "xit(", "xit (", "xit.", "xtest", "xdescribe", "xcontext", "xspecify", ".failing", ".fails",
+        "skip", "fixme", "xit(", "xit (", "xit.", "xtest", "xdescribe", "xcontext", "xspecify", ".fail", "runIf",
     ),
     masking_skips=("failing", "fails", "fail"),
 )  # fmt: skip

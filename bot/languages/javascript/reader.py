@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.languages.javascript import LANGUAGE
@@ -18,9 +19,13 @@ _DECLARES = (
 )
 _DECLARATION = re.compile(rf"(?:\w+\.)?[xf]?{_DECLARES}(?:\.\w+)*")
 _SKIPPED = re.compile(
-    rf"(?:\w+\.)?{_DECLARES}(?:\.\w+)*\.(?:skip|skipIf|fixme|failing|fails)|x(?:it|test|describe|context|specify)"
+    rf"(?:\w+\.)?{_DECLARES}(?:\.\w+)*\.(?:skip|skipIf|runIf|fixme|failing|fails)|test\.fail"
+    r"|x(?:it|test|describe|context|specify)"
 )
-_AT_RUN_TIME = re.compile(r"(?:this|t|ctx|context|testInfo|task)\.skip")
+_AT_RUN_TIME = re.compile(r"(?:this|t|ctx|context|testInfo|task)\.skip|testInfo\.(?:fail|fixme)")
+_SINCE_EDITION_2 = (".runIf", ".fail", "testInfo.fixme")
+# Where `test` is a parameter, as in tape and nodeunit, its `fail` is an assertion.
+_TAKES_A_TEST = re.compile(r"\(test\)\s*(?:=>|\{)|\btest\s*=>")
 _TITLE = re.compile(r'\(\s*("[\n"]*)')
 
 
@@ -31,9 +36,9 @@ class _Title(NamedTuple):
 
 def skips(source: Source) -> Iterator[Skip]:
     for start, end in source.words(needle.strip(".( ") for needle in LANGUAGE.skip_needles):
-        is_its_word = re.fullmatch(r"skip(?:If)?|fixme|fail(?:ing|s)|x[a-z]+", source.text[start:end])
+        is_its_word = re.fullmatch(r"skip(?:If)?|runIf|fixme|fail(?:ing|s)?|x[a-z]+", source.text[start:end])
         if is_its_word and not source.span_at(start) and (found := _skip(source, start, end)):
-            yield found
+            yield replace(found, edition=2) if found.name.endswith(_SINCE_EDITION_2) else found
 
 
 def _skip(source: Source, start: int, end: int) -> Skip | None:
@@ -46,6 +51,10 @@ def _skip(source: Source, start: int, end: int) -> Skip | None:
     ):
         first = call - len(_callee(source, call))  # describe.runIf(isBuild).skip
         name = f"{source.code[first:call].partition('.')[0]}.skip"
+    if name == "test.fail" and source.once(_takes_a_test):
+        return None
+    if name.endswith(".runIf") and source.code.startswith(".skip", call_end(source, end)):
+        return None  # that is its skip
     if _SKIPPED.fullmatch(name):
         return declared_skip(source, name, first, end)
     if _AT_RUN_TIME.fullmatch(name):
@@ -67,11 +76,11 @@ def declared_skip(source: Source, name: str, start: int, end: int) -> Skip | Non
             return Skip(name, start, end, outer, has_condition=chosen)  # a value, to be called elsewhere
         return None
     title = _title(source, opening)
-    nature: Nature = "expected" if name.endswith(("fixme", "failing", "fails")) else "plain"
+    nature: Nature = "expected" if name.endswith(("fixme", "failing", "fails", "fail")) else "plain"
     # Playwright's `test.skip(condition, "why")` stands inside a test or a group, and declares none.
     last = min(source.closing(opening), start + REACH)
     declares = title and (not outer.name or "," in source.code[title.end : last])
-    if name in ("test.skip", "test.fixme") and not declares:
+    if name in ("test.skip", "test.fixme", "test.fail") and not declares:
         conditional = not re.compile(r'\(\s*(?:true\b|[)"])').match(source.code, opening)
         return Skip(name, start, last, outer, nature, has_condition=conditional)
     if not title and (name[0] == "x" or not (outer.name or "=>" in source.code[opening:last])):
@@ -84,9 +93,13 @@ def declared_skip(source: Source, name: str, start: int, end: int) -> Skip | Non
         Scope(" > ".join(filter(None, [outer.name, title.text])), is_test=True),
         nature,
         decorates=True,
-        has_condition=chosen or name.endswith("skipIf"),
+        has_condition=chosen or name.endswith(("skipIf", "runIf")),
         reason=" ".join(source.strings(end, opening)),  # a title says what is tested, not why it is skipped
     )
+
+
+def _takes_a_test(source: Source) -> bool:
+    return _TAKES_A_TEST.search(source.code) is not None
 
 
 def _is_handed_on(source: Source, start: int) -> bool:
@@ -115,7 +128,8 @@ def _at_run_time(source: Source, name: str, start: int, end: int) -> Skip | None
     test, last = scope(source, start), call_end(source, end)
     if last == end or not test.name or re.fullmatch(r"\(\s*\d+\s*\)", source.code[end : min(last, end + 20)]):
         return None
-    return Skip(name, start, last, test, has_condition=not re.compile(r'\(\s*[")]').match(source.code, end))
+    nature: Nature = "plain" if name.endswith("skip") else "expected"
+    return Skip(name, start, last, test, nature, has_condition=not re.compile(r'\(\s*[")]').match(source.code, end))
 
 
 def _option(source: Source, start: int, end: int) -> Skip | None:
@@ -177,7 +191,9 @@ def own_conditions(name: str, code: str) -> list[str] | None:
         value = conditions.arguments(option[1])[0]
         is_a_reason = value[:1] in conditions.QUOTES
         return [] if is_a_reason else [value]
-    if name == "fixme":
+    if name == "runIf":
+        return [f"!({given})" for given in conditions.given_arguments(code)[:1]] or None
+    if name in ("fixme", "fail"):
         return conditions.before_reason(code)
     if re.fullmatch(r"x(?:it|test|describe|context|specify)|todo|failing|fails", name):
         return []

@@ -15,7 +15,7 @@ from bot.syntax.skips.effects import check_condition, only_asks
 from bot.syntax.skips.placeholders import braced_body
 from bot.syntax.source import Source
 
-_MODIFIER = re.compile(r"\.(?:skipIf|skip|fixme|failing|fails)\b")
+_MODIFIER = re.compile(r"\.(?:skipIf|runIf|skip|fixme|failing|fails|fail)\b")
 
 
 def _is_declared(source: Source, skip: Skip) -> bool:
@@ -60,7 +60,7 @@ def _modifier(source: Source, located: LocatedSkip) -> list[Cut]:
     word = "." + skip.name.rpartition(".")[2]
     found = next(match for match in _MODIFIER.finditer(code, skip.start) if match[0] == word)
     start, end = found.span()
-    if word == ".skipIf":
+    if word in (".skipIf", ".runIf"):
         end = call_end(source, end)
         check_condition(source, found.end(), end, located)
     return [_choice(source, located, start, end) or Cut(start, end, located, "piece")]

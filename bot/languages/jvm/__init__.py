@@ -6,6 +6,6 @@ LANGUAGE = LanguageFolder(
     __name__,
     extensions=("java", "kt", "kts", "scala", "groovy", "gradle"),
     file_names=("jenkinsfile*", "*.jenkinsfile"),
-    skip_needles=("Disabled", "Ignore", "enabled = false", "enabled=false", "enabled= false"),
+    skip_needles=("Disabled", "Ignore", "enabled = false", "enabled=false", "enabled= false", "assume"),
     list_needles=("exclude",),
 )

@@ -12,24 +12,29 @@ from bot.syntax.braces import (
     guard,
     head_start,
     scope_by,
+    starts_statement,
     type_at,
     usage,
 )
 from bot.syntax.findings import Nature, Scope, Skip
 from bot.syntax.limits import REACH
+from bot.syntax.positions import items
 from bot.syntax.reader import Reader
 from bot.syntax.source import Source
 
 _FRAMEWORK = re.compile(r"junit|testng|kotlin\.test|spock|scalatest|@Test\b")
 _ANNOTATION = re.compile(r"\s*@[\w.:]+")
+_ASSUMPTION = re.compile(r"assume(?:True|False|That|NotNull|NoException)")
 _DECLARED = re.compile(r"""\b(?:class|object|interface)\s+(\w+)|(\w++|"++)\s*+\(""")
 
 
 def skips(source: Source) -> Iterator[Skip]:
-    for start, end in source.words(("Disabled", "Ignore", "enabled")):
+    for start, end in source.words(("Disabled", "Ignore", "enabled", "assume")):
         word = source.text[start:end]
         if word == "enabled":
             yield from _switched_off(source, start, end)
+        elif _ASSUMPTION.fullmatch(word):
+            yield from _assumption(source, start, end)
         elif re.fullmatch(r"Disabled(?:[A-Z]\w*)?|Ignore(?:If)?", word) and not source.span_at(start):
             sign = dotted_start(source, start) - 1
             # Database and serialisation libraries have an @Ignore for fields.
@@ -46,6 +51,22 @@ def _switched_off(source: Source, start: int, end: int) -> Iterator[Skip]:
     if value and opening and source.code.endswith("@Test(", 0, opening + 1):
         test = _next_declaration(source, source.closing(opening))
         yield Skip("enabled=false", start, value.end(), test, lead=opening - len("@Test"), decorates=True)
+
+
+def _assumption(source: Source, start: int, end: int) -> Iterator[Skip]:
+    first, last = dotted_start(source, start), call_end(source, end)
+    if last == end or source.span_at(start) or not starts_statement(source, first) or not source.once(_has_tests):
+        return
+    always = re.search(r"True\((?:\"+,)?\s*false\s*[,)]|False\((?:\"+,)?\s*true\s*[,)]", source.code[start:last])
+    name, test = source.text[start:end], scope(source, start)
+    yield Skip(name, first, last, test, has_condition=not always, reason=_message(source, end), edition=2)
+
+
+def _message(source: Source, end: int) -> str:
+    """JUnit 4 takes it first and JUnit 5 last. Other strings are part of the condition."""
+    given = items(source, source.code.index("(", end))
+    texts = (item for item in given if re.match(r'(?:\(\)\s*->\s*)?"', source.code[slice(*item)]))
+    return " ".join(text for item in texts if len(given) > 1 for text in source.strings(*item))
 
 
 def _has_tests(source: Source) -> bool:
@@ -82,6 +103,13 @@ def _declaration(source: Source, brace: int) -> Scope | None:
 def own_conditions(name: str, code: str) -> list[str] | None:
     if name in ("Disabled", "Ignore"):
         return []
+    if _ASSUMPTION.fullmatch(name):
+        given = [one for one in conditions.given_arguments(code) if not re.match(r'(?:\(\)\s*->\s*)?"', one)]
+        if name not in ("assumeTrue", "assumeFalse") or len(given) != 1 or "->" in given[0]:
+            return None
+        if name == "assumeFalse":
+            return given
+        return [] if given == ["false"] else [f"!({given[0]})"]
     return conditions.of_call(name, code)
 
 
