@@ -86,7 +86,9 @@ kinds_of_issue: [accuracy, build, correctness, flaky, main, memory, new, origina
 background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? (?:is )?for|(?:tests?|checks?|ensures?) that|test (?:checks|covers)|verifies|reproduce[sr]|implements|(?:introduced|added|caused|exposed|broken) (?:in|by))\b|\bsince(?: \w+)? \W*$'
 
 # But here the ticket tells of the fault, and not of the change that made it: "broken in 2.0, see #12".
-points_to_the_fault: '(?i)\b(?:caused|broken) (?:in|by) [^#/]*[,(:] ?see:? $|\bbroken in (?!(?:this|the following|commit|pr|pull)\b)[a-z][a-z -]*: $'
+points_to_the_fault: '(?i)\b(?:caused|broken) (?:in|by) [^#/]*[,(:] ?see:? $'
+# Nor is a place a change: "broken in serve mode: #12".
+tells_where_it_fails: '(?i)\bbroken in (?!(?:this|the following|commit|pr|pull)\b)[a-z][a-z -]*: ?#?$'
 
 # A comment with these words is about the test, unless it also speaks of skipping it.
 what_is_tested: '(?i)\b(?:regression|tests? (?:for|that|case)|verif(?:y|ies)|ensures?|checks? that|reproduc\w+)\b'

@@ -50,9 +50,7 @@ def find_occurrences(
         raise PastLimit("it names a workaround among zero bytes; save it as UTF-8, or with a byte-order mark")
     if not source:
         return []
-    listed: set[int] = (
-        set()
-    )  # the lines whose comments belong to an entry, a helper's call or a newer form of skip
+    listed: set[int] = set()  # the lines whose comments belong to an entry, a helper's call or a newer form of skip
     entries = find_entries(source, vocabulary, listed)
     if languages.is_only_a_list(path):
         return [*entries, *find_prose(source, vocabulary, keywords_in(source, vocabulary), listed)]

@@ -123,4 +123,4 @@ def test_a_part_is_loaded_only_when_it_is_needed():
         loaded()
     """
     ran = subprocess.run([sys.executable, "-c", code], cwd=BOT.parent, capture_output=True, text=True, check=True)
-    assert ran.stdout.splitlines() == ["", "bot.languages.go.helpers bot.languages.go.reader"]
+    assert ran.stdout.splitlines() == ["", "bot.languages.go.ginkgo bot.languages.go.helpers bot.languages.go.reader"]

@@ -118,7 +118,9 @@ def test_where_it_applies(path, text, platforms):
     assert Skip({path: text}).platforms == platforms
 
 
-SPECS = 'import . "github.com/onsi/ginkgo/v2"\nvar _ = XDescribe("run", func() {\n\tIt("stops", f)\n\tIt("ends", f)\n})\n'
+SPECS = (
+    'import . "github.com/onsi/ginkgo/v2"\nvar _ = XDescribe("run", func() {\n\tIt("stops", f)\n\tIt("ends", f)\n})\n'
+)
 
 
 @pytest.mark.parametrize(

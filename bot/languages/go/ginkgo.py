@@ -32,9 +32,7 @@ def nodes(source: Source) -> dict[int, Node]:
     found = {}
     for match in _NODE.finditer(source.code):
         qualifier = source.code[dotted_start(source, match.start()) : match.start()]
-        is_ginkgos = (
-            qualifier in ("", "ginkgo.") or re.search(rf'\b{qualifier[:-1]} "\S*ginkgo', source.text)
-        )
+        is_ginkgos = qualifier in ("", "ginkgo.") or re.search(rf'\b{qualifier[:-1]} "\S*ginkgo', source.text)
         if not is_ginkgos or re.search(r"\bfunc (?:\(.*\) )?$", source.before(match.start(), 100)):
             continue
         is_literal = match[3] and re.compile(r"\s*[,)]").match(source.code, match.end(3))
