@@ -157,6 +157,7 @@ prose:
     (?ix) requirements | constraints | (?:^|/)(?: pyproject\.toml | setup\.(?:py|cfg) | tox\.ini | pixi\.toml | pipfile | [^/]*environment[^/]*\.ya?ml | cargo\.toml | go\.mod
     | gemfile | [^/]*\.(?:gemspec|gradle|gradle\.kts|versions\.toml|props|csproj|cabal) | pom\.xml | [^/]*dockerfile[^/]* | conanfile\.\w+ | pubspec\.yaml | mix\.exs
     | pnpm-workspace\.yaml | \.pre-commit-config\.yaml | dependabot\.ya?ml )$ | \.github/workflows/
+  build_file: '(?i)(?:^|/)(?:makefile|build|workspace|cmakelists\.txt|[^/]*dockerfile[^/]*)$|\.(?:ya?ml|toml|cfg|ini|mk|cmake|bazel|bzl|bazelrc|gradle|kts|props|targets|\w*proj|xml|sh|ps1)$'
   pin: >-
     (?x) [\w\]"',]\ ?(?:<=?|!=|==|~=)\ ?v?\d+(?:\.[\d*]|["',\s]*$) | ["'](?:<=?|!=|=)\ ?\d | ^\s*-\ [\w.-]+\ ?=\ ?\d | ^\s*(?:replace|exclude)\b | \ =>\ \S+\ v\d
     | \b(?:rev|strictly|force)\b | <(?:[\w.-]*[vV]ersion|exclusions?)> | \bVersion="\[?\d | git\+\S+@ | \bdependency-name:
@@ -189,8 +190,8 @@ prose:
     (?ix) \b(?: bugs? | buggy | broken | breaks? | fail\w* | crash\w* | hangs? | segfault\w* | errors? | warn\w+ | ICE | miscompil\w+ | false[- ]positives? | incorrect\w* | wrong\w*
     | incompatib\w+ | unsupported | cannot | unable | not | flak\w+ | leaks? | slow | problems? | limitations? | issues?\ (?:with|in) | avoid\w* | prevent\w* | disabl\w+ | skip\w*
     | because | due\ to | otherwise | needed | needs? | required | necessary | must | have\ to | instead | for\ now | temporar\w+ | until | yet | upstream | pin\w* | reject\w* | complain\w* | missing | lacks? )\b | n't\b
-  # The same holds beside code that silences a tool or tests for one.
-  suppression: '(?i)^\s*#\s*(?:el)?if|^\s*#\s*pragma|type: ?ignore|pyright: ?ignore|noqa|nolint|eslint-disable|@ts-(?:ignore|expect)|suppress|nowarn|ignore:|-Wno-|#\[allow'
+  # The same holds beside code that silences a tool or tests for one, and beside a decorator.
+  suppression: '(?i)^\s*@\w|^\s*#\s*(?:el)?if|^\s*#\s*pragma|type: ?ignore|pyright: ?ignore|noqa|nolint|eslint-disable|@ts-(?:ignore|expect)|suppress|nowarn|ignore:|-Wno-|#\[allow'
 
 tests:
   # Macros whose first two arguments are the suite and the test.

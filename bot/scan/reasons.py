@@ -93,6 +93,10 @@ def _ground(source: Source, word: Word, item: list[int], text: str, *, is_a_reas
         return "sure"
     if rule("prose", "fault").search(text) or is_suppressed:
         return "outside ticket"
+    # Nothing but a fault makes one cite another project's issue at the end of a line, or in a build.
+    is_terse = not source.has_only_comments(word.line) or rule("prose", "build_file").search(source.path)
+    if is_terse and "/pull/" not in source.text_on(word.line) and not rule("prose", "test_file").search(source.path):
+        return "outside ticket"
     return "own word"
 
 

@@ -118,6 +118,8 @@ def test_look_alikes(comment):
         ("a.py", "# Temporarily disabled, see #71\n", "#71"),
         ("a.py", f"# The library cannot read empty files: {THEIRS}\n", "other/lib#72"),
         ("a.py", f"a = b  # type: ignore[misc]  # {THEIRS}\n", "other/lib#72"),
+        ("a.py", f"flush(twice=True)  # {THEIRS}\n", "other/lib#72"),
+        ("ci.yml", f"# See {THEIRS}\nfetch-depth: 0\n", "other/lib#72"),
         ("a.c", "#if OLD_NVCC // nvbug 3961621\n#endif\n", "nvbug/3961621"),
         ("requirements.txt", f"# Installing is broken in 82.0, see\n# {THEIRS}\nsetuptools<82.0\n", "other/lib#72"),
         ("pyproject.toml", 'dependencies = [\n  "numpy!=2.1.0", # #71\n]\n', "#71"),
