@@ -44,9 +44,10 @@ class Decoded(NamedTuple):
 
 def read_text(data: bytes) -> Decoded:
     """By the byte-order mark, else as UTF-8, else as Latin-1. That fits any bytes, so nothing is ever guessed."""
-    if data[:1] not in b"\x00\xef\xfe\xff":  # it has no mark. Loading the library would cost a scan a twentieth.
-        with contextlib.suppress(UnicodeDecodeError):
-            return Decoded(data.decode(), "utf-8", b"", None)
+    with contextlib.suppress(UnicodeDecodeError):  # most files. Loading the library would cost a scan a twentieth.
+        if data.startswith(codecs.BOM_UTF8):
+            return Decoded(data.decode("utf-8-sig"), "utf-8", codecs.BOM_UTF8, "utf-8")
+        return Decoded(data.decode(), "utf-8", b"", None)
     read = _unicode_dammit()(data, user_encodings=["utf-8", "latin-1"])
     mark = data[: len(data) - len(read.markup)]
     return Decoded(str(read.unicode_markup), str(read.original_encoding), mark, read.detector.sniffed_encoding)

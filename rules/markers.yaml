@@ -111,9 +111,8 @@ comments:
 
 # Comments in looser words. docs/markers.md has the order. In the text that these read, § stands for a ticket.
 prose:
-  # More words for a workaround: their needles in lower case, as git finds them fastest, the words, and an acronym with its other senses.
-  needles: [hack, kludg, arround, kround, lkaround, "work\n", "works\n"]
-  for_git: ['(?i)hack', 'ludg|LUDG', 'arround|kround']
+  # More words for a workaround: what each holds, as `tickets` below; the words; and an acronym with its other senses.
+  hints: ['ck(?<=[Hh]ack)', HACK, ludg, LUDG, 'round(?<=rround|kround)', lkaround, 'works?\n']
   hack: '(?<![\w/.$-])(?!Hack (?:lang|code|file|array|type)\b)(?P<workaround>(?i:hack(?:s|y|ish|ery|ily|ed(?= (?:up|together|around)))?|kludg(?:es?|y)|work[- ]?arround|workround|walkaround|works?\n[\s#*!/]*around))(?![\w/]|[.-]\w)'
   acronym: 'WA(?<![\w./-]WA)(?:R(?=[ :,.)]|\n|$)(?!\.\w)|(?= for |: ))'
   other_sense: '\b(?:JAR|EAR|RAW|WAW|RaW|WaW)\b|(?i:\bWAR (?:file|archive|hazard|depend|plugin|packag|artifact|overlay|module|is|will|name)|\b(?:the|a|on|executable) WAR[.,:]|servlet|tomcat|webapp|\bdeploy|write.after.read|\.war\b|world war)'

@@ -44,14 +44,15 @@ def keyword_pattern() -> re.Pattern[str]:
 
 
 def keywords_in(source: Source, vocabulary: Vocabulary) -> Keywords:
+    offsets = offsets_of(_keyword_needles(), _in_lower_case(source.text))
     found = {start: Keyword(end, "todo") for start, end, _ in vocabulary.names("todo", source.text)}
-    return found | matches_at(source, _keyword_needles(), keyword_pattern())
+    return found | matches_at(source, offsets, keyword_pattern())
 
 
-def matches_at(source: Source, needles: Iterable[str], pattern: re.Pattern[str]) -> Keywords:
-    """Those of a pattern that hold a needle, in any letter case."""
+def matches_at(source: Source, offsets: Iterable[int], pattern: re.Pattern[str]) -> Keywords:
+    """Those of a pattern that lie over one of the offsets."""
     found = {}
-    for at in offsets_of(needles, source.once(in_lower_case)):
+    for at in offsets:
         # `//TODO` has a slash before it and a path has too, so look at the text with the leader blanked.
         first = max(at - 10, 0)
         window = re.sub(r"//|/\*|--", "  ", source.text[first : at + 60])
@@ -67,9 +68,9 @@ def _keyword_needles() -> list[str]:
     return fewest({needle.lower() for needle in rulebook.load("markers")["comments"]["needles"]})
 
 
-def in_lower_case(source: Source) -> str:
+def _in_lower_case(text: str) -> str:
     """With the same offsets, which `lower` alone does not keep."""
-    return source.text.encode("ascii", "replace").lower().decode()
+    return text.encode("ascii", "replace").lower().decode()
 
 
 def words_at(source: Source, keywords: Keywords, *, edition: int) -> Iterator[Word]:

@@ -60,7 +60,8 @@ def _is_promising(source: Source, at: int, keyword: Keyword) -> bool:
 
 def _looser_keywords(source: Source, vocabulary: Vocabulary) -> Keywords:
     text, rules = source.text, rulebook.load("markers")["prose"]
-    found = passages.matches_at(source, rules["needles"], rule("prose", "hack"))
+    offsets = (match.start() for hint in rules["hints"] for match in _pattern(hint).finditer(text))
+    found = passages.matches_at(source, offsets, rule("prose", "hack"))
     for match in _pattern(rules["acronym"]).finditer(text):
         around = text[max(match.start() - 200, 0) : match.end() + 200]
         if not rule("prose", "other_sense").search(around):
