@@ -1,4 +1,4 @@
-"""Whether a skip was in the code when a report was made. A test that passed before its skip was added proves nothing."""
+"""Whether a skip was in the code when a report was made. A pass from before the skip proves nothing."""
 
 from contextlib import suppress
 from datetime import datetime
