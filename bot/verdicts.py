@@ -7,7 +7,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
-from bot.model import Decision, Marker, RunSummary, Ticket, Verdict
+from bot.model import Decision, Marker, Ticket, Verdict
+from bot.results.summaries import RunSummary
 
 UnprovenVerdict = Literal[
     "narrowable",

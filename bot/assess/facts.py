@@ -7,7 +7,8 @@ from datetime import date, datetime, timedelta
 from bot.assess.floors import Floors
 from bot.assess.pins import PinStatus
 from bot.ends import Until
-from bot.model import Decision, Introduced, Link, Marker, RunSummary, Scan, Ticket
+from bot.model import Decision, Introduced, Link, Marker, Scan, Ticket
+from bot.results.summaries import RunSummary
 from bot.verdicts import Relapse
 
 

@@ -13,9 +13,10 @@ from bot.evidence.joining import Index
 from bot.evidence.nearest_names import ReportedNames
 from bot.evidence.retries import HiddenRetries
 from bot.evidence.skip_presence import SkipPresence
-from bot.model import Marker, RunSummary, Scan
+from bot.model import Marker, Scan
 from bot.results.cases import FIRST_TRIES
 from bot.results.records import ReportEntry, Result
+from bot.results.summaries import RunSummary
 from bot.scan import Target
 from bot.store.evidence import EvidenceStore
 

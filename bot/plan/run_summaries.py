@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from pydantic import TypeAdapter
 
-from bot.model import RunSummary, Scan
+from bot.model import Scan
+from bot.results.summaries import RunSummary
 from bot.verdicts import Assessment
 
 _ROOM = 12_000  # characters

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from bot.model import Marker, PlatformRuns, RunSummary
+from bot.model import Marker
 from bot.render.markdown import code, with_shown
 from bot.render.names import names
 from bot.render.terminal import padded, shortened, width, wrapped
 from bot.render.words import count, listed, plural, printable
+from bot.results.summaries import PlatformRuns, RunSummary
 from bot.verdicts import Assessment, RunReport, verdict_of
 
 _ROWS = 12

@@ -20,12 +20,11 @@ from bot.model import (
     Introduced,
     Link,
     Macro,
-    PlatformRuns,
     Problem,
-    RunSummary,
     Scan,
     Ticket,
 )
+from bot.results.summaries import PlatformRuns, RunSummary
 from bot.verdicts import Proof
 from tests.support.markers import cites, dangling, guess, named, skip
 

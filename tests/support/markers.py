@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 
 from bot.formulas import Part, VersionTest
-from bot.model import Introduced, Link, Macro, Marker, PlatformRuns, RunSummary, Scan, Site
+from bot.model import Introduced, Link, Macro, Marker, Scan, Site
+from bot.results.summaries import PlatformRuns, RunSummary
 
 BORN = Introduced("a" * 40, date(2024, 3, 5))
 

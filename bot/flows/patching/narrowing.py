@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from bot.assess.narrowing import narrowing_of
 from bot.languages import language_of_skip
-from bot.model import Marker, RunSummary
+from bot.model import Marker
 from bot.render.words import listed
+from bot.results.summaries import RunSummary
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import Obstacle
 from bot.rewrite.skips import lifted_where_safe

@@ -12,7 +12,8 @@ from bot.flows.patching.files import TreeFiles, obstacles_of, rewrite_of
 from bot.flows.patching.macros import all_occurrences, is_about, newly_on, out_of_reach, switch_of
 from bot.flows.patching.narrowing import narrow, still_failing
 from bot.flows.patching.version_tests import Settling, settle, settling_of, still_needed
-from bot.model import Marker, RunSummary, Scan, Site
+from bot.model import Marker, Scan, Site
+from bot.results.summaries import RunSummary
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.rewrite.finishing import finish
