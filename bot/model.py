@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal, NamedTuple, get_args
@@ -81,6 +81,14 @@ class IssueRef(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.repository}#{self.number}"
+
+
+def linked_issue(url: str, hosts: Collection[str]) -> IssueRef | None:
+    """The issue or pull request at this URL, if it is on one of these GitHubs."""
+    host = host_of(url.lower()).removeprefix("www.").removeprefix("redirect.").removesuffix(":443")
+    if host in hosts and (match := re.match(rf"\w+://[^/]+/({REPOSITORY})/(?:issues|pull)/([0-9]{{1,10}})\b", url)):
+        return IssueRef(match[1], int(match[2]))
+    return None
 
 
 def local_number(ref: str, repository: str | None) -> int | None:

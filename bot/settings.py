@@ -98,6 +98,11 @@ class Settings:
     def enterprise(self) -> bool:
         return self.api_url.endswith(("/api/v3", ".ghe.com"))
 
+    @property
+    def hosts(self) -> tuple[str, ...]:
+        """A scan needs these and no API, so the URL is not checked."""
+        return own_hosts(self._get("GITHUB_API_URL"))
+
     def git_url(self, repository: str) -> str:
         template = self._get("STOPGAP_GIT_URL") or self.web_url + "/{repo}.git"
         return template.replace("{repo}", repository)
@@ -227,6 +232,18 @@ class Settings:
                 f"STOPGAP_SWEEP_INTERVAL is {text!r}. Give from one second to a year, such as 3600, 30m, 6h or 1d."
             )
         return timedelta(seconds=seconds)
+
+
+def own_hosts(api_url: str) -> tuple[str, ...]:
+    """Where links to this GitHub's issues point. An API that is no enterprise's may be a proxy of github.com."""
+    host, _, path = api_url.lower().rstrip("/").partition("://")[2].partition("/")
+    host = host.removesuffix(":443")
+    if path.endswith("api/v3"):
+        return (host,)
+    host = host.removeprefix("api.")
+    if host.endswith(".ghe.com"):
+        return (host,)
+    return tuple(dict.fromkeys(["github.com", host or "github.com"]))
 
 
 def check_site(url: str, variable: str, example: str, *, has_token: bool) -> str:

@@ -1,7 +1,7 @@
 """The issues that a merge would close: GitHub's keywords, in a description or a commit message."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from bot.model import REPOSITORY, IssueRef
@@ -29,15 +29,15 @@ class Closing:
     where: str
 
 
-def find_closings(messages: Iterable[Message], repository: str | None, host: str) -> list[Closing]:
-    """The first for each issue. `host` is GitHub's, since another forge's URL closes nothing here."""
+def find_closings(messages: Iterable[Message], repository: str | None, hosts: Collection[str]) -> list[Closing]:
+    """The first for each issue. `hosts` are this GitHub's, since another's URL closes nothing here."""
     found: dict[str, Closing] = {}
     for message in messages:
         text = message.text
         if message.markdown:
             text = "".join(_prose(text))
         for match in _CLOSING.finditer(text):
-            if (match["host"] or host).lower().removeprefix("www.") in (host.lower(), "github.com"):
+            if not match["host"] or match["host"].lower().removeprefix("www.") in hosts:
                 issue = IssueRef(match["short"] or match["long"] or repository or "", int(match["number"]))
                 found.setdefault(str(issue).lower(), Closing(issue, " ".join(match[0].split()), message.where))
     return list(found.values())

@@ -6,7 +6,6 @@ The clone is read only for a ticket that the tracker could read, so a private up
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from urllib.parse import urlsplit
 
 from bot.assess.pins import Fix, PinStatus
 from bot.assess.reverts import Commit, RevertStatus, fate_of, is_copy
@@ -64,10 +63,10 @@ class Upstreams:
 
     def _fix(self, ticket: Ticket) -> Fix | GitHubError | None:
         if ticket.ref not in self._fixes:
-            client, host = self._session.client, urlsplit(self._settings.web_url).netloc
+            client, hosts = self._session.client, self._settings.hosts
             key = ("fix", client.api_url, ticket.ref, ticket.closed_at)
             try:
-                self._fixes[ticket.ref] = self._cache.through(key, lambda: read_fix(client, ticket, host), bool)
+                self._fixes[ticket.ref] = self._cache.through(key, lambda: read_fix(client, ticket, hosts), bool)
             except GitHubError as error:
                 self._fixes[ticket.ref] = error
                 self.warnings[f"The fix for {ticket.ref} could not be read: {error}."] = None

@@ -1,5 +1,7 @@
 """A scan, as every door runs it."""
 
+from dataclasses import replace
+
 from bot.ends import Unclear, read_until
 from bot.flows.targets import Options, cache_of
 from bot.model import Scan
@@ -8,6 +10,7 @@ from bot.settings import Settings
 
 
 def run_scan(target: Target, options: Options, settings: Settings) -> Scan:
+    target = replace(target, hosts=settings.hosts)
     return scan(target, history=options.history, cache=cache_of(options, settings), progress=options.progress)
 
 

@@ -45,6 +45,10 @@ class NotGitHub(GitHubError):
         super().__init__("the answer was not from GitHub's API")
 
 
+class NotAllowed(GitHubError):
+    """An organisation's IP allow list refuses tokens from this machine, even for what is public."""
+
+
 class RateLimited(GitHubError):
     def __init__(self, until: datetime) -> None:
         super().__init__("GitHub's rate limit is used up", 429)
@@ -82,6 +86,8 @@ class Client:
         self._answered = False
         self.answers = StoredAnswers()
         self.wrote = 0
+        self.may_read_anonymously = False  # once the repository's own organisation has taken the token
+        self._anonymous: Client | None = None
         self._afresh = False
         self._requesters = {
             timeout: Github(
@@ -214,12 +220,28 @@ class Client:
         etag = ""
         if before and not _may_have_grown(before):
             etag = before.etag
-        data, headers = self._read(_Request("GET", url, query, etag=etag))
+        request = _Request("GET", url, query, etag=etag)
+        try:
+            data, headers = self._read(request)
+        except NotAllowed:
+            if not (self.auth and self.may_read_anonymously):
+                raise
+            data, headers = self._read_anonymously(request)
         if before and data is _UNCHANGED:
             return before
         links = requests.utils.parse_header_links(headers.get("link", ""))
         following = next((link["url"] for link in links if link.get("rel") == "next"), "")
         return Page(slim(path, data), headers.get("etag", ""), following)
+
+    def _read_anonymously(self, request: _Request) -> _Response:
+        """With a client of its own, since that limit is small, and to reach it must not stop the sweep."""
+        self._anonymous = self._anonymous or Client(self.api_url, None)
+        try:
+            return self._anonymous._read(request)
+        except GitHubError as error:
+            status = error.status if error.status in (404, 410) else None
+            cause = f"GitHub answered {status}" if status else str(error)
+            raise NotAllowed(f"its owner's IP allow list refuses the token, and without it {cause}", status) from None
 
     def _read(self, request: _Request) -> _Response:
         for seconds in _READ_PAUSES:
@@ -317,7 +339,8 @@ def _json(text: str) -> Any:
 
 def _refusal(status: int, data: Any) -> GitHubError:
     if isinstance(data, dict) and (complaint := _complaint(data)):
-        return GitHubError(f"GitHub answered {status} ({complaint})", status)
+        kind = NotAllowed if status == 403 and "IP allow list" in complaint else GitHubError
+        return kind(f"GitHub answered {status} ({complaint})", status)
     return GitHubError(f"GitHub answered {status}", status)
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from github import Auth
 
 from bot.errors import StopgapError
-from bot.github.client import Client, GitHubError, NotGitHub, RateLimited
+from bot.github.client import Client, GitHubError, NotAllowed, NotGitHub, RateLimited
 from bot.github.tokens import InstallationToken, Minted
 from bot.settings import AppKey, Settings
 
@@ -71,6 +71,7 @@ def sign_in(settings: Settings, repository: str, known: RepositoryInfo | None = 
     if auth and not login:
         login = token_owner(client, settings)
     info = known or _read_info(client, repository, settings)
+    client.may_read_anonymously = True
     if settings.job and info.name.lower() != settings.job.repository:
         raise Renamed(info.name, installation)
     if login:
@@ -91,6 +92,9 @@ def _read_info(client: Client, repository: str, settings: Settings) -> Repositor
         )
     except (KeyError, TypeError):
         raise NotGitHub from None
+    except NotAllowed:
+        advice = "Add this machine's address to that list, or run Stopgap on a machine that is on it."
+        raise NotFound(f"{repository} could not be read: its owner's IP allow list refuses it. {advice}") from None
     except GitHubError as error:
         if error.passing or isinstance(error, RateLimited):
             raise

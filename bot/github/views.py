@@ -25,6 +25,7 @@ EVENTS = {
     "PinnedEvent": "pinned",
     "TransferredEvent": "transferred",
     "UnmarkedAsDuplicateEvent": "unmarked_as_duplicate",
+    "ConvertedToDiscussionEvent": "converted_to_discussion",
 }
 _TYPES = " ".join(re.sub(r"\B(?=[A-Z])", "_", type).upper() for type in EVENTS)  # ClosedEvent is CLOSED_EVENT
 _LATEST = "first: 100, orderBy: {field: UPDATED_AT, direction: DESC}"

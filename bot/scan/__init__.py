@@ -27,6 +27,7 @@ class Target:
     project: str = ""  # the folder that the config belongs to. Nothing outside it is read.
     folder: str = ""  # the folder to report on. The rest of the project is read too, as it may switch a macro on.
     notes: tuple[str, ...] = ()  # about the config, and worth a warning
+    hosts: tuple[str, ...] = ("github.com",)  # whose links name an issue that this GitHub has
 
 
 def scan(target: Target, *, history: bool, cache: Cache, progress: Progress | None = None) -> Scan:

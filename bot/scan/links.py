@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot import rulebook
 from bot.config import Area
-from bot.model import IssueRef, Link
+from bot.model import IssueRef, Link, linked_issue
 from bot.scan import references
 from bot.scan.references import Citation
 
@@ -22,6 +22,7 @@ class Home:
     numbering: str | None  # the repository whose issues bare numbers meant when the marker was written
     vendored: bool = False
     ceiling: int | None = None  # above any number that that repository can have reached
+    hosts: tuple[str, ...] = ("github.com",)  # of the GitHub that it is on
 
     def of_project(self, project: str) -> str | None:
         homes = filter(None, [*(move.repo for move in self.settings.renumbered), self.numbering, self.repository])
@@ -44,7 +45,16 @@ class Home:
         return f"{self.numbering or ''}#{citation.number}"
 
     def citations(self, texts: Iterable[str]) -> list[Citation]:
-        return [found for text in dict.fromkeys(texts) for found in references.in_text(text, self.settings.references)]
+        cited = (found for text in dict.fromkeys(texts) for found in references.in_text(text, self.settings.references))
+        return list(map(self.placed, cited))
+
+    def placed(self, citation: Citation) -> Citation:
+        """An Enterprise Server has repositories of its own: its links name issues, and github.com's stay URLs."""
+        if citation.on_github_com and "github.com" not in self.hosts:
+            return replace(citation, ref=f"https://github.com/{citation.ref.replace('#', '/issues/')}")
+        if "://" in citation.ref and (issue := linked_issue(citation.ref, self.hosts)):
+            return replace(citation, ref=str(issue))
+        return citation
 
 
 def link(name: str, own: Sequence[str], nearby: Sequence[str], home: Home) -> tuple[Link, ...]:
@@ -58,11 +68,15 @@ def link(name: str, own: Sequence[str], nearby: Sequence[str], home: Home) -> tu
 
     # "issue 12" beside a name or a URL that has 12 is the same ticket again, wherever that lives.
     repeated = {citation.number for citation in named if citation.number}
-    repeated |= {issue.number for citation in cited if (issue := IssueRef.parse(citation.ref))}
+    repeated |= {issue.number for citation in cited if (issue := _issue_in(citation.ref))}
     for citation in cited:
         if citation.number not in repeated and (ref := home.resolve(citation)):
             links.append(_from_comment(citation, ref, named, home))
     return merged(links)
+
+
+def _issue_in(ref: str) -> IssueRef | None:
+    return IssueRef.parse(ref) or linked_issue(ref, ["github.com"])
 
 
 def _from_comment(citation: Citation, ref: str, named: list[Citation], home: Home) -> Link:
@@ -83,13 +97,13 @@ def _name_outranks(ref: str, named: list[Citation]) -> bool:
     """A name outranks its comment, but a Jira name leaves room for the GitHub issue that discusses it."""
     if any(citation.number for citation in named):
         return True
-    return any(citation.ref for citation in named) and not IssueRef.parse(ref)
+    return any(citation.ref for citation in named) and not _issue_in(ref)
 
 
 def related(text: str, source: str, home: Home) -> list[Link]:
     """What a commit message, or a comment about the test, cites. It is shown, and drives nothing."""
     cited = references.in_text(text, home.settings.references, 1)  # the looser spellings would only add clutter
-    sure = (found for found in cited if found.role != "doubtful" and not found.guessed)
+    sure = (home.placed(found) for found in cited if found.role != "doubtful" and not found.guessed)
     refs = dict.fromkeys(ref for citation in sure if (ref := home.resolve(citation)))
     return [Link(ref, "related", source) for ref in list(refs)[:_MAX_RELATED]]
 

@@ -130,13 +130,15 @@ def last_name(seen: Single) -> str:
     return seen.name.rpartition(".")[2]
 
 
-def finish(draft: MarkerDraft, config: Config, repository: str | None, past: Past | None) -> Marker:
+def finish(
+    draft: MarkerDraft, config: Config, repository: str | None, past: Past | None, hosts: tuple[str, ...]
+) -> Marker:
     """`past` is None if the history was not read."""
     # Its definitions speak for a macro, excluded or not; failing those its uses, then its mentions.
     everywhere = draft.occurrences + draft.hidden
     role = min((seen.site.role for seen in everywhere), key=_ROLE_ORDER.__getitem__)
     leading = [seen for seen in everywhere if seen.site.role == role]
-    first, home = leading[0], _home(draft, leading, config, repository, past)
+    first, home = leading[0], replace(_home(draft, leading, config, repository, past), hosts=hosts)
     past = past or Past()
     comments = [seen.comment for seen in leading]
     links = link(_name_to_link(draft, first), comments, [seen.comment for seen in draft.occurrences], home)

@@ -24,6 +24,7 @@ class Citation:
     role: LinkRole = "tracks"  # as far as the text around it shows
     guessed: bool = False  # `project` is only a word that may be a project's name
     edition: int = 1  # of its spelling
+    on_github_com: bool = False  # `ref` is an issue there, whichever GitHub the repository is on
 
 
 @cache
@@ -60,7 +61,7 @@ def _located(text: str, custom: tuple[Reference, ...], edition: int) -> list[tup
     found = [item for reference in custom for item in _custom(reference, text, taken)]
     for match, entry in _matches("in_text", text, taken, edition):
         start = match.start("number") if "after" in match.re.groupindex else match.start()
-        cited = [Citation(match.expand(entry["ref"]))] if "ref" in entry else _cited(match)
+        cited = [_well_known(match.expand(entry["ref"]))] if "ref" in entry else _cited(match)
         found += [(start, match.end(), replace(citation, edition=entry.get("edition", 1))) for citation in cited]
     return sorted(found, key=lambda item: item[0])
 
@@ -94,6 +95,10 @@ def _custom(reference: Reference, text: str, taken: bytearray) -> Iterator[tuple
         ref = config.expand(reference.ref, match)
         if ref and match.end() > match.start() and _claim(taken, *match.span()):
             yield match.start(), match.end(), _given(ref)
+
+
+def _well_known(ref: str) -> Citation:
+    return Citation(ref, on_github_com="#" in ref)
 
 
 def _given(ref: str) -> Citation:
@@ -135,7 +140,7 @@ def _cited(match: re.Match[str]) -> list[Citation]:
         tickets = [ticket for ticket in numbers if len(ticket) >= fewest_digits]
         return [Citation(f"{parts['key']}-{ticket}") for ticket in tickets]
     if repository := parts.get("repo") or rules["aliases"].get(parts.get("alias")):
-        return [Citation(f"{repository}#{number}")]
+        return [Citation(f"{repository}#{number}", on_github_com=not match[0].startswith(f"{repository}#"))]
     if "after" in parts:
         return _after_a_word(parts["after"], number, is_called_an_issue="noun" in parts)
     return [Citation(number=number, project=parts.get("project", ""))]

@@ -74,7 +74,7 @@ def _marker(draft: "MarkerDraft", target: Target, past: "Past | None") -> Marker
     from bot.scan.guards import guards_of
     from bot.scan.markers import finish
 
-    marker = finish(draft, target.config, target.parent or target.repository, past)
+    marker = finish(draft, target.config, target.parent or target.repository, past, target.hosts)
     if draft.needs_an_end and not marker.until:
         return None
     if marker.macro and (guards := guards_of(marker, draft, target.config)):

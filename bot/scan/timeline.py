@@ -211,7 +211,7 @@ class _Ledger:
                     macros.add(draft.id.removesuffix(draft.name) + self._owners.get(draft.name, draft.name))
                 elif isinstance(seen, NoteOccurrence) and seen.needs_its_date:
                     continue  # the day on which it was added is not known here
-                elif seen.kind != "skip" or not finish(draft, config, home, None).gate:
+                elif seen.kind != "skip" or not finish(draft, config, home, None, hosts=()).gate:
                     singles[_Entry(path, seen.kind, fingerprint(seen))] += 1
         return macros, singles
 

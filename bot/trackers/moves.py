@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import cache, lru_cache
 
 from bot import rulebook
-from bot.model import JIRA_KEY, REPOSITORY, IssueRef
+from bot.model import JIRA_KEY, REPOSITORY, IssueRef, host_of, linked_issue
 
 _TICKET = rf"[<(]?(?P<ticket>https?://[^\s<>()]+|(?:{REPOSITORY})?#\d+\b|(?-i:{JIRA_KEY})\b)"
 _NOT_SAID = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->|\Z)|^ {0,3}>[^\n]*|`[^`\n]*`", re.M | re.S)
@@ -25,12 +25,12 @@ def unnamed_move_window() -> timedelta:
 
 
 @lru_cache(maxsize=4096)
-def read_move(body: str, issue: IssueRef, host: str) -> Move | None:
-    """`issue` is where the comment stands, and `host` is GitHub's own."""
+def read_move(body: str, issue: IssueRef, hosts: tuple[str, ...]) -> Move | None:
+    """`issue` is where the comment stands, and `hosts` are that GitHub's."""
     sentences = list(_sentences(body))
     for kind in ("duplicate", "migrated"):
         for match in _matches(kind, sentences):
-            ref = _ref(match["ticket"].rstrip(".,;:!"), issue, host)
+            ref = _ref(match["ticket"].rstrip(".,;:!"), issue, hosts)
             if not ref:
                 continue
             if ref.lower() == str(issue).lower():
@@ -61,7 +61,7 @@ def _patterns(kind: str) -> list[re.Pattern[str]]:
     return [re.compile(pattern, re.IGNORECASE | re.ASCII) for pattern in filled]
 
 
-def _ref(text: str, issue: IssueRef, host: str) -> str | None:
+def _ref(text: str, issue: IssueRef, hosts: tuple[str, ...]) -> str | None:
     """None for the URL of a repository or a page, which names no ticket."""
     if cited := IssueRef.parse(text):
         return str(IssueRef(cited.repository or issue.repository, cited.number))
@@ -69,11 +69,12 @@ def _ref(text: str, issue: IssueRef, host: str) -> str | None:
         if text.partition("-")[0] in rulebook.load("references")["not_keys"]:
             return None
         return text
-    if on_github := re.match(rf"(?i)https?://(?:(?:www\.|redirect\.)?github\.com|{re.escape(host)})/(.*)", text):
-        found = re.match(rf"({REPOSITORY})/(?:issues|pull)/([0-9]{{1,10}})\b", on_github[1])
-        if not found:
-            return None
-        return f"{found[1]}#{int(found[2])}"
+    if linked := linked_issue(text, hosts):
+        return str(linked)
+    if linked := linked_issue(text, ["github.com"]):  # seen from an Enterprise Server
+        return f"https://github.com/{linked.repository}/issues/{linked.number}"
+    if host_of(text.lower()).removeprefix("www.") in ("github.com", *hosts):
+        return None
     if in_jira := re.search(rf"/(?:browse|issues?)/({JIRA_KEY})\b", text):
         return in_jira[1]
     if re.search(r"://[^/]+/.*(?<![\w.-])\d+(?:[/#?&]|$)", text):  # some other tracker's, by the number in it

@@ -4,7 +4,8 @@ from bot.changes.closings import Message, find_closings
 
 
 def closed(text, markdown=True):
-    return [str(c.issue) for c in find_closings([Message("it", text, markdown)], "acme/widget", "git.acme.dev")]
+    hosts = ("github.com", "git.acme.dev")
+    return [str(c.issue) for c in find_closings([Message("it", text, markdown)], "acme/widget", hosts)]
 
 
 @pytest.mark.parametrize("markdown", [True, False])

@@ -50,7 +50,7 @@ def successor(hub):
     ],
 )
 def test_what_a_comment_says(body, expected):
-    assert read_move(body, IssueRef("acme/widget", 7), "github.com") == expected
+    assert read_move(body, IssueRef("acme/widget", 7), ("github.com",)) == expected
 
 
 @pytest.mark.parametrize(("author", "closer"), [("tess", "alice"), ("rita", "rita"), ("mover[bot]", "alice")])
@@ -142,3 +142,18 @@ def test_dead_code_does_not_reopen_an_issue_that_moved(issue, successor, code, a
     assert apply().verdicts == {NAME: "tracked" if to == NEW else "unknown"}
     code.commit({"a.cpp": macro(NAME, 0)})
     assert (apply().verdicts, issue.reopenings) == ({NAME: "removable"}, 0)
+
+
+def test_an_issue_that_became_a_discussion_is_not_fixed_and_never_reopened(issue, hub, code, apply):
+    apply()
+    issue.convert().locked = False  # as a maintainer may unlock it
+    assert "closed by migration on 2030-01-07, not fixed" in apply().markers[NAME]["reason"]
+    hub.wait(days=60)
+    code.commit({"a.cpp": macro(NAME, 0)})
+    assert (apply().verdicts, issue.reopenings) == ({NAME: "removable"}, 0)
+
+
+def test_so_is_another_repositorys(successor, code, sweep):
+    code.commit({"a.cpp": macro("WORKAROUND_SLOW", comment=NEW)})
+    successor.convert()
+    assert "not fixed" in sweep().markers["WORKAROUND_SLOW"]["reason"]

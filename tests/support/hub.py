@@ -74,6 +74,12 @@ class Issue:
         self.open, self.reason, self.closed_by, self.closed_at = True, "reopened", None, None
         self.events.append(Event("reopened", by, self.hub.stamp()))
 
+    def convert(self, by="alice"):
+        """To a discussion."""
+        self.close(by=by).locked = True
+        self.events.append(Event("converted_to_discussion", by, self.closed_at))
+        return self
+
     def label(self, name, by="alice"):
         if name.lower() not in map(str.lower, self.labels):
             self.labels.append(name)
@@ -131,6 +137,7 @@ class Fault:
 class Hub:
     def __init__(self):
         self.url = ""
+        self.web_url = "https://github.com"
         self.now = datetime(2030, 1, 7, 12, tzinfo=UTC)
         self.ids = itertools.count(5000)
         self.repos: dict[str, Repo] = {}

@@ -15,7 +15,7 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 from werkzeug.test import run_wsgi_app
 from werkzeug.wsgi import get_input_stream
 
-from tests.support import hub_actions, hub_fixes, hub_git, hub_limits, hub_pulls, hub_search
+from tests.support import hub_actions, hub_enterprise, hub_fixes, hub_git, hub_limits, hub_pulls, hub_search
 from tests.support.hub import APP_ID, APP_LOGIN, INSTALLATION, ROLES, Hub
 
 PAGE = 30  # smaller than GitHub's 100, so that paging is exercised
@@ -61,6 +61,7 @@ def serve(hub: Hub, *, views=True):
     app.after_request(lambda response: checker(response) if checker else response)
     for routes in (plumbing, accounts, reading, writing, cloning, hub_pulls.routes, hub_search.routes):
         routes(app, hub)
+    hub_enterprise.routes(app, hub)
     hub_limits.routes(app, hub)
     if views:
         from tests.support import hub_views
@@ -212,7 +213,7 @@ def reading(app, hub):
         repo = find_repo(hub, owner, name)
         return {
             "full_name": repo.name,
-            "html_url": f"https://github.com/{repo.name}",
+            "html_url": f"{hub.web_url}/{repo.name}",
             "default_branch": repo.default_branch,
             "private": repo.private,
             "archived": repo.archived,

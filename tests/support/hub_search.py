@@ -22,12 +22,19 @@ def routes(app, hub):
             return {"message": "API rate limit exceeded"}, 403, {"X-RateLimit-Remaining": "0"}
         repo = find_repo(hub, *re.search(r"repo:(\S+)/(\S+)", query).groups())
         terms = [words(term) for term in re.findall(r'"([^"]+)"', query)]
+        is_advanced = not hub.version or tuple(map(int, hub.version.split("."))) >= (3, 18)
+        is_bracketed = bool(re.search(r'is:issue \(".*"\)$', query))
+        if is_bracketed and not (is_advanced and request.args.get("advanced_search") == "true"):
+            abort(422, "Validation Failed")
+        # In advanced search, what follows an OR has lost the qualifiers.
+        elsewhere = terms[1:] if is_advanced and not is_bracketed else []
         found = [
-            hit(issue_json(hub, repo, issue))
-            for issue in repo.issues.values()
+            hit(issue_json(hub, home, issue))
+            for home in sorted(hub.repos.values(), key=lambda home: home is repo)
+            for issue in home.issues.values()
             if not (issue.pull or issue.deleted or issue.moved_to)
             and (text := words(" ".join([issue.title, issue.body, *(comment.body for comment in issue.comments)])))
-            and any(term <= text for term in terms)
+            and any(term <= text for term in (terms if home is repo else elsewhere))
         ]
         return {"total_count": len(found), "incomplete_results": False, "items": found[:100]}
 

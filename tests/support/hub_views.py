@@ -4,9 +4,10 @@ from flask import abort, g, request
 from graphql import GraphQLError, build_schema, execute_sync, parse
 
 from tests.support.hub import ROLES
+from tests.support.hub_enterprise import REFUSAL
 
 _EVENTS = ["Closed", "Reopened", "Labeled", "Unlabeled", "Assigned", "Unassigned", "Milestoned", "Demilestoned"]
-_EVENTS += ["RenamedTitle", "Pinned", "Transferred", "UnmarkedAsDuplicate"]
+_EVENTS += ["RenamedTitle", "Pinned", "Transferred", "UnmarkedAsDuplicate", "ConvertedToDiscussion"]
 _SHARED = """number: Int, title: String, body: String, locked: Boolean, state: String, author: Actor,
   createdAt: String, updatedAt: String, closedAt: String, repository: Repository,
   labels(first: Int): Labels, comments(first: Int, orderBy: Any): Comments"""
@@ -98,6 +99,8 @@ def routes(app, hub):
 
     def repository(_, owner, name):
         repo = hub.repos.get(f"{owner}/{name}".lower()) or missing()
+        if owner in hub.allow_listed:
+            raise GraphQLError(REFUSAL.format(owner), extensions={"type": "FORBIDDEN"})
 
         def numbered(_, number):
             one = repo.issues.get(number)

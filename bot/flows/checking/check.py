@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
-from urllib.parse import urlsplit
 
 from bot.assess import assess
 from bot.assess.decisions import decided_markers
@@ -65,13 +64,14 @@ def review(trees: ComparedTrees, connect: Connect, options: Options, settings: S
             return Scan(trees.head.repository, None, ())
         if trees.proposed:  # a compiler's version tests are looked for only once it has a minimum
             target = replace(target, config=trees.proposed)
+        target = replace(target, hosts=settings.hosts)
         return scan(target, history=history, cache=cache_of(options, settings), progress=options.progress)
 
     config = trees.head.config
     base = read(trees.base)
     head = read(trees.head)
     changes = compare(base, head, cache(lambda path: _text(trees.head, path)))
-    closings = find_closings(trees.messages, head.repository, urlsplit(settings.web_url).netloc)
+    closings = find_closings(trees.messages, head.repository, settings.hosts)
     stakes = stakes_of(trees, head, changes, closings, now)
 
     session = connect() if stakes else "none was needed"

@@ -16,6 +16,7 @@ from bot.plan.observed import Post
 from bot.render.markdown import Place
 from bot.scan import Target
 from bot.scan.links import Home
+from bot.settings import own_hosts
 
 
 @dataclass
@@ -86,7 +87,8 @@ class Commands:
 
     def _read_ref(self, text: str) -> str | None:
         """In a command, a bare number is this repository's as it is today."""
-        home = Home(self.target.repository, self.target.config, self.target.repository)
+        hosts = own_hosts(self.issues.client.api_url)
+        home = Home(self.target.repository, self.target.config, self.target.repository, hosts=hosts)
         return next(filter(None, map(home.resolve, home.citations([text]))), None)
 
 

@@ -25,14 +25,14 @@ _CLOSER = """query($owner: String!, $name: String!, $number: Int!) {
 _AT_THE_MERGE = timedelta(minutes=1)
 
 
-def read_fix(client: Client, ticket: Ticket, host: str) -> Fix | None:
+def read_fix(client: Client, ticket: Ticket, hosts: tuple[str, ...]) -> Fix | None:
     """Only a fix in the ticket's own repository counts: another may be private. Raises GitHubError."""
     ref = IssueRef.parse(ticket.ref)
     assert ref
     try:
         if ticket.is_pull:
             return _merged_fix(client, ref.repository, ref.number)
-        closer = _closer(client, ref, ticket.closed_at, host)
+        closer = _closer(client, ref, ticket.closed_at, hosts)
         if isinstance(closer, int):
             return _merged_fix(client, ref.repository, closer)
         if closer:
@@ -56,7 +56,7 @@ def _commit(id: str | None) -> str:
     return str(id)
 
 
-def _closer(client: Client, issue: IssueRef, closed_at: datetime | None, host: str) -> int | str | None:
+def _closer(client: Client, issue: IssueRef, closed_at: datetime | None, hosts: tuple[str, ...]) -> int | str | None:
     """A pull request's number, or a commit."""
     known = client.answers.nodes.get((issue.repository.lower(), issue.number), {})
     if any(not closing["closer"] for closing in known.get("closing", {}).get("nodes", ())):
@@ -69,7 +69,7 @@ def _closer(client: Client, issue: IssueRef, closed_at: datetime | None, host: s
             raise
     except (KeyError, TypeError, IndexError):
         pass
-    return _closer_by_rest(client, issue, closed_at, host)
+    return _closer_by_rest(client, issue, closed_at, hosts)
 
 
 def _closer_by_graphql(client: Client, issue: IssueRef) -> int | str | None:
@@ -82,7 +82,9 @@ def _closer_by_graphql(client: Client, issue: IssueRef) -> int | str | None:
     return number_or_commit
 
 
-def _closer_by_rest(client: Client, issue: IssueRef, closed_at: datetime | None, host: str) -> int | str | None:
+def _closer_by_rest(
+    client: Client, issue: IssueRef, closed_at: datetime | None, hosts: tuple[str, ...]
+) -> int | str | None:
     """REST names a commit that closed an issue, but no pull request. That one says so, and was merged just then."""
     path = f"/repos/{issue.repository}/issues/{issue.number}"
     try:
@@ -93,13 +95,13 @@ def _closer_by_rest(client: Client, issue: IssueRef, closed_at: datetime | None,
         events = client.pages(f"{path}/events")
     mentions = [event.get("source") or {} for event in events if event.get("event") == "cross-referenced"]
     sources = [mention.get("issue") or {} for mention in mentions]
-    pulls = {int(source["number"]) for source in sources if _closed(source, issue, closed_at, host)}
+    pulls = {int(source["number"]) for source in sources if _closed(source, issue, closed_at, hosts)}
     if len(pulls) == 1:
         return pulls.pop()
     return _closing_commit(events, issue)
 
 
-def _closed(pull: dict[str, Any], issue: IssueRef, closed_at: datetime | None, host: str) -> bool:
+def _closed(pull: dict[str, Any], issue: IssueRef, closed_at: datetime | None, hosts: tuple[str, ...]) -> bool:
     merged_at = (pull.get("pull_request") or {}).get("merged_at")
     if not merged_at or not closed_at:
         return False
@@ -107,7 +109,7 @@ def _closed(pull: dict[str, Any], issue: IssueRef, closed_at: datetime | None, h
         return False
     if not issue.is_in(repository_of(pull)):
         return False
-    closings = find_closings([Message("", pull.get("body") or "", markdown=True)], issue.repository, host)
+    closings = find_closings([Message("", pull.get("body") or "", markdown=True)], issue.repository, hosts)
     return any(closing.issue.number == issue.number and closing.issue.is_in(issue.repository) for closing in closings)
 
 

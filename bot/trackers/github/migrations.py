@@ -1,14 +1,14 @@
 """Finds the comment that says where a closed issue went. A bystander's never counts: it would steer what is written."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 from bot.github.client import GitHubError
 from bot.github.issues import Issues, parse_post
 from bot.github.rights import Rights
 from bot.plan.observed import Issue, Post
+from bot.settings import own_hosts
 from bot.trackers.moves import Move, read_move, unnamed_move_window
 
 _UNDOING = ("reopened", "unmarked_as_duplicate")
@@ -23,11 +23,25 @@ class _Said(NamedTuple):
 class Moves:
     def __init__(self, issues: Issues) -> None:
         self._issues, self._rights = issues, Rights(issues)
-        self._host = urlsplit(issues.repository.url).netloc
+        self._hosts = own_hosts(issues.client.api_url)
         self._listings: dict[str, list[Any] | GitHubError] = {}
 
     def of(self, issue: Issue) -> Move | None:
-        """The last word that names a ticket, or else one that names none. Raises GitHubError if it cannot be told."""
+        """Raises GitHubError if it cannot be told."""
+        move = self._in_comments(issue)
+        if not move and self._became_a_discussion(issue):
+            return Move(migrated=True)
+        return move
+
+    def _became_a_discussion(self, issue: Issue) -> bool:
+        """GitHub locks such an issue, so another repository's events are read only if it is locked."""
+        if not (issue.locked or self._is_local(issue)):
+            return False
+        undone = self._undone_at(issue)
+        return any(all(time < at for time in undone) for at in self._times(issue, ["converted_to_discussion"]))
+
+    def _in_comments(self, issue: Issue) -> Move | None:
+        """The last word that names a ticket, or else one that names none."""
         if not issue.comment_count:
             return None
         for post, move in sorted(self._said(issue), key=lambda said: said.move.to is None):
@@ -42,7 +56,7 @@ class Moves:
         for post in reversed(self._comments(issue)):
             if post.block:  # Stopgap's own posts quote code and people
                 continue
-            if move := read_move(post.body, issue.ref, self._host):
+            if move := read_move(post.body, issue.ref, self._hosts):
                 yield _Said(post, move)
 
     def _may_say(self, post: Post, move: Move, issue: Issue) -> bool:
@@ -72,9 +86,12 @@ class Moves:
         return [parse_post(data, data["id"]) for data in self._listing(issue, "comments")]
 
     def _undone_at(self, issue: Issue) -> list[datetime]:
+        return self._times(issue, _UNDOING)
+
+    def _times(self, issue: Issue, names: Collection[str]) -> list[datetime]:
         if self._is_local(issue):
-            return [event.at for event in self._issues.thread(issue.ref.number).events if event.name in _UNDOING]
-        events = (data for data in self._listing(issue, "events") if data["event"] in _UNDOING)
+            return [event.at for event in self._issues.thread(issue.ref.number).events if event.name in names]
+        events = (data for data in self._listing(issue, "events") if data["event"] in names)
         return [datetime.fromisoformat(data["created_at"]) for data in events]
 
     def _listing(self, issue: Issue, part: str) -> list[Any]:

@@ -4,7 +4,6 @@ import re
 from datetime import datetime
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
 from bot.changes.closings import Message, find_closings
 from bot.github.client import GitHubError, NotGitHub
@@ -13,6 +12,7 @@ from bot.model import IssueRef, local_number
 from bot.plan.blocks import InferredLink
 from bot.scan import Target
 from bot.scan.links import Home
+from bot.settings import own_hosts
 from bot.trackers.claims import worked_around
 
 _MOST_CITED = 5
@@ -31,8 +31,9 @@ def origin(commit: str, issues: Issues, target: Target) -> InferredLink:
         raise NotGitHub from None
     title, description = pull.get("title") or "", pull.get("body") or ""
     messages = [Message("the description", description, markdown=True), Message("the title", title)]
-    closes = [str(closing.issue) for closing in find_closings(messages, name, urlsplit(issues.repository.url).netloc)]
-    claimed = worked_around(title, description, closes, partial(_cited, Home(name, target.config, name)))
+    hosts = own_hosts(issues.client.api_url)
+    closes = [str(closing.issue) for closing in find_closings(messages, name, hosts)]
+    claimed = worked_around(title, description, closes, partial(_cited, Home(name, target.config, name, hosts=hosts)))
     refs = [ref for ref in claimed[:_MOST_CITED] if _is_issue(ref, issues)]
     closed_it = len(refs) == 1 and refs[0].lower() in map(str.lower, closes)
     around = tuple(_shortened(ref, name) for ref in refs)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from bot.github.client import GitHubError, RateLimited
+from bot.github.client import GitHubError, NotAllowed, RateLimited
 from bot.github.issues import Issues
 from bot.model import Filing, IssueRef, Progress, Ticket
 from bot.plan import blocks
@@ -151,7 +151,11 @@ def _filing(issue: Issue) -> Filing:
 
 def _unreadable(ref: str, error: GitHubError) -> Ticket:
     """In Stopgap's own words, since they may be posted."""
-    if error.status is None or isinstance(error, RateLimited):
+    if (
+        error.status is None
+        or isinstance(error, RateLimited)
+        or (isinstance(error, NotAllowed) and error.status == 404)
+    ):
         return Ticket(ref, "unreadable", str(error))
     if error.status in (401, 403, 404):
         return Ticket(ref, "unreadable", "it does not exist, or access to it is denied")

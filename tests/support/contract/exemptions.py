@@ -5,6 +5,7 @@ import re
 # Paths that are not part of the API.
 NOT_API = re.compile(
     r"\.git/(info/refs|git-upload-pack)$"  # git's own protocol
+    r"|^/meta$"  # only an Enterprise Server is asked, and its version is not in github.com's description
 )
 
 
