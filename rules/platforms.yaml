@@ -87,7 +87,7 @@ synonyms:
 fillers: [
   and, any, arch, architecture, broken, build, built, bug, cfg, check, cmake, compiled, config, cpu, current,
   defined, device, disable, disabled, enable, enabled, expect, expected, fail, failing, fails, failure, 'false', feature,
-  flaky, for, get, gpu, gtest, has, host, if, ignore, in, is, k, known, mark, 'no', non, not, 'on', only, or, os, platform, run,
+  flaky, for, get, gpu, gtest, has, host, if, ignore, in, is, isosplatform, k, known, mark, 'no', non, not, 'on', only, or, os, platform, run,
   running, sanitize, sanitizer, skip, skipif, skipped, sys, system, t, target, test, tests, 'true', under, unless,
   use, using, value, when, with, without, xfail,
 ]

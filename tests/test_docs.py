@@ -54,7 +54,7 @@ OF_OTHER_PROGRAMS = {
     "markers.md": "--deselect --filter --gtest_filter --ignore --skip",
     "install.md": "--env-file --no-healthcheck --build-arg",
     "evidence.md": "--gtest_output --gtest_repeat --output-junit --junitxml --xunit-xml-output --junitfile --reporter "
-    "--out --repeat --retry --retries --reruns --max-retries-per-test --tb --rerun",
+    "--out --repeat --retry --retries --reruns --max-retries-per-test --tb --logger --rerun",
     "probe.md": "--gtest_filter --filter --testNamePattern --grep --test-name-pattern --data-binary "
     "--junitfile --rerun --rerun-tasks --retries",
     "pull-requests.md": "--hook-type",

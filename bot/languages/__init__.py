@@ -7,7 +7,22 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Protocol
 
 from bot import rulebook
-from bot.languages import assembler, bats, braces, c, cmake, go, javascript, jvm, lists, lit, python, rust, script
+from bot.languages import (
+    assembler,
+    bats,
+    braces,
+    c,
+    cmake,
+    csharp,
+    go,
+    javascript,
+    jvm,
+    lists,
+    lit,
+    python,
+    rust,
+    script,
+)
 
 if TYPE_CHECKING:
     from bot.syntax.findings import ListedSkip
@@ -74,6 +89,7 @@ LANGUAGES: tuple[Language, ...] = (
     go.LANGUAGE,
     rust.LANGUAGE,
     jvm.LANGUAGE,
+    csharp.LANGUAGE,
     javascript.LANGUAGE,
     bats.LANGUAGE,
     braces.LANGUAGE,

@@ -1,4 +1,4 @@
-"""JUnit XML as a stream. No more of it is held than one test case and the suites around it."""
+"""XML reports. Of JUnit's, no more is held than one test case and the suites around it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -22,7 +22,18 @@ class Closed(NamedTuple):
 
 def closed_elements(data: bytes, name: str) -> Iterator[Closed]:
     """In the order of their end tags. Raises BadReport."""
-    handler, parser = _Handler(data, name), expat.ParserCreate()
+    return _parsed(data, name, _Handler(data, name, SUITES))
+
+
+def whole_tree(data: bytes, name: str, root: str) -> Element:
+    """For another format than JUnit's, within the same limits. Raises BadReport."""
+    handler = _Handler(data, name, (root,))
+    list(_parsed(data, name, handler))
+    return handler.builder.close()
+
+
+def _parsed(data: bytes, name: str, handler: "_Handler") -> Iterator[Closed]:
+    parser = expat.ParserCreate()
     parser.buffer_text = True
     parser.StartElementHandler = handler.start
     parser.EndElementHandler = handler.end
@@ -43,8 +54,9 @@ def closed_elements(data: bytes, name: str) -> Iterator[Closed]:
 class _Handler:
     """expat's own callbacks, since ElementTree's parser cannot refuse a DOCTYPE before it reads the entities."""
 
-    def __init__(self, data: bytes, name: str) -> None:
+    def __init__(self, data: bytes, name: str, roots: tuple[str, ...]) -> None:
         self.builder = TreeBuilder()
+        self._roots = roots
         self._data = data
         self._name = name
         self._open: list[Element] = []
@@ -58,7 +70,7 @@ class _Handler:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         name = self._name
         if not self._count:
-            _check_root(tag, self._data, name)
+            _check_root(tag, self._roots, self._data, name)
         self._count += 1
         if len(self._open) >= _MOST_DEPTH:
             raise BadReport(f"{name} is nested over {_MOST_DEPTH} deep, as no report is. Give the runner's own file.")
@@ -83,8 +95,8 @@ class _Handler:
         raise NotAReport(message)
 
 
-def _check_root(tag: str, data: bytes, name: str) -> None:
-    if tag not in SUITES:
+def _check_root(tag: str, roots: tuple[str, ...], data: bytes, name: str) -> None:
+    if tag not in roots:
         hint = "Give JUnit XML or gtest JSON, or the folder that holds the reports."
         if tag == "Site":
             hint = "Run CTest with --output-junit."

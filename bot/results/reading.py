@@ -14,6 +14,7 @@ from bot.results.gtest import read_gtest_json
 from bot.results.junit import read_junit
 from bot.results.manifest import is_manifest, read_manifest
 from bot.results.records import BadReport, Contents, NotAReport, Report
+from bot.results.trx import is_trx, read_trx
 from bot.text import read_text
 
 MOST_BYTES = 50 * 2**20  # of one report or archive
@@ -79,15 +80,17 @@ def _check_size(name: str, size: int) -> None:
 def _contents(name: str, data: bytes) -> Contents:
     if data.startswith(b"{"):
         return read_gtest_json(data, name)
+    if is_trx(data):
+        return read_trx(data, name)
     if data.startswith(b"<"):
         return read_junit(data, name)
-    raise NotAReport(f"{name} is in an unknown format. Give JUnit XML, gtest JSON or a zip archive of those.")
+    raise NotAReport(f"{name} is in an unknown format. Give JUnit XML, TRX, gtest JSON or a zip archive of those.")
 
 
 def _as_written(file: File) -> bytes:
     """PowerShell saves what a runner printed as UTF-16, whatever encoding the text declares."""
     start = read_text(file.data[:_START])
-    if file.is_found and len(file.data) > MOST_BYTES and "testsuite" not in start.text:
+    if file.is_found and len(file.data) > MOST_BYTES and not re.search("testsuite|<TestRun", start.text):
         raise NotAReport(f"{file.name} is no report.")  # such as one of coverage
     _check_size(file.name, len(file.data))
     if not start.is_wide:
@@ -103,7 +106,7 @@ def _members(name: str, data: bytes) -> Iterator[File]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if len(archive.infolist()) > MOST_MEMBERS:
                 raise BadReport(f"{name} is too large: it has over {MOST_MEMBERS:,} files. Archive only the reports.")
-            members = [info for info in archive.infolist() if info.filename.lower().endswith((".xml", ".json"))]
+            members = [info for info in archive.infolist() if info.filename.lower().endswith((".xml", ".json", ".trx"))]
             for info in members:
                 _check_size(f"{info.filename} in {name}", info.file_size)
                 # The others unpack all that they are given at once, whatever size the archive declared.

@@ -15,7 +15,7 @@ def is_comment_line(source: Source, line: int) -> bool:
 
 def is_decorator_line(source: Source, line: int) -> bool:
     """`#[cfg(...)]` is none: it leaves the test out too, and has a comment of its own."""
-    return re.match(r"\s*(?:@\w|#\[(?!cfg\())", source.code_on(line)) is not None
+    return re.match(source.reader.decorator_line or r"\s*(?:@\w|#\[(?!cfg\())", source.code_on(line)) is not None
 
 
 def block(source: Source, line: int, step: int) -> list[int]:

@@ -101,7 +101,7 @@ class Reported:
 
 
 def written_reports(ended: Ended) -> Reported:
-    return Reported([data for path, data in sorted(ended.files.items()) if path.endswith(".xml")])
+    return Reported([data for path, data in sorted(ended.files.items()) if path.endswith((".xml", ".trx"))])
 
 
 @dataclass(frozen=True)

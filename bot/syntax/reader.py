@@ -64,6 +64,8 @@ class Reader:
     # The whole of a comment that by custom names the issue that a test checks, and so is no reason for a skip.
     heading_above_test: re.Pattern[str] | None = None
     heading_in_test: re.Pattern[str] | None = None
+    # How a line of attributes begins, if that is not with `@` or `#[`.
+    decorator_line: re.Pattern[str] | None = None
     # A line that begins with `#` is a directive.
     has_preprocessor: bool = False
     # A macro may be a whole statement, with no brackets, and may wrap a skip.

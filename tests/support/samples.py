@@ -217,6 +217,45 @@ _ANNOTATED = {
             fun `adds two numbers`() = runTest { }
         }
     """,
+    "ConvTests.cs": r"""
+        using Xunit;
+        namespace Acme;
+        [SkipOnPlatform(TestPlatforms.Browser, "has no threads")] @@ SkipOnPlatform | ConvTests | gate |
+        public class ConvTests {
+            const string Why = "Hangs, see #50";
+            string path = @"C:\", sql = $"{(rows.Any() ? "[Ignore]" : "}")} [Fact(Skip = {n:N0})]";
+            // [Fact(Skip = "#1")]
+
+            [Fact(Skip = Why)] @@ Skip | ConvTests.Small | debt | #50
+            public void Small() => Run(rows.Skip(4), new Page { Skip = 1 });
+            // Flaky: #51
+            [Test]
+            [NUnit.Framework.Ignore("later")] @@ Ignore | ConvTests.Medium | debt | #51
+            public void Medium() { Run(); }
+            [Theory, WorkItem("https://github.com/acme/widget/issues/2")]
+            [InlineData(1, Skip = "Issue52")] @@ Skip | ConvTests.Large | debt | #52
+            [InlineData(2, Skip = null)]
+            [ActiveIssue(53, TestPlatforms.Linux)] @@ ActiveIssue | ConvTests.Large | debt | #53
+            public async Task<(int, int)> Large<T>(int n) where T : new() {
+                Assert.SkipUnless(HasGpu, "needs a GPU"); @@ Assert.SkipUnless | ConvTests.Large | gate |
+                if (n > 1) throw SkipException.ForSkip("crashes"); @@ SkipException | ConvTests.Large | debt |
+                return await Run();
+            }
+            public class Inner(int n) : Base<int>(n) {
+                [ConditionalFact(nameof(HasGpu))] @@ ConditionalFact | ConvTests.Inner.Pads | gate |
+                public void Pads() { Run(); }
+                [ConditionalFact]
+                [SkipOnHelix("#54")] @@ SkipOnHelix | ConvTests.Inner.Pools | debt | #54
+                public void Pools() { Run(); }
+                [Fact(Skip = "no GPU", SkipUnless = nameof(HasGpu))] @@ Skip | ConvTests.Inner.Norms | gate |
+                public void Norms() { Run(); }
+            }
+            [SetUp] public void Open() { if (!HasGpu) Assert.Ignore("no GPU"); } @@ Assert.Ignore | | gate |
+        }
+    """,
+    "Row.cs": """
+        class Row { [Ignore] int Id { get; } [Ignore] public void Save() {} [SkipLocalsInit] void F() {} }
+    """,
     "Row.java": """
         class Row { @Ignore int cached; }
     """,

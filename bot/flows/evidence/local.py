@@ -136,7 +136,7 @@ def _find(wanted: str, scans: Sequence[Scan]) -> list[Marker]:
 def _files(paths: Sequence[Path]) -> Iterator[File]:
     for path in paths:
         if path.is_dir():
-            yield from _found(file for file in path.rglob("*") if file.suffix in (".xml", ".json", ".zip"))
+            yield from _found(file for file in path.rglob("*") if file.suffix in (".xml", ".json", ".trx", ".zip"))
         elif str(path) == "-":
             yield File("standard input", sys.stdin.buffer.read(MOST_BYTES + 1))
         elif path.exists():

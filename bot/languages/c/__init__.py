@@ -6,7 +6,7 @@ LANGUAGE = LanguageFolder(
     __name__,
     extensions=(
         "c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp", "tcc", "cl", "clh", "cu",
-        "cuh", "hip", "m", "mm", "cs", "glsl", "hlsl", "metal", "comp", "frag", "vert", "def", "cppm", "ixx", "ino",
+        "cuh", "hip", "m", "mm", "glsl", "hlsl", "metal", "comp", "frag", "vert", "def", "cppm", "ixx", "ino",
         "mlir", "lds",
     ),
     file_names=("*.h.cmake", "*.hpp.cmake"),

@@ -54,7 +54,7 @@ def manual_work(change: Change) -> Iterator[Fault]:
 
 
 def _is_c_or_cpp(source: Source) -> bool:
-    """C# and the shader languages are only read as if they were."""
+    """The shader languages are only read as if they were."""
     return source.path.lower().removesuffix(".in").endswith(_C + _CPP)
 
 

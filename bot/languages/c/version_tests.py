@@ -17,7 +17,7 @@ from bot.syntax.source import Source
 from bot.syntax.versions import Files, FoundTest
 
 # A driver compiles these when the program runs, or they are no C at all.
-_OTHER_COMPILERS = re.compile(r"(?i)\.(?:clh?|cs|glsl|hlsl|metal|comp|frag|vert|mlir)(?:\.in)?$")
+_OTHER_COMPILERS = re.compile(r"(?i)\.(?:clh?|glsl|hlsl|metal|comp|frag|vert|mlir)(?:\.in)?$")
 _MAY_COMPARE = re.compile(r"#[ \t]*(?:el)?if\b")
 _INCLUDE = re.compile(r"(?m)^[ \t]*#[ \t]*include[ \t]*<([\w./-]+)>")
 _COMPLAINT = re.compile(

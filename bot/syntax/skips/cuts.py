@@ -11,7 +11,10 @@ from bot.syntax.findings import Skip
 from bot.syntax.positions import after
 from bot.syntax.source import Range, Source
 
-_ENDS_THE_TEST = re.compile(r"SKIP|(?:[\w.()]+\.)?(?:[Ss]kip(?:f|Now|Test)?|xfail|fixme)")
+_ENDS_THE_TEST = re.compile(
+    r"SKIP|(?:[\w.()]+\.)?(?:[Ss]kip(?:f|Now|Test)?|xfail|fixme)"
+    r"|Assert\.(?:Ignore|Inconclusive)|Skip\.Test|(?:Skip|Ignore)\w*Exception"
+)
 
 
 @dataclass(frozen=True, eq=False)

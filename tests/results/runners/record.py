@@ -34,6 +34,7 @@ def record(name):
 
 def without_this_machine(text, folder):
     text = text.replace(folder, "PROJECT").replace(f'hostname="{socket.gethostname()}"', 'hostname="ci"')
+    text = re.sub(rf'(computerName="|@){socket.gethostname()}\b', r"\1ci", text)
     text = re.sub(r"/(?:tmp|usr|home|root|opt)/(?:[\w.@+-]+/)*", "TOOLS/", text)
     text = re.sub(r'(?m)^ *<property name="(?!go\.version|random-seed|filters).*/>\n', "", text)  # the JVM's own
     return re.sub(r"(?m)^\s+at [^<\]\n]*\n(?=\s+at )", "", text)  # all but the last frame of a stack
