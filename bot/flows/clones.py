@@ -11,6 +11,7 @@ from filelock import FileLock
 from bot.errors import Refused, StopgapError
 from bot.flows.targets import Checkout, Options, github_repository
 from bot.git import GitError, Remote, Repository
+from bot.git.soundness import is_doubted
 from bot.github.checks import Pull
 from bot.model import is_repository
 from bot.settings import Settings
@@ -42,7 +43,12 @@ def own_clone(
                 # A process that was killed may have left these, and the lock above says that none is running.
                 for stale in (folder / f"{_BRANCH}.lock", folder / "packed-refs.lock"):
                     stale.unlink(missing_ok=True)
-                git.fetch(remote, ref, _BRANCH)
+                try:
+                    git.fetch(remote, ref, _BRANCH)
+                except GitError:
+                    if remote.folder or not is_doubted(folder):
+                        raise
+                    _create(folder, repository, settings).fetch(remote, ref, _BRANCH)  # the fetch met damage
         except GitError as error:
             # A mirror on this machine that lacks its largest blobs cannot be fetched from, but it can be read.
             mirror = _mirror(remote)
@@ -51,7 +57,8 @@ def own_clone(
             advice = "Check the name and the token, or set STOPGAP_GIT_URL."
             raise GitError(f"{repository} could not be fetched from {remote!r}: {error}. {advice}") from None
     if not (tip := git.commit(_BRANCH)):
-        raise StopgapError(f"{repository} has never been fetched, and GitHub was not reached. Run it again online.")
+        state = "has never been fetched, or its clone was damaged"
+        raise StopgapError(f"{repository} {state}, and GitHub was not reached. Run it again online.")
     return Checkout(folder, "", git, repository), tip
 
 

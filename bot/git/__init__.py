@@ -81,23 +81,34 @@ class Repository:
 
     @classmethod
     def create_bare(cls, folder: Path, branch: str) -> "Repository":
-        """Makes the repository, or leaves it as it is if it exists."""
+        """Makes the repository, or leaves it as it is if it exists and is whole."""
+        from bot.git import soundness
+
+        soundness.discard_if_damaged(folder)
         if not (folder / "objects" / "pack").is_dir():
             name = branch.removeprefix("refs/heads/")
             process.output(
                 folder.parent, "init", "--quiet", "--bare", "--template=", f"--initial-branch={name}", str(folder)
             )
+        soundness.seal(folder)
         os.utime(folder)  # clones are pruned by when they were last asked for
         return cls(folder, bare=True)
 
     def fetch(self, remote: Remote, ref: str, into: str) -> None:
-        remote.run(self.root, "fetch", "--quiet", "--no-tags", "--", remote.url, f"+{ref}:{into}", timeout=3600)
+        self._fetch(remote, "--", remote.url, f"+{ref}:{into}")
+
+    def _fetch(self, remote: Remote, *args: str, settings: dict[str, str] | None = None) -> None:
+        from bot.git import soundness
+
+        remote.run(self.root, "fetch", "--quiet", "--no-tags", *args, timeout=3600, settings=settings)
+        if not soundness.is_doubted(self.root):
+            soundness.seal(self.root)
 
     def fetch_branches(self, remote: Remote, globs: Sequence[str]) -> None:
         """A name that matches nothing is no error, and a branch that is gone is dropped."""
         wide = [glob if "*" in glob else f"{glob}*" for glob in globs]
         refspecs = [f"+refs/heads/{glob}:refs/remotes/origin/{glob}" for glob in wide]
-        remote.run(self.root, "fetch", "--quiet", "--no-tags", "--prune", "--", remote.url, *refspecs, timeout=3600)
+        self._fetch(remote, "--prune", "--", remote.url, *refspecs)
 
     def branches(self) -> dict[str, str]:
         """Each one's commit, the latest first. Where origin has one of the same name, that counts."""
@@ -119,8 +130,8 @@ class Repository:
     def fetch_commits(self, remote: Remote, refspec: str) -> None:
         """With no files, where the server can leave them out. A filter needs a named remote; its URL is not stored."""
         settings = {"remote.upstream.url": remote.url, "fetch.unpackLimit": "1"}  # a pack is all or nothing
-        options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--filter=tree:0")
-        remote.run(self.root, "fetch", *options, "--", "upstream", refspec, timeout=3600, settings=settings)
+        options = ("--no-recurse-submodules", "--filter=tree:0")
+        self._fetch(remote, *options, "--", "upstream", refspec, settings=settings)
 
     def commit(self, revision: str) -> str | None:
         return process.answer(

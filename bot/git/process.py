@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -14,6 +14,8 @@ from bot.errors import StopgapError
 _KEPT = ("GIT_SSH", "GIT_SSL_", "GIT_ASKPASS", "GIT_EXEC_PATH", "GIT_CONFIG_", "GIT_PROXY_", "GIT_CEILING_")
 # Nothing that a repository's own settings name is run, and they do not change the output that is parsed here.
 _SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false", "color.ui=never")
+SEAL = "stopgap-seal"  # a file in Stopgap's own clones; see `soundness`
+_DAMAGE = (b"corrupt", b"inflate", b"unable to read", b"unable to unpack", b"ould not read", b"bad object", b"packfile")
 
 
 class GitError(StopgapError):
@@ -40,13 +42,22 @@ def run(
 ) -> subprocess.CompletedProcess[bytes]:
     try:
         environment = {**_environment(), **(env or {})}
-        return subprocess.run(
+        done = subprocess.run(
             _command(folder, args), input=stdin, capture_output=True, env=environment, timeout=timeout
         )
     except FileNotFoundError:
         raise GitError("git is not installed, or not on PATH. Install it.") from None
     except subprocess.TimeoutExpired:
         raise GitError(f"git {args[0]} had no answer in {timeout:.0f} seconds") from None
+    _note_damage(folder, done.stderr)
+    return done
+
+
+def _note_damage(folder: Path, stderr: bytes) -> None:
+    """A disk can spoil a file and leave its size and time. With no seal, the clone is checked before its next use."""
+    if any(sign in stderr for sign in _DAMAGE):
+        with suppress(OSError):
+            (folder / SEAL).unlink()
 
 
 @contextmanager
@@ -61,9 +72,10 @@ def stream(folder: Path, *args: str, lines: Iterable[str]) -> Iterator[IO[bytes]
         with subprocess.Popen(command, stdin=given, stdout=pipe, stderr=errors, env=_environment()) as process:
             assert process.stdout
             yield process.stdout
-        if process.returncode:
-            errors.seek(0)
-            done = subprocess.CompletedProcess(command, process.returncode, b"", errors.read())
+        errors.seek(0)
+        done = subprocess.CompletedProcess(command, process.returncode, b"", errors.read())
+        _note_damage(folder, done.stderr)
+        if done.returncode:
             raise GitError(f"git {args[0]} failed: {complaint(done)}")
 
 

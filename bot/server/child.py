@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from bot.server.logs import log
 
-_RESTART_SECONDS = 3
+DAMAGED = 3  # the status of a worker that found its database damaged, which takes a person to mend
+_RESTART_SECONDS, _DAMAGED_SECONDS = 3, 60
 
 
 class ChildWorker:
@@ -36,6 +37,6 @@ class ChildWorker:
         command = [sys.executable, "-P", "-c", "import bot.cli; bot.cli.main()", "worker", "--child"]
         while True:
             status = subprocess.call(command, stdin=self._reading)
-            if self._stopping.wait(_RESTART_SECONDS):
+            if self._stopping.wait(_DAMAGED_SECONDS if status == DAMAGED else _RESTART_SECONDS):
                 return
             log.error("The worker ended with status %s. Starting another.", status)

@@ -1,8 +1,9 @@
 """The routes that an operator watches. They name no repository, since they need no credentials."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import get_args
 
 from flask import Flask, Response, g, request
@@ -12,14 +13,18 @@ from prometheus_client.registry import Collector
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.server.attempts import Outcome
+from bot.server.damage_watch import DamageWatch
 from bot.server.logs import log
 from bot.server.web import Answer
 from bot.store import cause
+from bot.store.damage import describe
 from bot.store.inbox import Inbox
 from bot.store.totals import Totals
 
 
-def add_health_routes(app: Flask, inbox: Inbox, totals: Totals) -> None:
+def add_health_routes(app: Flask, inbox: Inbox, totals: Totals, files: Sequence[Path]) -> None:
+    """`files` are the database's, if it is SQLite."""
+    watch = DamageWatch(files)
     registry = CollectorRegistry()
     answers = Counter("stopgap_webhooks", "Webhooks answered by this process.", ["status"], registry=registry)
     seconds = Histogram("stopgap_webhook_seconds", "Time to answer a webhook.", registry=registry)
@@ -42,6 +47,8 @@ def add_health_routes(app: Flask, inbox: Inbox, totals: Totals) -> None:
 
     @app.get("/readyz")
     def readyz() -> Answer:
+        if found := watch.damage():
+            return {"error": " ".join(describe(file.name, why) for file, why in found.items())}, 503
         try:
             totals.add({"readyz": 1})  # a write, since a full disk or a replica can still be read
         except SQLAlchemyError as error:

@@ -12,13 +12,14 @@ from gunicorn.glogging import Logger
 from bot.errors import StopgapError
 from bot.github.client import GitHubError
 from bot.github.session import App
-from bot.server.child import ChildWorker
+from bot.server.child import DAMAGED, ChildWorker
 from bot.server.health import add_health_routes
 from bot.server.logs import adopt, log, start_logging
 from bot.server.uploads import add_upload_route
 from bot.server.web import create_app
 from bot.settings import AppKey, Settings
-from bot.store import open_database, shared_database
+from bot.store import database_to_serve, open_database
+from bot.store.damage import Damaged, files_of
 from bot.store.inbox import Inbox
 from bot.store.totals import Totals
 from bot.trackers.catalogue import TRACKERS
@@ -27,9 +28,15 @@ from bot.trackers.catalogue import TRACKERS
 def serve(settings: Settings, host: str, *, worker: bool) -> None:
     key, port = _app_key(settings), settings.port
     _ = settings.webhook_secret  # it is checked as it is read
-    open_database(settings.database_url).dispose()
+    damage = None
+    try:
+        open_database(settings.database_url).dispose()
+    except Damaged as error:
+        damage = error
     listener = _listen(host, port)
     _announce(settings, key)
+    if damage:
+        log.error("%s", damage)
     _Server(settings, listener.detach(), worker).run()
 
 
@@ -41,7 +48,13 @@ def work(settings: Settings, *, child: bool) -> None:
         start_logging(settings.secrets)
     else:
         _announce(settings, key)
-    worker.work(settings, key, child=child)
+    try:
+        worker.work(settings, key, child=child)
+    except Damaged as error:
+        if not child:
+            raise
+        log.error("%s", error)
+        os._exit(DAMAGED)  # a thread is still reading standard input
 
 
 def _app_key(settings: Settings) -> AppKey:
@@ -102,13 +115,13 @@ class _Server(BaseApplication):  # type: ignore[misc]
         """Called after gunicorn has forked, as threads and database connections must be."""
         os.close(self._lifeline[1])
         threading.Thread(target=self._end_with_parent, daemon=True).start()
-        engine = shared_database(self._settings.database_url)
+        engine = database_to_serve(self._settings.database_url)
         inbox = Inbox(engine, self._settings.sweep_interval)
         if self._with_worker:
             self._worker = ChildWorker()
         app = create_app(self._settings.webhook_secret, inbox, self._wake)
         add_upload_route(app, self._settings, inbox, self._wake)
-        add_health_routes(app, inbox, Totals(engine))
+        add_health_routes(app, inbox, Totals(engine), files_of(self._settings.database_url))
         gc.freeze()  # or each full collection would walk all that was imported, while webhooks wait
         return app
 

@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import UTC
-from pathlib import Path
 from typing import NoReturn
 
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -26,12 +25,14 @@ from bot.server.identity import worker_name
 from bot.server.logs import log
 from bot.server.queues import Queues, now
 from bot.settings import AppKey, Settings
-from bot.store import cause, leases, shared_database
+from bot.store import failure, leases, shared_database
+from bot.store.damage import Damaged, damage_in, describe, files_of, is_damage
 from bot.store.inbox import Inbox
 from bot.store.totals import Totals
 
 _TICK_SECONDS = 1
 _REST_SECONDS = 0.2  # between two looks at the inbox, however many webhooks come
+_DAMAGED_SECONDS = 30  # between two tries of a damaged database
 _START_TRIES = 15
 _GRACE_SECONDS = 7  # a container has ten to stop
 
@@ -85,12 +86,19 @@ class _Worker:
 
     def run(self, name: str) -> None:
         held = leases.Leases(self._engine, name)
-        held.release_inherited()
+        try:
+            held.release_inherited()
+        except SQLAlchemyError as error:
+            if is_damage(error):
+                raise Damaged(failure(self._engine, error)) from None
+            raise
         queues = Queues(self._settings, self._inbox, held, self._totals, self._woken.set)
         if self._engine.name == "sqlite":
             # A file of their own, since DBOS's many writes would keep webhooks waiting for the one lock.
-            file = Path(f"{self._engine.url.database}.jobs")
+            _, file = files_of(self._settings.database_url)
             with FileLock(f"{file}.lock"):  # two processes that start together would both create its tables
+                if why := damage_in(file):
+                    raise Damaged(describe(file, why))
                 with closing(sqlite3.connect(file)) as connection:
                     connection.execute("PRAGMA journal_mode=WAL")
                 queues.start(name, f"sqlite:///{file}")
@@ -104,7 +112,9 @@ class _Worker:
                 self._inbox.add_timed_sweeps(now())
                 queues.fill()
             except SQLAlchemyError as error:
-                log.error("The database failed: %s", cause(error))
+                log.error("%s", failure(self._engine, error))
+                if is_damage(error):
+                    self._stopping.wait(_DAMAGED_SECONDS)
             self._woken.wait(_TICK_SECONDS)
         queues.stop(_GRACE_SECONDS)
         self._stopped.set()

@@ -14,6 +14,7 @@ from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 from bot.errors import Passing, StopgapError
+from bot.store.damage import Damaged, damage_in, describe, files_of, is_damage, way_out
 
 IDLE_SECONDS = 10  # after which Postgres ends a transaction, so that a paused worker keeps no row locked
 _WAIT_SECONDS = 8  # GitHub waits ten for a webhook's answer
@@ -34,10 +35,16 @@ def open_database(url: str) -> Engine:
             command.upgrade(config, "head")
             connection.commit()
     except DBAPIError as error:
+        engine.dispose()
+        file = engine.url.database
+        if engine.dialect.name == "sqlite" and is_damage(error):
+            raise Damaged(f"The database {file} cannot be opened: {cause(error)}. {way_out(file)}") from None
         advice = "Check the path, or move the file away: Stopgap rebuilds all but the test results."
         if engine.dialect.name != "sqlite":
             advice = "Check STOPGAP_DATABASE_URL, and that the database exists and its user may create tables."
         raise Passing(f"The database {engine.url.database} cannot be opened: {cause(error)}. {advice}") from None
+    except UnicodeDecodeError:  # SQLite quoted the damaged bytes
+        raise Damaged(describe(engine.url.database, "its schema cannot be read")) from None
     except CommandError:
         raise StopgapError(f"A newer Stopgap wrote the database {engine.url.database}. Upgrade this one.") from None
     return engine
@@ -47,6 +54,14 @@ def shared_database(url: str) -> Engine:
     """For a process that lives long. From now on, `connected` uses this pool too."""
     _SHARED[url] = open_database(url)
     return _SHARED[url]
+
+
+def database_to_serve(url: str) -> Engine:
+    """A damaged one too, so that `serve` stays up and `/readyz` can say what is wrong."""
+    try:
+        return shared_database(url)
+    except Damaged:
+        return _engine(url)
 
 
 @contextmanager
@@ -79,6 +94,16 @@ def cause(error: SQLAlchemyError) -> str:
     if isinstance(error, DBAPIError):
         text = str(error.orig)
     return text.strip().partition("\n")[0]
+
+
+def failure(engine: Engine, error: SQLAlchemyError) -> str:
+    """With the way out, if it is damaged."""
+    if not is_damage(error):
+        return f"The database failed: {cause(error)}."
+    for file in files_of(engine.url.render_as_string()):
+        if why := damage_in(file):
+            return describe(file, why)
+    return f"The database {engine.url.database} is damaged: {cause(error)}. Restore it, or use an empty one."
 
 
 def _engine(url: str) -> Engine:

@@ -1,6 +1,7 @@
 """One repository's test reports. Every statement names the repository, so none can reach another's."""
 
 import json
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -14,11 +15,13 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from bot.errors import Passing
 from bot.results.packing import Packed, unpack
 from bot.results.records import ReportEntry, Result
-from bot.store import cause, connected
+from bot.store import cause, connected, failure
+from bot.store.damage import Damaged, describe, is_damage
 from bot.store.tables import reports, results
 
 _TRIES = 5
 _OLD_READ = 50  # reports of each platform
+_SPOILT = "stored test results fail their checksum"
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,25 @@ class Arrival:
 
 @contextmanager
 def evidence_of(repository: str, url: str) -> Iterator["EvidenceStore"]:
-    try:
-        with connected(url) as engine:
+    with connected(url) as engine:
+        try:
             yield EvidenceStore(engine, repository)
-    except DBAPIError as error:
-        raise Passing(f"The database failed: {cause(error)}. No evidence was changed; try again.") from None
+        except zlib.error:
+            raise Damaged(describe(engine.url.database, _SPOILT)) from None
+        except DBAPIError as error:
+            if is_damage(error):
+                raise Damaged(failure(engine, error)) from None
+            raise Passing(f"The database failed: {cause(error)}. No evidence was changed; try again.") from None
+
+
+def check_results(engine: Engine) -> None:
+    """SQLite's own check does not look inside a value. Each of these has a checksum."""
+    with engine.connect() as connection:
+        try:
+            for data in connection.execution_options(yield_per=8).scalars(select(results.c.data)):
+                zlib.decompress(data)
+        except zlib.error:
+            raise Damaged(describe(engine.url.database, _SPOILT)) from None
 
 
 class EvidenceStore:

@@ -10,6 +10,7 @@ from bot.server.uploads import add_upload_route
 from bot.server.web import create_app
 from bot.settings import Settings
 from bot.store import open_database
+from bot.store.damage import files_of
 from bot.store.inbox import Inbox
 from bot.store.totals import Totals
 from tests.support.webhooks import SECRET, delivery
@@ -22,7 +23,7 @@ class Server:
         self.inbox, self.totals, self.fence = Inbox(self.engine, timedelta(days=1)), Totals(self.engine), lambda: None
         app = create_app(SECRET, self.inbox, lambda: None)
         add_upload_route(app, self.settings, self.inbox, lambda: None)
-        add_health_routes(app, self.inbox, self.totals)
+        add_health_routes(app, self.inbox, self.totals, files_of(str(self.engine.url)))
         self.client = app.test_client()
 
     def send(self, event, id, **details):

@@ -2,16 +2,20 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from tempfile import TemporaryFile
 
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.diagnosis import Diagnosis
+from bot.errors import StopgapError
 from bot.flows.doctor.results import results_of
 from bot.git import OLDEST_VERSION, version
 from bot.settings import Settings
 from bot.store import cause, connected
+from bot.store.damage import Damaged, damage_in, describe, files_of
+from bot.store.evidence import check_results
 from bot.store.totals import Totals
 
 _GIB = 2**30
@@ -46,10 +50,22 @@ def data_folder(settings: Settings) -> Iterator[Diagnosis]:
 
 
 def database(settings: Settings) -> Iterator[Diagnosis]:
+    yield from results_of(partial(_main_database, settings))
+    with suppress(StopgapError):  # a bad setting, which has just been reported
+        for queue in files_of(settings.database_url)[1:]:
+            if why := damage_in(queue, thorough=True):
+                yield Diagnosis("FAIL", describe(queue, why))
+
+
+def _main_database(settings: Settings) -> Iterator[Diagnosis]:
     if not settings.has_database:
         yield Diagnosis("ok", "None yet. SQLite's is made in the data folder when it is needed.")
         return
     with connected(settings.database_url) as engine:
+        for file in files_of(settings.database_url)[:1]:
+            if why := damage_in(file, thorough=True):
+                raise Damaged(describe(file, why))
+            check_results(engine)
         try:
             Totals(engine).add({"readyz": 1})
         except SQLAlchemyError as error:
