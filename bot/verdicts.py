@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from bot.model import Decision, Marker, Ticket, Verdict
-from bot.results.summaries import RunSummary
+from bot.runs import RunSummary
 
 UnprovenVerdict = Literal[
     "narrowable",

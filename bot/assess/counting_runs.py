@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.assess.platforms import Where, platform_key
 from bot.model import Marker
 from bot.results.records import Outcome, ReportEntry, Result
-from bot.results.summaries import PlatformRuns, RunSummary
+from bot.runs import PlatformRuns, RunSummary
 from bot.syntax.selectors import Hit, Selector
 
 _NAMED = 3  # tests or toolchains in a sentence

@@ -8,7 +8,7 @@ from bot.assess.floors import Floors
 from bot.assess.pins import PinStatus
 from bot.ends import Until
 from bot.model import Decision, Introduced, Link, Marker, Scan, Ticket
-from bot.results.summaries import RunSummary
+from bot.runs import RunSummary
 from bot.verdicts import Relapse
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 from bot import rulebook
 from bot.assess.platform_names import Term, family_of
 from bot.assess.platforms import where_of
-from bot.results.summaries import RunSummary
+from bot.runs import RunSummary
 from bot.syntax.skips.narrowing import Narrowing
 
 _Words = tuple[str, ...]

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from bot import languages
 from bot.evidence.project import TreeProject
 from bot.model import Marker
-from bot.results.summaries import RunSummary
+from bot.runs import RunSummary
 from bot.scan import Target
 from bot.scan.tree import CommitTree
 from bot.syntax.names import SkippedTest

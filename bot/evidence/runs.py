@@ -8,7 +8,7 @@ from bot.assess.facts import Remembered, Unread
 from bot.errors import StopgapError
 from bot.model import Marker, Scan
 from bot.results.records import ReportEntry
-from bot.results.summaries import RunSummary
+from bot.runs import RunSummary
 from bot.scan import Target
 from bot.settings import Settings
 from bot.verdicts import Relapse

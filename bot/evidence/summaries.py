@@ -16,7 +16,7 @@ from bot.evidence.skip_presence import SkipPresence
 from bot.model import Marker, Scan
 from bot.results.cases import FIRST_TRIES
 from bot.results.records import ReportEntry, Result
-from bot.results.summaries import RunSummary
+from bot.runs import RunSummary
 from bot.scan import Target
 from bot.store.evidence import EvidenceStore
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pydantic import TypeAdapter
 
 from bot.model import Scan
-from bot.results.summaries import RunSummary
+from bot.runs import RunSummary
 from bot.verdicts import Assessment
 
 _ROOM = 12_000  # characters

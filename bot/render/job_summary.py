@@ -7,7 +7,7 @@ from bot.render.comments import in_order
 from bot.render.markdown import Permalinks, Place, code, label
 from bot.render.trial import Group, Line, Outcome
 from bot.render.words import count
-from bot.results.summaries import PlatformRuns
+from bot.runs import PlatformRuns
 from bot.verdicts import Assessment
 
 TITLES: Mapping[Group, str] = {

@@ -7,7 +7,7 @@ from bot.render.markdown import code, with_shown
 from bot.render.names import names
 from bot.render.terminal import padded, shortened, width, wrapped
 from bot.render.words import count, listed, plural, printable
-from bot.results.summaries import PlatformRuns, RunSummary
+from bot.runs import PlatformRuns, RunSummary
 from bot.verdicts import Assessment, RunReport, verdict_of
 
 _ROWS = 12

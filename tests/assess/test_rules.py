@@ -24,7 +24,7 @@ from bot.model import (
     Scan,
     Ticket,
 )
-from bot.results.summaries import PlatformRuns, RunSummary
+from bot.runs import PlatformRuns, RunSummary
 from bot.verdicts import Proof
 from tests.support.markers import cites, dangling, guess, named, skip
 

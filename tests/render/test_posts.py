@@ -7,7 +7,7 @@ import pytest
 
 from bot.model import Problem, Site, Ticket
 from bot.render.markdown import Place, reference
-from bot.results.summaries import PlatformRuns
+from bot.runs import PlatformRuns
 from tests.support.markers import cites, comment, named, run_summary, skip
 from tests.support.story import PLACE
 

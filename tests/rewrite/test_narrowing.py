@@ -9,8 +9,8 @@ import pytest
 from bot.flows.patching.rewriting import Remover
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
-from bot.results.summaries import PlatformRuns, RunSummary
 from bot.rewrite.edits import CannotRewrite
+from bot.runs import PlatformRuns, RunSummary
 from bot.settings import Settings
 from tests.support.reports import gtest
 

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 
 from bot.formulas import Part, VersionTest
 from bot.model import Introduced, Link, Macro, Marker, Scan, Site
-from bot.results.summaries import PlatformRuns, RunSummary
+from bot.runs import PlatformRuns, RunSummary
 
 BORN = Introduced("a" * 40, date(2024, 3, 5))
 

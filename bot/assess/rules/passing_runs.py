@@ -11,7 +11,7 @@ from bot.assess.decisions import DecidedMarker
 from bot.assess.facts import Facts
 from bot.model import Marker
 from bot.render.words import listed
-from bot.results.summaries import PlatformRuns, RunSummary
+from bot.runs import PlatformRuns, RunSummary
 from bot.verdicts import Basis, Proof, Reason, RunReport, Unproven
 
 _NAMED = 4  # platforms in a sentence

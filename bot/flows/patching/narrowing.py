@@ -7,11 +7,11 @@ from bot.assess.narrowing import narrowing_of
 from bot.languages import language_of_skip
 from bot.model import Marker
 from bot.render.words import listed
-from bot.results.summaries import RunSummary
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import Obstacle
 from bot.rewrite.skips import lifted_where_safe
 from bot.rewrite.skips.located_skips import locate
+from bot.runs import RunSummary
 from bot.syntax.edits import Edit
 from bot.syntax.macros.switch import Unresolved
 from bot.verdicts import Assessment

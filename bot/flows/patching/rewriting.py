@@ -13,12 +13,12 @@ from bot.flows.patching.macros import all_occurrences, is_about, newly_on, out_o
 from bot.flows.patching.narrowing import narrow, still_failing
 from bot.flows.patching.version_tests import Settling, settle, settling_of, still_needed
 from bot.model import Marker, Scan, Site
-from bot.results.summaries import RunSummary
 from bot.rewrite.draft import FileDraft
 from bot.rewrite.edits import CannotRewrite, Obstacle, Rewrite
 from bot.rewrite.finishing import finish
 from bot.rewrite.macros import resolve
 from bot.rewrite.skips import lifted
+from bot.runs import RunSummary
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.occurrences import MacroOccurrence

@@ -1,32 +1,39 @@
 """Functions and macros that disable the test whose name they are given."""
 
 import re
+from bisect import bisect_left
+from operator import attrgetter
 
-from bot.languages.cmake.reader import ARGUMENT, all_commands, command_start
+from bot.languages.cmake.reader import ARGUMENT, Command, all_commands, command_start
 from bot.syntax.findings import Helper, Scope, Skip
 from bot.syntax.helpers import Definition, Helpers
 from bot.syntax.source import Range, Source
 
 _OF_DISABLING = {"set_tests_properties", "set_property", "if", "endif", "foreach", "endforeach", "message"}
+_OPENING = attrgetter("opening")
 _BY_HAND = "its function may set other properties too, so it must be taken out by hand"
 
 
+def _bounds(source: Source) -> list[Command]:
+    """The heads and ends of functions and macros."""
+    return [one for one in source.once(all_commands) if one.name.endswith(("function", "macro"))]
+
+
 def _definition(source: Source, skip: Skip) -> Definition | None:
-    commands = [one for one in source.once(all_commands) if one.name.endswith(("function", "macro"))]
-    head = next((one for one in reversed(commands) if one.opening < skip.start), None)
-    end = next((one for one in commands if one.opening > skip.start), None)
-    if (
-        not head
-        or not end
-        or head.name not in ("function", "macro")
-        or not (words := _arguments(source, head.opening - 1))
-    ):
+    bounds = source.once(_bounds)
+    after = bisect_left(bounds, skip.start, key=_OPENING)
+    if not 0 < after < len(bounds):
+        return None
+    head, end = bounds[after - 1], bounds[after]
+    if head.name not in ("function", "macro") or not (words := _arguments(source, head.opening - 1)):
         return None
     name, *parameters = (source.text[start:end] for start, end in words)
     if skip.scope.name not in ("${ARGN}", "${ARGV}", "${ARGV0}", *(f"${{{one}}}" for one in parameters[:1])):
         return None
     body = (head.closing + 1, command_start(source, end.name, end.opening))
-    inside = {one.name for one in source.once(all_commands) if body[0] < one.opening < body[1]}
+    commands = source.once(all_commands)
+    first, last = (bisect_left(commands, offset, key=_OPENING) for offset in body)
+    inside = {one.name for one in commands[first:last]}
     start, does_no_more = command_start(source, head.name, head.opening), inside <= _OF_DISABLING
     return Definition(name, start, body, tuple(parameters), is_for_skipping=does_no_more, refusal=_BY_HAND)
 
