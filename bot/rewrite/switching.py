@@ -28,6 +28,8 @@ def _at(source: Source, start: int, end: int) -> list[Edit]:
     usage, (first, last) = source.reader.usage(source, start, end), source.statement(start)
     before = source.code[first:start]
     if re.fullmatch(r"\s*#\s*define\s+", before):
+        if not source.language.rewriter.macros.defines_values:
+            return [Edit(first + before.index("define"), start, "undef ")]
         if source.text.startswith("(", end):
             raise Unresolved("it takes arguments, so 0 does not switch it off")
         return [Edit(end, end + len(source.code[end:last].rstrip()), " 0")]

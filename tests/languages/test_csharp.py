@@ -12,6 +12,7 @@ from bot.languages import language_of
 from bot.languages.csharp.driver import DOTNET
 from bot.results.records import BadReport, Result
 from bot.syntax.driver import Command, Ended, Request, Wanted
+from bot.syntax.skips.narrowing import Narrowing
 from bot.syntax.source import Source
 from tests.rewrite.test_skips import sides
 from tests.support.selecting import matched, results_in, retries_of
@@ -149,6 +150,7 @@ def test_a_skip_is_lifted(stopgap, code, name):
     ("members", "why"),
     [
         ('[Fact(Skip = "#7")] public override Task A() => Task.CompletedTask;', "with an empty one"),
+        ('[Test] Task A() { Assert.Ignore("#7"); return Task.CompletedTask; }', "nothing else in it"),
         ('[Fact] Task A() => a ? Run() : throw SkipException.ForSkip("#7");', "larger expression"),
         ('[Fact] void A() { Skip.If(Start(1), "#7"); Run(); }', "may do something"),
         ('[Fact] void A() { Skip.If(Host is Mono mono, "#7"); Run(mono); }', "`mono` is still used"),
@@ -164,6 +166,20 @@ def test_what_is_not_safe_is_refused(stopgap, code, members, why):
     code.write({"a.cs": in_a_class(members)})
     result = stopgap("probe", code.path, "--write")
     assert result.code == 1 and why in " ".join(result.err.split())
+
+
+def test_a_workaround_under_an_if_goes_unless_another_file_needs_what_it_declares(stopgap, code):
+    guarded = "#if WORKAROUND_ISSUE_7\n    public static void Wait() {}\n#endif\n"
+    code.write({"a.cs": f"#define WORKAROUND_ISSUE_7\nclass A {{\n{guarded}}}\n", "b.cs": "A.Wait();\n"})
+    assert "`Wait` is still used" in stopgap("probe", "WORKAROUND_ISSUE_7", code.path).err
+    code.write({"b.cs": "A.Run();\n"})
+    assert "+#undef WORKAROUND_ISSUE_7\n" in stopgap("probe", "WORKAROUND_ISSUE_7", code.path).out
+
+
+@pytest.mark.parametrize("opening", ["namespace A {", '$"{'])
+def test_endless_nesting_is_a_problem_of_its_file(stopgap, code, opening):
+    code.write({"a.cs": (opening + "\n") * 999 + '[Fact(Skip = "#7")] void A() {}' + "}\n" * 999})
+    assert [problem["path"] for problem in stopgap("scan", code.path, "--format", "json").json["problems"]] == ["a.cs"]
 
 
 def test_an_attribute_that_sets_skip_is_followed_into_other_files(scan):
@@ -190,6 +206,27 @@ def test_an_attribute_that_sets_skip_is_followed_into_other_files(scan):
 )
 def test_where_a_skip_applies(members, platforms):
     assert Skip({"a.cs": in_a_class(members)}).platforms == platforms
+
+
+@pytest.mark.parametrize(
+    ("members", "expected"),
+    [
+        ('[Fact, ActiveIssue("#7")] void A() {}', '("#7", TestPlatforms.Windows | TestPlatforms.OSX)]'),
+        (
+            'using System.Runtime.InteropServices;\n[Test] void A() {\n  Assert.Ignore("#7");\n  Run();\n}',
+            "  if (RuntimeInformation.IsOSPlatform(OSPlatform.Windows) || "
+            'RuntimeInformation.IsOSPlatform(OSPlatform.OSX)) {\n    Assert.Ignore("#7");\n  }\n',
+        ),
+    ],
+)
+def test_a_skip_is_narrowed_to_some_systems(members, expected):
+    source = Source("a.cs", in_a_class(members), language_of("a.cs"))
+    narrowing = Narrowing((("windows",), ("macos",)), lambda _: False, lambda _: False)
+    (skip,) = source.reader.skips(source)
+    text = source.text
+    for edit in sorted(source.language.rewriter.narrowed(source, skip, narrowing), reverse=True):
+        text = text[: edit.start] + edit.text + text[edit.end :]
+    assert expected in text
 
 
 def test_a_test_must_pass_in_each_class_that_inherits_it():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from bot.syntax.limits import REACH
+from bot.syntax.limits import REACH, check_nesting
 from bot.syntax.positions import items
 from bot.syntax.source import Range, Source
 
@@ -111,6 +111,7 @@ class _Parser:
                 inner = f"{namespace}.{named[1]}".lstrip(".")
                 if self.code[end - 1] == ";":
                     namespace = inner
+                check_nesting(10 * inner.count("."))  # each level takes some of Python's own stack
                 yield from self.between(*body, inner, None)
             else:
                 kind, name, words, bases = self._head(head, name_end, owner)

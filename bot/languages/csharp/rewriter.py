@@ -17,6 +17,7 @@ from bot.syntax.positions import before, item_at, items
 from bot.syntax.skips.cuts import Cut, LocatedSkip, Unsafe, without_items
 from bot.syntax.source import Range, Source
 
+_ONLY_RETURNS = re.compile(r"\b(?:Value)?Task\.CompletedTask[\s;]*\Z")
 _OF_ANY_TEST = ("DisplayName", "Timeout", "Explicit", *REASONS)
 
 
@@ -91,11 +92,14 @@ def _test_body(source: Source, skip: Skip) -> Range | None:
     declaration = declaration_at(source, skip.start)
     if not declaration or declaration.kind != "method":
         return None
+    if done := _ONLY_RETURNS.search(source.code, *declaration.body):
+        return declaration.body[0], done.start()
     return declaration.body
 
 
 REWRITER = replace(
     OF_C,
+    macros=replace(OF_C.macros, defines_values=False),
     cuts=_cuts,
     narrowed=narrowed,
     test_body=_test_body,

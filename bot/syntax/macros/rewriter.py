@@ -67,5 +67,6 @@ class MacroRewriter:
     computes_like_c: bool = True  # a comparison yields 0 or 1, and operators bind as in C
     reads_compiler_flags: bool = False  # `-DNAME` reaches its code
     defines_options: bool = False  # a definition here is one that `-DNAME` on the build tool's command line sets
+    defines_values: bool = True  # its `#define` takes a value, so that 0 switches a macro off
     defines_numbers: bool = False  # a definition whose value is worked out may be any number, not only 0 or 1
     compiled_alone: tuple[str, ...] = ()  # the endings of files that no other file includes
