@@ -294,6 +294,7 @@ class Scan:
     notes: tuple[str, ...] = ()  # worth a warning, though every file was read
     dated: bool = False  # the history was read
     branches: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)  # by id, the watched that have it
+    unread_tests: tuple[str, ...] = ()  # the paths of test files whose language has no reader
 
     @property
     def complete(self) -> bool:

@@ -21,3 +21,9 @@ only_comments: '(?i)\.xml$|(?:^|/)(?:[^/]*(?:requirements|constraints)(?:[^/]*|/
 
 # A file that is renamed from one of these to another keeps its markers' dates.
 alike: [[c, cc, cpp, cxx], [h, hh, hpp], [js, jsx, mjs, cjs, ts, tsx], [java, kt], [yml, yaml]]
+
+# Languages whose own skips are not read, and the paths of their tests. A scan names those files.
+no_reader:
+  extensions: [php, phpt, swift, dart, zig, ex, exs, erl, hs, lua, pl, t, r, R, jl, clj, cljs, cljc, ml, nim, cr, d, fs, vb,
+               ps1, elm, gd, sol, tcl, f90, F90, el, vim, rkt, robot, feature]
+  tests: '(?:^|/)(?:[Tt]ests?|\w+[._-]?Tests?|\w+[._-]tests?|specs?|testthat|t)/|(?:^|/)test[_-][^/]*$|(?:[._-](?:tests?|spec|SUITE)|Tests?|Spec)\.\w+$|\.(?:phpt|robot|feature)$'

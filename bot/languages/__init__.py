@@ -1,7 +1,7 @@
 """A folder for each language. Code outside this package asks a language for its parts, and never for its name."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from fnmatch import translate
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Protocol
@@ -20,6 +20,7 @@ from bot.languages import (
     lists,
     lit,
     python,
+    ruby,
     rust,
     script,
 )
@@ -91,6 +92,7 @@ LANGUAGES: tuple[Language, ...] = (
     jvm.LANGUAGE,
     csharp.LANGUAGE,
     javascript.LANGUAGE,
+    ruby.LANGUAGE,
     bats.LANGUAGE,
     braces.LANGUAGE,
     script.LANGUAGE,
@@ -154,6 +156,12 @@ def as_first_read(source: "Source") -> "Source":
     if source.language.was_a_script:
         return type(source)(source.path, source.text, FALLBACK)
     return source
+
+
+def tests_with_no_reader(paths: Iterable[str]) -> list[str]:
+    rules = rulebook.load("files")["no_reader"]
+    extensions = frozenset(rules["extensions"])
+    return [path for path in paths if path.rpartition(".")[2] in extensions and re.search(rules["tests"], path)]
 
 
 def languages_in(language: Language) -> tuple[Language, ...]:

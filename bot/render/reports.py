@@ -48,6 +48,7 @@ def as_json(scan: Scan, assessments: "Sequence[Assessment] | None" = None) -> di
         "commit": scan.commit,
         "complete": scan.complete,
         "problems": [{"path": problem.path, "message": problem.message} for problem in scan.problems],
+        "unread_tests": list(scan.unread_tests),
         "markers": markers,
     }
 

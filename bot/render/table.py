@@ -1,10 +1,12 @@
 """A scan for the terminal: a table for each kind. A file heads its rows, which leaves the columns room."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from bot.model import IssueRef, Marker, Scan, local_number
 from bot.render.reports import gate_counts, headline
 from bot.render.terminal import WIDTH, padded, shortened, whole, width, wrapped
+from bot.render.words import count, listed
 
 TODOS_SHOWN = 10  # unless they are asked for
 
@@ -48,6 +50,14 @@ def as_text(scan: Scan, total: int, in_full: Collection[str]) -> Iterator[str]:
             yield f"  And {len(markers) - len(shown):,} more. Add --kind=todo to list them."
     if scan.markers:
         yield from ("", "`stopgap explain ID` shows all of a marker's sites, links and history.")
+    if scan.unread_tests:
+        yield from ("", wrapped(_unread(scan.unread_tests)))
+
+
+def _unread(paths: Sequence[str]) -> str:
+    endings = Counter(path.rpartition(".")[2] for path in paths)
+    kinds = listed([f".{ending} ({files:,})" for ending, files in endings.most_common(4)], len(endings))
+    return f"Skips were not read in {count(len(paths), 'test file')}: {kinds}. Add --format=json to list them."
 
 
 def _table(markers: Sequence[Marker], detail: str, repository: str | None) -> Iterator[str]:

@@ -155,7 +155,8 @@ def _comments(source: Source, skip: Skip, reason: str, previous: int) -> _Commen
         blocks = [comments.above(source, source.line_of(lead))]
     guard = first_guard = source.reader.guard(source, lead, skip.scope.body)
     while guard and len(blocks) < 4 and previous < guard.start and _is_directly_around(source, guard, lead):
-        blocks.append(comments.above(source, source.line_of(guard.start)))
+        if guard.start <= lead:  # or it follows the skip, as in `skip unless root?`
+            blocks.append(comments.above(source, source.line_of(guard.start)))
         between = range(source.line_of(guard.end), source.line_of(lead))
         beside += comments.beside(source, *guard) + [at for at in between if comments.is_comment_line(source, at)]
         lead = guard.start

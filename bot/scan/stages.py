@@ -3,10 +3,12 @@
 What the later stages need is imported late, so that it loads while git searches.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from bot import languages
 from bot.config import path_matcher
 from bot.git import GitError
 from bot.model import Marker, Problem, Progress, Scan
@@ -61,7 +63,16 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
         excluded=found.excluded.union(draft.id for draft in drafts if draft.hidden),
         notes=tuple(notes),
         dated=not shown or (bool(pasts) and not notes),
+        unread_tests=_unread_tests(target, is_shown),
     )
+
+
+def _unread_tests(target: Target, is_shown: Callable[[str], bool]) -> tuple[str, ...]:
+    try:
+        paths = languages.tests_with_no_reader(file.path for file in target.tree.files())
+    except GitError:  # which is among the problems
+        return ()
+    return tuple(sorted(filter(is_shown, paths)))
 
 
 def _version_tests(target: Target) -> tuple["Found", list[Problem]]:

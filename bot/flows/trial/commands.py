@@ -19,7 +19,7 @@ from bot.text import decode
 # Programs that start another.
 _WRAPPER = re.compile(
     r"(?:python|pypy)[\d.]*t?|coverage|uvx?|poetry|pdm|pipenv|pipx|hatch|rye|pixi|conda|(?:micro)?mamba"
-    r"|node|npx|npm|pnpm|pnpx|yarn|bunx?|corepack|cross-env|c8|nyc"
+    r"|node|npx|npm|pnpm|pnpx|yarn|bunx?|corepack|cross-env|c8|nyc|bundler?"
     r"|env|nice|time|timeout|stdbuf|setarch|taskset|xvfb-run"
 )
 _OF_A_WRAPPER = re.compile(r"run|exec|tool|dlx|x|[\d.]+[smh]?|\w+=.*|-.*", re.DOTALL)

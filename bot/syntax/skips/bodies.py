@@ -9,7 +9,7 @@ from bot.syntax.source import Range, Source
 
 _HEAD = re.compile(
     r"(?:#\s*|else\s+)?(?:if(?:n?def)?|elif|else(?:if)?|endif|switch|case"
-    r"|default|except|try|do|while)\b"
+    r"|unless|elsif|when|default|except|try|do|while)\b"
 )
 _ASSIGNED = re.compile(r"(?:(?:const|let|var|val|auto|bool|int)\s+)*\w+(?:\s*,\s*\w+)*\s*:?=(?!=)")
 # What only prints, hands a mark or the test itself on, or is the frame of a decorator.
