@@ -79,13 +79,13 @@ PATCHES = {
     """,
     "test/helped_test.rb": """
         class HelpedTest < Minitest::Test
-          def without_fork
+          def without_fork!
             skip "needs fork" unless fork? @@ skip | | gate |
           end
 
           def test_forks
-            without_fork @@ without_fork | HelpedTest#test_forks | gate |
-        -   without_fork # Hangs: #76 @@ without_fork | HelpedTest#test_forks | debt | #76
+            without_fork! @@ without_fork | HelpedTest#test_forks | gate |
+        -   without_fork! # Hangs: #76 @@ without_fork | HelpedTest#test_forks | debt | #76
             assert fork
           end
         end

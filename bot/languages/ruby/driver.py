@@ -40,7 +40,7 @@ def _invocations(request: Request) -> list[Invocation]:
     environment = {
         "RUBYLIB": ":".join(filter(None, [theirs.get("RUBYLIB"), str(plugins)])),
         "RUBYOPT": f"{theirs.get('RUBYOPT', '')} -r{_PLUGIN}".strip(),
-        "STOPGAP_TRIAL_ORDERS": str(plugins / "orders.txt"),
+        "TRIAL_ORDERS_OF_STOPGAP": str(plugins / "orders.txt"),
         "DISABLE_SPRING": "1",  # it would keep the files from before the lift
     }
     files = {

@@ -81,9 +81,7 @@ def _conditions(site: SkipSite) -> Conditions:
     needed = [*_own(site), *(_of_branch(source, branch) for branch in branches_at(source, skip.start, floor))]
     inside = list(takewhile(lambda node: node.start_byte >= floor, reversed(path_to(source, skip.start))))
     above = source.code[floor : source.bounds(source.line_of(skip.start))[0]]
-    if any(node.type in _REPEATS for node in inside) or re.search(
-        r"\b(?:return|next)\b", above
-    ):
+    if any(node.type in _REPEATS for node in inside) or re.search(r"\b(?:return|next)\b", above):
         needed.append(UNKNOWN)  # some runs never get this far
     around = [_of_branch(source, one) for one in branches_at(source, skip.start, -1) if one.node.start_byte < floor]
     has_namesake = bool(around) and source.once(_names)[skip.scope.name] != 1

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from bot.languages.ruby.effects import only_asks
 from bot.languages.ruby.frames import frames_at, scope
-from bot.languages.ruby.reader import extent, statement_at
+from bot.languages.ruby.reader import CALLS, extent, statement_at
 from bot.languages.ruby.tree import arguments, field, parts, path_to, statements, text_of
 from bot.syntax.findings import Helper, Skip
 from bot.syntax.helpers import Definition, Helpers
@@ -21,7 +21,7 @@ def _definition(source: Source, skip: Skip) -> Definition | None:
     frames = frames_at(source, skip.start)
     if not frames or frames[-1].kind != "helper" or frames[-1].node.type != "method":
         return None
-    _, name, method = frames[-1]
+    name, method = frames[-1].title.rstrip("?!"), frames[-1].node
     is_pure = all(_only_skips(source, statement) for statement in statements(method))
     if not name.isidentifier() or not (is_pure or _SAYS_SO.search(name)):
         return None
@@ -40,7 +40,7 @@ def _only_skips(source: Source, statement: Node) -> bool:
             for part in parts(statement)
         )
     name = field(source, statement, "method") or text_of(source, statement)
-    return not statement.child_by_field_name("block") and (name == "return" or _SAYS_SO.search(name) is not None)
+    return not statement.child_by_field_name("block") and name in (*CALLS, "return")
 
 
 def _call(source: Source, start: int, end: int) -> Skip | None:

@@ -14,18 +14,17 @@ from bot.syntax.findings import Nature, Scope, Skip
 from bot.syntax.reader import Reader
 from bot.syntax.source import Source
 
-_CALLS = ("skip", "pending", "omit", "pend", "omit_if", "omit_unless", "skip_until")
+CALLS = ("skip", "pending", "omit", "pend", "omit_if", "omit_unless", "skip_until")
 _TAKES_A_CONDITION = ("omit_if", "omit_unless", "skip_until")
 _DECLARATIONS = re.compile(r"x(?:it|specify|example|scenario|describe|context|feature)")
 _OF_TESTS = re.compile(r"(?i)(?<![a-z])(?:tests?|specs?|testing|minitest|rspec)(?![a-z])")
-_DEFINED = re.compile(r"\b(?:def (?:self\.)?|(?:let!?|attr_reader|attr_accessor)[( ]:)(\w+)\b(?![?!=])")
 _NO_REASONS = ("integer", "regex", "pair", "simple_symbol", "array")
 
 
 def skips(source: Source) -> Iterator[Skip]:
     for start, end in source.words(LANGUAGE.skip_needles):
         word = source.text[start:end]
-        if word not in _CALLS and not _DECLARATIONS.fullmatch(word):
+        if word not in CALLS and not _DECLARATIONS.fullmatch(word):
             continue
         frames = frames_at(source, start)
         if found := _declared(source, start, word, frames) or _called(source, start, word, frames):
@@ -68,7 +67,7 @@ def _declared(source: Source, start: int, word: str, frames: Sequence[Frame]) ->
 
 
 def _called(source: Source, start: int, word: str, frames: Sequence[Frame]) -> Skip | None:
-    call = statement_at(source, start) if word in _CALLS else None
+    call = statement_at(source, start) if word in CALLS else None
     if not call or not frames or frames[-1].holds_tests or field(source, call, "receiver") not in ("", "self"):
         return None
     # Parsers and cursors have a `skip` too.
