@@ -54,9 +54,10 @@ OF_OTHER_PROGRAMS = {
     "markers.md": "--deselect --filter --gtest_filter --ignore --skip",
     "install.md": "--env-file --no-healthcheck --build-arg",
     "evidence.md": "--gtest_output --gtest_repeat --output-junit --junitxml --xunit-xml-output --junitfile --reporter "
-    "--out --repeat --retry --retries --reruns --max-retries-per-test --tb --logger --rerun",
+    "--out --repeat --retry --retries --reruns --max-retries-per-test --tb --logger --rerun "
+    "--junit-report --report-formatter",
     "probe.md": "--gtest_filter --filter --testNamePattern --grep --test-name-pattern --data-binary "
-    "--junitfile --rerun --rerun-tasks --retries",
+    "--junitfile --rerun --rerun-tasks --retries --focus --example-matches --name",
     "pull-requests.md": "--hook-type",
     "trial.md": "--filter --grep --gtest_ --gtest_filter --junit --packages --test-dir --watch",
     "removal.md": "--check",

@@ -322,6 +322,26 @@ _ANNOTATED = {
         steps:
           - run: make  # todo: drop after https://gitlab.example/a/b/-/issues/39 @@ TODO | | | https://gitlab.example/a/b/-/issues/39
     """,
+    "conv_spec.rb": """
+        RSpec.describe Conv do
+          xit "pads" do @@ xit | Conv > pads | debt |
+            pad
+          end
+          it "strides" do
+            skip "needs a GPU" unless gpu? @@ skip | Conv > strides | gate |
+            pending "see #81" @@ pending | Conv > strides | debt | #81
+            expect(rows.skip(4)).to eq <<~TEXT
+              skip "data"
+            TEXT
+          end
+        end
+    """,
+    "conv.bats": """
+        @test "pads" {
+          skip "see #82" @@ skip | pads | debt | #82
+          run conv --skip 4
+        }
+    """,
     "CHANGELOG.yml": """
         - Removed WORKAROUND_ISSUE_45
     """,

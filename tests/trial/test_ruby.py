@@ -39,6 +39,12 @@ class CacheTest < Minitest::Test
   end
 end
 
+# As some plugins do
+class Minitest::Test
+  alias_method :plain_run, :run
+  def run = plain_run
+end
+
 describe "A cache" do
   it "is flaky (at times)" do
     skip "broken"
