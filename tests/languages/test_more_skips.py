@@ -22,6 +22,7 @@ PATCHES = {
             })
             It("waits", func() {
         -       Skip("flaky") @@ Skip | run > waits | debt |
+        -       Skip(why) @@ Skip | run > waits | debt |
                 mock.When("a", Pending)
                 Expect(state, Pending)
             })

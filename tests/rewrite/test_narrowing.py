@@ -164,6 +164,15 @@ def test_each_language_writes_its_own_condition(narrowed, path, before, after):
     assert narrowed(path, before) == after
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [('skip "bug"', 'skip "bug" if Gem.win_platform?'), ("pending # bug", "pending if Gem.win_platform? # bug")],
+)
+def test_ruby_gets_a_trailing_condition(narrowed, before, after):
+    test = "class ATest\n  def test_a\n    {}\n    run\n  end\nend\n"
+    assert narrowed("a_test.rb", test.format(before)) == test.format(after)
+
+
 def test_a_gpu_that_passes_leaves_the_list(narrowed):
     text = narrowed("a.cc", cpp("  KNOWN_FAILURE_ON(gfx90a, gfx942);"), ["gfx90a"], ["gfx942"])
     assert text == cpp("  KNOWN_FAILURE_ON(gfx90a);")

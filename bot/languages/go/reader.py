@@ -38,8 +38,12 @@ def skips(source: Source) -> Iterator[Skip]:
             continue
         first = dotted_start(source, start)
         receiver = source.code[first:start].removesuffix(".")
-        if starts_statement(source, first) and _is_of_a_test(source, receiver, method, end):
+        if not starts_statement(source, first):
+            continue
+        if _is_of_a_test(source, receiver, method, end):
             yield Skip(f"t.{method}" if receiver else method, first, call_end(source, end), _test(source, start))
+        elif receiver in ("", "ginkgo") and ginkgo.name_at(source, start):  # its reason is a variable
+            yield Skip(method, first, call_end(source, end), _test(source, start), edition=2)
 
 
 def _test(source: Source, offset: int) -> Scope:
