@@ -38,7 +38,7 @@ TEXTS = st.lists(st.sampled_from(PIECES) | st.sampled_from(WORDS) | st.sampled_f
 
 def markers_in(path, data):
     drafts = draft_markers(find_occurrences(path, data, Vocabulary()), Config(), lambda path: True)
-    return [finish(draft, Config(), "acme/widget", None, ()) for draft in drafts if draft.occurrences]
+    return [finish(draft, Config(), "acme/widget", None, ("github.com",)) for draft in drafts if draft.occurrences]
 
 
 @settings(max_examples=size(600, quick=60))

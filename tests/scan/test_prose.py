@@ -19,7 +19,10 @@ def markers_of(files, config=""):
     vocabulary = Vocabulary.of(settings)
     found = [seen for path, text in files.items() for seen in find_occurrences(path, text.encode(), vocabulary)]
     found = list(settled(found, learn_words(found, settings), settings, HOME))
-    return [finish(draft, settings, HOME, None, ()) for draft in draft_markers(found, settings, lambda path: True)]
+    return [
+        finish(draft, settings, HOME, None, ("github.com",))
+        for draft in draft_markers(found, settings, lambda path: True)
+    ]
 
 
 def tickets_of(path, text):

@@ -36,6 +36,7 @@ def test_a_plain_folder_has_no_repository_commit_or_date(tmp_path, stopgap):
         "commit": None,
         "complete": True,
         "problems": [],
+        "unread_tests": [],
         "markers": [
             {
                 "id": X,
