@@ -104,6 +104,7 @@ GUEST_NEEDLES = tuple(needle for language in _GUESTS for needle in language.skip
 _BY_EXTENSION = {extension: language for language in LANGUAGES for extension in language.extensions}
 
 
+@lru_cache(maxsize=2**17)  # a scan asks for each file several times
 def language_of(path: str) -> Language | None:
     """None for data, docs and archives."""
     language = _language_by_name(path)
