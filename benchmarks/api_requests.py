@@ -1,11 +1,12 @@
 """What a sweep costs in requests, on the stand-in. docs/benchmarks.md has the method and the figures.
 
-python -m benchmarks.api_requests [--tickets 10 100 1000] [--as token app]
+python -m benchmarks.api_requests [--tickets 10 100 1000] [--as actions app] [--limit 1000]
 """
 
 import argparse
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from cryptography.hazmat.primitives import serialization
@@ -16,43 +17,48 @@ from bot.flows.sweeping.sweep import sweep
 from bot.flows.targets import Options
 from bot.github import client, tokens
 from bot.settings import Settings
-from tests.support.estate import allowed, populate
+from tests.support.estate import allowed, populate, unserved
 from tests.support.hub import APP_ID, Hub
 from tests.support.hub_http import serve
 from tests.support.repos import Code
 
+_MOST_RUNS = 30
 
-def measure(hub: Hub, folder: Path, tickets: int, credential: str) -> bool:
-    code = Code(folder / "widget")
-    populate(hub.repo("acme/widget"), code, tickets)
-    env = {"GITHUB_API_URL": hub.url, "STOPGAP_DATA_DIR": str(folder / "data")} | _credentials(hub, credential)
+
+def measure(hub: Hub, folder: Path, tickets: int, credential: str, limit: int) -> bool:
+    code, repo = Code(folder / "widget"), hub.repo("acme/widget")
+    populate(repo, code, tickets)
+    env = {"GITHUB_API_URL": hub.url} | _credentials(hub, credential)
     client.clock, client.pause = lambda: hub.now.timestamp(), lambda seconds: hub.wait(seconds=seconds)
+    hub.budget = limit
 
-    def run(env: dict[str, str]) -> tuple[SweepReport, int, int, int]:
-        """With the requests that count, all of them, and the writes."""
+    def run(data: str) -> SweepReport:
         tokens._minted.clear()  # as in a new process
         hub.requests.clear()
         hub.counted.clear()
-        report = sweep(Request(str(code.path), Options(repo="acme/widget"), apply=True), Settings(env), hub.now)
-        return report, len(hub.counted), len(hub.requests), len(hub.writes)
+        hub.points = 0
+        settings = Settings(env | {"STOPGAP_DATA_DIR": str(folder / data)})
+        return sweep(Request(str(code.path), Options(repo="acme/widget"), apply=True), settings, hub.now)
 
-    first = 0
-    while True:  # writes and searches are paced, so a large repository takes several sweeps
-        _, counted, _, writes = run(env)
-        if not writes:
-            break
-        first += counted
+    runs, spent, writes = 0, 0, Counter[str]()
+    while run(f"empty-{runs}").steps and runs < _MOST_RUNS:
+        runs += 1
+        spent += len(hub.counted)
+        writes.update(line for line in hub.writes if not line.endswith(f"/issues/{repo.dashboard.number}"))
         hub.wait(hours=1)
-    _, cold, _, _ = run(env | {"STOPGAP_DATA_DIR": str(folder / "empty")})
+    cold, points, repeated = len(hub.counted), hub.points, writes.total() - len(writes)
     hub.wait(days=1)
-    _, later, sent, later_writes = run(env)
-    print(f"| {tickets:,} | {credential} | {first:,} | {cold:,} | {counted} | {later} | {sent} | {allowed(tickets)} |")
-    return max(counted, later) <= allowed(tickets) and not later_writes
+    is_quiet = not run(f"empty-{runs}").steps
+    cells = (runs, spent, writes.total(), repeated, cold, points, len(hub.counted), allowed(tickets))
+    print(f"| {tickets:,} | {credential} |", *(f"{cell:,} |" for cell in cells))
+    return is_quiet and not repeated and not unserved(repo) and max(cold, len(hub.counted)) <= allowed(tickets)
 
 
 def _credentials(hub: Hub, credential: str) -> dict[str, str]:
     if credential == "token":
         return {"GITHUB_TOKEN": "bot-token"}
+    if credential == "actions":
+        return {"GITHUB_TOKEN": "actions-token"}
     key = rsa.generate_private_key(65537, 2048)
     pem = serialization.Encoding.PEM, serialization.PrivateFormat.TraditionalOpenSSL, serialization.NoEncryption()
     hub.public_key = key.public_key()
@@ -62,13 +68,14 @@ def _credentials(hub: Hub, credential: str) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tickets", type=int, nargs="+", default=[10, 100, 1000])
-    parser.add_argument("--as", dest="credentials", choices=["token", "app"], nargs="+", default=["token", "app"])
+    parser.add_argument("--as", dest="credentials", choices=["actions", "token", "app"], nargs="+", default=["actions"])
+    parser.add_argument("--limit", type=int, default=1000, help="requests an hour")
     args, met = parser.parse_args(), []
-    print("| Tickets | As | First sweeps | Cold | Warm | A day later | With 304s | Target |")
+    print("| Tickets | As | Runs | Their requests | Writes | Repeated | Quiet | Points | With a database | Target |")
     for tickets in args.tickets:
         for credential in args.credentials:
             with tempfile.TemporaryDirectory() as folder, serve(Hub()) as hub:
-                met.append(measure(hub, Path(folder), tickets, credential))
+                met.append(measure(hub, Path(folder), tickets, credential, args.limit))
     sys.exit(not all(met))
 
 

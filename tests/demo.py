@@ -171,7 +171,7 @@ def run():
     )
     with TemporaryDirectory(prefix="stopgap-demo-") as folder:
         isolate(folder)
-        with serve(Hub(), views=False) as hub, fleet_of(hub, Path(folder), f"sqlite:///{folder}/stopgap.db") as fleet:
+        with serve(Hub(), batches=False) as hub, fleet_of(hub, Path(folder), f"sqlite:///{folder}/stopgap.db") as fleet:
             try:
                 story = Story(fleet)
                 for step in (

@@ -58,7 +58,9 @@ def failure(report: SweepReport) -> str:
     failed = [step for step in report.steps if step.error]
     if report.limit:
         advice = f"Run it again after {report.limit.until:%H:%M} UTC; nothing will be repeated."
-    elif report.retry:
+        made = len(report.steps) - len(failed)
+        return f"{count(made, 'action')} done, and {len(failed):,} left: {report.limit}. {advice}"
+    if report.retry:
         advice = "Run it again; nothing will be repeated."
     elif failed[0].action.is_automatic:
         advice = (

@@ -3,7 +3,6 @@
 import json
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import Any, NamedTuple
@@ -13,14 +12,16 @@ from github import Github
 from github.Auth import Auth
 
 from bot.errors import StopgapError
-from bot.github.answers import Answer, Page, StoredAnswers, key_of, slim
+from bot.github.answers import Answer, Page, StoredAnswers, slim
 from bot.github.tokens import InstallationToken
 from bot.settings import Fence
 
 API_VERSION = "2022-11-28"
 _FIRST_TIMEOUT, _TIMEOUT = 5, 15  # seconds; a GitHub that never answers should not hold up a dry run
 _READ_PAUSES = (0.2, 1.0)
-_WRITES = {3600: 480, 60: 70}  # in so many seconds; GitHub allows 500 and 80
+_HOUR = 3600
+_WRITES = {_HOUR: 480, 60: 70}  # in so many seconds; GitHub allows 500 and 80
+_BETWEEN_WRITES = 1  # second, as GitHub asks
 _FULL_PAGES = (30, 100)  # a server may ignore `per_page`
 _MAX_FAILURES = 3  # requests in a row with no good answer, after which the rest fail at once
 _UNCHANGED = object()
@@ -59,6 +60,13 @@ class Paced(RateLimited):
     """Stopgap's own limit on one repository's writes. The others of its installation need not wait."""
 
 
+class _Allowance(NamedTuple):
+    """What GitHub last said of its limit for REST."""
+
+    left: int
+    until: datetime
+
+
 class _Request(NamedTuple):
     verb: str
     url: str
@@ -85,10 +93,10 @@ class Client:
         self._failures = 0
         self._answered = False
         self.answers = StoredAnswers()
-        self.wrote = 0
         self.may_read_anonymously = False  # once the repository's own organisation has taken the token
         self._anonymous: Client | None = None
-        self._afresh = False
+        self._neared: RateLimited | None = None
+        self._allowance: _Allowance | None = None
         self._requesters = {
             timeout: Github(
                 auth=auth,
@@ -103,21 +111,29 @@ class Client:
             for timeout in (_FIRST_TIMEOUT, _TIMEOUT)
         }
 
+    @property
+    def limit(self) -> RateLimited | None:
+        """The one that has left work undone."""
+        if isinstance(self.stopped, RateLimited):
+            return self.stopped
+        return self._neared
+
     def aside(self) -> "Client":
         """For an API with a limit of its own. Its failures do not stop this client."""
         other = Client(self.api_url, self.auth)
         other._answered = self._answered  # a large query may outlast the time that a first request gets
         return other
 
-    @contextmanager
-    def afresh(self, fresh: bool = True) -> Iterator[None]:
-        """Every read inside goes to GitHub."""
-        before = self._afresh
-        self._afresh = before or fresh
-        try:
-            yield
-        finally:
-            self._afresh = before
+    def require_room(self, *, requests: int, writes: int = 0) -> None:
+        """Raises RateLimited unless the limits leave that many. The client does not stop, so they can still be used."""
+        if self.stopped:
+            raise self.stopped
+        if self._allowance and self._allowance.left < requests:
+            self._neared = RateLimited(self._allowance.until)
+            raise self._neared
+        if writes and self._wait_for(writes, _HOUR):
+            self._neared = self._paced(_HOUR)
+            raise self._neared
 
     def get(self, path: str, **query: str | int) -> Any:
         return next(self._pages(path, query, query)).data
@@ -136,11 +152,12 @@ class Client:
             yield items
 
     def query(self, graphql: str, **variables: str | int) -> Any:
-        return self.graphql(graphql, **variables).get("data") or {}
+        body = {"query": graphql, "variables": variables}
+        return self.repeatable_post(self._requesters[_TIMEOUT].graphql_url, body).get("data") or {}
 
-    def graphql(self, graphql: str, **variables: str | int) -> Any:
-        """With its errors."""
-        return self.repeatable_post(self._requesters[_TIMEOUT].graphql_url, {"query": graphql, "variables": variables})
+    def query_once(self, graphql: str) -> Any:
+        """The whole answer, with its errors."""
+        return self._send(_Request("POST", self._requesters[_TIMEOUT].graphql_url, {}, {"query": graphql})).data
 
     def repeatable_post(self, path: str, body: object) -> Any:
         """A POST that no one sees the effect of, so it is retried like a read."""
@@ -149,72 +166,54 @@ class Client:
     def write(self, verb: str, path: str, body: object = None) -> Any:
         """Sent once. Whether it is safe to send again is for the caller to find out."""
         self._pace()
-        self.wrote += 1
-        self.answers.doubt()
         try:
             return self._send(_Request(verb, path, {}, body), self._fence).data
         except GitHubError as error:
             self.faltered |= error.passing
             raise
+        finally:
+            self.answers.writes.append(clock())
 
     def _pace(self) -> None:
         if self.stopped:
             raise self.stopped
+        for seconds in _WRITES:
+            if wait := self._wait_for(1, seconds):
+                if self._fence or seconds > 60:
+                    self.stopped = self._paced(seconds)
+                    raise self.stopped
+                pause(wait)
+        # A server that states no limit has none to keep, as Enterprise Server has none by default.
+        if self._allowance and self.answers.writes:
+            pause(min(max(0, self.answers.writes[-1] + _BETWEEN_WRITES - clock()), _BETWEEN_WRITES))
+
+    def _wait_for(self, more: int, seconds: int) -> float:
+        """How long it is until so many more writes keep the limit for so many seconds."""
         now = clock()
-        writes = self.answers.writes = [at for at in self.answers.writes if 0 <= now - at < max(_WRITES)]
-        for seconds, most in _WRITES.items():
-            if len(writes) < most or writes[-most] + seconds <= now:
-                continue
-            if self._fence or seconds > 60:
-                # Until half of them are free again, or each later sweep would make one write.
-                self.stopped = Paced(datetime.fromtimestamp(writes[-most // 2] + seconds + 1, UTC))
-                raise self.stopped
-            pause(writes[-most] + seconds - now)
-        writes.append(clock())
+        writes = self.answers.writes = [at for at in self.answers.writes if 0 <= now - at < _HOUR]
+        most = max(1, _WRITES[seconds] - more + 1)
+        if len(writes) < most:
+            return 0
+        return max(0, writes[-most] + seconds - now)
+
+    def _paced(self, seconds: int) -> Paced:
+        """Until half of them are free again, or each later sweep would make one write."""
+        middle = self.answers.writes[-_WRITES[seconds] // 2 :][0]
+        return Paced(datetime.fromtimestamp(middle + seconds + 1, UTC))
 
     def _pages(self, path: str, query: dict[str, Any], sent: dict[str, Any]) -> Iterator[Page]:
-        """The stored pages while they are confirmed, and conditional requests for the others."""
-        answers, key = self.answers, key_of(path, query)
-        old = answers.stored.get(key)
-        holds = key in answers.confirmed and not self._afresh
-        tail_holds = key in answers.confirmed_tails and not self._afresh
-        answers.use(key)
-        stored: list[Page] = []
-        if old and old.status == 200:
-            stored = old.pages
-        elif old and holds:
-            raise GitHubError(old.pages[0].data, old.status)
-        stored_pages = iter(stored)
+        """The request for a stored page is conditional."""
+        stored = iter(self.answers.pages_of(path, query))
         pages: list[Page] = []
         seen: set[str] = set()
         url = path
         while url and url not in seen:
             seen.add(url)
-            before = next(stored_pages, None)
-            if before and holds:
-                page = before
-            elif pages:
-                page = self._page(path, url, {}, before)  # the link has the query in it
-            else:
-                page = self._first_page(path, query, sent, before)
+            page = self._page(path, url, sent, next(stored, None))
             pages.append(page)
-            if tail_holds and len(pages) == 1 and before and page.data == before.data and page.next:
-                holds = True
-                stored[0] = page
-            elif not (before and holds):
-                answers.put(Answer(path, query, pages.copy()))
-            answers.use(key, len(pages))
+            self.answers.put(Answer(path, query, pages.copy()))
             yield page
-            url = page.next
-
-    def _first_page(self, path: str, query: dict[str, Any], sent: dict[str, Any], before: Page | None) -> Page:
-        """That there is none is an answer too, and is stored."""
-        try:
-            return self._page(path, path, sent, before)
-        except GitHubError as error:
-            if error.status in (404, 410):
-                self.answers.put(Answer(path, query, [Page(str(error))], error.status))
-            raise
+            url, sent = page.next, {}  # the link has the query in it
 
     def _page(self, path: str, url: str, query: dict[str, Any], before: Page | None) -> Page:
         etag = ""
@@ -298,6 +297,7 @@ class Client:
         self._answered = True
         if status < 500:
             self._failures = 0
+        self._allowance = _allowance_in(headers) or self._allowance
         if until := _limited_until(status, headers, text):
             raise RateLimited(until)
         if status == 304 and request.etag:
@@ -354,6 +354,13 @@ def _complaint(data: dict[str, Any]) -> str:
             else:
                 texts.append(error)
     return ": ".join(" ".join(str(text).split()) for text in texts if text)
+
+
+def _allowance_in(headers: dict[str, str]) -> _Allowance | None:
+    left, reset = headers.get("x-ratelimit-remaining", ""), headers.get("x-ratelimit-reset", "")
+    if headers.get("x-ratelimit-resource") != "core" or not (left.isdecimal() and reset.isdecimal()):
+        return None
+    return _Allowance(int(left), datetime.fromtimestamp(int(reset), UTC))
 
 
 def _limited_until(status: int, headers: dict[str, str], text: str) -> datetime | None:

@@ -1,13 +1,20 @@
-"""Reads issues and their threads, each once a sweep."""
+"""Reads issues and their threads, each once a sweep: in batches where it can, and through REST when `fresh`."""
 
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
 from bot import rulebook
+from bot.github.batches import Batches
 from bot.github.client import GitHubError
+from bot.github.nodes import EVENTS, Node
 from bot.github.session import Session
 from bot.model import IssueRef
 from bot.plan.observed import Account, Event, Issue, Post, Thread
+
+# Days. It is no multiple of seven, so that a weekly sweep comes round to each too.
+_ASK_AGAIN_AFTER = 11
+_KEPT_FOR_WRITING = 100  # requests
 
 
 class Issues:
@@ -15,16 +22,35 @@ class Issues:
         self.client, self.repository = session.client, session.repository
         self.accounts = accounts  # whose blocks are trusted, in lower case
         self.threads: dict[int, Thread] = {}
+        self._batches = Batches(self.client)
+        self._missing: set[str] = set()
         self._failed: dict[int, GitHubError] = {}
         self._issues: dict[str, Issue | GitHubError] = {}
+
+    def expect(self, refs: Iterable[IssueRef]) -> None:
+        """These will be read, so they can share requests."""
+        self._batches.expect(refs)
+
+    def expect_here(self, numbers: Iterable[int]) -> None:
+        self.expect(IssueRef(self.repository.name, number) for number in numbers)
+
+    def recall_missing(self, missing: Mapping[str, Iterable[int]], now: datetime) -> None:
+        """GraphQL does not tell a missing issue from one that was deleted or moved. Of these, REST has told before."""
+        self._missing = {
+            f"{repository}#{number}"
+            for repository, numbers in missing.items()
+            for number in numbers
+            if (number + now.toordinal()) % _ASK_AGAIN_AFTER
+        }
 
     def issue(self, ref: IssueRef, *, fresh: bool = False) -> Issue:
         """If it was moved or its repository renamed, the result's `ref` says where it is now."""
         key = str(ref).lower()
         if fresh or key not in self._issues:
             try:
-                with self.client.afresh(fresh):
-                    self._issues[key] = issue = self._fetch(ref)
+                if fresh:
+                    self._batches.forget(ref)
+                self._issues[key] = issue = self._fetch(ref)
                 self._issues[str(issue.ref).lower()] = issue
             except GitHubError as error:
                 self._issues[key] = error
@@ -37,8 +63,7 @@ class Issues:
         """One of this repository's issues or pull requests, in full."""
         if fresh or (number not in self.threads and number not in self._failed):
             try:
-                with self.client.afresh(fresh):
-                    self.threads[number] = self._read_thread(number, fresh)
+                self.threads[number] = self._read_thread(number, fresh)
             except GitHubError as error:
                 self._failed[number] = error
                 raise
@@ -51,12 +76,12 @@ class Issues:
         issue = self.issue(ref, fresh=fresh)
         if not issue.ref.is_in(ref.repository) or issue.ref.number != number:
             raise GitHubError("it is no longer an issue here", 410)
-        path = f"/repos/{ref.repository}/issues/{number}"
         comments, events = [], []
         if issue.comment_count or issue.is_pull or fresh:
-            comments = self._items(f"{path}/comments", expected=bool(issue.comment_count))
+            comments = self.items(ref, "comments", expected=bool(issue.comment_count))
         if not issue.is_pull:  # a pull request only has commands
-            events = self._items(f"{path}/events", expected=bool(issue.labels or issue.state_reason))
+            events = self.items(ref, "events", expected=bool(issue.labels or issue.state_reason))
+            events = [event for event in events if event["event"] in EVENTS.values()]
         return Thread(
             issue,
             tuple(parse_post(comment, comment["id"]) for comment in comments),
@@ -64,27 +89,57 @@ class Issues:
             self.accounts,
         )
 
-    def _items(self, path: str, *, expected: bool) -> list[Any]:
-        """An empty listing would mean "nothing said yet", so one that contradicts the issue is asked for again."""
+    def items(self, ref: IssueRef, part: str, *, expected: bool = False) -> list[Any]:
+        """Its `comments` or `events`, as REST gives them.
+
+        An empty listing would mean "nothing said yet", so one that contradicts the issue is asked for again.
+        """
+        node = self._batches.find(ref)
+        if isinstance(node, Node) and part in node.listings and (node.listings[part] or not expected):
+            return node.listings[part]
+        path = f"/repos/{ref.repository}/issues/{ref.number}/{part}"
         items = self.client.pages(path)
         if expected and not items:
             return self.client.pages(path)
         return items
+
+    def original_of(self, duplicate: IssueRef) -> str | None:
+        """If a batch has named it."""
+        node = self._batches.find(duplicate)
+        if isinstance(node, Node):
+            return node.original
+        return None
+
+    def is_private(self, ref: IssueRef) -> bool:
+        """Of its repository. One that the credentials cannot see counts as private."""
+        if (private := self._batches.is_private(ref)) is not None:
+            return private
+        try:
+            return bool(self.client.get(f"/repos/{ref.repository}").get("private", True))
+        except GitHubError as error:
+            if error.status not in (403, 404):
+                raise
+            return True
 
     def listing(self, *, most: int | None = None, with_pulls: bool = False, **query: str) -> list[Issue]:
         found = self.client.pages(f"/repos/{self.repository.name}/issues", most=most, state="all", within="", **query)
         return [parse_issue(data) for data in found if with_pulls or not data.get("pull_request")]
 
     def newest_by(self, login: str) -> list[Issue]:
-        """As they are this moment."""
-        with self.client.afresh():
-            return self.listing(most=1, creator=login)
+        return self.listing(most=1, creator=login)
 
     def _fetch(self, ref: IssueRef) -> Issue:
+        found = self._batches.find(ref)
+        if isinstance(found, Node):
+            return parse_issue(found.issue)
+        if found == "no repository" or (found == "no issue" and str(ref).lower() in self._missing):
+            raise GitHubError("GitHub answered 404 (Not Found)", 404)
+        if found == "no issue":  # with hundreds of these, no run would get as far as recording one
+            self.client.require_room(requests=_KEPT_FOR_WRITING)
         try:
             return parse_issue(self.client.get(f"/repos/{ref.repository}/issues/{ref.number}"))
         except GitHubError as error:
-            if error.status != 404:
+            if error.status != 404 or found == "no issue":
                 raise
         # Where the issue routes leave pull requests out, or the token may read only those.
         pull = self.client.get(f"/repos/{ref.repository}/pulls/{ref.number}")
@@ -98,7 +153,7 @@ def repository_of(issue: dict[str, Any]) -> str:
 def parse_issue(data: dict[str, Any]) -> Issue:
     pull = data.get("pull_request")
     closed_by = None
-    if data.get("closed_by"):
+    if data.get("closed_by") and data["state"] != "open":
         closed_by = _account(data["closed_by"])
     return Issue(
         ref=IssueRef(repository_of(data), data["number"]),
@@ -108,7 +163,7 @@ def parse_issue(data: dict[str, Any]) -> Issue:
         state_reason=data.get("state_reason"),
         closed_at=parse_time(data.get("closed_at")),
         closed_by=closed_by,
-        labels=tuple(map(label_name, data.get("labels") or ())),
+        labels=tuple(map(_label_name, data.get("labels") or ())),
         locked=bool(data.get("locked")),
         is_pull=bool(pull),
         merged=bool(pull and pull.get("merged_at")),
@@ -133,7 +188,7 @@ def parse_time(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text)
 
 
-def label_name(label: str | dict[str, str]) -> str:
+def _label_name(label: str | dict[str, str]) -> str:
     if isinstance(label, str):
         return label
     return label["name"]

@@ -69,12 +69,16 @@ class Observer:
             self._search_harder(policy.owned_labels)
         observed = self.observed
         follow_ups = (issue.ref.number for issue in observed.opened if issue.key.startswith(blocks.FOLLOW_UP))
-        for number in sorted({*observed.dashboard_record.index, *follow_ups}):
+        numbers = sorted({*observed.dashboard_record.index, *follow_ups})
+        self._issues.expect_here(numbers)
+        for number in numbers:
             self.read(number)
 
     def read_decisions(self) -> None:
         """Raises GitHubError after a passing fault: without a decision, a snoozed marker might get a notice."""
-        for number in self.observed.dashboard_record.decided:
+        decided = self.observed.dashboard_record.decided
+        self._issues.expect_here(decided)
+        for number in decided:
             self.read(number, with_comments=True)
             if number in self._issues.threads:
                 continue
@@ -142,9 +146,11 @@ class Observer:
     def _read_labelled(self, labels: Iterable[str], since: datetime | None = None) -> None:
         """`since` stays out of the URL, so that the stored listing serves."""
         for label in sorted(labels):
-            for issue in self._issues.listing(most=1, labels=label, sort="updated"):
-                if issue.comment_count and not (since and issue.updated_at < since):
-                    self.read(issue.ref.number)
+            listed = self._issues.listing(most=1, labels=label, sort="updated")
+            changed = [issue for issue in listed if issue.comment_count and not (since and issue.updated_at < since)]
+            self._issues.expect(issue.ref for issue in changed)
+            for issue in changed:
+                self.read(issue.ref.number)
 
     def _is_bot_or_maintainer(self, account: Account) -> bool:
         if account.is_bot:

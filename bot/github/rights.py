@@ -6,7 +6,7 @@ from urllib.parse import quote
 from bot.github.client import GitHubError
 from bot.github.issues import Issues
 
-WRITING_ROLES = frozenset(("admin", "maintain", "write", "push"))
+_WRITING_ROLES = frozenset(("admin", "maintain", "write", "push"))
 
 
 class Rights:
@@ -19,7 +19,7 @@ class Rights:
         return "triage" in self._roles(login) or self.can_write(login)
 
     def can_write(self, login: str) -> bool:
-        return not WRITING_ROLES.isdisjoint(self._roles(login))
+        return not _WRITING_ROLES.isdisjoint(self._roles(login))
 
     def _roles(self, login: str) -> frozenset[str]:
         if login not in self._known:
@@ -37,10 +37,10 @@ class Rights:
 
     def _ask(self, login: str) -> frozenset[str]:
         path = f"/repos/{self._issues.repository.name}/collaborators/{quote(login, safe='')}/permission"
-        return roles_in(self._issues.client.get(path))
+        return _roles_in(self._issues.client.get(path))
 
 
-def roles_in(rights: Any) -> frozenset[str]:
+def _roles_in(rights: Any) -> frozenset[str]:
     """A custom role has a name of its own, and `permission` calls triage "read"."""
     flags = (rights.get("user") or {}).get("permissions") or {}
     return frozenset((rights.get("role_name"), rights.get("permission"), *filter(flags.get, flags)))

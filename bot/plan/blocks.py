@@ -138,6 +138,7 @@ class Record:
     history: dict[str, RememberedHistory] = field(default_factory=dict)  # by marker id
     trials: str = ""  # what test results last showed, packed by `bot.plan.run_summaries`
     twins: InferredLinks = field(default_factory=InferredLinks)
+    missing: dict[str, tuple[int, ...]] = field(default_factory=dict)  # cited numbers with no issue, by repository
     decided: tuple[int, ...] = ()  # the threads whose replies hold decisions
     expired: tuple[str, ...] = ()  # the markers, or groups of them, that a signal had made lapse at the first run
     edition: int = 1  # of the signals that `expired` was made with

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate
 
-from bot.model import Decision, host_of, is_jira_key
+from bot.model import Decision, IssueRef, host_of, is_jira_key
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import IndexEntry, Record, Status
@@ -22,6 +22,7 @@ from bot.verdicts import Assessment
 
 _MOST_SEEN_OPEN = 200
 _MOST_EXPIRED = 300
+_MOST_MISSING = 1000
 _ROOM_FOR_COPIES = 16_000  # characters
 
 
@@ -54,6 +55,7 @@ def plan_dashboard(
         jira=_rests_on_jira(assessments) or (before.jira and not context.scan.complete),
         sites=_sites_read(assessments, before.sites, context.scan.complete),
         seen_open=_seen_open(assessments, before.seen_open, context.scan.complete),
+        missing=_missing(assessments),
         decided=_threads_with_decisions(decisions, observed),
         expired=_most_expired(context),
         edition=_edition(observed, context),
@@ -138,6 +140,15 @@ def _seen_open(assessments: Sequence[Assessment], before: Sequence[str], complet
         kept &= {ticket.ref for ticket in tickets}
     new = {t.ref for t in tickets if is_jira_key(t.ref) and t.state == "open" and not t.touched_at} - kept
     return tuple(sorted([*kept, *sorted(new)][:_MOST_SEEN_OPEN]))
+
+
+def _missing(assessments: Sequence[Assessment]) -> dict[str, tuple[int, ...]]:
+    """Each would cost every sweep a request."""
+    refs = {one.ref.lower() for item in assessments for one in item.tickets if one.missing and not one.deleted}
+    numbers: dict[str, tuple[int, ...]] = {}
+    for ref in filter(None, map(IssueRef.parse, sorted(refs)[:_MOST_MISSING])):
+        numbers[ref.repository] = (*numbers.get(ref.repository, ()), ref.number)
+    return numbers
 
 
 def _copies(decisions: Sequence[Decision]) -> tuple[Decision, ...]:

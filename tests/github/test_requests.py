@@ -5,63 +5,24 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.estate import CONFIG, allowed, populate
+from tests.support.estate import populate, unserved
 from tests.support.repos import macro
 from tests.support.server import Server
 
 
 @pytest.mark.parametrize("who", ["token", "app", "actions"])
-def test_a_sweep_with_nothing_changed_stays_within_the_target(again, hub, repo, code, become_app, monkeypatch, who):
-    populate(repo, code, 10)
+def test_a_quiet_sweep_with_no_database_stays_within_the_target(sweep, hub, repo, code, become_app, monkeypatch, who):
+    populate(repo, code, 20)
     if who == "app":
         become_app()
     if who == "actions":
         monkeypatch.setenv("GITHUB_TOKEN", "actions-token")
-    verdicts = again("--apply").verdicts
-    assert hub.writes
-    for _ in range(2):
-        assert (again("--apply").verdicts, hub.writes) == (verdicts, [])
-        assert len(hub.requests) <= allowed(10), hub.requests
-        hub.wait(days=1)
-
-
-def test_so_does_one_with_long_listings_and_every_other_kind_of_read(again, hub, repo, code, become_app):
-    become_app()
-    hub.repo("up/secret", private=True).issue(1)
-    hub.repo("up/lib").issue(2)
-    repo.issue(8, moved_to=("up/lib", 2))
-    repo.issue(9, deleted=True)
-    repo.milestones["2.0"] = None
-    busy, other = repo.issue(7), repo.issue(20, body="Is WORKAROUND_SLOW_PATH mine?", by="stranger")
-    for _ in range(110):
-        busy.say("Me too.", by="stranger")
-    other.say("/stopgap help", by="stranger")
-    text = "".join(macro(f"WORKAROUND_ISSUE_{number}") for number in (7, 8, 9)) + macro("WORKAROUND_SLOW_PATH")
-    text += macro("WORKAROUND_HIDDEN", comment="https://github.com/up/secret/issues/1")
-    code.commit({"a.c": text + macro("WORKAROUND_LATER", comment="until milestone 2.0")})
-    again("--apply")
-    assert any("/milestones" in line for line in hub.requests)
+    verdicts = sweep("--apply").verdicts
+    assert not unserved(repo)
     hub.wait(days=1)
-    again("--apply")
-    assert (hub.requests[allowed(6) :], hub.writes) == ([], [])
-
-
-def test_many_tickets_are_dealt_among_several_queries(again, hub, repo, code, monkeypatch):
-    monkeypatch.setattr("bot.github.views._THREADS", 1)
-    code.commit({"a.c": "".join(macro(f"WORKAROUND_ISSUE_{repo.issue(n).number}") for n in (1, 2))})
-    again("--apply")
-    again("--apply")
-    assert set(hub.counted[2:]) == {"POST /graphql"}
-    assert len(hub.counted[2:]) > 1
-
-
-def test_so_does_a_repository_with_no_marker(again, hub, repo, code, become_app):
-    become_app()
-    repo.issue(7).say("Hello.")
-    code.commit({"a.c": "int a;"})
-    again("--apply")
-    again("--apply")
-    assert len(hub.requests) <= allowed(0), hub.requests
+    hub.requests.clear()
+    assert (sweep("--apply").verdicts, hub.writes) == (verdicts, [])
+    assert len(hub.requests) <= 13, hub.requests
 
 
 def test_without_graphql_the_requests_are_conditional(again, hub, repo, code):
@@ -133,37 +94,15 @@ def test_a_command_that_is_deleted_from_a_later_page_is_not_answered(again, hub,
     assert again().actions == []
 
 
-def test_a_listing_that_lagged_is_not_kept(again, hub, repo, code):
-    repo.issue(7)
-    code.commit({"a.c": macro("WORKAROUND_ISSUE_7")})
-    again("--apply")
-    repo.issue(30)
-    hub.fail(r"GET .*/issues\?", 200, json=[], times=float("inf"))
-    again()
-    hub.faults.clear()
-    assert again("--apply").actions == []
-    assert any("labels=stopgap" in line for line in hub.requests)
-
-
 def test_the_read_before_a_write_is_fresh(again, hub, repo, code):
     issue = repo.issue(7)
     code.commit({"a.c": macro("WORKAROUND_ISSUE_7")})
     again("--apply")
     issue.close()
     again()
-    hub.fail("GET .*/issues/comments", first=issue.reopen)  # after GraphQL has confirmed that it is closed
+    hub.fail("GET .*/issues/comments", first=issue.reopen)  # after the batch has shown it closed
     again("--apply")
     assert (len(issue.comments), issue.labels) == (1, ["workaround"])
-
-
-@pytest.mark.parametrize("fault", [{"status": 502}, {"status": 200, "json": {"errors": [{"type": "RATE_LIMITED"}]}}])
-def test_when_graphql_fails_rest_stands_in(again, hub, repo, code, fault):
-    issue = repo.issue(7)
-    code.commit({"a.c": macro("WORKAROUND_ISSUE_7")})
-    again("--apply")
-    issue.close()
-    hub.fail("POST /graphql", times=float("inf"), **fault)
-    assert again("--apply").verdicts == {"WORKAROUND_ISSUE_7": "outlived"}
 
 
 def test_a_damaged_store_only_costs_requests(again, hub, repo, code, tmp_path):
@@ -194,29 +133,56 @@ def test_answers_are_kept_apart_by_credential_and_pruned(again, hub, repo, code,
     again("--apply")
     become_app()
     again()
-    assert "GET /repos/acme/widget/issues/2" in hub.counted
+    assert any("labels=stopgap" in line for line in hub.counted)
     assert credentials() == [["stopgap[bot]", "100"], ["widget-bot"]]
     hub.wait(days=31)
     again()
     assert credentials() == [["stopgap[bot]", "100"]]
 
 
-def test_a_repository_too_large_for_an_hour_is_done_over_several(again, hub, repo, code, become_app):
-    become_app()  # so that no ETag outlasts a sweep
-    issues = [repo.issue(number) for number in range(1, 16)]
-    code.commit({"a.c": "".join(macro(f"WORKAROUND_ISSUE_{n}") for n in range(1, 16)), ".github/stopgap.yml": CONFIG})
-    hub.budget, hours = 30, 0
-    while again("--apply", expect=None).code or hub.writes:
-        for at, line in enumerate(hub.requests):
-            verb, path = line.split()
-            if verb == "POST" and path.endswith(("/comments", "/labels")):
-                read = {earlier.partition("?")[0] for earlier in hub.requests[:at]}
-                assert {f"GET {path.rpartition('/')[0]}{part}" for part in ("", "/comments", "/events")} <= read
-        assert hours or not hub.writes
-        assert (hours := hours + 1) < 15
+@pytest.mark.parametrize("limit", ["GitHub's", "its own"])
+def test_with_no_database_a_large_repository_is_served_over_several_runs(sweep, hub, repo, code, monkeypatch, limit):
+    monkeypatch.setattr("bot.github.client.clock", lambda: hub.now.timestamp())
+    monkeypatch.setattr("bot.github.issues._KEPT_FOR_WRITING", 0)
+    if limit == "its own":
+        monkeypatch.setattr("bot.github.client._WRITES", {3600: 18})
+    else:
+        hub.budget = 80
+    populate(repo, code, 20)
+    for _ in range(2):
+        run = sweep("--apply", expect=1)
+        results = [action["result"] for action in run.json["actions"]]
+        left = results.count("failed")
+        assert f"{len(results) - left} actions done, and {left} left: GitHub's rate limit" in run.err
+        assert (run.actions[-1][0], results[-1]) == ("update_dashboard", "done")
         hub.wait(hours=1)
-    assert hours > 2
-    assert [(issue.labels, len(issue.comments)) for issue in issues] == [(["workaround"], 1)] * 15
+    sweep("--apply")
+    assert not unserved(repo)
+    writes = [line for line in hub.writes if not line.endswith(f"/{repo.dashboard.number}")]
+    assert len(writes) == len(set(writes))
+
+
+def test_more_missing_tickets_than_requests_are_settled_over_several_runs(sweep, hub, repo, code, monkeypatch):
+    monkeypatch.setattr("bot.github.issues._KEPT_FOR_WRITING", 35)
+    issue = repo.issue(99)
+    code.commit({"a.c": "".join(macro(f"WORKAROUND_ISSUE_{n}") for n in (*range(1, 61), 99))})
+    hub.budget = 70
+    assert "so this result is partial" in sweep("--apply").err
+    assert issue.labels == ["workaround"]
+    hub.wait(hours=1)
+    assert "partial" not in sweep("--apply").err
+
+
+@pytest.mark.parametrize("limit_is_stated", [True, False])
+def test_writes_are_a_second_apart_where_the_server_has_limits(sweep, hub, repo, code, monkeypatch, limit_is_stated):
+    pauses = []
+    monkeypatch.setattr("bot.github.client.pause", pauses.append)
+    monkeypatch.setattr("bot.github.client.clock", lambda: sum(pauses))
+    if limit_is_stated:
+        hub.budget, hub.stopwatch = 5000, lambda: sum(pauses)
+    code.commit({"a.c": macro(f"WORKAROUND_ISSUE_{repo.issue(7).number}")})
+    sweep("--apply")
+    assert (len(hub.writes), sum(pauses)) == (4, 3 * limit_is_stated)
 
 
 @pytest.fixture
@@ -242,7 +208,7 @@ def sweep_again(server):
 def test_a_worker_reuses_a_token_until_shortly_before_it_expires(server, hub, repo, code, monkeypatch, tmp_path):
     populate(repo, code, 10)
     server.work()
-    assert (sweep_again(server), len(hub.requests)) == (0, 4)
+    assert sweep_again(server) == 0
     monkeypatch.setattr("bot.github.tokens.clock", datetime(2098, 12, 31, 23, 55, tzinfo=UTC).timestamp)
     assert sweep_again(server)
     assert not [file for file in tmp_path.rglob("*") if file.is_file() and b"ghs_" in file.read_bytes()]

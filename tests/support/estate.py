@@ -6,7 +6,19 @@ CONFIG = "policy: {max_notifications: 100000, reopen_after_days: never}"
 
 
 def allowed(tickets):
-    return 5 + tickets // 100
+    """For a sweep with nothing to write, and no database."""
+    return max(20, tickets // 10)
+
+
+def unserved(repo):
+    """The open issues of `populate` that lack their label, or have not exactly one status comment."""
+    return [
+        number
+        for number, issue in repo.issues.items()
+        if number % 10 in (0, 2, 7, 8, 9)
+        and "stopgap" not in issue.labels
+        and ("workaround" not in issue.labels or sum(":v1 status" in one.body for one in issue.comments) != 1)
+    ]
 
 
 def populate(repo, code, tickets):

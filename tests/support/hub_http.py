@@ -54,8 +54,8 @@ class KeptOpen(Quiet):
 
 
 @contextmanager
-def serve(hub: Hub, *, views=True):
-    """Without `views` it refuses the batched query, which Stopgap can do without, and needs no test tool."""
+def serve(hub: Hub, *, batches=True):
+    """Without `batches` it refuses the batched query, which Stopgap can do without, and needs no test tool."""
     app = Flask("hub")
     app.url_rule_class = MatchedOnly
     app.after_request(lambda response: checker(response) if checker else response)
@@ -63,12 +63,12 @@ def serve(hub: Hub, *, views=True):
         routes(app, hub)
     hub_enterprise.routes(app, hub)
     hub_limits.routes(app, hub)
-    if views:
-        from tests.support import hub_views
+    if batches:
+        from tests.support import hub_batches
 
-        hub_views.routes(app, hub)
+        hub_batches.routes(app, hub)
     else:
-        app.before_request(refuse_views)
+        app.before_request(refuse_batches)
     hub_fixes.routes(app, hub)
     hub_git.routes(app, hub)
     hub_actions.routes(app, hub)
@@ -82,8 +82,8 @@ def serve(hub: Hub, *, views=True):
         server.server_close()
 
 
-def refuse_views():
-    if request.path == "/graphql" and request.json["query"].startswith("query Unchanged"):
+def refuse_batches():
+    if request.path == "/graphql" and request.json["query"].startswith("query Tickets"):
         return {"errors": [{"message": "This stand-in runs no batched query"}]}
     return None
 
@@ -408,7 +408,7 @@ def issue_json(hub, repo, issue):
         "body": issue.body or None,
         "user": user(issue.author),
         "state": "open" if issue.open else "closed",
-        "state_reason": issue.reason,
+        "state_reason": None if issue.pull else issue.reason,
         "labels": [{"name": label} for label in issue.labels],
         "locked": issue.locked,
         "comments": len(issue.comments),

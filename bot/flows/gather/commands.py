@@ -45,7 +45,9 @@ class Commands:
         for number in self.hinted:  # the listing may lag behind a webhook
             self.observer.read(number, with_comments=True)
         deciding = [number for number, posts in self._listed.items() if self._has_records(posts)]
-        for number in dict.fromkeys([*deciding, *(waiting.number for waiting in self._pending(now, strict=True))]):
+        numbers = dict.fromkeys([*deciding, *(waiting.number for waiting in self._pending(now, strict=True))])
+        self.issues.expect_here(numbers)
+        for number in numbers:
             self.observer.read(number, with_comments=True)
             if (error := self.observer.unread.get(number)) and _may_pass(error):
                 raise error

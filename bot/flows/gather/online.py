@@ -114,6 +114,7 @@ class Online:
     def _read_posts(self, facts: Facts, only: Choice | None) -> None:
         observer = self.observer
         observer.find_own_issues(adopt_rivals=not self._applying)
+        self._prepare_batches(facts, only)
         if resolve_policy(self._target.config.policy).pull_requests != "never":
             self._read_pulls()
         observer.read_decisions()
@@ -124,6 +125,16 @@ class Online:
         self.commands.read(facts.now, with_old=not only and self._may_lack_decisions(facts.scan))
         observer.read_decisions()  # should the dashboard have turned up only now
         self._search_links(replace(facts.scan, markers=self._chosen(facts, only)), facts.now, is_whole=not only)
+
+    def _prepare_batches(self, facts: Facts, only: Choice | None) -> None:
+        """All that is known to be needed shares queries, whichever step asks first."""
+        record = self.observer.observed.dashboard_record
+        self.issues.recall_missing(record.missing, facts.now)
+        self.issues.expect_here(record.decided)
+        cited = (IssueRef.parse(ref) for marker in self._chosen(facts, only) for ref in marker.tracking)
+        self.issues.expect(filter(None, cited))
+        if not only:
+            self.issues.expect_here(record.index)
 
     def _read_pulls(self) -> None:
         try:

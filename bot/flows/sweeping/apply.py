@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from bot.github.client import GitHubError
+from bot.github.client import Client, GitHubError
 from bot.github.issues import Issues
 from bot.github.observer import Observer
 from bot.github.writer import Writer
@@ -12,6 +12,8 @@ from bot.plan.actions import Action, Outcome
 
 # A new dashboard, a tracking issue, the issues, repeats left by a race, the dashboard's update; and some to spare.
 _MAX_ROUNDS = 10
+# To finish one issue or pull request, and then the dashboard, from which the next run goes on.
+_SPARE_REQUESTS, _SPARE_WRITES = 25, 10
 
 
 def carry_out(
@@ -30,7 +32,7 @@ def carry_out(
         ready = (action for action in todo if action.proposal and (observed.dashboard or not action.is_automatic))
         if proposing := next(ready, None):
             # One at a time, since the next may belong in the pull request that this one opens.
-            outcomes.append(deliver(proposing))
+            outcomes += _left_over([proposing], issues.client) or [deliver(proposing)]
             rounds -= 1
             continue
         if any(outcome.error and outcome.action.type == "reply" for outcome in outcomes):
@@ -45,11 +47,24 @@ def carry_out(
         if not todo:
             break
         for number, group in groupby(todo, key=lambda action: action.issue):
+            actions = list(group)
             if number is None:
-                outcomes += [_open(action, writer, observer) for action in group]
+                for action in actions:
+                    outcomes += _left_over([action], issues.client) or [_open(action, writer, observer)]
             else:
-                outcomes += _change(number, list(group), writer, issues, observer)
+                outcomes += _left_over(actions, issues.client) or _change(number, actions, writer, issues, observer)
     return latest, outcomes
+
+
+def _left_over(actions: Sequence[Action], client: Client) -> list[Outcome]:
+    """All of them if a limit is near, and otherwise none. The last requests are for the dashboard."""
+    if all(action.type in ("open_dashboard", "update_dashboard") for action in actions):
+        return []
+    try:
+        client.require_room(requests=_SPARE_REQUESTS, writes=_SPARE_WRITES)
+    except GitHubError as error:
+        return [Outcome(action, str(error)) for action in actions]
+    return []
 
 
 def _open(action: Action, writer: Writer, observer: Observer) -> Outcome:

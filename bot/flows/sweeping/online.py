@@ -115,8 +115,7 @@ class _Sweep:
         plan, outcomes = carry_out(self._plan, github.issues, github.observer, self.session.login, deliver)
         if any(outcome.action.type == "open_tracking" for outcome in outcomes):
             report = replace(report, assessments=assess(self._facts()))
-        limit = client.stopped if isinstance(client.stopped, RateLimited) else None
-        return replace(report, plan=plan, outcomes=outcomes, retry=client.faltered, limit=limit)
+        return replace(report, plan=plan, outcomes=outcomes, retry=client.faltered, limit=client.limit)
 
     def _baseline(self, assessments: list[Assessment]) -> Scan | None:
         """The scan of the first run's commit, if a lapse has to be told from the backlog."""
@@ -145,7 +144,7 @@ class _Sweep:
         errors = self.github.observer.unread
         threads = {f"{session.repository.name}#{number}": str(error) for number, error in errors.items()}
         yield from unread_tickets(assessments, 5, threads)
-        if isinstance(limit := session.client.stopped, RateLimited):
+        if limit := session.client.limit:
             warning = f"GitHub's rate limit ran out, so this result is partial. It resets at {limit.until:%H:%M} UTC."
             yield warning if session.login else f"{warning} Set GITHUB_TOKEN for a higher one."
 

@@ -8,7 +8,6 @@ from bot.errors import StopgapError
 from bot.flows.sweeping.report import Request
 from bot.github.answers import unpack
 from bot.github.session import Session
-from bot.github.witness import Witness
 from bot.settings import Settings
 
 
@@ -27,14 +26,11 @@ def remembering(request: Request, session: Session, settings: Settings, now: dat
         with suppress(StopgapError, SQLAlchemyError), connected(settings.database_url) as engine:
             before = store.load(engine, *key)
     session.client.answers = answers = unpack(before)
-    witness, finished = Witness(session.client, answers, session.repository.name, now), False
+    finished = False
     try:
-        witness.confirm()
         yield
         finished = not (session.client.stopped or session.client.faltered)
-        if finished:
-            witness.settle()
-    finally:  # after a rate limit too: the next sweep goes on from here
+    finally:
         after = answers.pack(only_used=finished and request.apply)
         with suppress(StopgapError, SQLAlchemyError), connected(settings.database_url) as engine:
             store.save(engine, *key, None if after == before else after, now)

@@ -58,9 +58,6 @@ def _commit(id: str | None) -> str:
 
 def _closer(client: Client, issue: IssueRef, closed_at: datetime | None, hosts: tuple[str, ...]) -> int | str | None:
     """A pull request's number, or a commit."""
-    known = client.answers.nodes.get((issue.repository.lower(), issue.number), {})
-    if any(not closing["closer"] for closing in known.get("closing", {}).get("nodes", ())):
-        return None  # closed by hand
     try:
         if client.auth:
             return _closer_by_graphql(client, issue)

@@ -216,6 +216,7 @@ class _Seeker:
                 self.warnings.append(f"GitHub's issues could not be searched: {error}. The next sweep tries again.")
                 queries.failed = True
                 break
+            self.issues.expect(issue.ref for issue in hits.issues)
             for issue in hits.issues:
                 number = issue.ref.number
                 threads.issues[number] = issue
@@ -230,7 +231,7 @@ class _Seeker:
     def _comments(self, number: int) -> list[Post]:
         """Not through `Issues.thread`: a hit that comes to nothing must be no part of the plan."""
         try:
-            found = self.issues.client.pages(f"/repos/{self.issues.repository.name}/issues/{number}/comments")
+            found = self.issues.items(IssueRef(self.issues.repository.name, number), "comments", expected=True)
         except GitHubError as error:
             if error.status not in (404, 410):
                 raise

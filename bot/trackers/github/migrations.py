@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from bot.github.client import GitHubError
 from bot.github.issues import Issues, parse_post
 from bot.github.rights import Rights
+from bot.model import IssueRef
 from bot.plan.observed import Issue, Post
 from bot.settings import own_hosts
 from bot.trackers.moves import Move, read_move, unnamed_move_window
@@ -24,7 +25,7 @@ class Moves:
     def __init__(self, issues: Issues) -> None:
         self._issues, self._rights = issues, Rights(issues)
         self._hosts = own_hosts(issues.client.api_url)
-        self._listings: dict[str, list[Any] | GitHubError] = {}
+        self._listings: dict[tuple[IssueRef, str], list[Any] | GitHubError] = {}
 
     def of(self, issue: Issue) -> Move | None:
         """Raises GitHubError if it cannot be told."""
@@ -95,13 +96,13 @@ class Moves:
         return [datetime.fromisoformat(data["created_at"]) for data in events]
 
     def _listing(self, issue: Issue, part: str) -> list[Any]:
-        path = f"/repos/{issue.ref.repository}/issues/{issue.ref.number}/{part}"
-        if path not in self._listings:
+        key = issue.ref, part
+        if key not in self._listings:
             try:
-                self._listings[path] = self._issues.client.pages(path)
+                self._listings[key] = self._issues.items(issue.ref, part)
             except GitHubError as error:
-                self._listings[path] = error
-        found = self._listings[path]
+                self._listings[key] = error
+        found = self._listings[key]
         if isinstance(found, GitHubError):
             raise found
         return found

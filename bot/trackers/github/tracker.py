@@ -31,6 +31,7 @@ class GitHubTracker:
         return IssueRef.parse(ref) is not None
 
     def fetch(self, refs: Sequence[str]) -> dict[str, Ticket]:
+        self._issues.expect(filter(None, map(IssueRef.parse, refs)))
         # Every state first and the threads after: the anonymous limit may run out halfway.
         found = {ref: self._issue(ref) for ref in self._counted(refs, "Reading tickets")}
         tickets = {}
@@ -52,9 +53,9 @@ class GitHubTracker:
         cited = IssueRef.parse(ref)
         assert cited
         try:
-            self._require_visible(cited.repository)
+            self._require_visible(cited)
             issue = self._issues.issue(cited)
-            self._require_visible(issue.ref.repository)
+            self._require_visible(issue.ref)
         except GitHubError as error:
             return replace(_unreadable(ref, error), missing=self._is_missing(cited, error))
         return issue
@@ -64,18 +65,13 @@ class GitHubTracker:
         is_seen = cited.is_in(self._home.name) or self._private.get(cited.repository.lower()) is False
         return is_seen and error.status in (404, 410)
 
-    def _require_visible(self, repository: str) -> None:
+    def _require_visible(self, ref: IssueRef) -> None:
         """What Stopgap writes in a public repository is public, so it must not tell a private ticket from none."""
         if self._home.private or not self._issues.client.auth:
             return
-        key = repository.lower()
+        key = ref.repository.lower()
         if key not in self._private:
-            try:
-                self._private[key] = self._issues.client.get(f"/repos/{repository}").get("private", True)
-            except GitHubError as error:
-                if error.status not in (403, 404):
-                    raise
-                self._private[key] = True
+            self._private[key] = self._issues.is_private(ref)
         if self._private[key]:
             raise GitHubError("GitHub answered 404", 404)
 
@@ -117,12 +113,11 @@ class GitHubTracker:
     def _ask_original(self, duplicate: IssueRef) -> str | None:
         """Only GraphQL names it."""
         owner, _, name = duplicate.repository.partition("/")
-        client = self._issues.client
         try:
-            node = client.answers.nodes.get((duplicate.repository.lower(), duplicate.number), {})
-            if "duplicateOf" not in node:
-                node = client.query(_ORIGINAL, owner=owner, name=name, number=duplicate.number)["repository"]["issue"]
-            original = node["duplicateOf"]
+            if named := self._issues.original_of(duplicate):
+                return named
+            data = self._issues.client.query(_ORIGINAL, owner=owner, name=name, number=duplicate.number)
+            original = data["repository"]["issue"]["duplicateOf"]
             return f"{original['repository']['nameWithOwner']}#{original['number']}"
         except (GitHubError, KeyError, TypeError):
             return None
