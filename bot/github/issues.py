@@ -14,7 +14,7 @@ from bot.plan.observed import Account, Event, Issue, Post, Thread
 
 # Days. It is no multiple of seven, so that a weekly sweep comes round to each too.
 _ASK_AGAIN_AFTER = 11
-_KEPT_FOR_WRITING = 100  # requests
+_KEPT_FOR_WRITING = 200  # requests, of which the listings take some
 
 
 class Issues:

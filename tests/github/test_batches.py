@@ -12,7 +12,7 @@ from tests.support.estate import CONFIG, populate
 from tests.support.hub import Event
 from tests.support.repos import macro
 
-PEOPLE = ["alice", "tess", "stranger", "stale[bot]", "github-actions", "github-actions[bot]", None]
+PEOPLE = ["alice", "tess", "stranger", "stale[bot]", "github-actions", "github-actions[bot]", "ghost"]
 
 
 @pytest.fixture

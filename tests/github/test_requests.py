@@ -29,6 +29,7 @@ def test_without_graphql_the_requests_are_conditional(again, hub, repo, code):
     hub.fail("POST /graphql", 404, times=float("inf"))
     code.commit({"a.c": "".join(macro(f"WORKAROUND_ISSUE_{repo.issue(n).number}") for n in range(1, 6))})
     again("--apply")
+    again("--apply")  # its writes have changed the listings
     hub.wait(days=1)
     again("--apply")
     assert len(hub.requests) > 15
@@ -147,7 +148,7 @@ def test_with_no_database_a_large_repository_is_served_over_several_runs(sweep, 
     if limit == "its own":
         monkeypatch.setattr("bot.github.client._WRITES", {3600: 18})
     else:
-        hub.budget = 80
+        hub.budget = 65
     populate(repo, code, 20)
     for _ in range(2):
         run = sweep("--apply", expect=1)
@@ -163,10 +164,10 @@ def test_with_no_database_a_large_repository_is_served_over_several_runs(sweep, 
 
 
 def test_more_missing_tickets_than_requests_are_settled_over_several_runs(sweep, hub, repo, code, monkeypatch):
-    monkeypatch.setattr("bot.github.issues._KEPT_FOR_WRITING", 35)
+    monkeypatch.setattr("bot.github.issues._KEPT_FOR_WRITING", 50)
     issue = repo.issue(99)
     code.commit({"a.c": "".join(macro(f"WORKAROUND_ISSUE_{n}") for n in (*range(1, 61), 99))})
-    hub.budget = 70
+    hub.budget = 90
     assert "so this result is partial" in sweep("--apply").err
     assert issue.labels == ["workaround"]
     hub.wait(hours=1)
@@ -227,6 +228,7 @@ def test_a_token_that_is_refused_in_mid_sweep_is_renewed(server, hub, repo, code
 def test_a_worker_puts_a_job_back_instead_of_waiting_to_write(server, hub, repo, code, monkeypatch, seconds):
     monkeypatch.setattr("bot.github.client._WRITES", {3600: 480} | {seconds: 6})
     monkeypatch.setattr("bot.github.client.pause", pytest.fail)
+    monkeypatch.setattr("bot.flows.sweeping.apply._SPARE_WRITES", 0)
     issues = [repo.issue(number) for number in range(1, 5)]
     code.commit({"a.c": "".join(macro(f"WORKAROUND_ISSUE_{n}") for n in range(1, 5))})
     server.work()

@@ -54,8 +54,9 @@ def routes(app, hub):
                 error("INTERNAL", "Something went wrong")
 
     def actor(login):
-        kind = "Bot" if login and login.endswith("[bot]") else "User"
-        return login and {"__typename": kind, "login": login.removesuffix("[bot]")}
+        if login in (None, "ghost"):  # a deleted account
+            return None
+        return {"__typename": "Bot" if login.endswith("[bot]") else "User", "login": login.removesuffix("[bot]")}
 
     def connection(items, show, first=0, last=0):
         g.connections += 1
