@@ -214,7 +214,7 @@ def test_a_second_run_asks_only_for_the_ticket_and_the_clone_has_no_files(up, li
     hub.requests.clear()
     again = stopgap("sweep", code.path, "--repo=acme/widget", "--format=json")
     assert list(again.verdicts.values()) == ["removable"]
-    assert [line for line in hub.requests if "up/lib" in line] == ["GET /repos/up/lib", "GET /repos/up/lib/issues/5"]
+    assert [line for line in hub.requests if "up/lib" in line or "graphql" in line] == ["POST /graphql"]
     (clone,) = (tmp_path / "data/upstreams").iterdir()
     kinds = lib.git(f"--git-dir={clone}", "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)")
     assert (set(kinds.split()), hub.url in (clone / "config").read_text()) == ({"commit"}, False)
