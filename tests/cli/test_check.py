@@ -101,15 +101,15 @@ def test_new_markers_are_judged_by_their_tickets_and_no_other_is_read(change, re
     result = change({"7.c": SEVEN}, head | {"x.c": SLOW})
     assert found(result) == [
         ("untracked", "10.c:2"),
+        ("missing_ticket", "11.c:2"),
         ("closed_ticket", "9.c:2"),
         ("untracked", "x.c:2"),
-        ("added", "11.c:2"),
         ("added", "8.c:2"),
     ]
     assert "the link to acme/widget#10 is doubtful" in said(result) and "#9 was closed as not planned" in said(result)
     assert (result.code, len(result.json["added"]), hub.writes) == (0, 5, [])
     assert "1 ticket could not be read (acme/widget#11)" in result.err
-    assert not any("/issues/7" in line for line in hub.requests)
+    assert not any("/issues/7" in line for line in hub.requests + hub.batched)
 
 
 def test_a_change_that_touches_no_marker_asks_github_nothing(change, hub):

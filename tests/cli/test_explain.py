@@ -44,7 +44,7 @@ def test_it_tells_all_of_one_marker_and_reads_only_its_tickets(explain, hub):
         "  Introduced in aaaaaaaaa on 2024-03-05.",
     ]
     assert hub.writes == []
-    assert all("/issues/8" in line for line in hub.requests if re.search(r"/issues/\d", line))
+    assert all("/issues/8" in line for line in hub.requests + hub.batched if re.search(r"/issues/\d", line))
 
 
 @pytest.mark.parametrize(

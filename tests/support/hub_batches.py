@@ -42,6 +42,7 @@ def routes(app, hub):
     from tests.support.hub_http import time
 
     hub.heaviest = None  # how many issues a query can have, before it ends with partial data
+    hub.batched = []  # the path in REST of each issue that a batch asked for
     hub.points = 0  # that the batches have cost
 
     def error(type, message):
@@ -120,6 +121,7 @@ def routes(app, hub):
             if hub.heaviest is not None and g.issues > hub.heaviest:
                 error("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
             path = f"/repos/{repo.name}/issues/{number}"
+            hub.batched.append(path)
             fail_with_rest(path, f"{path}/comments?per_page=100", f"{path}/events?per_page=100")
             one = repo.issues.get(number)
             if not one or one.deleted or one.moved_to:
