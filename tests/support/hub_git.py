@@ -26,11 +26,13 @@ def routes(app, hub):
 
     hub.limits = Limits()
 
-    def git(*args, stdin=b"", otherwise=(422, "Validation Failed"), **env):
+    def git(*args, stdin=b"", otherwise=(422, "Validation Failed"), raw=False, **env):
         folder = hub.repos["{owner}/{name}".format(**request.view_args).lower()].git_dir or abort(404, "Not Found")
         command = ["git", "-C", folder, *IDENTITY, *args]
         done = subprocess.run(command, input=stdin, capture_output=True, env=os.environ | env)
-        return abort(*otherwise) if done.returncode else done.stdout.decode().strip()
+        if done.returncode:
+            abort(*otherwise)
+        return done.stdout if raw else done.stdout.decode().strip()
 
     find = partial(git, otherwise=(404, "Not Found"))
 
@@ -80,7 +82,7 @@ def routes(app, hub):
     @app.get(f"{BASE}/contents/<path:path>")
     def read_file(owner, name, path):
         sha = find("rev-parse", "--verify", f"{request.args['ref']}:{path}")
-        content = base64.encodebytes(git("cat-file", "blob", sha).encode()).decode()
+        content = base64.encodebytes(git("cat-file", "blob", sha, raw=True)).decode()
         return {"type": "file", "path": path, "sha": sha, "encoding": "base64", "content": content}
 
     @app.post(f"{BASE}/git/blobs")
@@ -136,5 +138,5 @@ def routes(app, hub):
         pull = hub.pulls[number]
         is_open = pull.open and request.json.get("state") != "closed"
         title = request.json.get("title", pull.title)
-        change_pull(hub, pull, g.login, title=title, body=request.json["body"], open=is_open)
+        change_pull(hub, pull, g.login, title=title, body=request.json.get("body", pull.body), open=is_open)
         return pull_json(pull)

@@ -15,7 +15,16 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 from werkzeug.test import run_wsgi_app
 from werkzeug.wsgi import get_input_stream
 
-from tests.support import hub_actions, hub_enterprise, hub_fixes, hub_git, hub_limits, hub_pulls, hub_search
+from tests.support import (
+    hub_actions,
+    hub_enterprise,
+    hub_fixes,
+    hub_git,
+    hub_limits,
+    hub_pulls,
+    hub_rehearsal,
+    hub_search,
+)
 from tests.support.hub import APP_ID, APP_LOGIN, INSTALLATION, ROLES, Hub
 
 PAGE = 30  # smaller than GitHub's 100, so that paging is exercised
@@ -71,6 +80,7 @@ def serve(hub: Hub, *, batches=True):
         app.before_request(refuse_batches)
     hub_fixes.routes(app, hub)
     hub_git.routes(app, hub)
+    hub_rehearsal.routes(app, hub)
     hub_actions.routes(app, hub)
     server = make_server("127.0.0.1", 0, app, threaded=True, request_handler=KeptOpen)
     hub.url = f"http://127.0.0.1:{server.port}"

@@ -118,6 +118,7 @@ def pull_json(pull):
         "updated_at": "2030-01-01T00:00:00Z",
         "merged_at": "2030-01-01T00:00:00Z" if pull.merged else None,
         "draft": pull.draft,
+        "requested_reviewers": [{"login": login} for login in pull.reviewers if login[0] != "@"],
         "title": pull.title,
         "body": pull.body or None,
         "base": {"ref": pull.base, "repo": {"full_name": "{owner}/{name}".format(**request.view_args)}},
