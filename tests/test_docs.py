@@ -282,6 +282,37 @@ def prove_dead(example, new_reader):
     assert list(swept.verdicts.values()) == ["removable"]
 
 
+def follow_helper(example, new_reader):
+    reader = new_reader()
+    reader.code.commit({"sync_test.go": f'package sync\n\nimport "testing"\n\n{example.text}'})
+    markers = reader.stopgap("scan", "--format", "json").markers.values()
+    (call,) = (marker for marker in markers if marker["sites"][0].get("test") == "TestSync")
+    assert [link["ref"] for link in call["links"]] == ["acme/widget#71"]
+
+
+def remove_variable(example, new_reader):
+    reader, (declaration, use) = new_reader(), example.text.replace("_7", "_70").splitlines()
+    reader.code.commit({"env.cpp": f"{declaration}\nvoid run() {{\n{use}\n}}\n"})
+    reader.run("stopgap remove MIOPEN_WORKAROUND_ISSUE_70 --write")
+    assert re.sub(r"//.*|\s", "", Path("env.cpp").read_text()) == "voidrun(){fast();}"
+
+
+def narrow(example, new_reader):
+    def without(sign):
+        lines = (line[1:] for line in example.text.splitlines() if not line.startswith(sign))
+        return "\n".join([*lines, "def test_a():", "    run()", ""])
+
+    reader = new_reader()
+    reader.code.commit({"test_a.py": without("+"), ".github/stopgap.yml": "evidence: {passes: 1}"})
+    for platform, inside in (("linux", ""), ("windows", "<failure/>")):
+        reader.code.write(
+            {"run.xml": f'<testsuite><testcase classname="test_a" name="test_a">{inside}</testcase></testsuite>'}
+        )
+        reader.run(f"stopgap evidence add run.xml --platform {platform}")
+    reader.run("stopgap remove test_a.py:3 --write")
+    assert Path("test_a.py").read_text() == without("-")
+
+
 def only_shown(example, new_reader):
     """A diagram or a message, which must not be a way to slip in a command or a config."""
     assert not re.search(r"(?m)^\s*(?:\$ |/?stopgap |script/|python|pip |git |curl |docker )", example.text)
@@ -295,6 +326,9 @@ RUNNERS = {
     "json": compare_json,
     "markdown": post_comment,
     "python": prove_dead,
+    "go": follow_helper,
+    "cpp": remove_variable,
+    "diff": narrow,
     "text": only_shown,
     "mermaid": only_shown,
     "": only_shown,
