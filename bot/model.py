@@ -139,10 +139,27 @@ class Introduced:
 
 
 @dataclass(frozen=True)
+class Sighting:
+    """A decision's marker as a sweep last saw it, by which it is known under a new id."""
+
+    id: str = ""  # these two only if they differ from what the decision named
+    file: str = ""
+    look: str = ""  # a digest of its tickets, or else of its statement
+    body: str = ""  # and of its test's code
+    peers: int = 0  # the others in its file with that look
+    gone: bool = False
+    may_live_on: bool = False  # a peer came as it went
+
+    @property
+    def likeness(self) -> str:
+        return self.look + self.body
+
+
+@dataclass(frozen=True)
 class Decision:
     """What a maintainer's command decided. It is stored in the reply, so its fields are part of the stored format."""
 
-    action: str  # link, unlink, permanent, snooze, note, until, fixed-in, adopt or reset
+    action: str  # link, unlink, permanent, snooze, note, until, fixed-in, adopt, reset or resume
     markers: dict[str, str]  # by id, the name of a skip's or a comment's file. Empty for `adopt all`.
     by: str
     at: datetime
@@ -151,8 +168,12 @@ class Decision:
     ref: str = ""  # `#7` for an issue of the repository itself
     text: str = ""  # a reason or a note, as typed
     until: datetime | None = None
-    tickets: tuple[str, ...] = ()  # of its one marker, and the other markers that had the same
+    tickets: tuple[str, ...] = ()  # from the first release: of its one marker, and the others that had the same
     siblings: tuple[str, ...] = ()
+    home: str = ""  # the repository's name at the time
+    origin: int = 0  # the thread that it was made in, if that is gone and `issue` is the dashboard that took it in
+    seen: dict[str, Sighting] = field(default_factory=dict)  # by the ids in `markers`
+    alike: dict[str, str] = field(default_factory=dict)  # by a likeness that several have, a digest of each one's id
 
     @property
     def ids(self) -> list[str]:
@@ -230,6 +251,7 @@ class Marker:
     refusal: str = ""  # of a skip: why no patch can take it out, if another file shows that
     edition: int = 1  # of its form: earlier releases did not see it, or not its ticket
     from_prose: bool = False  # no keyword says that it is a marker, so it is a guess
+    test_code: str = field(default="", compare=False, repr=False)  # of a skip: what follows its test's name
 
     @property
     def may_hide_a_defect(self) -> bool:

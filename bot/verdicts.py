@@ -10,6 +10,8 @@ from typing import Literal
 from bot.model import Decision, Marker, Ticket, Verdict
 from bot.runs import RunSummary
 
+RECEIPTS = 1000  # the dashboard keeps a comment's id modulo this
+
 UnprovenVerdict = Literal[
     "narrowable",
     "outlived",
@@ -82,6 +84,24 @@ class Relapse:
     times: int = 1
     pull: int | None = None  # Stopgap's pull request that removed it
     needed: int = 0  # passes on each platform, from now on
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A decision may be lost, so what it might have forbidden waits for `/stopgap resume`. The dashboard stores it."""
+
+    # Its reply is damaged or gone; its thread is gone; the dashboard's record is damaged; the dashboard is gone; or its
+    # marker is gone, and may have been renamed.
+    cause: Literal["reply", "thread", "record", "dashboard", "rename"]
+    issue: int
+    comment: int = 0  # that had the command
+    markers: tuple[str, ...] = ()  # the ids of those that it may have been about
+    everything: bool = False  # it may have been about any
+    gone: str = ""  # the id of the marker that is
+
+    @property
+    def key(self) -> str:
+        return f"{self.cause}:{self.issue}:{''.join(self.gone.split()) or self.comment % RECEIPTS}"
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from bot.assess.rules import (
     fixed_in,
     gate,
     hold,
+    lost_decision,
     passing_runs,
     pin,
     stale_comment,
@@ -46,6 +47,7 @@ RULES = (
     Rule("tickets", tickets.answer),
     Rule("untracked", untracked.answer),
 )
+_LOST_DECISION = Rule(lost_decision.NAME, lambda decided, facts: None)  # it overrules an answer, and gives none itself
 
 # What could not be read might have been proof, so `unknown` comes before `waiting`.
 _STRONGEST_FIRST = ("removable", "narrowable", "unknown", "waiting", "outlived")
@@ -66,6 +68,8 @@ def _assess(decided: DecidedMarker, facts: Facts) -> Assessment:
     marker = decided.marker
     signals = signals_of(decided, facts)
     rule, basis = _first_answer(decided, facts, signals)
+    if facts.losses and (held := lost_decision.instead_of(basis, decided, facts)):
+        rule, basis = _LOST_DECISION, held
     reason = basis.reason
     if not rule.is_signal and rule.name != "hold":
         reason = with_remarks(basis, marker, facts)

@@ -1,14 +1,14 @@
 """The scan's markers as they stand after what Stopgap remembers, maintainers' decisions and the tickets' doubts."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from bot.assess.doubts import with_doubts
 from bot.assess.facts import Facts, History
-from bot.model import Decision, Link, Marker, Scan, Site, id_stem, local_number
+from bot.assess.following import Follower
+from bot.model import Decision, IssueRef, Link, Marker, Scan, Site, Ticket, local_number
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
@@ -28,7 +28,7 @@ def decided_markers(facts: Facts) -> list[DecidedMarker]:
     # What is remembered comes first, so that `/stopgap unlink` cuts an inferred link too.
     recalled = replace(facts.scan, markers=tuple(_recalled(marker, facts) for marker in facts.scan.markers))
     found = []
-    for decided in with_decisions(recalled, facts.decisions):
+    for decided in with_decisions(recalled, facts.decisions, facts.tickets):
         if _has_ended(decided.marker, facts):
             continue
         doubted = with_doubts(decided.marker, facts.tickets)
@@ -36,24 +36,27 @@ def decided_markers(facts: Facts) -> list[DecidedMarker]:
     return found
 
 
-def with_decisions(scan: Scan, decisions: Sequence[Decision]) -> list[DecidedMarker]:
+def with_decisions(
+    scan: Scan, decisions: Sequence[Decision], tickets: Mapping[str, Ticket] = {}
+) -> list[DecidedMarker]:
     scanned = {marker.id: marker for marker in scan.markers}
     decided = {marker.id: DecidedMarker(marker) for marker in scan.markers}
     if not decisions:
         return list(decided.values())
-    names = _Names(scan)
+    follower = Follower(scan)
     for decision in decisions:
-        if decision.ref.startswith("#"):
-            decision = replace(decision, ref=f"{scan.repository}{decision.ref}")
-        ids = [id for old_id in decision.markers if (id := names.today(old_id, decision))]
+        ids = [id for old_id in decision.markers if (id := follower.today(old_id, decision) or "") in decided]
         if decision.action == "until" and not decision.markers:
             marker = _outside_the_code(decision, scan)
-            names.ids.add(marker.id)
             scanned[marker.id] = marker
             decided.setdefault(marker.id, DecidedMarker(marker))
             ids = [marker.id]
         for id in ids:
-            decided[id] = _applied(decided[id], decision, scanned[id])
+            if decision.action in ("link", "unlink"):
+                marker = _relinked(decided[id].marker, decision, scanned[id], scan, tickets)
+                decided[id] = replace(decided[id], marker=marker)
+            else:
+                decided[id] = _applied(decided[id], decision, scanned[id])
     return [one for one in decided.values() if one.marker.in_code or one.marker.until]
 
 
@@ -105,49 +108,8 @@ def _has_ended(marker: Marker, facts: Facts) -> bool:
     return min(setting, default=_NEVER) <= announced
 
 
-class _Names:
-    """Finds the marker that a decision named, though its id may have changed since."""
-
-    def __init__(self, scan: Scan) -> None:
-        self._scan = scan
-        self.ids = {marker.id for marker in scan.markers}
-        self._by_stem_and_file: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for marker in scan.markers:
-            for stem in {id_stem(marker.id), marker.duplicate_id}:
-                self._by_stem_and_file[stem, marker.file_name].append(marker.id)
-
-    def today(self, id: str, decision: Decision) -> str | None:
-        if id in self.ids:
-            return id
-        if _is_repeat(id):
-            return None
-        # An id gains or loses a suffix as duplicates in other files come and go.
-        same = self._by_stem_and_file.get((id_stem(id), decision.markers[id])) or self._renamed(decision)
-        if len(same) != 1:
-            return None
-        return same[0]
-
-    def _renamed(self, decision: Decision) -> list[str]:
-        """The markers that have come since with the same tickets."""
-        scan = self._scan
-        if not (decision.tickets and scan.complete) or scan.excluded.intersection(decision.markers):
-            return []
-        alike = (marker for marker in scan.markers if marker.tracking == decision.tickets)
-        return [marker.id for marker in alike if {marker.id, marker.duplicate_id}.isdisjoint(decision.siblings)]
-
-
-def _is_repeat(id: str) -> bool:
-    """The second or a later one of duplicates in one file. When it is gone, the first is still another marker."""
-    _, dash, suffix = id.rpartition("-")
-    return bool(dash) and suffix.isdecimal() and len(suffix) < 4
-
-
 def _applied(decided: DecidedMarker, decision: Decision, scanned: Marker) -> DecidedMarker:
     match decision.action:
-        case "link":
-            return replace(decided, marker=_linked(decided.marker, decision.ref))
-        case "unlink":
-            return replace(decided, marker=_unlinked(decided.marker, decision.ref, scanned))
         case "until":
             return replace(decided, marker=replace(decided.marker, until=decision.text))
         case "permanent" | "snooze":
@@ -164,18 +126,27 @@ def _applied(decided: DecidedMarker, decision: Decision, scanned: Marker) -> Dec
     return decided
 
 
-def _linked(marker: Marker, ref: str) -> Marker:
-    if marker.gate:
-        marker = replace(marker, gate=False, why="a maintainer linked it to a ticket")
-    return replace(marker, links=(Link(ref, "tracks", "command"), *_other_links(marker, ref)))
-
-
-def _unlinked(marker: Marker, ref: str, scanned: Marker) -> Marker:
-    marker = replace(marker, links=_other_links(marker, ref))
+def _relinked(marker: Marker, decision: Decision, scanned: Marker, scan: Scan, tickets: Mapping[str, Ticket]) -> Marker:
+    ref = decision.ref
+    if ref.startswith("#"):
+        ref = f"{scan.repository}{ref}"
+    # The code may cite it by a name that the repository no longer has.
+    spellings = {ref.lower(), f"{decision.home}{decision.ref}".lower()}
+    links = (link for link in marker.links if link.ref.lower() not in spellings)
+    others = tuple(link for link in links if not _leads_to(link.ref, ref, tickets))
+    if decision.action == "link":
+        if marker.gate:
+            marker = replace(marker, gate=False, why="a maintainer linked it to a ticket")
+        return replace(marker, links=(Link(ref, "tracks", "command"), *others))
+    marker = replace(marker, links=others)
     if scanned.gate and not marker.tracking:
         return replace(marker, gate=True, why=scanned.why)
     return marker
 
 
-def _other_links(marker: Marker, ref: str) -> tuple[Link, ...]:
-    return tuple(link for link in marker.links if link.ref.lower() != ref.lower())
+def _leads_to(cited: str, ref: str, tickets: Mapping[str, Ticket]) -> bool:
+    """By the redirect that a renamed repository leaves."""
+    old, new = IssueRef.parse(cited), IssueRef.parse(ref)
+    return bool(
+        old and new and old.number == new.number and cited in tickets and tickets[cited].ref.lower() == ref.lower()
+    )

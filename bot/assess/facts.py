@@ -1,15 +1,16 @@
 """All that a verdict can rest on, as data. `bot.flows.gather` reads it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from functools import cached_property
 
 from bot.assess.floors import Floors
 from bot.assess.pins import PinStatus
 from bot.ends import Until
 from bot.model import Decision, Introduced, Link, Marker, Scan, Ticket
 from bot.runs import RunSummary
-from bot.verdicts import Relapse
+from bot.verdicts import Loss, Relapse
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Remembered:
     ends_announced: Mapping[int, datetime] = field(default_factory=dict)
     removals: tuple[MergedRemoval, ...] = ()
     relapses: Mapping[str, Relapse] = field(default_factory=dict)  # by marker id
+    losses: tuple[Loss, ...] = ()
     unread: Unread | None = None  # then some of these, and some decisions, may be missing
 
 
@@ -75,9 +77,20 @@ class Facts:
     only: frozenset[str] | None = None  # the ids of the markers that these facts were read for, if not all
     warnings: tuple[str, ...] = ()  # for the operator alone: they may name a mirror or a database
 
+    @cached_property
+    def losses(self) -> tuple[Loss, ...]:
+        return unresumed(self.remembered.losses, self.decisions)
+
     def ticket(self, ref: str) -> Ticket:
         return self.tickets.get(ref) or Ticket(ref, "unreadable", "it was not looked up")
 
     def followed(self, marker: Marker) -> dict[str, Ticket]:
         """By tracking link, the ticket that it leads to."""
         return {ref: self.ticket(ref) for ref in marker.tracking}
+
+
+def unresumed(losses: Sequence[Loss], decisions: Iterable[Decision]) -> tuple[Loss, ...]:
+    if not losses:
+        return ()
+    resumed = {key for decision in decisions if decision.action == "resume" for key in decision.text.split()}
+    return tuple(loss for loss in losses if loss.key not in resumed)

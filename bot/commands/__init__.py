@@ -1,9 +1,11 @@
 """Answers the slash commands that have no answer yet. A reply records that they ran, and what they decided."""
 
+from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from bot.assess.standing import Standing
 from bot.commands.arguments import MOST_MARKERS
 from bot.commands.call import Call, CommandContext, CommandResult, Misuse, Unready
 from bot.commands.catalogue import command_called
@@ -33,8 +35,12 @@ def answer(queue: Sequence[Pending], context: CommandContext) -> Answers:
     decisions = list(context.observed.decisions)
     actions: list[Action] = []
     unanswered = []
+    on_record = {decision.comment for decision in decisions}
+    later, earlier = deque(decisions), Standing()
     for waiting in queue:
         comment = waiting.comment
+        if comment.id in on_record:  # its reply is gone, and the plan restores that from the dashboard's copy
+            continue
         thread = context.observed.threads.get(waiting.number)
         if not thread:
             unanswered.append(_has_to_wait(waiting, "the thread could not be read"))
@@ -45,9 +51,11 @@ def answer(queue: Sequence[Pending], context: CommandContext) -> Answers:
         if thread.issue.locked:
             unanswered.append(_has_to_wait(waiting, "the thread is locked"))
             continue
-        earlier = tuple(decision for decision in decisions if decision.comment < (comment.id or 0))
+        while later and later[0].comment < (comment.id or 0):
+            earlier.add(later.popleft())
+        call = Call("", comment, thread, earlier.decisions, context, earlier.superseded)
         try:
-            results = _run_all(waiting.typed, Call("", comment, thread, earlier, context), waiting.allowed)
+            results = _run_all(waiting.typed, call, waiting.allowed)
         except Unready as unready:
             unanswered.append(_has_to_wait(waiting, str(unready)))
             continue
@@ -58,7 +66,9 @@ def answer(queue: Sequence[Pending], context: CommandContext) -> Answers:
         ):
             unanswered.append(_has_to_wait(waiting, "a ticket that it may rest on could not be read"))
             continue
-        decisions += [decision for result in results for decision in result.decisions]
+        for decision in (decision for result in results for decision in result.decisions):
+            decisions.append(decision)
+            earlier.add(decision)
         if writes := [result.first for result in results if result.first]:
             actions += writes
         else:
@@ -80,7 +90,7 @@ def _run_all(typed: Sequence[Typed], first: Call, allowed: bool) -> list[Command
                 raise Misuse(f"`/stopgap {command.name}` needs write rights in this repository. Nothing was changed.")
             if command.needs_rights and not allowed:
                 raise Misuse(f"`/stopgap {command.name}` needs triage rights in this repository. Nothing was changed.")
-            result = command.run(Call(one.rest, first.comment, first.thread, first.decisions + made, first.context))
+            result = command.run(replace(first, rest=one.rest, decisions=first.decisions + made))
             _check_size(made, result.decisions)
         except Misuse as misuse:
             result = CommandResult(str(misuse), in_vain=True)

@@ -14,6 +14,7 @@ from bot.verdicts import Assessment
 
 MOST_MARKERS = 200  # in one decision: its reply has to hold their ids
 _NAMED = 5
+_MOST_WORDS = 8  # in a marker's id
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 _SPAN = r"(\d{1,5}) ?(d(?:ays?)?|w(?:eeks?|ks?)?|m(?:o(?:nth)?s?)?|y(?:(?:ea)?rs?)?)(?![a-z])"
 _LONGEST = timedelta(days=3660)
@@ -37,9 +38,25 @@ def first_word(text: str) -> tuple[str, str]:
     return bare.strip(_WRAPPING + ".,;:!?"), rest
 
 
+def first_name(call: Call) -> tuple[str, str]:
+    """As `first_word`, but an area's name or a path may have spaces and brackets."""
+    words = call.rest.split(" ", _MOST_WORDS)
+    ends = (end for end, word in enumerate(words[:_MOST_WORDS], 1) if re.search(r".:\w", word))
+    if end := next(ends, None):
+        typed = " ".join(words[:end]).rstrip(".,;:!?")
+        if exact_matches(typed, [item.marker for item in call.assessments]):
+            return typed, " ".join(words[end:])
+    return first_word(call.rest)
+
+
+def begins_with_a_marker(call: Call) -> bool:
+    name = first_name(call)[0]
+    return ":" in name and bool(_matches(call, name))
+
+
 def named_markers(call: Call) -> tuple[list[Assessment], str]:
     """The markers that the first word names, and the rest of the line."""
-    word, rest = first_word(call.rest)
+    word, rest = first_name(call)
     if not word:
         raise Misuse("Name the marker.")
     found = _matches(call, word)
@@ -50,7 +67,7 @@ def named_markers(call: Call) -> tuple[list[Assessment], str]:
 
 def markers_then_text(call: Call) -> tuple[list[Assessment], str]:
     """For `[MARKER] TEXT`. With no marker named, the issue's own."""
-    word, rest = first_word(call.rest)
+    word, rest = first_name(call)
     # "workaround" and "ignore" name kinds of marker, and begin sentences too.
     is_prose = word.isalpha() and not word.isupper() and not call.rest.startswith("`")
     if not is_prose and (found := _matches(call, word)):
@@ -81,7 +98,7 @@ def names_something(text: str) -> bool:
 
 
 def is_like_a_marker(call: Call) -> bool:
-    word = first_word(call.rest)[0]
+    word = first_name(call)[0]
     return bool(_LIKE_A_MARKER.fullmatch(word) or _matches(call, word))
 
 

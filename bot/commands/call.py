@@ -8,6 +8,7 @@ from typing import Protocol
 
 from bot.assess import assess
 from bot.assess.facts import Facts
+from bot.assess.following import Follower, file_of
 from bot.model import Decision, Marker, Scan, local_number
 from bot.plan import blocks
 from bot.plan.actions import Action
@@ -16,9 +17,6 @@ from bot.plan.proposals import BranchChange, Delivery, Removal
 from bot.plan.pull_text import markers_of
 from bot.render.markdown import Permalinks, Place
 from bot.verdicts import Assessment
-
-_FOLLOW_A_RENAME = ("permanent", "snooze", "note", "until", "fixed-in")
-_MOST_SIBLINGS = 20
 
 
 class Misuse(Exception):
@@ -61,6 +59,10 @@ class CommandContext:
     def scan(self) -> Scan:
         return self.facts.scan
 
+    @cached_property
+    def follower(self) -> Follower:
+        return Follower(self.scan)
+
 
 @dataclass(frozen=True)
 class CommandResult:
@@ -77,6 +79,7 @@ class Call:
     thread: Thread
     decisions: tuple[Decision, ...]  # those of earlier comments and commands
     context: CommandContext
+    superseded: Sequence[Decision] = ()  # earlier ones that `decisions` leaves out, since they change nothing
 
     @cached_property
     def assessments(self) -> list[Assessment]:
@@ -108,21 +111,14 @@ class Call:
         self, action: str, items: Sequence[Assessment], ref: str = "", text: str = "", until: datetime | None = None
     ) -> Decision:
         """It is dated from its comment, however late the sweep that finds it."""
-        markers = {item.marker.id: _file_of(item.marker) for item in items}
+        markers = {item.marker.id: file_of(item.marker) for item in items}
         if (number := local_number(ref, self.context.place.repository)) is not None:
             ref = f"#{number}"  # it still holds when the repository is renamed
         comment = self.comment
         decision = Decision(
             action, markers, comment.author.login, comment.created_at, comment.id or 0, self.number, ref, text, until
         )
-        if len(items) != 1 or action not in _FOLLOW_A_RENAME or not (tickets := items[0].marker.tracking):
-            return decision
-        # Enough to know one marker again under a new name: its tickets, and the others that have just those.
-        alike = [item.marker.id for item in self.assessments if item.marker.tracking == tickets]
-        siblings = tuple(id for id in alike if id not in markers)
-        if len(siblings) > _MOST_SIBLINGS:
-            return decision
-        return replace(decision, tickets=tickets, siblings=siblings)
+        return self.context.follower.renewed(replace(decision, home=self.context.place.repository or ""))
 
     def after(self, *decisions: Decision) -> list[Assessment]:
         """Their markers, as they stand once they are in force."""
@@ -146,9 +142,3 @@ class Command:
     @property
     def usage(self) -> str:
         return f"/stopgap {self.name} {self.arguments}".rstrip()
-
-
-def _file_of(marker: Marker) -> str:
-    if marker.is_macro:
-        return ""
-    return marker.file_name

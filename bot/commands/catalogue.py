@@ -28,6 +28,7 @@ COMMANDS = (
     proposing.PROBE,
     proposing.REMOVE,
     deciding.RESET,
+    deciding.RESUME,
 )
 TAKING_TEXT = frozenset(command.name for command in COMMANDS if command.takes_text)
 

@@ -2,11 +2,14 @@
 
 import re
 
+from bot.assess.facts import unresumed
 from bot.commands import arguments
 from bot.commands.call import Call, Command, CommandResult, Misuse
 from bot.model import LAPSED
 from bot.render import replies
 from bot.render.markdown import MAX_NOTE, code
+
+_MOST_RESUMED = 500  # the reply has to name each
 
 
 def _permanent(call: Call) -> CommandResult:
@@ -19,7 +22,7 @@ def _permanent(call: Call) -> CommandResult:
 
 def _snooze(call: Call) -> CommandResult:
     starts_with_a_time = re.match(r"(?i)`?\d|(?:for|until|till|to)\b|$", call.rest)
-    if starts_with_a_time:
+    if starts_with_a_time and not arguments.begins_with_a_marker(call):
         items = arguments.own_markers(call)
         rest = call.rest
     else:
@@ -61,7 +64,8 @@ def _reset(call: Call) -> CommandResult:
     if arguments.names_something(call.rest):
         items = arguments.markers_alone(call)
     else:  # a marker that was unlinked from this issue is no longer among its own
-        here = {id for decision in call.decisions if decision.issue == call.number for id in decision.markers}
+        made_here = (decision for decision in call.decisions if decision.issue == call.number)
+        here = {call.context.follower.today(id, decision) for decision in made_here for id in decision.markers}
         undone = [
             item for item in call.assessments if call.is_a_ticket and item.marker.id in here and item not in call.own
         ]
@@ -72,6 +76,14 @@ def _reset(call: Call) -> CommandResult:
     return CommandResult(f"Took back every decision on {replies.subject(items)}.\n\n{after}", (decision,))
 
 
+def _resume(call: Call) -> CommandResult:
+    losses = unresumed(call.context.facts.remembered.losses, call.decisions)[:_MOST_RESUMED]
+    if not losses:
+        return CommandResult("Nothing is held for a lost decision.")
+    decision = call.decide("resume", [], text=" ".join(loss.key for loss in losses))
+    return CommandResult("Stopgap goes on with the decisions that it has on record.", (decision,))
+
+
 PERMANENT = Command("permanent", "[MARKER] REASON", "Declares it part of the design.", _permanent, takes_text=True)
 SNOOZE = Command(
     "snooze", "[MARKER] 30d", "Keeps quiet about it for a while, or until a date (year-month-day).", _snooze
@@ -79,3 +91,4 @@ SNOOZE = Command(
 NOTE = Command("note", "[MARKER] TEXT", "Records what it costs, to be shown with its status.", _note, takes_text=True)
 ADOPT = Command("adopt", "[MARKER or all]", "Takes it out of the backlog.", _adopt)
 RESET = Command("reset", "[MARKER]", "Takes back earlier decisions.", _reset)
+RESUME = Command("resume", "", "Goes on with the markers that are held because a decision may be lost.", _resume)

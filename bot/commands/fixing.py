@@ -20,7 +20,7 @@ _SAYS_MORE = re.compile(r"(?i)(?:\S+ ){0,2}v?\d|(?:rc|alpha|beta)\d*\b")
 
 def _fixed_in(call: Call) -> CommandResult:
     call = replace(call, rest=_plainly(call))
-    first, after = arguments.first_word(call.rest)
+    first, after = arguments.first_name(call)
     second, _ = arguments.first_word(after)
     if not second:
         raise Misuse(f"Give the dependency and the version that has the fix, {_EXAMPLE}.")

@@ -74,7 +74,8 @@ def _track(call: Call) -> CommandResult:
         )
     # Two comments that ask at once get one issue, and one that asks again after a reset gets a new one.
     id = untracked[0].marker.id
-    key = f"{blocks.TRACKING}{id.lower()}:{sum(d.action == 'link' and id in d.markers for d in call.decisions)}"
+    links = sum(made.action == "link" and id in made.markers for made in (*call.superseded, *call.decisions))
+    key = f"{blocks.TRACKING}{id.lower()}:{links}"
     if issue := call.context.observed.by_key.get(key):
         return _linked(call, untracked, str(issue.ref), "Opened {ticket} to track {markers}.")
     title, text = replies.tracking_issue(untracked, call.comment.author.login, call.number)

@@ -127,6 +127,10 @@ class Repository:
         commits = process.answer(self.root, "rev-list", *options, f"{old}..{tip}") or ""
         return commits.split()
 
+    def ancestry(self, tip: str) -> set[str]:
+        """That commit and all before it. Empty if they cannot be read."""
+        return set((process.answer(self.root, "rev-list", "--end-of-options", tip, "--") or "").split())
+
     def fetch_commits(self, remote: Remote, refspec: str) -> None:
         """With no files, where the server can leave them out. A filter needs a named remote; its URL is not stored."""
         settings = {"remote.upstream.url": remote.url, "fetch.unpackLimit": "1"}  # a pack is all or nothing

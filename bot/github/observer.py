@@ -64,7 +64,8 @@ class Observer:
         """Reads the issues that Stopgap has written to and no marker led to. Call it after the tickets are read."""
         if self._issues.client.auth and (dashboard := self.observed.dashboard):
             # A run may have ended between labelling an issue and adding it to the index.
-            self._read_labelled((label for labels in policy.labels.values() for label in labels), dashboard.updated_at)
+            since = None if dashboard.has_lost_its_record else dashboard.updated_at
+            self._read_labelled((label for labels in policy.labels.values() for label in labels), since)
         elif self._issues.client.auth:
             self._search_harder(policy.owned_labels)
         observed = self.observed
@@ -76,7 +77,9 @@ class Observer:
 
     def read_decisions(self) -> None:
         """Raises GitHubError after a passing fault: without a decision, a snoozed marker might get a notice."""
-        decided = self.observed.dashboard_record.decided
+        dashboards = (issue for issue in self._opened.values() if issue.key == blocks.DASHBOARD)
+        damaged = (issue.ref.number for issue in dashboards if issue.has_lost_its_record)
+        decided = (*self.observed.dashboard_record.decided, *damaged)
         self._issues.expect_here(decided)
         for number in decided:
             self.read(number, with_comments=True)
@@ -85,6 +88,8 @@ class Observer:
             error = self.unread.get(number)
             if error and error.status not in (403, 404):
                 raise error
+        if (number := self.observed.dashboard_number or 0) and self._lost & {*self.observed.dashboard_record.decided}:
+            self.read(number, with_comments=True)  # it takes in their decisions
 
     def refuse_newer_records(self) -> None:
         threads = self._issues.threads.values()

@@ -1,9 +1,10 @@
 """The wanted state less the observed state. Once a plan has been carried out, the next one is empty."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from bot.assess.following import Follower
 from bot.model import LAPSED, Decision, Scan
 from bot.plan import blocks
 from bot.plan.actions import Action
@@ -17,6 +18,7 @@ from bot.plan.pull_text import Surroundings
 from bot.plan.pulls import PullPlan, Workbench, plan_pulls
 from bot.plan.relapses import plan_relapses
 from bot.plan.renamed_ids import with_todays_ids
+from bot.plan.replies import plan_replies
 from bot.plan.scope import ChangedAt
 from bot.plan.subjects import gather
 from bot.plan.upgrades import moment_after, upgrades_of
@@ -48,6 +50,7 @@ def make_plan(
     replies: Sequence[Action] = (),
     decisions: Sequence[Decision] = (),
     changed_at: ChangedAt = lambda marker, since: None,
+    is_lost: Callable[[str], bool] = lambda commit: False,
     inferred_links: blocks.InferredLinks | None = None,
     bench: Workbench | None = None,
 ) -> Plan:
@@ -65,7 +68,9 @@ def make_plan(
     expired = _expired_at_first_run(assessments, observed)
     upgrades = upgrades_of(assessments, observed, decisions, first_run, now, take_backlog=take_backlog)
     merged = {id: pull.number for pull in observed.removals if pull.merged for id in pull.record.removes}
-    context = Context(scan, baseline, first_run, policy, place, now, expired, changed_at, upgrades, merged=merged)
+    context = Context(
+        scan, baseline, first_run, policy, place, now, expired, changed_at, upgrades, merged=merged, is_lost=is_lost
+    )
     adopts_all = any(decision.action == "adopt" and not decision.markers for decision in decisions)
     released = take_backlog or adopts_all or observed.dashboard_record.released
 
@@ -80,15 +85,24 @@ def make_plan(
     in_review = _in_review(observed, [*replies, *pulls.actions])
     context = replace(context, in_review=in_review, covered=frozenset(pulls.covered))
     turns = take_turns(subjects, observed, context, allowance, released=released)
+    recorded = list(map(Follower(scan).renewed, observed.decisions))
     actions = [
         *replies,
         *pulls.actions,
         *_retire_repeats(observed),
         *relapses,
         *(action for turn in turns for action in plan_issue(turn, context)),
+        *plan_replies(recorded, observed),
     ]
     if dashboard := plan_dashboard(
-        assessments, turns, decisions, observed, context, released=released, inferred_links=inferred_links
+        assessments,
+        turns,
+        decisions,
+        observed,
+        context,
+        released=released,
+        recorded=recorded,
+        inferred_links=inferred_links,
     ):
         if observed.dashboard:
             actions.append(dashboard)

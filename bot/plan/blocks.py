@@ -1,19 +1,15 @@
 """The hidden blocks in Stopgap's posts, which hold all state that must last. docs/compatibility.md has the format."""
 
-import base64
-import json
 import re
-import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from itertools import accumulate, pairwise
 from urllib.parse import quote, unquote
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from bot.model import Decision
-from bot.verdicts import Relapse
+from bot.plan.block_text import Damage, from_text, to_text
+from bot.verdicts import Loss, Relapse
 
 VERSION = 1
 # Raise it when a release can prove or end what earlier ones could not. What it then finds at once is backlog.
@@ -29,10 +25,10 @@ REPLY = "reply:"
 TRACKING = "tracking:"
 REMOVAL = "removal:"
 RELAPSE = "relapse:"
-_MOST_UNPACKED = 200  # entries of the index that hold nothing but their number
 
 # Only at the start of a line: a quoted or indented copy is no block, and users' text never starts a line of ours.
-_BLOCK = re.compile(r"^<!-- stopgap:v(\d{1,4}) (\S+) ([^\n]*) -->[ \t]*$", re.MULTILINE)
+# After an edit by hand it may go on over several lines, or have no end.
+_BLOCK = re.compile(r"^<!--\s*stopgap:v(\d{1,4})\s+([^\s{]+)\s?(?:((?:(?!\n<!--).)*?) ?-->|([^\n]*))", re.M | re.S)
 _SECTION = re.compile(r"^<!-- stopgap:status -->$.*?^<!-- /stopgap:status -->$", re.MULTILINE | re.DOTALL)
 _NOTICE = re.compile(r"^<!-- stopgap:notice -->$.*?^<!-- /stopgap:notice -->$\s*", re.MULTILINE | re.DOTALL)
 
@@ -140,6 +136,8 @@ class Record:
     twins: InferredLinks = field(default_factory=InferredLinks)
     missing: dict[str, tuple[int, ...]] = field(default_factory=dict)  # cited numbers with no issue, by repository
     decided: tuple[int, ...] = ()  # the threads whose replies hold decisions
+    receipts: tuple[tuple[int, ...], ...] = ()  # for each of those, the last digits of the comments that made them
+    losses: tuple[Loss, ...] = ()
     expired: tuple[str, ...] = ()  # the markers, or groups of them, that a signal had made lapse at the first run
     edition: int = 1  # of the signals that `expired` was made with
     upgrades: dict[int, Upgrade] = field(default_factory=dict)  # by the edition of markers
@@ -159,44 +157,40 @@ class Record:
     withdrawn: bool = False  # Stopgap closed it
     relapsed: tuple[str, ...] = ()  # the ids of the skips that this comment says are back
     relapses: dict[str, Relapse] = field(default_factory=dict)  # in the dashboard, by marker id
+    damage: Damage = ""  # found as it was read, and never written
+
+    @property
+    def receipts_by_thread(self) -> dict[int, tuple[int, ...]]:
+        if len(self.receipts) != len(self.decided):
+            return {}
+        return dict(zip(self.decided, self.receipts, strict=True))
 
 
 _ADAPTER = TypeAdapter(Record)
 
 
 def read_record(body: str) -> Record | None:
+    """Of a damaged block, what can be saved. The key alone still prevents a repeat."""
     matches = _BLOCK.findall(body)
     if not matches:
         return None
-    version, key, data = matches[-1]
-    bare = Record(unquote(key), int(version))
+    version, key, closed, cut_short = matches[-1]
+    fields, damage = from_text(closed or cut_short)
+    if "\n" in closed or not closed:
+        damage = damage or "slight"
+    known = {"key": unquote(key), "version": int(version)}
     try:
-        fields = {**json.loads(data), "key": bare.key, "version": bare.version}
-        if "packed" in fields:
-            fields["index"] = {number: {} for number in _unpacked(fields.pop("packed"))} | fields.get("index", {})
-        return _ADAPTER.validate_python(fields)
-    except (ValueError, TypeError, RecursionError, zlib.error):
-        return bare  # the key alone still prevents a repeat
+        return _ADAPTER.validate_python(fields | known | {"damage": damage})
+    except ValidationError as error:
+        spoilt = {fault["loc"][0] for fault in error.errors() if fault["loc"]}
+        whole = {name: value for name, value in fields.items() if spoilt and name not in spoilt}
+        return _ADAPTER.validate_python(whole | known | {"damage": "severe"})
 
 
 def with_record(body: str, record: Record) -> str:
-    data = _ADAPTER.dump_python(record, mode="json", exclude_defaults=True, exclude={"key", "version"})
-    if len(plain := [number for number, entry in record.index.items() if entry == IndexEntry()]) > _MOST_UNPACKED:
-        data |= {"packed": _packed(plain), "index": {key: entry for key, entry in data["index"].items() if entry}}
-    text = json.dumps(data, separators=(",", ":"), sort_keys=True)
-    text = re.sub(r"[<>@#]|-(?=-)", lambda match: f"\\u{ord(match[0]):04x}", text)
+    data = _ADAPTER.dump_python(record, mode="json", exclude_defaults=True, exclude={"key", "version", "damage"})
     key = quote(record.key, safe=":", errors="replace").replace("--", "-%2D")
-    return f"{_BLOCK.sub('', body).rstrip()}\n\n<!-- stopgap:v{VERSION} {key} {text} -->"
-
-
-def _packed(numbers: list[int]) -> str:
-    """The gaps between them, compressed: ten thousand issues take about as many characters."""
-    gaps = (later - earlier for earlier, later in pairwise([0, *sorted(numbers)]))
-    return base64.b64encode(zlib.compress(" ".join(map(str, gaps)).encode(), 9)).decode()
-
-
-def _unpacked(text: str) -> Iterator[int]:
-    return accumulate(map(int, zlib.decompressobj().decompress(base64.b64decode(text), 2**20).split()))
+    return f"{_BLOCK.sub('', body).rstrip()}\n\n<!-- stopgap:v{VERSION} {key} {to_text(data)} -->"
 
 
 def section(text: str) -> str:

@@ -1,6 +1,6 @@
 """What holds for the whole of one plan."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -26,6 +26,11 @@ class Context:
     in_review: Mapping[str, int | None] = field(default_factory=dict)  # by id, its pull request; None if yet to open
     merged: Mapping[str, int] = field(default_factory=dict)  # by id, the last pull request that removed it
     covered: frozenset[str] = frozenset()  # ids for which the policy's pull requests stand in for a follow-up issue
+    is_lost: Callable[[str], bool] = lambda commit: False  # the branch surely does not have it any more
+
+    def living(self, pins: Mapping[str, dict[str, int]]) -> dict[str, dict[str, int]]:
+        """Less the permalinks that a forced push has left pointing at nothing."""
+        return {commit: lines for commit, lines in pins.items() if not self.is_lost(commit)}
 
     def upgrade_of(self, marker: Marker) -> Upgrade | None:
         """The one that brought it to light: it was in the code, and earlier sweeps could not see it."""

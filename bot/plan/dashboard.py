@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import accumulate
 
 from bot.model import Decision, IssueRef, host_of, is_jira_key
+from bot.assess.facts import unresumed
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import IndexEntry, Record, Status
 from bot.plan.context import Context
 from bot.plan.issue import wanted_labels
+from bot.plan.losses import losses_in, receipts_of, to_store
 from bot.plan.memory import to_remember
 from bot.plan.observed import OWN_LABEL, Observed
 from bot.plan.pacing import WEEK, Turn, backlog_from, index_of, within
 from bot.plan.relapses import relapses_to_remember
+from bot.plan.room import copies_of, fitted
 from bot.plan.run_summaries import to_keep
 from bot.render import dashboard
 from bot.render.markdown import Permalinks, fit
@@ -23,7 +25,6 @@ from bot.verdicts import Assessment
 _MOST_SEEN_OPEN = 200
 _MOST_EXPIRED = 300
 _MOST_MISSING = 1000
-_ROOM_FOR_COPIES = 16_000  # characters
 
 
 def plan_dashboard(
@@ -34,8 +35,10 @@ def plan_dashboard(
     context: Context,
     *,
     released: bool,
+    recorded: Sequence[Decision],
     inferred_links: blocks.InferredLinks | None = None,
 ) -> Action | None:
+    """`decisions` are in force, and `recorded` are those of them that a post already has."""
     issue = observed.dashboard
     before = observed.dashboard_record
     if not issue and not observed.first_run and not decisions and all(item.marker.gate for item in assessments):
@@ -46,6 +49,10 @@ def plan_dashboard(
     index = _trimmed(index_of(observed, labelled), context.now)
     if index == _trimmed(before.index, context.now):
         index = before.index  # time alone edits nothing
+    losses = unresumed(losses_in(observed, context.scan), decisions)
+    stored = to_store(losses, observed)
+    # A thread with a damaged reply is still read, in case someone undoes the edit.
+    receipts = dict.fromkeys((loss.issue for loss in stored if loss.cause == "reply"), ()) | receipts_of(observed)
     record = Record(
         blocks.DASHBOARD,
         at=before.at if issue else context.now,
@@ -56,16 +63,19 @@ def plan_dashboard(
         sites=_sites_read(assessments, before.sites, context.scan.complete),
         seen_open=_seen_open(assessments, before.seen_open, context.scan.complete),
         missing=_missing(assessments),
-        decided=_threads_with_decisions(decisions, observed),
+        decided=tuple(sorted(receipts)),
+        receipts=tuple(receipts[number] for number in sorted(receipts)),
+        losses=stored,
         expired=_most_expired(context),
         edition=_edition(observed, context),
         upgrades=context.upgrades,
-        decisions=_copies(decisions),
+        decisions=copies_of(recorded, observed),
         history=to_remember(context.scan, assessments, before.history),
         trials=to_keep(context.scan, assessments, before.trials),
         relapses=relapses_to_remember(context.scan, assessments, before.relapses),
         twins=inferred_links or before.twins,
     )
+    record = fitted(record, observed)
     overview = dashboard.Overview(
         backlog={item.marker.id for turn in turns if turn.backlog for item in turn.subject.lapsed},
         locked={item.marker.id for turn in turns if turn.held == "locked" for item in turn.subject.markers},
@@ -81,9 +91,10 @@ def plan_dashboard(
         max_notifications=context.policy.max_notifications,
         elsewhere=context.scan.only_on_branches,
         problems=context.scan.problems,
+        losses=losses,
     )
 
-    pins = (before.status or Status()).pins
+    pins = context.living((before.status or Status()).pins)
 
     def compose(rows: int) -> str:
         links = Permalinks(context.place, context.scan.commit, pins)
@@ -112,12 +123,6 @@ def _edition(observed: Observed, context: Context) -> int:
     if not context.scan.complete:
         return before
     return max(before, blocks.SIGNALS_EDITION)
-
-
-def _threads_with_decisions(decisions: Sequence[Decision], observed: Observed) -> tuple[int, ...]:
-    read = {decision.issue for decision in decisions if decision.issue in observed.threads}
-    unread = set(observed.dashboard_record.decided) - observed.threads.keys() - observed.lost
-    return tuple(sorted(read | unread))
 
 
 def _rests_on_jira(assessments: Sequence[Assessment]) -> bool:

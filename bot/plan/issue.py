@@ -181,7 +181,7 @@ def _listing(subject: Subject, context: Context, rows: int) -> tuple[str, Status
     before = subject.status
     markers = comments.in_order(subject.markers)
     shown = [item.marker for item in markers[:rows]]
-    links = Permalinks(context.place, context.scan.commit, before.pins)
+    links = Permalinks(context.place, context.scan.commit, context.living(before.pins))
     dates = _dates(shown, before)
     scopes = _scopes(shown, before, context)
     elsewhere = not markers and any(id in context.ids for id in before.markers)
@@ -215,7 +215,10 @@ def _scopes(markers: Sequence[Marker], before: Status, context: Context) -> dict
         if not marker.is_macro:
             continue
         if scan.complete and scan.commit and marker.id not in scan.excluded:
-            scopes[marker.id] = renewed(marker, before.scopes.get(marker.id), scan.commit, context.changed_at)
+            scope = renewed(marker, before.scopes.get(marker.id), scan.commit, context.changed_at)
+            if context.is_lost(scope.commit):
+                scope = replace(scope, commit=scan.commit, exact=False)
+            scopes[marker.id] = scope
         elif marker.id in before.scopes:  # a site that cannot be seen is not gone
             scopes[marker.id] = before.scopes[marker.id]
     return scopes

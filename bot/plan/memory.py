@@ -8,6 +8,7 @@ from bot.assess.facts import History, MergedRemoval, Remembered
 from bot.model import Introduced, Marker, Scan
 from bot.plan.blocks import InferredLinks, RememberedHistory
 from bot.plan.inferred_links import links_by_marker
+from bot.plan.losses import losses_in
 from bot.plan.observed import Observed, Thread
 from bot.plan.run_summaries import kept
 from bot.verdicts import Assessment
@@ -43,6 +44,7 @@ def remembered_in(observed: Observed, inferred: InferredLinks, scan: Scan) -> Re
         kept(record.trials),
         ends,
         removals=tuple(MergedRemoval(pull.number, pull.record.base, pull.record.unskips) for pull in merged),
+        losses=losses_in(observed, scan),
         relapses={id: one for id, one in record.relapses.items() if _is_hash(one.removed) and _is_hash(one.commit)},
     )
 

@@ -75,6 +75,9 @@ def untold(lapsed: Sequence[Assessment], thread: Thread) -> list[Assessment]:
     """Those whose kind of lapse no post on the issue has announced."""
     told = {_TOPICS.get(verdict) for record in thread.records.values() for verdict in record.verdicts}
     told |= {topic for record in thread.records.values() for topic in record.topics}
+    for record in thread.records.values():
+        if record.damage and record.key.startswith(blocks.NOTICE):
+            told.update(record.key.removeprefix(blocks.NOTICE).split("+"))
     return [item for item in lapsed if item.verdict in _TOPICS and _topic(item) not in told]
 
 

@@ -1,7 +1,8 @@
 """What is on GitHub, and what follows from it about who did what."""
 
 import re
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from bot.model import Decision, IssueRef
 from bot.plan import blocks
 from bot.plan.blocks import FirstRun, Record, Status
 from bot.plan.proposals import Removal
+from bot.render import dashboard
 
 OWN_LABEL = "stopgap"  # on the issues that Stopgap opens
 _ACTIVITY = re.compile(r"closed|reopened|(?:un)?labeled|(?:un)?assigned|(?:de)?milestoned|renamed|pinned|transferred")
@@ -63,9 +65,17 @@ class Issue:
 
     @property
     def key(self) -> str:
-        if not self.description.block:
-            return ""
-        return self.description.block.key
+        key = self.description.block.key if self.description.block else ""
+        if ":" in key or key in (blocks.DASHBOARD, blocks.RETIRED) or self.is_pull:
+            return key
+        # A dashboard whose block someone has spoilt still has two of its three other signs.
+        signs = OWN_LABEL in self.labels, self.title == dashboard.TITLE, dashboard.SIGN in self.description.body
+        return blocks.DASHBOARD if sum(signs) > 1 else key
+
+    @property
+    def has_lost_its_record(self) -> bool:
+        block = self.description.block
+        return not block or block.key != self.key or block.damage == "severe"
 
     @property
     def closed_by_bot(self) -> bool:
@@ -108,9 +118,22 @@ class Thread:
         """By key."""
         return {record.key: record for record in self._kept.values() if record.key.startswith(blocks.REPLY)}
 
+    @cached_property
+    def replies_by_comment(self) -> dict[int, Record]:
+        ids = {key: key.removeprefix(blocks.REPLY) for key in self.replies}
+        return {int(id): self.replies[key] for key, id in ids.items() if id.isdecimal() and len(id) < 20}
+
     @property
-    def decisions(self) -> list[Decision]:
-        return [decision for reply in self.replies.values() for decision in reply.decisions]
+    def has_an_erased_post(self) -> bool:
+        return any(post.author.login in self.accounts and not post.block for post in self.comments)
+
+    def needs_the_copies(self, copies: list[Decision]) -> bool:
+        """Of what one comment decided. To delete both that comment and its reply is to take it back."""
+        comment = copies[0].comment
+        if reply := self.replies_by_comment.get(comment):
+            # While it is locked, only the copies follow the markers.
+            return len(reply.decisions) < len(copies) or (self.issue.locked and len(reply.decisions) == len(copies))
+        return bool(copies[0].origin) or self.has_an_erased_post or any(post.id == comment for post in self.comments)
 
     @property
     def repeats(self) -> list[Post]:
@@ -228,12 +251,20 @@ class Observed:
     lost: frozenset[int] = frozenset()  # and those that are deleted, or moved to another repository
     removals: tuple[Removal, ...] = ()  # its pull requests, open or not, lowest number first
 
-    @property
+    @cached_property
     def decisions(self) -> list[Decision]:
-        """In the order of their comments. For a thread that is gone or cannot be read, the dashboard's copies."""
-        found = [decision for thread in self.threads.values() for decision in thread.decisions]
-        found += [decision for decision in self.dashboard_record.decisions if decision.issue not in self.threads]
-        return sorted(found, key=lambda decision: decision.comment)
+        """In the order of their comments. Where a reply is damaged, gone or unread, the dashboard's copies."""
+        replies = (reply for thread in self.threads.values() for reply in thread.replies.values())
+        made = {reply.decisions[0].comment: list(reply.decisions) for reply in replies if reply.decisions}
+        copied = defaultdict(list)
+        for decision in self.dashboard_record.decisions:
+            copied[decision.comment].append(decision)
+        for comment, copies in copied.items():
+            thread = self.threads.get(copies[0].issue)
+            has_moved = comment in made and made[comment][0].issue != copies[0].issue
+            if not has_moved and (not thread or thread.needs_the_copies(copies)):
+                made[comment] = copies
+        return [decision for comment in sorted(made) for decision in made[comment]]
 
     @property
     def dashboard_number(self) -> int | None:
@@ -243,17 +274,20 @@ class Observed:
 
     @cached_property
     def by_key(self) -> dict[str, Issue]:
-        return {issue.key: issue for issue in reversed(self.opened) if issue.key != blocks.RETIRED}
+        """Of two with one key the lower number counts, unless it is a dashboard that has lost its record."""
+        ranked = sorted(self.opened, key=lambda issue: issue.key == blocks.DASHBOARD and issue.has_lost_its_record)
+        return {issue.key: issue for issue in reversed(ranked) if issue.key != blocks.RETIRED}
 
     @property
     def dashboard(self) -> Issue | None:
         return self.by_key.get(blocks.DASHBOARD)
 
-    @property
+    @cached_property
     def dashboard_record(self) -> Record:
-        if self.dashboard and self.dashboard.description.block:
-            return self.dashboard.description.block
-        return Record(blocks.DASHBOARD)
+        if not self.dashboard:
+            return Record(blocks.DASHBOARD)
+        record = self.dashboard.description.block or Record(blocks.DASHBOARD, damage="severe")
+        return replace(record, key=blocks.DASHBOARD)
 
     @property
     def first_run(self) -> FirstRun | None:

@@ -9,9 +9,10 @@ from bot.model import VERDICTS, Marker, Problem
 from bot.render.comments import in_order
 from bot.render.markdown import Permalinks, code, label, note, reason, reference, template
 from bot.render.words import count, listed
-from bot.verdicts import Assessment
+from bot.verdicts import Assessment, Loss
 
 TITLE = "Stopgap dashboard: workarounds and skipped tests"
+SIGN = "Stopgap rewrites this description, and keeps its own records in it."  # in its last line
 _SECTIONS = {
     "outlived": "decide",
     "undecided": "decide",
@@ -36,6 +37,7 @@ class Overview:
     max_notifications: int
     problems: Sequence[Problem]
     elsewhere: Mapping[str, Sequence[str]]  # the watched branches that have what the default branch no longer does
+    losses: Sequence[Loss] = ()
 
 
 def body(assessments: Sequence[Assessment], overview: Overview, rows: int, links: Permalinks) -> str:
@@ -52,13 +54,21 @@ def body(assessments: Sequence[Assessment], overview: Overview, rows: int, links
     left = [(code(id), listed([code(name) for name in names])) for id, names in sorted(overview.elsewhere.items())]
     sections["elsewhere"] = {"rows": left[:rows], "count": len(left), "more": len(left[rows:])}
     return template(
-        "dashboard", sections=sections, kinds=kinds, gates=gates, overview=overview, **_counts(assessments, rows)
+        "dashboard",
+        sections=sections,
+        kinds=kinds,
+        gates=gates,
+        overview=overview,
+        sign=SIGN,
+        **_counts(assessments, rows),
     )
 
 
 def _section_of(item: Assessment, overview: Overview) -> str:
     if item.marker.kind == "todo":
         return "todo"
+    if item.rule == "lost_decision":
+        return "held"
     if item.marker.id in overview.backlog:
         return "backlog"
     return _SECTIONS.get(item.verdict, item.verdict)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.model import VERDICTS, Link, Scan
+from bot.model import VERDICTS, Decision, Link, Scan
 from bot.render.comments import in_order, listing
 from bot.render.markdown import Permalinks, Place, code, reason, reference, template
 from bot.render.names import inert, names, person
@@ -65,6 +65,16 @@ def swept(assessments: Sequence[Assessment], scan: Scan, dashboard: int | None) 
     if dashboard:
         text += f" The dashboard is #{dashboard}."
     return text
+
+
+def restored(decisions: Sequence[Decision]) -> str:
+    first = decisions[0]
+    commands = listed(list(dict.fromkeys(code(decision.action) for decision in decisions)))
+    fate = f"is gone with #{first.origin}" if first.origin else "was deleted or has lost its record"
+    return (
+        f"The reply that recorded {commands}, by {person(first.by)} on {first.at:%Y-%m-%d}, {fate}, so this one stands "
+        "in for it. To take a decision back, use `/stopgap reset`."
+    )
 
 
 def caveat(scan: Scan) -> str:

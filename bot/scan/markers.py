@@ -268,7 +268,7 @@ def _skip(
     links = merged(links, related(seen.background, "comment", home))
     is_of_a_macro = rule("skip", "with_a_cause").fullmatch(seen.name) is not None
     marker = replace(marker, links=links, calls_a_macro=is_of_a_macro, is_listed=seen.is_listed)
-    marker = replace(marker, helper=seen.helper, refusal=seen.refusal)
+    marker = replace(marker, helper=seen.helper, refusal=seen.refusal, test_code=seen.test_code)
     gate, why = gates.decide(seen, config, is_tracked=bool(marker.tracking) or cites(seen.comment, home))
     if gate and why == seen.why and not seen.intended:  # a decorator is what it was defined as
         for alias in definitions:

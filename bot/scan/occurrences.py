@@ -46,6 +46,7 @@ class SkipOccurrence(Single):
     sure: bool = True  # a call: its name alone makes it a skip. A definition: its body holds one.
     defines: str = ""  # the decorator that it is assigned to
     is_listed: bool = False  # an entry of a list of tests
+    test_code: str = ""
     # Of the call of a project's own helper.
     helper: HelperCall | None = None  # unless its name alone makes it a skip
     argued: str = ""  # the reference that the helper makes of an argument

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.assess.following import Follower
 from bot.model import Problem, Ticket
 from tests.support.markers import cites, comment, named, skip
 from tests.support.story import keys
@@ -250,3 +251,17 @@ def test_a_command_that_may_rest_on_an_unread_ticket_waits_an_hour(story, seven)
     assert story.sweep() == []
     story.wait(hours=1)
     assert story.sweep() == [("reply", 9)]
+
+
+@pytest.mark.parametrize("command", ["snooze 30d", f"link {CONV} #9", "note slow"])
+def test_ten_times_the_commands_are_ten_times_the_work(story, seven, monkeypatch, command):
+    followed, today = [], Follower.today
+    monkeypatch.setattr(Follower, "today", lambda *args: followed.append(1) or today(*args))
+    work = []
+    for more in (10, 90):
+        for _ in range(more):
+            seven.say(f"/stopgap {command}")
+        followed.clear()
+        answers = story.answers(story.observe())
+        work.append(len(followed))
+    assert (len(answers.decisions), work[1] < 15 * work[0]) == (100, True)

@@ -53,7 +53,18 @@ def what_people_see(repo):
 def blocks_of(repo):
     """Less what the dashboard notes of the upgrade itself."""
     records = (read_record(post.body) for issue in repo.issues.values() for post in (issue, *issue.comments))
-    return [replace(record, edition=1, expired=(), upgrades={}) for record in records if record]
+    return [
+        replace(
+            record, edition=1, expired=(), upgrades={}, receipts=(), decisions=tuple(map(as_made, record.decisions))
+        )
+        for record in records
+        if record
+    ]
+
+
+def as_made(decision):
+    """Less what a sweep has seen of its markers since."""
+    return replace(decision, home="", seen={}, alike={})
 
 
 @pytest.mark.parametrize("has", ["the database", "no database", "no database and no history"])

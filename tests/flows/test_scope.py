@@ -1,5 +1,7 @@
 """The status comment says when a workaround's reach changes, and in which commit."""
 
+import re
+
 import pytest
 
 X = "WORKAROUND_ISSUE_7"
@@ -51,3 +53,19 @@ def test_layout_comments_and_code_outside_the_guard_are_no_change(status, code, 
     code.commit({"a.cpp": None, "moved/a.cpp": edited})
     apply()
     assert "Scope" not in status.body
+
+
+def test_after_a_forced_push_no_post_names_a_commit_that_the_branch_has_lost(status, code, repo, apply):
+    lost = code.commit({"a.cpp": SOURCE.replace("&& big", "&& !small")})
+    apply()
+    assert lost in status.body
+    code.git("commit", "--amend", "--message", "Reworded")
+    apply()
+    assert (lost[:9] in status.body, code.git("rev-parse", "HEAD") in status.body) == (False, True)
+
+    code.git("checkout", "--orphan", "fresh")
+    code.git("commit", "--message", "All in one")
+    code.git("branch", "-M", "main")
+    apply()
+    linked = {commit for post in (status, repo.dashboard) for commit in re.findall(r"/blob/(\w+)/", post.body)}
+    assert linked == {code.git("rev-parse", "HEAD")}

@@ -44,6 +44,10 @@ class Story:
         self.floors = Floors()
         self.inferred_links = None
 
+    @property
+    def place(self):
+        return Place(self.repo.name, f"https://github.com/{self.repo.name}")
+
     def configure(self, policy):
         self.policy = resolve_policy(parse_config(f"policy: {policy}".encode(), "stopgap.yml").policy)
 
@@ -52,7 +56,7 @@ class Story:
 
     def commit(self, *markers, **fields):
         commit = f"{len(self.scans) + 1:x}".ljust(40, "c")
-        self.scans[commit] = Scan(NAME, commit, markers, **{"dated": True} | fields)
+        self.scans[commit] = Scan(self.repo.name, commit, markers, **{"dated": True} | fields)
         return commit
 
     def sweep(self, **options):
@@ -97,7 +101,7 @@ class Story:
             seen,
             baseline=seen.first_run and self.scans.get(seen.first_run.commit),
             policy=self.policy,
-            place=PLACE,
+            place=self.place,
             now=self.hub.now,
             replies=answers.actions,
             decisions=answers.decisions,
@@ -110,9 +114,9 @@ class Story:
         queue = pending(comments, _ACCOUNTS, self.hub.now, self._has_rights, ())
         context = CommandContext(
             observed=seen,
-            place=PLACE,
+            place=self.place,
             facts=self._facts(seen, seen.decisions),
-            read_ref=_read_ref,
+            read_ref=lambda text: _read_ref(text, self.repo.name),
             faltered=lambda: bool(self.unreadable),
             can_write=lambda login: ROLES[login] == "admin",
             branch_changes=self.branches,
@@ -122,7 +126,9 @@ class Story:
     def observe(self):
         issues = self.repo.issues
         lost = {number for number, issue in issues.items() if issue.deleted}
-        threads = {number: _thread(issues[number]) for number in sorted(issues.keys() - lost - self.unreadable)}
+        threads = {
+            number: _thread(issues[number], self.repo.name) for number in sorted(issues.keys() - lost - self.unreadable)
+        }
         own = [thread.issue for thread in threads.values() if thread.issue.key and not thread.issue.is_pull]
         opened = tuple(issue for issue in own if issue.description.author.login == APP_LOGIN)
         return observed.Observed(opened, threads, frozenset(self.unreadable), frozenset(lost))
@@ -134,6 +140,8 @@ class Story:
         scan = list(self.scans.values())[-1]
         remembered = remembered_in(seen, self.inferred_links or seen.dashboard_record.twins, scan)
         tickets = {str(thread.issue.ref): self._ticket(thread) for thread in seen.threads.values()}
+        if self.repo.name != NAME:  # it was renamed, and the old name leads to the new
+            tickets |= {ref.replace(self.repo.name, NAME): ticket for ref, ticket in tickets.items()}
         return Facts(
             scan,
             self.hub.now,
@@ -233,9 +241,9 @@ def _next_round(actions):
     return [action for action in actions if action.type != "update_dashboard"] or actions
 
 
-def _read_ref(text):
+def _read_ref(text, name):
     if issue := IssueRef.parse(text):
-        return f"{NAME}#{issue.number}" if local_number(text, "") else text
+        return f"{name}#{issue.number}" if local_number(text, "") else text
     return text if is_jira_key(text) else None
 
 
@@ -250,9 +258,9 @@ def _comments(issue):
     )
 
 
-def _thread(issue):
+def _thread(issue, name):
     seen = observed.Issue(
-        ref=IssueRef(NAME, issue.number),
+        ref=IssueRef(name, issue.number),
         title=issue.title,
         description=observed.Post(None, _account(issue.author), issue.at, issue.body, timedelta()),
         open=issue.open,

@@ -7,6 +7,7 @@ from datetime import datetime
 from bot.assess.decisions import DecidedMarker, decided_markers
 from bot.assess.facts import Facts
 from bot.assess.rules.until import end_of
+from bot.assess.standing import Standing
 from bot.flows.gather.sources import Choice, Sources
 from bot.model import Scan
 from bot.policy import resolve_policy
@@ -62,9 +63,11 @@ def _every_state(facts: Facts, sources: Sources) -> Iterator[DecidedMarker]:
     """The markers as they stand; and as they stood at each unanswered command, whose reply shows them so."""
     yield from decided_markers(facts)
     if first := sources.github.first_unanswered(facts.now):
-        for count, decision in enumerate(facts.decisions):
-            if decision.comment >= first:
-                yield from decided_markers(replace(facts, decisions=facts.decisions[:count]))
+        earlier = Standing()
+        for decision in facts.decisions:
+            if decision.comment >= first and decision.action in ("link", "unlink", "until", "reset"):
+                yield from decided_markers(replace(facts, decisions=earlier.decisions))
+            earlier.add(decision)
 
 
 def _chosen(markers: Iterable[DecidedMarker], only: Choice | None) -> list[DecidedMarker]:

@@ -68,9 +68,11 @@ class Commands:
         return answer(self._pending(facts.now), context)
 
     def _has_records(self, posts: Sequence[Post]) -> bool:
-        """Decisions; or two replies to one comment, of which one is to be deleted."""
+        """Decisions, or damage that may hide some; or two replies to one comment, of which one is to be deleted."""
         own = [post.block for post in posts if post.block and post.author.login in self.issues.accounts]
-        return any(record.decisions for record in own) or len({record.key for record in own}) < len(own)
+        return any(record.decisions or record.damage for record in own) or len({record.key for record in own}) < len(
+            own
+        )
 
     def _pending(self, now: datetime, *, strict: bool = False) -> list[Pending]:
         if not self.issues.client.auth:

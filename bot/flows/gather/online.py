@@ -155,9 +155,9 @@ class Online:
         return tuple(marker for marker in facts.scan.markers if marker.id in ids)
 
     def _may_lack_decisions(self, scan: Scan) -> bool:
-        """The dashboard lists the threads that hold decisions, unless it is gone or cannot be updated."""
+        """The dashboard lists the threads that hold decisions, unless it is gone, damaged or cannot be updated."""
         if dashboard := self.observer.observed.dashboard:
-            return dashboard.locked
+            return dashboard.locked or dashboard.has_lost_its_record
         return any(not marker.gate for marker in scan.markers)
 
     def _search_links(self, scan: Scan, now: datetime, *, is_whole: bool) -> None:

@@ -1,6 +1,7 @@
 """Scans of earlier commits: the first run's, and those that show when a macro's sites or guarded code changed."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from bot.flows.scan import run_scan
 from bot.flows.targets import Options, at_commit
@@ -42,6 +43,17 @@ class EarlierScans:
             else:
                 commits = commits[middle + 1 :]
         return first_alike
+
+    def is_lost(self, commit: str) -> bool:
+        """Whether the branch's history was rewritten without it. A shallow clone cannot tell."""
+        return commit != self._target.commit and bool(self._history) and commit not in self._history
+
+    @cached_property
+    def _history(self) -> set[str]:
+        git, tip = self._target.git, self._target.commit
+        if not (git and tip) or git.is_shallow():
+            return set()
+        return git.ancestry(tip)
 
     def _scan(self, commit: str) -> Scan | None:
         then = at_commit(self._target, commit)

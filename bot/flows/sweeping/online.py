@@ -90,6 +90,7 @@ class _Sweep:
             now=self.now,
             take_backlog=self.request.backlog,
             changed_at=self.earlier.changed_at,
+            is_lost=self.earlier.is_lost,
             replies=self.github.commands.answers(facts).actions,
             decisions=facts.decisions,
             inferred_links=self.github.inferred_links,
