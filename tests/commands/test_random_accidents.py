@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 
@@ -18,6 +18,7 @@ COMMANDS = {"permanent {} by design": "permanent", "snooze {} 9y": "snoozed", "r
 
 @dataclass(eq=False)
 class Skipped:
+    line: int
     name: int  # a rename changes it, and the id with it
     body: int
     ticket: int | None
@@ -28,7 +29,8 @@ class Skipped:
     def marker(self):
         code = f"():\n    assert check({self.body})\n"
         refs = filter(None, [self.ticket])
-        return skip(self.name, *refs, path=f"tests/test_{(self.ticket or 0) % 7}.py", test_code=code)
+        marker = skip(self.line, *refs, path=f"tests/test_{(self.ticket or 0) % 7}.py", test_code=code)
+        return replace(marker, id=f"skip-{self.name:07x}")
 
 
 class Team:
@@ -40,7 +42,7 @@ class Team:
         self.push()
 
     def new_test(self, ticket):
-        return Skipped(next(self.fresh), next(self.fresh), ticket)
+        return Skipped(next(self.fresh), next(self.fresh), next(self.fresh), ticket)
 
     def push(self):
         self.story.commit(*(test.marker for test in self.tests))
@@ -82,7 +84,7 @@ class Team:
 
     def copy_a_test(self):
         original = self.a_test()
-        self.tests.append(Skipped(next(self.fresh), original.body, original.ticket))
+        self.tests.append(Skipped(next(self.fresh), next(self.fresh), original.body, original.ticket))
 
     def replace_a_test(self):
         self.tests.remove(gone := self.a_test())

@@ -55,7 +55,7 @@ class Story:
         self.floors = Floors({name: Floor(name, minimum=minimum, path="pyproject.toml", line=3)})
 
     def commit(self, *markers, **fields):
-        commit = f"{len(self.scans) + 1:x}".ljust(40, "c")
+        commit = str(len(self.scans) + 1).ljust(40, "c")
         self.scans[commit] = Scan(self.repo.name, commit, markers, **{"dated": True} | fields)
         return commit
 
