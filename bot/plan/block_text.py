@@ -25,14 +25,17 @@ def to_text(data: dict[str, Any]) -> str:
         data = data | {"packed": _packed(plain), "index": {key: entry for key, entry in index.items() if entry}}
     if "decisions" in data:
         data = data | {"decisions": list(map(_sealed, data["decisions"]))}
-    text = _json(data)
-    if len(text) > _MOST_PLAIN:
-        text = _json(dict(_zipped(name, value) for name, value in data.items()))
+    if len(_json(data)) > _MOST_PLAIN:
+        data = dict(_zipped(name, value) for name, value in data.items())
+    text = _json(_sealed(data))
     return re.sub(r"[<>@#]|-(?=-)", lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def from_text(text: str) -> tuple[dict[str, Any], Damage]:
     stored, damage = _parsed(text)
+    if not _is_as_sealed(stored):  # a wrong number among the receipts would pass for a loss
+        stored = {name: value for name, value in stored.items() if not name.startswith("receipts")}
+        damage = "severe"
     fields = {}
     for name, value in stored.items():
         try:
@@ -76,15 +79,15 @@ def _whole_fields(text: str) -> dict[str, Any]:
     return fields
 
 
-def _sealed(decision: dict[str, Any]) -> dict[str, Any]:
-    """A slip of the hand can leave good JSON that decides something else. The first release wrote no `home`."""
-    if "home" not in decision:
-        return decision
-    return decision | {"seal": f"{zlib.crc32(_json(decision).encode()):08x}"}
+def _sealed(data: dict[str, Any]) -> dict[str, Any]:
+    """A slip of the hand can leave good JSON that says something else. What the first release wrote has no seal."""
+    if data.keys().isdisjoint(("home", "receipts", f"receipts{_ZIPPED}")):
+        return data
+    return data | {"seal": f"{zlib.crc32(_json(data).encode()):08x}"}
 
 
-def _is_as_sealed(decision: dict[str, Any]) -> bool:
-    return _sealed({name: value for name, value in decision.items() if name != "seal"}) == decision
+def _is_as_sealed(data: dict[str, Any]) -> bool:
+    return _sealed({name: value for name, value in data.items() if name != "seal"}) == data
 
 
 def _json(value: object) -> str:

@@ -22,7 +22,9 @@ _LIKE_A_MARKER = re.compile(r"[_:]|[a-z][-.][0-9a-z]")
 def receipts_of(observed: Observed) -> dict[int, tuple[int, ...]]:
     """By thread, the last digits of each comment that decided something. They show a loss that has no copy."""
     before = observed.dashboard_record
-    unread = (number for number in before.decided if number not in observed.threads and number not in observed.lost)
+    unread = set(before.decided) - observed.threads.keys() - observed.lost
+    if before.damage == "severe":  # a number may be a slip of the hand
+        unread &= observed.unread | {decision.issue for decision in before.decisions}
     stored = before.receipts_by_thread
     read = {number: receipts for number, receipts in _on_record(observed).items() if number in observed.threads}
     return read | {number: stored.get(number, ()) for number in unread}
@@ -114,9 +116,10 @@ def _of_the_dashboard(observed: Observed, scan: Scan) -> Iterator[Loss]:
 def _renames(observed: Observed, scan: Scan) -> Iterator[Loss]:
     follower = Follower(scan)
     for decision in observed.decisions:
-        if decision.action in ("note", "adopt", "reset") or all(
-            follower.today(id, decision) for id in decision.markers
-        ):
+        if decision.action in ("note", "adopt", "reset"):  # these forbid nothing
+            continue
+        unsettled = (id for id, seen in decision.seen.items() if seen.may_live_on or not seen.gone)
+        if all(follower.today(id, decision) for id in unsettled):
             continue
         decision = follower.renewed(decision)
         for id, seen in decision.seen.items():

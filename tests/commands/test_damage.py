@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.plan.blocks import read_record, with_record
+from bot.model import Decision
+from bot.plan.blocks import Record, read_record, with_record
 from bot.render.markdown import MAX_BODY
 from tests.support.accidents import EDITS
 from tests.support.hub import APP_LOGIN
@@ -163,3 +164,23 @@ def test_the_dashboard_fits_however_many_follow_ups_there_are(story, seven):
     record = read_record(body)
     assert len(body.encode()) <= MAX_BODY
     assert (sum(bool(entry.follow_up) for entry in record.index.values()), record.decided) == (total, (7,))
+
+
+def test_a_loss_is_noticed_among_more_decisions_than_the_dashboard_can_copy(story):
+    numbers = range(1, size(2000, quick=500))
+    story.commit(*(named(f"WORKAROUND_{number}") for number in numbers))
+    for number in numbers:
+        command = story.issue(number).say(f"/stopgap permanent WORKAROUND_{number} by design")
+        fields = {"text": f"{hash((number, 0.5))}", "home": "acme/widget"}
+        decision = Decision(
+            "permanent", {f"WORKAROUND_{number}": ""}, "alice", command.at, command.id, number, **fields
+        )
+        story.repo.issues[number].say(with_record("", Record(f"reply:{command.id}", decisions=(decision,))), APP_LOGIN)
+    story.wait(days=30)
+    story.sweep()
+    assert len(story.repo.dashboard.body.encode()) <= MAX_BODY
+    story.repo.issues[1].comments.pop()
+    story.repo.issues[numbers[-1]].comments.pop()
+    assert {id: verdict for id, verdict in story.verdicts.items() if verdict != "permanent"} == {
+        "WORKAROUND_1": "unknown"
+    }

@@ -20,6 +20,7 @@ EDITS = {
     "a quote is gone": _in_block('"action"', 'action"'),
     "a value is changed": _in_block('"action":"', '"action":"x'),
     "a field is misspelt": _in_block('"decisions"', '"decisons"'),
+    "a number is changed": _in_block(r'("decided":\[|"issue":)', r"\g<1>9"),
     "the block is cut off": _in_block("(?s).*", ""),
     "all is replaced": lambda body: "Nothing to see.",
 }
