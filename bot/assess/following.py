@@ -89,6 +89,8 @@ class Follower:
         found = came[left.index(_digest(id))]
         if found.is_listed and len(before) > 1:  # an entry is little but its name, and entries come and go
             return None
+        if found.kind == "skip" and found.sites[0].test and not (found.test_code or _tickets(found)):
+            return None  # nothing shows it to be the same test
         return found.id
 
     def _with_the_same_tickets(self, id: str, decision: Decision) -> str | None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from bot.model import Decision, IssueRef, host_of, is_jira_key
 from bot.assess.facts import unresumed
+from bot.model import Decision, IssueRef, host_of, is_jira_key
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import IndexEntry, Record, Status
@@ -154,12 +154,6 @@ def _missing(assessments: Sequence[Assessment]) -> dict[str, tuple[int, ...]]:
     for ref in filter(None, map(IssueRef.parse, sorted(refs)[:_MOST_MISSING])):
         numbers[ref.repository] = (*numbers.get(ref.repository, ()), ref.number)
     return numbers
-
-
-def _copies(decisions: Sequence[Decision]) -> tuple[Decision, ...]:
-    """The latest that there is room for. They stand in for a thread that is deleted, moved or unreadable."""
-    sizes = accumulate(len(blocks.with_record("", Record("", decisions=(one,)))) for one in reversed(decisions))
-    return tuple(decisions[len(decisions) - sum(size <= _ROOM_FOR_COPIES for size in sizes) :])
 
 
 def _trimmed(index: dict[int, IndexEntry], now: datetime) -> dict[int, IndexEntry]:

@@ -47,7 +47,7 @@ def _ever_smaller(record: Record, observed: Observed) -> Iterator[Record]:
     for share in (2, 4, 8):
         yield (record := replace(record, decisions=copies_of(record.decisions, observed, _ROOM_FOR_COPIES // share)))
     yield (record := replace(record, index={n: e for n, e in index.items() if n not in living or e != IndexEntry()}))
-    yield (record := replace(record, trials="", history={}, relapses={}))
+    yield (record := replace(record, trials="", history={}, relapses={}, missing={}))
     yield (record := replace(record, twins=InferredLinks(record.twins.found)))
     while record.index:
         yield (record := replace(record, index=dict(sorted(record.index.items())[len(record.index) // 2 + 1 :])))

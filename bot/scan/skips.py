@@ -10,6 +10,7 @@ from bot.model import ON_ONE_ARCHITECTURE, Site
 from bot.scan import gates, skip_macros
 from bot.scan.macros import about
 from bot.scan.occurrences import SkipOccurrence
+from bot.scan.skipped_code import code_of_test
 from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax import comments
 from bot.syntax.findings import Guard, Skip
@@ -19,7 +20,6 @@ from bot.syntax.source import Source, without_leader
 _DOCUMENTATION = re.compile(r"\s*(?:/\*\*|///)")
 _ASSIGNED = re.compile(r"\w+(?:\.\w+)+\s*(?:\|\||\?\?|&&)?=(?![=>])")
 _BLOCK_END = re.compile(r"\s*(?:\}|#\s*e(?:ndif|lse)|endif\b)")
-_TEST_CODE = 800  # characters
 _LAYOUT = re.compile(r"""[\s"'`,;(){}\[\]\\]""")  # all that a formatter may change
 _OF_SKIPPING = re.compile(
     r"(?i)\b(?:skip|disabled?\b|ignored?\b|xfail|(?:re-?)?enable\b|todo|fixme|flak|blocked|stopgap:)"
@@ -106,7 +106,7 @@ def occurrence_of(source: Source, skip: Skip, previous: int, taken: set[int]) ->
         intended=skip.nature == "intended",
         sure=skip.sure,
         defines=skip.defines,
-        test_code=_test_code(source, skip),
+        test_code=code_of_test(source, skip),
         edition=skip.edition,
     )
 
@@ -118,28 +118,6 @@ def _branches(source: Source, skip: Skip, guard: Guard | None) -> Iterator[str]:
             return
         yield source.folded(*guard, comments=False)
         guard = source.reader.guard(source, guard.start - 1, skip.scope.body)
-
-
-def _test_code(source: Source, skip: Skip) -> str:
-    """The indent of the line that names its test, and the lines from there on. They tell a rename from a new test."""
-    name = skip.scope.name.rpartition(" > ")[2].rpartition("::")[2].rpartition(".")[2]
-    if not name:
-        return ""
-    line = source.line_of(skip.start)
-    depth, (start, end) = source.indent_of(line), source.bounds(line)
-    text = source.text
-    if skip.decorates:
-        at = text.find(name, start, end + _TEST_CODE * 4)
-    else:
-        at = text.rfind(name, 0, end)
-        while 0 <= at < start and depth and source.indent_of(source.line_of(at)) >= depth:  # its body names it too
-            at = text.rfind(name, 0, at)
-    if at < 0:
-        return ""
-    code = text[at + len(name) : at + len(name) + _TEST_CODE]
-    if len(code) == _TEST_CODE:
-        code = code.rpartition("\n")[0]
-    return " " * source.indent_of(source.line_of(at)) + "." + code
 
 
 def _test_of(source: Source, skip: Skip) -> str | None:

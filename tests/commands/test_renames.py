@@ -124,6 +124,8 @@ def test_a_command_can_name_a_marker_whose_area_has_spaces(story, area, command)
 SOURCES = {
     "test_a.py": 'import pytest\n\n@pytest.mark.skip(reason="flaky")\ndef test_{}():\n    assert {}()\n',
     "test_b.py": 'import pytest\n\nclass TestB:\n    def test_{}(self):\n        pytest.skip("flaky")\n        {}()\n',
+    "test_c.py": 'import pytest\n\n@pytest.mark.parametrize("x", [\n    pytest.param(1, marks=pytest.mark.xfail),\n])\n'
+    "def test_{}(x):\n    {}(x)\n",
     "a_test.cpp": 'TEST(Conv, {})\n{{\n    GTEST_SKIP() << "flaky";\n    {}();\n}}\n',
     "b_test.cpp": "TEST(Pool, DISABLED_{}) {{ {}(); }}\n",
     "a_test.go": 'package a\n\nfunc Test{}(t *testing.T) {{\n\tt.Skip("flaky")\n\t{}()\n}}\n',
