@@ -18,6 +18,11 @@ from tests.support.repos import macro
 from tests.support.webhooks import SECRET, delivery
 
 
+def relay(log):
+    with suppress(ValueError):  # it is closed once the server is killed
+        sys.stderr.writelines(log)
+
+
 @contextmanager
 def serving(interval, port=0):
     env = os.environ | {"PORT": str(port), "STOPGAP_WEBHOOK_SECRET": SECRET, "STOPGAP_SWEEP_INTERVAL": interval}
@@ -25,7 +30,7 @@ def serving(interval, port=0):
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         try:
             url = next(found[0] for line in process.stderr if (found := re.findall(r"Listening at: (http\S+)", line)))
-            threading.Thread(target=lambda: sys.stderr.writelines(process.stderr), daemon=True).start()
+            threading.Thread(target=relay, args=[process.stderr], daemon=True).start()
             assert requests.get(f"{url}/healthz", timeout=60).status_code == 200
             yield process, f"{url}/webhook"
         finally:
