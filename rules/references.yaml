@@ -30,6 +30,7 @@ in_text:
   - {edition: 2, pattern: '(?<![\w/-])LLVM-(\d{4,6})\b(?![.-]\d)', ref: 'llvm/llvm-project#\1'}
   # Ordinals, diagnostics, standards, colours, operands, a verb and a processor.
   - '(?i)\b(?:rule|step|item|case|note|option|point|figure|example|attempt|try|test|argument|arg|parameter|operand|pass|device|thread|number|no\.)s? ?#\d\d?\b|\bthe #\d\b'
+  - {edition: 2, pattern: '(?<!\w)#[1-9] (?:above|below)\b'}
   - '(?i)\b(?:line|warning|error|diagnostic|pep|rfc|section|proposal|paper|defect report|dr)s? ?#\d+|\b(?:core|cwg|lwg|ewg) (?:issue|defect)s? #?\d+'
   - '(?i)\b(?:colou?rs?|background|solid|gr[ae]y|fill|stroke|border):?(?: (?:is|to|of))? #(?:\d{3}){1,2}\b|#(?:\d{3}){1,2} (?:as |is |for )?(?:an? |the )?(?:\w+ )?colou?r|\b(?:change|set) (?:\w+ )?to #(\d)\1\1\b'
   - '\b[rxw]\d\d?, ?#\d+|\b(?:we|they|will|can|may|must|should|would) issue \d+|\bGH[12]00\b'
@@ -40,7 +41,7 @@ in_text:
   - '(?i)(?:(?<![\w/.+-])(?!(?:issue|bug|PR|ticket)s? #)(?P<after>[a-z][\w+-]{0,30})(?:''s|\.js)? )?(?:(?P<noun>\b(?:issue|bug|PR|pull request|ticket)s?:? ?#|\bissue:?[ _-])|(?:(?<![\w&/#$-])|(?<=\d/))#)(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
   - '(?<![\w-])(?P<key>[A-Z]{2,10})-(?P<number>[1-9]\d*)\b(?![.-]\d|-[a-z])'
   - {edition: 2, pattern: '(?i)\bGH(?:: ?#?| )(?P<number>[1-9]\d{1,6})\b(?![.-]\d)'}
-  - {edition: 2, pattern: '(?<![\w./@#-])(?P<project>(?![A-Z]+#)[A-Za-z][\w-]{1,38}[A-Za-z0-9])#(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'}
+  - {edition: 2, pattern: '(?<![\w./@#-])(?P<project>(?![A-Z]+#|pkcs#)[A-Za-z][\w-]{1,38}[A-Za-z0-9])#(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'}
   - {edition: 2, pattern: '(?i)(?<![\w-])(?:gcc|g\+\+)(?: (?:bug|PR) ?|-)(?:[a-z+-]+/)?(\d{5,6})\b', ref: 'https://gcc.gnu.org/bugzilla/show_bug.cgi?id=\1'}
   - {edition: 2, pattern: '(?i)(?<![\w-])bpo[- ]?(\d{4,7})\b', ref: 'https://bugs.python.org/issue\1'}
   - {edition: 2, pattern: '(?i)(?<![\w-])nv ?bugs?[ :/-]{0,2}(\d{6,10})\b', ref: 'nvbug/\1'}

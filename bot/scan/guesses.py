@@ -9,6 +9,7 @@ from bot import rulebook
 from bot.config import Config
 from bot.model import IssueRef
 from bot.scan import references
+from bot.scan.markers import is_vendored
 from bot.scan.occurrences import NoteOccurrence, Occurrence
 from bot.scan.references import Citation
 
@@ -32,10 +33,17 @@ def settled(
     for seen in occurrences:
         if not isinstance(seen, NoteOccurrence):
             yield seen
+        elif seen.edition > 1 and _is_copied(seen.site.path, config):
+            continue
         elif word := next((word for word in seen.own_words if word in words), None):
             yield replace(seen, name=word)
         elif seen.ground == "sure" or (seen.ground == "outside ticket" and _cites_outside(seen, config, repository)):
             yield seen
+
+
+def _is_copied(path: str, config: Config) -> bool:
+    """Its workarounds are another project's to retire. A file directly in `third_party/` is the project's own glue."""
+    return is_vendored(path.rpartition("/")[0], config.area_of(path))
 
 
 def _cites_outside(seen: NoteOccurrence, config: Config, repository: str | None) -> bool:

@@ -47,9 +47,16 @@ def skips_and_helpers(
     inner = [skip for skip in source.language.helpers.inner_skips(source) if skip.start not in found]
     every = [*found.values(), *((skip, occurrence_of(source, skip, -1, set())) for skip in inner)]
     definitions = list(_definitions(source, every))
-    inside = {skip.start for _, skips in definitions for skip in skips}
-    calls = [seen for skip, seen in found.values() if not (seen.helper and skip.start in inside)]
+    inside = {skip.start: definition.helper for definition, skips in definitions for skip in skips}
+    calls = [seen for skip, seen in found.values() if not _is_told_by_calls(seen, inside.get(skip.start))]
     return [*calls, *(definition for definition, _ in definitions)]
+
+
+def _is_told_by_calls(seen: SkipOccurrence, helper: Helper | None) -> bool:
+    """Of those in the `helper`, debt stays a marker, so that it can go at its source. So does one with an older id."""
+    if not helper:
+        return False
+    return bool(seen.helper) or (seen.edition > 1 and seen.gate and not helper.said)
 
 
 def calls_on(source: Source, helpers: Sequence[Helper], lines: Container[int]) -> list[SkipOccurrence]:

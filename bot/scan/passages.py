@@ -85,7 +85,7 @@ def words_at(source: Source, keywords: Keywords, *, edition: int) -> Iterator[Wo
         if kind == "todo":
             name = re.sub(r"(?<=^TODO)_\w+|(?<=^FIXME)_\w+", "", text[start:end].upper())
             yield Word(start, line, "todo", name, is_first or text[end : end + 1] in "(:", span.is_comment)
-        elif not _is_denied(text, before, end) or (edition > 1 and before.lower().endswith("without this ")):
+        elif not _is_denied(text, before, end) or (edition > 1 and re.search(r"(?i)without th(?:is|e) $", before)):
             yield Word(start, line, "workaround", "workaround", is_first and text[start].isupper(), span.is_comment)
 
 

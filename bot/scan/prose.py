@@ -17,6 +17,7 @@ from bot.syntax.source import Source
 
 _EDITION = 2
 _NAMING_WORDS = 12  # of a comment that cites nothing, those that its id is made from
+_HEADER = 1500  # characters, with room for a licence
 _LONGEST_BRANCH = 300  # lines
 _DIRECTIVE = re.compile(r"\s*#\s*(?:(?P<opens>if)|(?P<closes>endif)|else)")
 
@@ -37,7 +38,7 @@ def _find(source: Source, vocabulary: Vocabulary, keywords: Keywords, taken: set
     promising = [at for at in keywords if _is_promising(source, at, keywords[at])]
     if taken:
         promising, tickets = (_outside(source, offsets, taken) for offsets in (promising, tickets))
-    if not promising and not tickets:
+    if not (promising or tickets) or rule("prose", "generated").search(source.text, 0, _HEADER):
         return []
     source = source.reader.with_every_comment(source, [*promising, *tickets])
     done = set(taken)

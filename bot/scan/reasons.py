@@ -91,6 +91,8 @@ def _ground(source: Source, word: Word, item: list[int], text: str, *, is_a_reas
         return "own word"
     if rule("prose", "cause").search(text):
         return "sure"
+    if is_suppressed and rule("prose", "tool").search(text):
+        return "sure"
     if rule("prose", "fault").search(text) or is_suppressed:
         return "outside ticket"
     # Nothing but a fault makes one cite another project's issue at the end of a line, or in a build.

@@ -53,7 +53,8 @@ class Vocabulary:
         """Patterns for git, of which a file with a marker in prose matches one."""
         rules = rulebook.load("markers")["prose"]
         own = [*self.words.add, *(fixed_start(reference.pattern) for reference in self.searchable_references())]
-        return [*rules["hints"], rules["acronym"], *rules["tickets"], *map(re.escape, own)]
+        hints = [hint for hint in rules["hints"] if hint not in rulebook.load("markers")["comments"]["needles"]]
+        return [*hints, rules["acronym"], *rules["tickets"], *map(re.escape, own)]
 
     def names(self, kind: Kind, text: str) -> Iterator[NameMatch]:
         """The identifiers in which the repository's patterns of one kind match."""

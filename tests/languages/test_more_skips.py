@@ -68,6 +68,8 @@ PATCHES = {
             void resumes() {
         -       assumeFalse(isWindows(), "Flaky: #75"); @@ assumeFalse | TlsTest.resumes | debt | #75
                 Assume.assumeTrue(has("bug")); @@ assumeTrue | TlsTest.resumes | gate |
+        -       assume().withMessage("Hangs: #77").that(os).isEqualTo(LINUX); @@ assume | TlsTest.resumes | debt | #77
+                assume(lookup);
                 try {
                     resume();
                 } catch (IOException e) {

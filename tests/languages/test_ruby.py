@@ -22,6 +22,7 @@ PATCHES = {
         -   return omit("crashes") if arm? @@ omit | Store::CacheTest#test_expires | debt |
             skip "needs fork" unless Process.respond_to?(:fork) @@ skip | Store::CacheTest#test_expires | gate |
             skip "broken" unless start_server @@ skip | Store::CacheTest#test_expires | debt |
+            pend "not on Windows" if Gem.win_platform? @@ pend | Store::CacheTest#test_expires | gate |
             pend("broken") { expire } @@ pend | Store::CacheTest#test_expires | debt |
             assert expired?
           rescue Timeout::Error

@@ -155,6 +155,22 @@ CASES = {
         "tests/a.rs",
         [("skip_unless_root!", "mounts", True)],
     ),
+    "bats": (
+        {
+            "test/helpers.bash": 'function skip_if_rootless() {\n  is_root || skip "needs root"\n}\n'
+            'function skip_on_arm {\n  is_arm && skip "hangs, #12"\n}\n'
+            'start_server() {\n  has_port || skip "no port"\n  serve\n}\n',
+            "tools/steps.bash": "skip_step() {\n  skip one\n}\n",
+            "test/a.bats": '@test "mounts" {\n  skip_if_rootless\n  skip_on_arm\n  start_server\n  skip_step\n'
+            '  skip_if_rootless "see #13"\n  echo skip_on_arm\n}\n',
+        },
+        "test/a.bats",
+        [
+            ("skip_if_rootless", "mounts", True),
+            ("skip_on_arm", "mounts", False, "#12"),
+            ("skip_if_rootless", "mounts", False, "#13"),
+        ],
+    ),
     "cmake": (
         {
             "off.cmake": "function(park name)\n  set_tests_properties(${name} PROPERTIES DISABLED ON)\nendfunction()\n",
@@ -202,6 +218,11 @@ def test_the_skip_in_a_helper_and_a_comment_at_its_call_keep_their_ids(scan):
     after = scan(helper | {"test_a.py": test.format("@later\n")})
     assert len(before) == 2
     assert before.keys() < after.keys()
+
+
+def test_a_gate_in_a_helper_is_counted_at_its_calls_alone(scan):
+    markers = scan(CASES["bats"][0])
+    assert calls(markers, "test/helpers.bash") == [("skip", None, False, "#12"), ("skip", None, True)]
 
 
 def test_a_call_is_as_old_as_its_own_commit(scan, code):

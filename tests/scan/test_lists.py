@@ -59,6 +59,16 @@ LISTS = {
         "deselected:\n  # #12\n  - t/test_a.py::test_b <1.7\n\n  - name: test_c\n    reason: hangs, see #13\n",
         [("t/test_a.py::test_b", False, "acme/widget#12"), ("test_c", False, "acme/widget#13")],
     ),
+    "upstream/xfail-list.yaml": (
+        '- reason: Rounds wrongly,\n    see #12\n  markers:\n  - test_slow\n  tests:\n  - "t.a::test_b[1]"\n'
+        "  - t.a::test_c\n- tests:\n    - t.a::test_d\n  issue: acme/lib#13\n- reason: Differs\n  tests:\n  - test_e\n",
+        [
+            ("t.a::test_b[1]", False, "acme/widget#12"),
+            ("t.a::test_c", False, "acme/widget#12"),
+            ("t.a::test_d", False, "acme/lib#13"),
+            ("test_e", False),
+        ],
+    ),
     "spec/disabled-tests.json": ('["// see #12", "opens a window"]', [("opens a window", False, "acme/widget#12")]),
     "ci/skip-tests.toml": ('linux = [\n  "test_a", # #12\n]\n', [("test_a", False, "acme/widget#12")]),
     "tests/conftest.py": (

@@ -17,7 +17,10 @@ SYNTAX = re.compile(
         | (?<!<)<<-?[ ]?["'\\]?(?P<tag>[A-Za-z_]\w{0,40}+)(?:[^\n]*+\n){1,300}?\t*+(?P=tag)$)""",
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
-_HEAD = re.compile(r"(?m)^([ \t]*+)(?:@test[ \t]+(.{1,400}?)|(?:function )?([\w:.-]++) ?\(\))\s{0,20}\{(?=\s)")
+_HEAD = re.compile(
+    r"(?m)^([ \t]*+)(?:@test[ \t]+(.{1,400}?)|(?:function |(?=[\w:.-]++ ?\())([\w:.-]++)(?: ?\(\))?)\s{0,20}\{(?=\s)"
+)
+_AMONG_TESTS = re.compile(r"(?i)test|bats|e2e|integration|helper")
 _BEFORE_A_COMMAND = re.compile(r"(?:^|[;{]|&&|\|\||\bthen|\belse|^\s*[^\s()]+\))\s*$")
 _ARGUMENTS = re.compile(r"(?:[ \t]+(?:\\\n[ \t]*)?(?:\$\{[^}\n]*\}|[^\s;&|}\\])+)*")
 _KEYWORD = re.compile(r"(?m)(?:^|;)[ \t]*+(if|elif|else|fi|case|esac)\b")
@@ -29,15 +32,30 @@ class Function(NamedTuple):
 
 
 def skips(source: Source) -> Iterator[Skip]:
+    if not _is_for_bats(source):
+        return
     for start, end in source.words(["skip"]):
-        before, after = source.around(start, end)
-        is_a_command = _BEFORE_A_COMMAND.search(before) and re.match(r"[\s;]|$", after)
-        if source.code[start:end] != "skip" or not is_a_command or re.match(r"\s*\(", after):
-            continue
-        arguments = _ARGUMENTS.match(source.code, end, end + REACH)
-        last = arguments.end() if arguments else end
-        reason = " ".join(source.strings(end, last)) or source.text[end:last].strip()
-        yield Skip("skip", start, last, function_at(source, start).scope, reason=reason, edition=2)
+        if source.code[start:end] == "skip" and (skip := command(source, start, end)):
+            yield skip
+
+
+def _is_for_bats(source: Source) -> bool:
+    """Any other script may have a `skip` of its own."""
+    if source.path.endswith(".bats"):
+        return True
+    is_near_tests = _AMONG_TESTS.search(source.path) or "BATS_" in source.text
+    return bool(is_near_tests) and all(function.scope.name != "skip" for function in source.once(functions))
+
+
+def command(source: Source, start: int, end: int) -> Skip | None:
+    """With its arguments, if the word between the offsets is one."""
+    before, after = source.around(start, end)
+    if not _BEFORE_A_COMMAND.search(before) or not re.match(r"[\s;]|$", after) or re.match(r"\s*\(", after):
+        return None
+    arguments = _ARGUMENTS.match(source.code, end, end + REACH)
+    last = arguments.end() if arguments else end
+    reason = " ".join(source.strings(end, last)) or source.text[end:last].strip()
+    return Skip(source.code[start:end], start, last, function_at(source, start).scope, reason=reason, edition=2)
 
 
 def function_at(source: Source, offset: int) -> Function:

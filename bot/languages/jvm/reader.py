@@ -24,7 +24,8 @@ from bot.syntax.source import Source
 
 _FRAMEWORK = re.compile(r"junit|testng|kotlin\.test|spock|scalatest|@Test\b")
 _ANNOTATION = re.compile(r"\s*@[\w.:]+")
-_ASSUMPTION = re.compile(r"assume(?:True|False|That|NotNull|NoException)")
+_ASSUMPTION = re.compile(r"assume(?:True|False|That|NotNull|NoException)?")
+_NEXT_CALL = re.compile(r"\s*\.\s*\w+(?=\s*\()")
 _DECLARED = re.compile(r"""\b(?:class|object|interface)\s+(\w+)|(\w++|"++)\s*+\(""")
 
 
@@ -57,13 +58,20 @@ def _assumption(source: Source, start: int, end: int) -> Iterator[Skip]:
     first, last = dotted_start(source, start), call_end(source, end)
     if last == end or source.span_at(start) or not starts_statement(source, first) or not source.once(_has_tests):
         return
+    is_bare = source.text[start:end] == "assume"
+    if is_bare and not _NEXT_CALL.match(source.code, last):
+        return
+    while link := _NEXT_CALL.match(source.code, last):  # Truth's `assume().that(a).isTrue()`, and AssertJ's like it
+        last = call_end(source, link.end())
     always = re.search(r"True\((?:\"+,)?\s*false\s*[,)]|False\((?:\"+,)?\s*true\s*[,)]", source.code[start:last])
     name, test = source.text[start:end], scope(source, start)
-    yield Skip(name, first, last, test, has_condition=not always, reason=_message(source, end), edition=2)
+    yield Skip(name, first, last, test, has_condition=not always, reason=_message(source, end, last), edition=2)
 
 
-def _message(source: Source, end: int) -> str:
-    """JUnit 4 takes it first and JUnit 5 last. Other strings are part of the condition."""
+def _message(source: Source, end: int, last: int) -> str:
+    """JUnit 4 takes it first, JUnit 5 last, and a chain in a call. Other strings are part of the condition."""
+    if link := re.compile(r"\.\s*(?:withMessage|as|describedAs)\b").search(source.code, end, last):
+        return " ".join(source.strings(link.end(), call_end(source, link.end())))
     given = items(source, source.code.index("(", end))
     texts = (item for item in given if re.match(r'(?:\(\)\s*->\s*)?"', source.code[slice(*item)]))
     return " ".join(text for item in texts if len(given) > 1 for text in source.strings(*item))

@@ -32,6 +32,8 @@ _OF_A_TEST = re.compile(r"(?i:test|spec\b)|\w::\w")
 _NO_TEST = re.compile(r"(?:fun|src|type|race|leak|global|interceptor_\w+|called_from_lib):|https?:")
 _YAML_ITEM = re.compile(r"""(?P<indent> *)- +(?:(?P<key>name|test|id|nodeid|test_?name|path): +)?(?P<value>\S.*)""")
 _YAML_KEY = re.compile(r" *(?:- +)?([\w .-]+):")
+_YAML_SETTING = re.compile(r" *[\w-]+:(?!\S)")
+_KEY_OF_TESTS = re.compile(r" *(?:- +)?(?:tests|test_?cases|nodeids): *")
 _OF_RUNNING = re.compile(r"(?i)(?:include|enable|run|only|pass|steps|branches|paths|needs|tags|labels|platforms)")
 
 
@@ -40,6 +42,18 @@ class _Line(NamedTuple):
     results: tuple[str, ...] = ()
     remark: str = ""
     tags: str = ""
+
+
+class _Batch(NamedTuple):
+    """An item in YAML that has one reason and several `tests`."""
+
+    first: int = 0
+    last: int = 0
+    tests: range = range(0)  # their lines
+    reason: str = ""
+
+    def holds_no_test_on(self, line: int) -> bool:
+        return self.first <= line <= self.last and line not in self.tests
 
 
 def of_lines(source: Source) -> list[Entry]:
@@ -154,12 +168,15 @@ def of_yaml(source: Source) -> list[Entry]:
     own: list[Entry] = []
     spans: list[Range] = []
     lines, key_line, last = [], 0, 0
+    batch = _Batch()
     for number in range(1, source.line_of(len(source.text)) + 1):
         text, remark = _without_comment(source.text_on(number))
         if number <= last or not text or text.startswith("#"):
             continue
         item = _YAML_ITEM.fullmatch(text)
-        if not item or (not item["key"] and _YAML_KEY.fullmatch(text)):
+        if item and number > batch.last:
+            batch = _batch_at(source, number)
+        if not item or (not item["key"] and _YAML_KEY.fullmatch(text)) or batch.holds_no_test_on(number):
             found += _sequence(source, own, spans, key_line)
             own, spans, key_line = [], [], number
             continue
@@ -172,11 +189,23 @@ def of_yaml(source: Source) -> list[Entry]:
         if line and not _OF_RUNNING.match(under):
             more = " ".join(source.text_on(at).strip() for at in range(number + 1, last + 1))
             more = re.sub(r"(?i)\b(?:issue|bug|ticket)\w*: (?!#?\d+\b)|\breason: ", "", more)
-            own += _entry(source, number, last, line._replace(remark=f"{line.remark} {remark} {more}".strip()), under)
+            remark = f"{line.remark} {remark} {more}".strip() or batch.reason
+            own += _entry(source, number, last, line._replace(remark=remark), under)
     found += _sequence(source, own, spans, key_line)
     if not _are_tests(source.path, lines):
         return []
     return with_headings(source, found)
+
+
+def _batch_at(source: Source, first: int) -> _Batch:
+    """Empty unless the item on that line is one."""
+    lines = range(first, _item_end(source, first) + 1)
+    key = next((at for at in lines if _KEY_OF_TESTS.fullmatch(source.text_on(at))), 0)
+    if not key:
+        return _Batch()
+    end = next((at for at in lines if at > key and _YAML_SETTING.match(source.text_on(at))), lines.stop)
+    rest = " ".join(source.text_on(at).strip(" -") for at in lines if not key <= at < end)
+    return _Batch(first, lines[-1], range(key + 1, end), re.sub(r"\breason: ", "", rest))
 
 
 def _yaml_line(value: str) -> _Line | None:

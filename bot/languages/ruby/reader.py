@@ -83,7 +83,9 @@ def _called(source: Source, start: int, word: str, frames: Sequence[Frame]) -> S
     test = scope(source, start)
     is_conditional = word in _TAKES_A_CONDITION or bool(branches_at(source, start, test.body))
     reason = reason_of(source, call)
-    return Skip(word, *extent(call), test, _nature(word), has_condition=is_conditional, reason=reason, edition=2)
+    only_stops = word == "pend" and not call.child_by_field_name("block")  # test-unit runs only what is in its block
+    nature = "plain" if only_stops else _nature(word)
+    return Skip(word, *extent(call), test, nature, has_condition=is_conditional, reason=reason, edition=2)
 
 
 def _may_hold_tests(source: Source, frames: Sequence[Frame]) -> bool:
