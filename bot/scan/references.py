@@ -77,9 +77,10 @@ def in_text(text: str, custom: tuple[Reference, ...], edition: int = EDITION) ->
         is_bare = citation.number and not citation.project
         if is_bare and citations and _NEXT_IN_LIST.fullmatch(text, last_end, start):
             citation = _like(citations[-1], citation.number)
-        elif re.search(rules["background"], _SENTENCE_END.split(before)[-1]):
+        elif re.search(rules["background"], sentence := _SENTENCE_END.split(before)[-1]):
+            is_a_compound = not re.search(rules["background"], sentence.replace("-related", ""))  # "a GPU-related hang"
             points_to_it = not is_bare and re.search(rules["points_to_the_fault"], before)
-            if edition > 1 and (points_to_it or re.search(rules["tells_where_it_fails"], before)):
+            if edition > 1 and (is_a_compound or points_to_it or re.search(rules["tells_where_it_fails"], before)):
                 citation = replace(citation, edition=2)
             else:
                 citation = replace(citation, role="related")

@@ -81,7 +81,7 @@ PATCHES = {
     "test/helped_test.rb": """
         class HelpedTest < Minitest::Test
           def without_fork!
-            skip "needs fork" unless fork? @@ skip | | gate |
+            skip "needs fork" unless fork?
           end
 
           def test_forks

@@ -128,7 +128,7 @@ def test_look_alikes(comment):
         ("a.py", "# Temporarily disabled, see #71\n", "#71"),
         ("a_test.go", f"// It cannot run beside the others.\n// Tracked here: {OURS}\n", "#71"),
         ("ATest.java", f"// Version 4 suffers from {THEIRS}\n", "other/lib#72"),
-        ("a.c", f"// The lock makes GCC 9 emit slow code\n// {OURS}\n#ifndef NO_LOCKS\n#endif\n", "#71"),
+        ("a.c", f"// A lock-related slowdown in GCC 9\n// {OURS}\n#ifndef NO_LOCKS\n#endif\n", "#71"),
         ("a.py", f"# The library cannot read empty files: {THEIRS}\n", "other/lib#72"),
         ("a.py", f"a = b  # type: ignore[misc]  # {THEIRS}\n", "other/lib#72"),
         ("a.py", f"flush(twice=True)  # {THEIRS}\n", "other/lib#72"),
