@@ -1,12 +1,13 @@
 """Someone edits or deletes a post of Stopgap's. What can be rebuilt is, and what cannot stops what it might forbid."""
 
+import random
 import re
 from dataclasses import replace
 
 import pytest
 
 from bot.model import Decision
-from bot.plan.blocks import Record, read_record, with_record
+from bot.plan.blocks import IndexEntry, Record, read_record, with_record
 from bot.render.markdown import MAX_BODY
 from tests.support.accidents import EDITS
 from tests.support.hub import APP_LOGIN
@@ -153,6 +154,21 @@ def test_of_two_dashboards_the_whole_one_stays_and_has_the_decisions_of_both(sto
     first.body = EDITS["the block is cut off"](first.body)
     story.sweep()
     assert (story.repo.dashboard, first.open, story.verdicts[POOL]) == (second, False, "snoozed")
+
+
+def test_a_record_that_is_too_large_drops_only_the_keys_that_their_issues_still_show(story, seven):
+    rolls = random.Random(0)
+    for number in range(100, 500):
+        block = f"<!-- stopgap:v1 follow-up:{rolls.randbytes(100).hex()} {{}} -->"
+        story.issue(number, by=APP_LOGIN, body=block).close()
+    dashboard = story.repo.dashboard
+    record = read_record(dashboard.body)
+    deleted = IndexEntry(follow_up="follow-up:deleted")
+    dashboard.body = with_record(dashboard.body, replace(record, index=record.index | {99: deleted}))
+    story.sweep()
+    after = read_record(dashboard.body)
+    assert len(dashboard.body.encode()) <= MAX_BODY
+    assert (len(after.index), after.index[99], after.decisions) == (403, deleted, record.decisions)
 
 
 def test_the_dashboard_fits_however_many_follow_ups_there_are(story, seven):

@@ -14,7 +14,9 @@ def instead_of(basis: Basis, decided: DecidedMarker, facts: Facts) -> Unproven |
         return None
     if not any(_may_be_about(loss, decided.marker, verdict in LAPSED, facts) for loss in facts.losses):
         return None
-    return Unproven("unknown", Reason("A decision on it may be lost, as the dashboard explains."))
+    return Unproven(
+        "unknown", Reason("A decision on it may be lost, so it is held until a maintainer comments /stopgap resume.")
+    )
 
 
 def _may_be_about(loss: Loss, marker: Marker, has_lapsed: bool, facts: Facts) -> bool:
