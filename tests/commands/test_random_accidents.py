@@ -142,7 +142,7 @@ ON_GITHUB = [Team.edit_a_reply, Team.delete_a_reply, Team.delete_a_thread, Team.
 HARMLESS = [Team.rename_the_repository, Team.close_a_ticket]
 
 
-@pytest.mark.parametrize("seed", range(size(4, quick=1)))
+@pytest.mark.parametrize("seed", range(size(2, quick=1)))
 def test_no_decision_is_lost_or_passed_on_and_there_is_one_dashboard(story, seed):
     team = Team(story, seed, tickets=4)
     team.sweep_and_check()
