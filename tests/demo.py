@@ -26,7 +26,7 @@ STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 MAINTAINER = "maintainer"
 NAME = "WORKAROUND_ISSUE_7"
 CLEAN = """\
-Kernel choose_kernel(const Problem& problem)
+Kernel choose_kernel(const Problem& /*problem*/)
 {
     return Kernel::vectorised;
 }
