@@ -1,9 +1,11 @@
 """Real pytest runs the probes of made-up projects. Exactly the stale skips are proved."""
 
 import os
+import re
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -42,10 +44,28 @@ class Trial:
             self.run("probe", number, [*options, *shlex.split(made["filters"]["pytest"])], "--manifest", manifest)
         self._code.git("checkout", ".")
 
-    def skips(self):
-        """By folder."""
+    def markers(self):
         markers = self.stopgap("sweep", self._code.path, "--no-history", "--format", "json").markers.values()
-        return {m["sites"][0]["path"].partition("/")[0]: m for m in markers if m["kind"] == "skip" and not m["gate"]}
+        return [marker for marker in markers if marker["kind"] == "skip" and not marker["gate"]]
+
+    def skips(self):
+        """By folder, pytest's own mark or call."""
+        return {folder_of(marker): marker for marker in self.markers() if marker["name"].startswith("pytest.")}
+
+    def wrongly_proved_uses(self, files, cases):
+        """A use of a mark's name or of a helper is a marker too, and governs only the test that it is on."""
+        wrong = []
+        for marker in self.markers():
+            if not marker["name"].startswith("pytest.") and marker["verdict"] in ("removable", "narrowable"):
+                site = marker["sites"][0]
+                fate = re.search(rf"(?s)def {site['test']}\(.*?meet\('(.*?):", files[site["path"]])[1]
+                if not replace(cases[folder_of(marker)], fate=fate).is_stale:
+                    wrong.append(site)
+        return wrong
+
+
+def folder_of(marker):
+    return marker["sites"][0]["path"].partition("/")[0]
 
 
 def proved(skips):
@@ -65,6 +85,7 @@ def test_exactly_the_stale_skips_are_proved(trial, code, seed, options):
     skips = trial.skips()
     assert skips.keys() == cases.keys()
     assert [cases[folder] for folder in proved(skips) if not cases[folder].is_stale] == []
+    assert trial.wrongly_proved_uses(files, cases) == []
     stale = [case for case in cases.values() if case.can_be_proved]
     assert [(case, skips[case.folder].get("evidence")) for case in stale if case.folder not in proved(skips)] == []
     assert 3 <= len(stale) <= len(cases) - 3
@@ -78,6 +99,7 @@ def test_ordinary_runs_prove_no_skip_that_is_needed(trial, code):
     skips = trial.skips()
     assert sum("evidence" in marker for marker in skips.values()) >= 3
     assert [cases[folder] for folder in proved(skips) if not cases[folder].is_stale] == []
+    assert trial.wrongly_proved_uses(files, cases) == []
 
 
 def test_a_crash_that_leaves_no_report_blocks_every_proof_and_fails_no_test(trial, code):
