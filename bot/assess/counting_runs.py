@@ -134,8 +134,11 @@ class Ledger:
             self._absent |= dict.fromkeys(absent)
             self.last_run = run
         for entry in lost:
-            self._counts_of(entry).missing += 1
-            self._has_news = True
+            self.note_lost(entry)
+
+    def note_lost(self, entry: ReportEntry) -> None:
+        self._counts_of(entry).missing += 1
+        self._has_news = True
 
     def _counts_of(self, entry: ReportEntry) -> _Counts:
         key = platform_key(entry.platform)

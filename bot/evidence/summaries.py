@@ -45,6 +45,7 @@ def summarise(
     books = _Books(store, finder, [*markers, *_masking_near(markers, scan)], probed, SkipPresence(target))
     for run in runs.values():
         books.add_run(run)
+    books.note_lost_reports(entries)
     # A platform that has gone quiet has not shown that a skip is needless there.
     for entry in (*store.last_before(since), *earlier):
         books.note_platform(entry)
@@ -85,6 +86,7 @@ class _Books:
         self.ledgers: dict[str, Ledger] = {}
         self.platforms: dict[str, set[str]] = defaultdict(set)  # by id, those that have reported its tests
         self.passed_at: dict[str, dict[str, None]] = defaultdict(dict)  # by id, the commits in their order
+        self._freed_by_others: set[str] = set()  # the ids whose tests passed in a probe that did not name them
         self._first_tries: set[str] = set()  # the digests of results that can hide no retry
         self._store = store
         self._presence = presence
@@ -123,6 +125,13 @@ class _Books:
         for id in named:
             self._ledger(id).end_run(run, lost, probed=id in probed)
 
+    def note_lost_reports(self, entries: Sequence[ReportEntry]) -> None:
+        """To lift a mark's uses frees the mark's own tests, and one of those may be what crashed."""
+        for entry in entries:
+            if entry.probed and not entry.results:
+                for id in self._freed_by_others.difference(entry.probed):
+                    self._ledger(id).note_lost(entry)
+
     def _add_report(self, entry: ReportEntry, probed: Collection[str]) -> None:
         found = self._matches(entry.results)
         unlifted = self._masking.intersection(found).difference(probed, entry.lifted)
@@ -135,6 +144,8 @@ class _Books:
             if id not in probed and self._passed_before_the_skip(id, entry, matches):
                 matches = [match for match in matches if match.outcome != "passed"]
             has_passed = any(match.outcome in ("passed", "xpassed") for match in matches)
+            if has_passed and probed and id not in probed:
+                self._freed_by_others.add(id)
             if has_passed and entry.results not in self._first_tries:
                 self.passed_at[id][entry.commit] = None
             self._ledger(id).add_report(entry, matches, probed=id in probed, masked=masked)
