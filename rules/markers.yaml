@@ -111,8 +111,9 @@ comments:
 
 # Comments in looser words. docs/markers.md has the order. In the text that these read, § stands for a ticket.
 prose:
-  # More words for a workaround: what each holds, as `tickets` below; the words; and an acronym with its other senses.
+  # More words for a workaround: what each holds, for git and in lower case; the words; and an acronym with its other senses.
   hints: ['ck(?<=[Hh]ack)', HACK, ludg, LUDG, 'round(?<=rround|kround)', lkaround, 'works?\n', 'emporary (?:fix|solution|patch|measure)']
+  stems: [hack, kludg, arround, workround, walkaround, "work\n", "works\n", temporary]
   hack: '(?<![\w/.$-])(?!Hack (?:lang|code|file|array|type)\b)(?P<workaround>(?i:hack(?:s|y|ish|ery|ily|ed(?= (?:up|together|around)))?|kludg(?:es?|y)|work[- ]?arround|workround|walkaround|temporary (?:fix|solution|patch(?! file)|measure)|works?\n[\s#*!/]*around))(?![\w/]|[.-]\w)'
   acronym: 'WA(?<![\w./-]WA)(?:R(?=[ :,.)]|\n|$)(?!\.\w)|(?= for |: ))'
   other_sense: '\b(?:JAR|EAR|RAW|WAW|RaW|WaW)\b|(?i:\bWAR (?:file|archive|hazard|depend|plugin|packag|artifact|overlay|module|is|will|name)|\b(?:the|a|on|executable) WAR[.,:]|servlet|tomcat|webapp|\bdeploy|write.after.read|\.war\b|world war)'

@@ -44,7 +44,7 @@ def keyword_pattern() -> re.Pattern[str]:
 
 
 def keywords_in(source: Source, vocabulary: Vocabulary) -> Keywords:
-    offsets = offsets_of(_keyword_needles(), _in_lower_case(source.text))
+    offsets = offsets_of(_keyword_needles(), source.once(in_lower_case))
     found = {start: Keyword(end, "todo") for start, end, _ in vocabulary.names("todo", source.text)}
     return found | matches_at(source, offsets, keyword_pattern())
 
@@ -68,9 +68,9 @@ def _keyword_needles() -> list[str]:
     return fewest({needle.lower() for needle in rulebook.load("markers")["comments"]["needles"]})
 
 
-def _in_lower_case(text: str) -> str:
+def in_lower_case(source: Source) -> str:
     """With the same offsets, which `lower` alone does not keep."""
-    return text.encode("ascii", "replace").lower().decode()
+    return source.text.encode("ascii", "replace").lower().decode()
 
 
 def words_at(source: Source, keywords: Keywords, *, edition: int) -> Iterator[Word]:

@@ -13,7 +13,7 @@ from bot.scan.passages import Keyword, Keywords, Lines, Word, passage, text_of
 from bot.scan.reasons import find_reasons
 from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax.limits import PastLimit, check_sites
-from bot.syntax.source import Source
+from bot.syntax.source import Source, offsets_of
 
 _EDITION = 2
 _NAMING_WORDS = 12  # of a comment that cites nothing, those that its id is made from
@@ -61,7 +61,7 @@ def _is_promising(source: Source, at: int, keyword: Keyword) -> bool:
 
 def _looser_keywords(source: Source, vocabulary: Vocabulary) -> Keywords:
     text, rules = source.text, rulebook.load("markers")["prose"]
-    offsets = (match.start() for hint in rules["hints"] for match in _pattern(hint).finditer(text))
+    offsets = offsets_of(rules["stems"], source.once(passages.in_lower_case))
     found = passages.matches_at(source, offsets, rule("prose", "hack"))
     for match in _pattern(rules["acronym"]).finditer(text):
         around = text[max(match.start() - 200, 0) : match.end() + 200]

@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, count
 from operator import add
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from bot.syntax.limits import MAX_NESTING, MAX_SITES, REACH, check_lines, check_nesting, check_sites, never_closes
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Range = tuple[int, int]  # two offsets
 
+_PIECE = 2**20  # characters
 _MAX_WORD = 200
 _WORD_TAIL = re.compile(rf"\w{{0,{_MAX_WORD}}}", re.ASCII)
 # The # of "#12" stays, as part of a reference.
@@ -45,16 +48,24 @@ class _Brackets(NamedTuple):
 
 
 def offsets_of(needles: Iterable[str], text: str) -> list[int]:
-    """A plain search for each is many times faster than one pattern for all."""
-    found = []
-    for needle in needles:
-        at = text.find(needle)
-        while at >= 0:
-            found.append(at)
-            if len(found) > 10 * MAX_SITES:
-                check_sites(len(found))
-            at = text.find(needle, at + len(needle))
-    return sorted(found)
+    """Of needles that overlap in the text, only the first. It searches a piece at a time, so as to stop at the limit."""
+    wanted = tuple(needles)
+    if not wanted:
+        return []
+    search, overlap = _search_for(wanted), max(map(len, wanted))
+    found: list[int] = []
+    for start in range(0, len(text), _PIECE):
+        matches = search.find_matches_as_indexes(text[start : start + _PIECE + overlap])
+        found += [start + at for _, at, _ in matches if at < _PIECE]
+        if len(found) > 10 * MAX_SITES:
+            check_sites(len(found))
+    return found
+
+
+@lru_cache(256)
+def _search_for(needles: tuple[str, ...]) -> AhoCorasick:
+    """Only with this kind of match does the library search many bytes at a time."""
+    return AhoCorasick(needles, MatchKind.LeftmostFirst, implementation=Implementation.DFA)
 
 
 class Source:
