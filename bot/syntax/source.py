@@ -48,7 +48,7 @@ class _Brackets(NamedTuple):
 
 
 def offsets_of(needles: Iterable[str], text: str) -> list[int]:
-    """Of needles that overlap in the text, only the first. It searches a piece at a time, so as to stop at the limit."""
+    """Of needles that overlap in the text, only the first. It goes piece by piece, to stop at the limit."""
     wanted = tuple(needles)
     if not wanted:
         return []
