@@ -16,7 +16,7 @@ from bot.scan.files import find_occurrences
 from bot.scan.history import HistoryChange, HistorySearch, read_history
 from bot.scan.ids import fingerprint, has_twins
 from bot.scan.markers import MarkerDraft, Past
-from bot.scan.occurrences import NoteOccurrence, Single, SkipOccurrence
+from bot.scan.occurrences import NoteOccurrence, Occurrence, Single, SkipOccurrence
 from bot.scan.tree import CommitTree
 from bot.scan.vocabulary import Vocabulary
 from bot.syntax.findings import Helper
@@ -189,9 +189,16 @@ def _called(draft: MarkerDraft) -> str:
 def _search(drafts: Sequence[MarkerDraft], vocabulary: Vocabulary) -> HistorySearch:
     needles = {_needle(draft) for draft in drafts}
     of_skips = {_needle_of_skip(draft) for draft in drafts if isinstance(draft.occurrences[0], SkipOccurrence)}
-    paths = {seen.site.path for draft in drafts for seen in draft.occurrences}
-    kinds = {kind for path in paths for kind in languages.files_alike(path)}
+    kinds = {kind for draft in drafts for seen in draft.occurrences for kind in _kinds_of_file(seen)}
     return HistorySearch(tuple(sorted(kinds)), tuple(sorted(needles)), tuple(sorted(of_skips)), vocabulary)
+
+
+def _kinds_of_file(seen: Occurrence) -> list[str]:
+    """Those in which it may have been written first. A remark in prose is not worth reading every generated file."""
+    language = languages.language_of(seen.site.path) or languages.FALLBACK
+    if language.is_bulky and isinstance(seen, NoteOccurrence) and seen.edition > 1:
+        return [languages.files_named_like(seen.site.path)]
+    return languages.files_alike(seen.site.path)
 
 
 def _needle(draft: MarkerDraft) -> str:
