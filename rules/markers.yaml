@@ -75,6 +75,8 @@ comments:
   # Before and after "workaround", these say that there is none.
   denied_before: '(?i)\b(?:no|not|n''t|without|nor|(?<!be )removed|(?<!be )dropped)(?: (?:longer|need|needs|require|use|to|for|an?|any|the|this|known|easy|good|such))* $|\b(?:tests?|checks?|verify) that\b'
   denied_after: '(?i) (?:is |are |was )?(?:not|no longer) (?:needed|required|necessary)\b(?! (?:once|when|after|if|with|in|on|for|since|from)\b)'
+  # Before "workaround", this shows advice, whatever ticket it cites.
+  advice_before: '(?i)\b(?:you|users?) (?:can|could|may) (?:also )?$'
   # A condition on which it ends. It must name a date, a version, a release or a milestone: "remove when possible" is none.
   expiry: >-
     (?ix) (?: \b(?:until|once|as\ soon\ as|expires?|deadline)
@@ -139,10 +141,14 @@ prose:
         | end(?:\ of)? | possible | potential | suggested | recommended | previous | former | old | earlier | (?:tests?|testing|verify|verifies)(?:\ for)? | no | not )
       (?:\ (?:the|an?|this|that|any|such|our|to|more|other|ugly|special|additional))*\ $
     | (?:\b(?:cannot|can\ not|no\ (?:\w+\ )?way\ to|impossible\ to|used\ to|could|(?:annoying|hard|easy|difficult)\ to|happy)|n't)\ (?:\w+ly\ )?$
+    | \bno\ (?:defined|known|good|easy|simple|clean|obvious|real|general|available|reliable|portable)\ $ | (?<!\bwe\ )(?<!\bI\ )\bhave\ $
+    | \b(?:removes|eliminates|obviates|gets\ rid\ of|free\ of)\ (?:an?\ (?:whole\ )?(?:bunch|lot|number)\ of|lots\ of|many|several|the\ need\ for)\ (?:\w+\ )?$
     | \b(?:which|that|this|it)\ was\ an?\ (?:\w+\ )?$ | [`'"]$
   not_ours_after: >-
     (?ix) [,:]?\ (?:(?:is|for\ this\ is)\ for\ )?(?:you|users?|callers?)\ (?:can|may|must|should|could|need)\b | \ (?:was|were|has\ been)\ (?:removed|dropped)\b
     | \ (?:ends?\b(?!\ up)|would\b|could\b|on\ (?:this|the)\ (?:code|project)\b) | [`'"] | \(\)
+    | \s+(?:might|may)\ (?:\w+\ )?be\ (?:needed|required|necessary|possible)\b | \s+elsewhere\b
+    | \s+for\ (?:\w+\ )?(?:users|callers)\ is\b
   dated: '(?i:todo|fixme|xxx)\b[ :]*(?:[(\[][^()\[\]\n]{0,40}?[)\]]?[ :,]*)?(?:(?:by|due|before)[ :]+)?(?P<date>20\d\d-(?:0[1-9]|1[0-2])-(?:[0-2]\d|3[01]))\b'
   # A TODO with one of these means the ticket above it.
   takes_up: '(?i)\b(?:remove\w*|delete|drop|revert|(?:re-?|un)(?:enable|comment|skip|pin)|enable|restore|fix\w*|once|when|until|after|above|resolved?|issue|bug|implement|support|investigate|this|that|it)\b'

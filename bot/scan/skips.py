@@ -46,15 +46,21 @@ def find_skips(
         if any(needle in source.text for needle in language.skip_needles):
             skips += language.reader.skips(source)
     previous = -1
+    annotated = {skip.scope for skip in skips if skip.edition == 1 and skip.name.startswith("@")}
     for skip in sorted(skips, key=lambda skip: skip.start):
+        # The comment above a stack of annotations stays with the one that the first edition gave it to.
+        gives_way = skip.edition > 1 and skip.name.startswith("@") and skip.scope in annotated
         is_new = skip.start > previous + 1 or previous < 0  # the language and a pattern may both find `@skip_it`
         if is_new and not _is_assigned_to(source, skip) and (only is None or source.line_of(skip.start) in only):
-            seen = occurrence_of(source, skip, previous, taken if skip.edition == 1 else later)
+            seen = occurrence_of(
+                source, skip, skip.start if gives_way else previous, taken if skip.edition == 1 else later
+            )
             found.append((skip, seen))
             if skip.defines:
                 site = replace(seen.site, role="definition")
                 definitions.append(replace(seen, name=skip.defines, site=site, defines=""))
-        previous = skip.start
+        if not gives_way:
+            previous = skip.start
     return found, definitions
 
 

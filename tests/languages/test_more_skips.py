@@ -78,6 +78,21 @@ PATCHES = {
             }
         }
     """,
+    "LoaderTest.java": """
+        class LoaderTest {
+            @BeforeAll
+            static void loadJni() {
+                assumeTrue(Ring.isAvailable()); @@ assumeTrue |  | gate |
+            }
+            @Test
+            @EnabledOnOs(LINUX) @@ @EnabledOnOs | LoaderTest.loads | gate |
+            @EnabledIf("flaky") @@ @EnabledIf | LoaderTest.loads | gate |
+            void loads() { log.isEnabledFor(x); }
+            @Test
+        -   @EnabledOnJre(value = JAVA_8, disabledReason = "#78") @@ @EnabledOnJre | LoaderTest.signs | debt | #78
+            void signs() { sign(); }
+        }
+    """,
     "plugin.cpp": """
         #ifdef _WIN32
         -#define NOT_ON_WINDOWS(name) DISABLED_##name
@@ -106,12 +121,22 @@ def test_a_comment_that_was_a_marker_stays_one_beside_a_new_skip(scan):
     assert described(markers, "a.bats") == [(2, "TODO", "", "", "#7"), (3, "skip", "a", "debt", "#7")]
 
 
+def test_an_enabling_annotation_leaves_the_comment_to_the_one_that_disables(scan):
+    text = "class A {{\n  // Hangs: #7\n  {}\n  @Disabled\n  @Test void a() {{}}\n}}\n"
+    before = scan({"A.java": text.format("@Timeout(1)")})
+    after = scan({"A.java": text.format("@EnabledOnOs(LINUX)")})
+    assert described(after, "A.java") == [(3, "@EnabledOnOs", "A.a", "gate", ""), (4, "@Disabled", "A.a", "debt", "#7")]
+    assert before.keys() < after.keys()
+
+
 @pytest.mark.parametrize(
     ("path", "text", "platforms"),
     [
         ("A.java", 'class A { @Test void a() { assumeFalse(isWindows(), "x"); } }', "windows"),
         ("A.java", 'class A { @Test void a() { assumeTrue("x", !isWindows()); } }', "windows"),
         ("A.java", "class A { @Test void a() { assumeThat(os, is(WINDOWS)); } }", None),
+        ("A.java", "class A { @Test @EnabledOnOs(OS.WINDOWS) void a() {} }", None),
+        ("A.java", 'class A { @Test @EnabledIf("isWindows") void a() {} }', None),
         ("a.ts", "test.runIf(!isWindows)('a', () => {});", "windows"),
         ("a.ts", "test('a', () => { test.fail(isMac); });", "macos"),
         ("a.bats", '@test "a" {\n  is_windows && skip\n}', None),

@@ -185,6 +185,7 @@ def test_a_gpu_that_passes_leaves_the_list(narrowed):
         ("a.cc", cpp("  GTEST_SKIP();"), "not linux", "the names of the platforms"),
         ("a.cc", cpp("  if (big)\n    GTEST_SKIP();"), "windows", "shares its line or its branch"),
         ("a.cc", "TEST(A, DISABLED_B) { run(); }\n", "windows", "this form of skip"),
+        ("ATest.java", java('@EnabledOnOs(value = {MAC, AIX}, disabledReason = "bug")', ""), "windows", "this form"),
         ("a.rs", "#[test]\n#[ignore]\nfn a() { run(); }\n", "plan9", "no sure test for plan9"),
         ("a_test.go", go('runtime := 1\n\tt.Skip("a")\n\tuse(runtime)', '"testing"'), "windows", "something else"),
         ("test_a.py", py("@pytest.mark.skip", "sys = 1", "import pytest\n"), "windows", "may not be the module"),

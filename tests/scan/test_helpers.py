@@ -171,6 +171,20 @@ CASES = {
             ("skip_if_rootless", "mounts", False, "#13"),
         ],
     ),
+    "rspec's tags": (
+        {
+            "spec/spec_helper.rb": "RSpec.configure do |config|\n"
+            '  config.before(:each, :needs_mac) do\n    skip "Not on macOS." unless OS.mac?\n  end\n'
+            '  config.before(parked: true) { skip "see #12" }\n'
+            '  config.before(:each, :db, :slow) { skip "needs both" }\nend\n',
+            "spec/a_spec.rb": "RSpec.describe Keg, :needs_mac do\n"
+            '  it "links", :db, :parked do\n    link(:needs_mac)\n    needs_mac\n  end\n'
+            '  it "pours", needs_mac: true do\n    pour\n  end\n'
+            '  it "lists", parked: false do\n    list\n  end\nend\n',
+        },
+        "spec/a_spec.rb",
+        [(":needs_mac", "Keg", True), (":parked", "Keg > links", False, "#12"), (":needs_mac", "Keg > pours", True)],
+    ),
     "cmake": (
         {
             "off.cmake": "function(park name)\n  set_tests_properties(${name} PROPERTIES DISABLED ON)\nendfunction()\n",
@@ -251,7 +265,11 @@ def test_a_call_of_a_helper_that_only_skips_can_go(stopgap, code, files, name, g
 
 @pytest.mark.parametrize(
     ("files", "name", "why"),
-    [(GO, "requireServer", "also does other work"), (CASES["javascript"][0], "itPosix", "also declares the test")],
+    [
+        (GO, "requireServer", "also does other work"),
+        (CASES["rspec's tags"][0], ":parked", "it is a tag"),
+        (CASES["javascript"][0], "itPosix", "also declares the test"),
+    ],
 )
 def test_a_call_that_the_test_may_need_stays(stopgap, code, files, name, why):
     code.commit(files)

@@ -106,6 +106,7 @@ LISTS = {
               ctest -E '^(io_test|net)$' | grep -E 'a|b'
               ./unit --gtest_filter=Io.*:-Io.Read
               go test -skip TestSplit ./...
+              critest -ginkgo.skip="runtime should support a tty|Serial"
               cargo test -- --skip net::big
               mvn -Dtest='!IoTest' verify
               bazel test -- //... -//io:big_test
@@ -119,6 +120,8 @@ LISTS = {
             ("net", True),
             ("Io.Read", False),
             ("TestSplit", False),
+            ("runtime should support a tty", False),
+            ("Serial", True),
             ("net::big", False),
             ("IoTest", False),
             ("//io:big_test", False),

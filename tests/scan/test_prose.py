@@ -77,6 +77,8 @@ def test_text_that_is_no_comment_is_no_marker(path, text):
         "An empty launch, to work\n// around a hang",
         "Workarround for a hang",
         "A kludge for old kernels",
+        "We have worked around a hang here.",
+        "This hack removes a lot of copies.",
         "The compiler crashes without this workaround",
         "Without the workaround this would be one line.",
         "A quick temporary solution, so that the server starts first.",
@@ -95,6 +97,12 @@ def test_a_workaround_that_cites_nothing_is_a_marker(comment):
         "As a workaround, you may set the flag.",
         "See the workaround in conv.c.",
         "End of workaround",
+        f"If it blocks, you can workaround it with a smaller cache.\n// See {OURS}",
+        "Checks with\n// no defined workaround on other systems.",
+        "Names have workarounds on other platforms.",
+        "Our own table removes a whole bunch\n// of porting hacks.",
+        "To test that, a hack\n// might be needed.",
+        "The workaround for JSX users is to declare a prop.",
         "There is no way to work around this.",
         "Run hack/update.sh first.",
         "Avoids a WAR hazard.",
@@ -279,3 +287,8 @@ def test_damaged_data_makes_no_scan_incomplete(code, stopgap):
     code.commit({"a.xml": "<!-- hack -->".encode("utf-16")[:-1], "b.xml": "<!-- hack -->".encode("utf-16")})
     found = stopgap("scan", code.path, "--format", "json").json
     assert (found["problems"], [marker["sites"][0]["path"] for marker in found["markers"]]) == ([], ["b.xml"])
+
+
+@pytest.mark.parametrize("comment", ["TODO(#71): you can work around it", "Workaround for #71. You can work around it"])
+def test_advice_does_not_hide_a_marker_beside_it(comment):
+    assert tickets_of("a.c", f"// {comment}\nint a;\n") == [["#71"]]

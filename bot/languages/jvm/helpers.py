@@ -9,14 +9,17 @@ from bot.syntax.positions import after
 from bot.syntax.source import Source
 
 _ANNOTATION = re.compile(r"\s*@(?!interface)[\w.]+")
+_HOOK = re.compile(r"@(?:\w+\.)*(?:Before|After)(?:All|Each|Class|Method|Suite|Test|Groups)?\b")
 _DECLARED = re.compile(r"\s*(?:(?:public|private|internal|static) )*(?:@interface|annotation class) (\w+)")
 
 
 def _definition(source: Source, skip: Skip) -> Definition | None:
     if not skip.decorates:
         function = function_around(source, skip)
-        is_static = function and re.search(r"\bstatic\b", source.code[function.start : function.body[0]])
-        return function._replace(is_method=False) if function and is_static else function
+        if not function or _HOOK.search(source.code, function.start, function.body[0]):
+            return None
+        is_static = re.search(r"\bstatic\b", source.code[function.start : function.body[0]])
+        return function._replace(is_method=False) if is_static else function
     end = skip.end
     while annotation := _ANNOTATION.match(source.code, end):
         end = call_end(source, annotation.end())

@@ -25,17 +25,20 @@ from bot.syntax.source import Source
 _FRAMEWORK = re.compile(r"junit|testng|kotlin\.test|spock|scalatest|@Test\b")
 _ANNOTATION = re.compile(r"\s*@[\w.:]+")
 _ASSUMPTION = re.compile(r"assume(?:True|False|That|NotNull|NoException)?")
+_ENABLED = re.compile(r"Enabled(?:On|For|If|In|When|With)(?:[A-Z]\w*)?")
 _NEXT_CALL = re.compile(r"\s*\.\s*\w+(?=\s*\()")
 _DECLARED = re.compile(r"""\b(?:class|object|interface)\s+(\w+)|(\w++|"++)\s*+\(""")
 
 
 def skips(source: Source) -> Iterator[Skip]:
-    for start, end in source.words(("Disabled", "Ignore", "enabled", "assume")):
+    for start, end in source.words(("Disabled", "Ignore", "Enabled", "enabled", "assume")):
         word = source.text[start:end]
         if word == "enabled":
             yield from _switched_off(source, start, end)
         elif _ASSUMPTION.fullmatch(word):
             yield from _assumption(source, start, end)
+        elif _ENABLED.fullmatch(word):
+            yield from _enabled(source, start, end)
         elif re.fullmatch(r"Disabled(?:[A-Z]\w*)?|Ignore(?:If)?", word) and not source.span_at(start):
             sign = dotted_start(source, start) - 1
             # Database and serialisation libraries have an @Ignore for fields.
@@ -43,6 +46,19 @@ def skips(source: Source) -> Iterator[Skip]:
                 last = call_end(source, end)
                 nature: Nature = "plain" if word in ("Disabled", "Ignore") else "conditional"
                 yield Skip(f"@{word}", sign, last, _next_declaration(source, last), nature, decorates=True)
+
+
+def _enabled(source: Source, start: int, end: int) -> Iterator[Skip]:
+    """`@EnabledOnOs` and its like skip everywhere else. Their other strings are part of the condition."""
+    sign = dotted_start(source, start) - 1
+    if source.span_at(start) or source.code[sign : sign + 1] != "@" or not source.once(_has_tests):
+        return
+    last, reason = call_end(source, end), ""
+    for item in items(source, source.code.index("(", end)) if last > end else ():
+        if re.match(r"(?:disabledReason|reason)\s*=", source.code[slice(*item)]):
+            reason = " ".join(source.strings(*item))
+    name, test = f"@{source.text[start:end]}", _next_declaration(source, last)
+    yield Skip(name, sign, last, test, "conditional", decorates=True, reason=reason, edition=2)
 
 
 def _switched_off(source: Source, start: int, end: int) -> Iterator[Skip]:
@@ -111,6 +127,8 @@ def _declaration(source: Source, brace: int) -> Scope | None:
 def own_conditions(name: str, code: str) -> list[str] | None:
     if name in ("Disabled", "Ignore"):
         return []
+    if _ENABLED.fullmatch(name):  # it names where the test runs, and a pass there shows nothing
+        return None
     if _ASSUMPTION.fullmatch(name):
         given = [one for one in conditions.given_arguments(code) if not re.match(r'(?:\(\)\s*->\s*)?"', one)]
         if name not in ("assumeTrue", "assumeFalse") or len(given) != 1 or "->" in given[0]:

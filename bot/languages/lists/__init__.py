@@ -11,13 +11,13 @@ SKIPPED, FAILING = "skip-list", "xfail-list"
 DESELECT, KEYWORD, IGNORE = "pytest --deselect", "pytest -k", "pytest --ignore"
 GTEST, CTEST, CTEST_CUSTOM = "gtest_filter", "ctest -E", "CTEST_CUSTOM_TESTS_IGNORE"
 GO, CARGO, BAZEL, DOTNET = "go test -skip", "cargo test --skip", "bazel test -", "dotnet test --filter"
-GRADLE, MAVEN = "gradle exclude", "maven exclude"
+GRADLE, MAVEN, GINKGO = "gradle exclude", "maven exclude", "ginkgo.skip"
 
 LANGUAGE = LanguageFolder(
     __name__,
     directives=(
         SKIPPED, FAILING, DESELECT, KEYWORD, IGNORE, GTEST, CTEST, CTEST_CUSTOM, GO, CARGO, BAZEL, DOTNET,
-        GRADLE, MAVEN,
+        GRADLE, MAVEN, GINKGO,
     ),
 )  # fmt: skip
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from bot.languages.lists import BAZEL, CARGO, CTEST, DESELECT, DOTNET, GO, GTEST, IGNORE, KEYWORD, MAVEN
+from bot.languages.lists import BAZEL, CARGO, CTEST, DESELECT, DOTNET, GINKGO, GO, GTEST, IGNORE, KEYWORD, MAVEN
 from bot.languages.lists.entry import Entry, Group, comment_above, entry, with_comment_of_all, with_headings
 from bot.syntax.findings import Nature
 from bot.syntax.source import Range, Source
@@ -18,7 +18,7 @@ _VALUE = (
 )
 _OPTION = re.compile(
     r"(?<![\w-])(?P<option>--deselect|--ignore|-k|-E|--exclude-regex|EXCLUDE|--?skip|-Dtest|--filter"
-    r"|--gtest_filter|GTEST_FILTER)"
+    r"|--gtest_filter|GTEST_FILTER|--?ginkgo\.skip)"
     rf"""(?:=|:?[ \t]+(?:\\\n\s*)?|(?P<parted>["'],\s*)){_VALUE}"""
 )
 _TARGET = re.compile(r"(?<=\s)-(//[\w/.:-]*\w)(?=\s|$)")
@@ -32,12 +32,14 @@ _OWNERS = {
     "EXCLUDE": (CTEST, r"(?i)ctest_test"),
     "-skip": (GO, r"\bgo test|gotestsum"),
     "--skip": (CARGO, r"\b(?:cargo|cross)\b.*\b(?:test|nextest)\b"),
+    "-ginkgo.skip": (GINKGO, ""),
+    "--ginkgo.skip": (GINKGO, ""),
     "-Dtest": (MAVEN, r"\bmvnw?\b"),
     "--filter": (DOTNET, r"\bdotnet test"),
     "--gtest_filter": (GTEST, ""),
     "GTEST_FILTER": (GTEST, ""),
 }
-_ONE_TEST = re.compile(r"::|\.py$|^\^?[Tt]est\w{3}|\w\.\w+(?:/\*)?$|[a-z0-9_][Tt]est\$?$|#\w|^\^.*\$$")
+_ONE_TEST = re.compile(r"::|\.py$|^\^?[Tt]est\w{3}|\w\.\w+(?:/\*)?$|[a-z0-9_][Tt]est\$?$|#\w|^\^.*\$$|^\w+(?: \S+){3}")
 _PYTEST_CONFIGS = ("pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini")
 
 

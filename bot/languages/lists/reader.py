@@ -10,7 +10,19 @@ from bot.syntax.source import Source
 if TYPE_CHECKING:
     from bot.languages.lists.entry import Entry
 
-_OPTIONS = ("--deselect", "--ignore", "-k", " -E", "--exclude-regex", "EXCLUDE", "-skip", "-Dtest", "Name!", " -//")
+_OPTIONS = (
+    "--deselect",
+    "--ignore",
+    "-k",
+    " -E",
+    "--exclude-regex",
+    "EXCLUDE",
+    "-skip",
+    "-Dtest",
+    "Name!",
+    " -//",
+    "-ginkgo.skip",
+)
 
 
 def entries(source: Source) -> list["Entry"]:

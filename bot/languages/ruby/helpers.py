@@ -1,24 +1,28 @@
-"""Methods that skip."""
+"""Methods that skip, and the tags that a hook in RSpec's configuration skips."""
 
 import re
 
 from tree_sitter import Node
 
 from bot.languages.ruby.effects import only_asks
-from bot.languages.ruby.frames import frames_at, scope
+from bot.languages.ruby.frames import Frame, frames_at, name_of, scope
 from bot.languages.ruby.reader import CALLS, extent, statement_at
 from bot.languages.ruby.tree import arguments, field, parts, path_to, statements, text_of
-from bot.syntax.findings import Helper, Skip
+from bot.syntax.findings import Helper, Scope, Skip
 from bot.syntax.helpers import Definition, Helpers
 from bot.syntax.source import Range, Source
 
 _SAYS_SO = re.compile(r"(?:^|_)(?:skip|omit|pend|pending|flaky)(?:_|$)|^(?:requires?|needs?|only)_|_only$")
 _HOLDS_STATEMENTS = ("if", "unless", "elsif", "else", "then", "if_modifier", "unless_modifier", "case", "when")
 _OTHER_WORK = "its helper also does other work, which the test may need"
+_IS_A_TAG = "it is a tag, which other hooks and filters may read too"
+_HOOK_SCOPES = (":each", ":example", ":all", ":context", ":suite")
 
 
 def _definition(source: Source, skip: Skip) -> Definition | None:
     frames = frames_at(source, skip.start)
+    if frames and frames[-1].kind == "hook":
+        return _tagged_hook(source, frames[-1])
     if not frames or frames[-1].kind != "helper" or frames[-1].node.type != "method":
         return None
     name, method = frames[-1].title.rstrip("?!"), frames[-1].node
@@ -30,6 +34,33 @@ def _definition(source: Source, skip: Skip) -> Definition | None:
     body = (frames[-1].body, method.end_byte - len("end"))
     refusal = "" if is_pure else _OTHER_WORK
     return Definition(name, method.start_byte, body, names, is_for_skipping=True, refusal=refusal)
+
+
+def _tagged_hook(source: Source, hook: Frame) -> Definition | None:
+    """`config.before(:each, :tag)`. With several filters, no one tag makes it run."""
+    filters = [one for one in arguments(hook.node) if text_of(source, one) not in _HOOK_SCOPES]
+    if not field(source, hook.node, "receiver") or len(filters) != 1 or not (name := _tag(source, filters[0])):
+        return None
+    body = (hook.body, hook.node.end_byte)
+    return Definition(name, hook.node.start_byte, body, is_for_skipping=True, refusal=_IS_A_TAG)
+
+
+def _tag(source: Source, item: Node) -> str:
+    """Of `:tag` or `tag: true`."""
+    form = re.fullmatch(r":(\w+)(?:\s*=>\s*true)?|(\w+):\s*true", text_of(source, item))
+    return (form[1] or form[2]) if form else ""
+
+
+def _tagged(source: Source, start: int, frames: list[Frame]) -> Skip | None:
+    if not frames or frames[-1].kind not in ("example", "group", "shared"):
+        return None
+    call = frames[-1].node
+    items = [pair for item in arguments(call)[1:] for pair in (parts(item) if item.type == "hash" else [item])]
+    item = next((item for item in items if 0 <= start - item.start_byte <= 1), None)
+    if not item or not (name := _tag(source, item)):
+        return None
+    test = Scope(name_of(frames), is_test=True)
+    return Skip(f":{name}", *item.byte_range, test, lead=call.start_byte, decorates=True, reason="")
 
 
 def _only_skips(source: Source, statement: Node) -> bool:
@@ -45,6 +76,8 @@ def _only_skips(source: Source, statement: Node) -> bool:
 
 def _call(source: Source, start: int, end: int) -> Skip | None:
     call, frames = statement_at(source, start), frames_at(source, start)
+    if tagged := _tagged(source, start, frames):
+        return tagged
     if not call or field(source, call, "receiver") or not frames or frames[-1].holds_tests:
         return None
     return Skip(source.text[start:end], *extent(call), scope(source, start))
@@ -52,6 +85,8 @@ def _call(source: Source, start: int, end: int) -> Skip | None:
 
 def _means(source: Source, call: Skip, helper: Helper) -> bool:
     """A name that does not speak of skipping may be any class's."""
+    if call.decorates or helper.refusal == _IS_A_TAG:
+        return call.decorates and helper.refusal == _IS_A_TAG
     if source.path == helper.path:
         return True
     is_shared = _SAYS_SO.search(helper.name) or re.search(r"helper|support", helper.path)

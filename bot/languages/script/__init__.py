@@ -6,5 +6,16 @@ LANGUAGE = LanguageFolder(
     __name__,
     file_names=("cmakepresets.json", "cmakeuserpresets.json", "meson_options.txt", "compile_flags.txt"),
     takes_any_file=True,
-    list_needles=("pytest", "deselect", "ctest", "gtest_filter", "GTEST_FILTER", "-skip", "-Dtest", " -//", "Name!"),
+    list_needles=(
+        "pytest",
+        "deselect",
+        "ctest",
+        "gtest_filter",
+        "GTEST_FILTER",
+        "-skip",
+        "-Dtest",
+        " -//",
+        "Name!",
+        "-ginkgo.skip",
+    ),
 )

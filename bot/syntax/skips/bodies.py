@@ -24,7 +24,7 @@ _IDLE = re.compile(
 # A call that follows a condition on its line, with no braces.
 _HAS_A_BODY = re.compile(r"[):]\s+(?!(?:and|or|in|not|is)\b)[\w.]+\s*\(")
 _BRANCHES = re.compile(
-    r"\b(?:if(?:n?def)?|switch|case|match|when|except|catch|for|while(?!\s*\(\s*(?:0|false)))\b"
+    r"\b(?:if(?:n?def)?|unless|switch|case|match|when|except|catch|rescue|for|while(?!\s*\(\s*(?:0|false)))\b"
     r"|\?|&&|\|\|"
 )
 
