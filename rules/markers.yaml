@@ -75,8 +75,6 @@ comments:
   # Before and after "workaround", these say that there is none.
   denied_before: '(?i)\b(?:no|not|n''t|without|nor|(?<!be )removed|(?<!be )dropped)(?: (?:longer|need|needs|require|use|to|for|an?|any|the|this|known|easy|good|such))* $|\b(?:tests?|checks?|verify) that\b'
   denied_after: '(?i) (?:is |are |was )?(?:not|no longer) (?:needed|required|necessary)\b(?! (?:once|when|after|if|with|in|on|for|since|from)\b)'
-  # Before "workaround", this shows advice, whatever ticket it cites.
-  advice_before: '(?i)\b(?:you|users?) (?:can|could|may) (?:also )?$'
   # A condition on which it ends. It must name a date, a version, a release or a milestone: "remove when possible" is none.
   expiry: >-
     (?ix) (?: \b(?:until|once|as\ soon\ as|expires?|deadline)

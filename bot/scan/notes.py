@@ -41,8 +41,6 @@ def find_notes(source: Source, vocabulary: Vocabulary, keywords: Keywords, taken
         if (identity := identity_of(cited, text)) is not None:
             own = [words[at] for at in item if at in words and at not in done]
             done.update(item)
-            if _is_only_advice(text, own):
-                continue
             note = passages.occurrence(source, own, lines, text, identity, scope_of(source, own[0]))
             if note.kind == "todo" and borrows_its_ticket(lines, item, word, vocabulary):
                 note = replace(note, comment=text_of(lines, range(line, item[-1] + 1)), background=text)
@@ -50,14 +48,6 @@ def find_notes(source: Source, vocabulary: Vocabulary, keywords: Keywords, taken
     taken.update(done)
     # These come last, so that they take no line from the markers above.
     return [*found, *_waiting_for_a_version(source, words, taken)]
-
-
-def _is_only_advice(text: str, own: list[Word]) -> bool:
-    """As in "you can work around it". Its lines are still taken, so that the markers beside it keep their ids."""
-    if any(word.kind == "todo" for word in own):
-        return False
-    words = list(passages.keyword_pattern().finditer(text))
-    return bool(words) and all(rule("comments", "advice_before").search(text, 0, word.start()) for word in words)
 
 
 def _says_no_more(text: str, at: int) -> bool:

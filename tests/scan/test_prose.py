@@ -97,7 +97,6 @@ def test_a_workaround_that_cites_nothing_is_a_marker(comment):
         "As a workaround, you may set the flag.",
         "See the workaround in conv.c.",
         "End of workaround",
-        f"If it blocks, you can workaround it with a smaller cache.\n// See {OURS}",
         "Checks with\n// no defined workaround on other systems.",
         "Names have workarounds on other platforms.",
         "Our own table removes a whole bunch\n// of porting hacks.",
