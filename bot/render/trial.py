@@ -74,13 +74,18 @@ def _entries(lines: Sequence[Line]) -> Iterator[str]:
 
 
 def _by_reason(lines: Sequence[Line]) -> Iterator[str]:
-    markers = defaultdict(list)
+    """Reasons that differ only in the marker's id are given once."""
+    by_reason = defaultdict(list)
     for line in lines:
-        markers[line.why].append(line.marker)
-    for why, alike in markers.items():
+        by_reason[line.why.replace(line.marker.id, "ID")].append(line)
+    for why, alike in by_reason.items():
+        if len(alike) == 1:
+            why = alike[0].why
         yield wrapped(why, 2)
-        for marker in alike:
-            yield from _label(marker, 4)
+        for line in alike:
+            yield from _label(line.marker, 4)
+            if line.why != why:
+                yield f"        ID: {printable(line.marker.id)}"
 
 
 def _label(marker: Marker, indent: int) -> Iterator[str]:

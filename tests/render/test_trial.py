@@ -51,6 +51,13 @@ def test_with_nothing_proven_it_offers_no_command():
     assert (as_json(outcome(BROKEN), REMOVE)["next"], as_json(outcome(STALE), REMOVE)["next"]) == (None, REMOVE)
 
 
+def test_a_reason_that_differs_only_in_its_id_is_given_once():
+    lines = [Line(skip(n), "untracked", "unproven", f"Declare skip-000000{n}.") for n in (1, 2)]
+    assert "  Declare skip-0000001.\n" in text(lines[0])
+    assert text(*lines).count("Declare") == 1
+    assert "  Declare ID.\n    tests/test_conv.py:1 test_conv\n        ID: skip-0000001\n" in text(*lines)
+
+
 def test_long_names_and_failures_fit_and_cannot_steer_the_terminal():
     failure = "\x1b[2J" + "wrong " * 100
     shown = text(Line(skip(1, test="test_" + "x" * 200), "untracked", "still_fails", failure, failure=failure))
