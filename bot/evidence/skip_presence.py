@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache
 
 from bot.git import GitError
-from bot.git.file_history import last_before, merge_base
+from bot.git.file_history import last_before
 from bot.model import Marker
 from bot.results.records import ReportEntry
 from bot.scan import Target
@@ -22,7 +22,8 @@ _Likeness = tuple[str, str]  # all that a skip says, its condition too
 class SkipPresence:
     def __init__(self, target: Target) -> None:
         self._target = target
-        self._commits = cache(self._find_commits)
+        self._by_commit = cache(self._commits_tested)
+        self._by_time = cache(self._commits_at)
         self._today = cache(lambda path: self._skips(target.tree, path))
         self._then = cache(self._skips_at)
 
@@ -30,20 +31,22 @@ class SkipPresence:
         """True where the history cannot tell."""
         site = marker.sites[0]
         own = self._today(site.path).get(site.line)
-        commits = self._commits(entry.commit, None) or self._commits("", entry.added_at)
+        commits = self._by_commit(entry.commit) or self._by_time(entry.added_at)
         if not own or not commits:
             return True
         return any(own <= self._then(commit, site.path) for commit in commits)
 
-    def _find_commits(self, tested: str, added_at: datetime | None) -> list[str]:
+    def _commits_tested(self, tested: str) -> list[str]:
         """A branch may have lifted the skip by hand, so where it left this one counts too."""
         git, tip = self._target.git, self._target.commit
-        if not (git and tip):
+        if not (git and tip and tested and git.commit(tested)):
             return []
-        if added_at:
-            return list(filter(None, [last_before(git, tip, added_at)]))
-        if tested and git.commit(tested):
-            return list(dict.fromkeys(filter(None, [tested, merge_base(git, tip, tested)])))
+        return list(dict.fromkeys(filter(None, [tested, git.merge_base(tip, [tested])])))
+
+    def _commits_at(self, time: datetime) -> list[str]:
+        git, tip = self._target.git, self._target.commit
+        if git and tip and (commit := last_before(git, tip, time)):
+            return [commit]
         return []
 
     def _skips_at(self, commit: str, path: str) -> set[_Likeness]:

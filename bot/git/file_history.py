@@ -46,10 +46,6 @@ def descendants(repository: Repository, commit: str, among: Collection[str]) -> 
     return {commit, *found.decode().split()}.intersection(among)
 
 
-def merge_base(repository: Repository, one: str, other: str) -> str | None:
-    return process.answer(repository.root, "merge-base", one, other)
-
-
 def last_before(repository: Repository, tip: str, time: datetime) -> str | None:
     """The commit that the branch was at, as far as its dates tell."""
     return process.answer(
