@@ -114,6 +114,12 @@ def _needles(vocabulary: Vocabulary, language: languages.Language) -> tuple[str,
     return (*needles, *prose_needles())
 
 
+@cache
+def _needles_of_code(vocabulary: Vocabulary, language: languages.Language) -> tuple[str, ...]:
+    of_comments = {*rulebook.load("markers")["comments"]["needles"], *prose_needles()}
+    return tuple(needle for needle in _needles(vocabulary, language) if needle not in of_comments)
+
+
 def _read(git: Repository, vocabulary: Vocabulary, changes: list[LineChange]) -> list[tuple[FileEdit, Held]]:
     changes = [change for change in changes if change.lost or _may_count(change, vocabulary)]
     found: dict[FileEdit, Held] = {change.edit: () for change in changes}  # as a file that was deleted
@@ -130,8 +136,7 @@ def _read(git: Repository, vocabulary: Vocabulary, changes: list[LineChange]) ->
 def _may_count(change: LineChange, vocabulary: Vocabulary) -> bool:
     """Half of all changes are to a plain TODO, or to a line of code with "remove" in it."""
     language = languages.language_of(change.edit.path) or languages.FALLBACK
-    of_comments = {*rulebook.load("markers")["comments"]["needles"], *prose_needles()}
-    of_code = [needle for needle in _needles(vocabulary, language) if needle not in of_comments]
+    of_code = _needles_of_code(vocabulary, language)
     for line in (*change.added, *change.removed):
         text = line.text.decode("latin-1")
         if any(needle in text for needle in of_code) or rule("comments", "workaround").search(text):
