@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from tests.support.sanitizer import CMAKE_LISTS
 from tests.support.tools import program
 
 pytestmark = pytest.mark.tool
@@ -17,18 +18,8 @@ CTEST = "ctest", "--test-dir", "build"
 PROJECT = {
     ".github/stopgap.yml": f"evidence: {{platforms: [{GOOD}+asan, {BAD}+asan]}}\n",
     ".gitignore": "build/\n",
-    "CMakeLists.txt": """\
-        cmake_minimum_required(VERSION 3.21)
-        project(widget CXX)
-        enable_testing()
-        find_package(GTest REQUIRED)
-        include(GoogleTest)
-        add_executable(conv_test conv_test.cpp)
-        target_compile_options(conv_test PRIVATE -fsanitize=address -Wall -Werror)
-        target_link_options(conv_test PRIVATE -fsanitize=address)
-        target_link_libraries(conv_test GTest::gtest_main)
-        gtest_discover_tests(conv_test)
-        add_test(NAME smoke COMMAND conv_test --gtest_list_tests)
+    "CMakeLists.txt": CMAKE_LISTS
+    + """\
 
         if(ASAN)
             set_tests_properties(smoke PROPERTIES DISABLED TRUE)
