@@ -33,6 +33,8 @@ class Decoded(NamedTuple):
 
     @property
     def with_line_feeds(self) -> str:
+        if "\r" not in self.text:
+            return self.text
         if "\n" in self.text:
             return self.text.replace("\r\n", "\n")
         return self.text.replace("\r", "\n")

@@ -1,6 +1,7 @@
 """The work of `stopgap scan`. Start-up is much of its time, so it loads only what the options call for."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from bot.cli import options as common
 from bot.cli import output
@@ -12,7 +13,9 @@ from bot.model import Scan
 from bot.render.words import listed
 from bot.scan import Target
 from bot.settings import Settings
-from bot.verdicts import Assessment
+
+if TYPE_CHECKING:
+    from bot.verdicts import Assessment
 
 _WITHOUT_TICKETS = ("removable", "narrowable", "waiting", "unknown", "untracked", "permanent")
 
@@ -47,7 +50,7 @@ def list_markers(path: str, options: Options, selection: Selection, format: str)
         output.say(as_text(shown, total, selection.in_full))
 
 
-def _page(target: Target, scan: Scan, assessments: list[Assessment], options: Options, settings: Settings) -> str:
+def _page(target: Target, scan: Scan, assessments: list["Assessment"], options: Options, settings: Settings) -> str:
     from bot.flows.page import html_report
     from bot.flows.sweeping.report import SweepReport
     from bot.render.markdown import Place
@@ -57,7 +60,7 @@ def _page(target: Target, scan: Scan, assessments: list[Assessment], options: Op
         return html_report(report, assessments, replace(options, progress=meter), settings, common.now())
 
 
-def _assessed(target: Target, scan: Scan, selection: Selection, settings: Settings) -> list[Assessment]:
+def _assessed(target: Target, scan: Scan, selection: Selection, settings: Settings) -> list["Assessment"]:
     from bot.assess import assess
     from bot.flows.gather import gather_facts
     from bot.flows.gather.sources import Offline, sources_for

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from bot.config import path_matcher
 from bot.errors import StopgapError
 from bot.model import Marker
-from bot.verdicts import Assessment
+
+if TYPE_CHECKING:
+    from bot.verdicts import Assessment
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Selection:
             return False
         return not self.paths or any(self._has_path(site.path) for site in marker.sites)
 
-    def has(self, item: Assessment) -> bool:
+    def has(self, item: "Assessment") -> bool:
         return (not self.verdicts or item.verdict in self.verdicts) and self.has_marker(item.marker)
 
     @cached_property

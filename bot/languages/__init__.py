@@ -135,7 +135,7 @@ def entries_in(source: "Source") -> Sequence["ListedSkip"]:
 def _language_by_name(path: str) -> Language | None:
     name = path.rpartition("/")[2].lower()
     stem, _, extension = name.rpartition(".")
-    if stem and extension in _BY_EXTENSION and not _special_names().match(name):
+    if stem and extension in _BY_EXTENSION and not _may_be_special(name):
         return _language_of(f"any.{extension}")  # which is cached
     return _language_of(name)
 
@@ -235,11 +235,19 @@ def _by_name() -> list[tuple[re.Pattern[str], Language]]:
     return [(re.compile("|".join(map(translate, language.file_names))), language) for language in named]
 
 
+def _may_be_special(name: str) -> bool:
+    """Whether it may say more than its extension. This is asked of every file, and a pattern is too slow for that."""
+    starts, ends = _special_names()
+    return name.startswith(starts) or name.endswith(ends)
+
+
 @cache
-def _special_names() -> re.Pattern[str]:
-    """Those that say more than their extension."""
+def _special_names() -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """How they start, and how those end that may start with anything."""
     globs = [name for language in LANGUAGES for name in language.file_names]
-    return re.compile("|".join(map(translate, [*globs, *rulebook.load("files")["never_opened"]["files"]])))
+    globs += rulebook.load("files")["never_opened"]["files"]
+    starts = tuple(glob.partition("*")[0] for glob in globs if not glob.startswith("*"))
+    return starts, tuple(glob.rpartition("*")[2] for glob in globs if glob.startswith("*"))
 
 
 def data_extensions() -> list[str]:

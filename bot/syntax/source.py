@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
-from itertools import accumulate, count
-from operator import add
+from io import BytesIO
+from itertools import accumulate, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from bot.syntax.limits import MAX_NESTING, MAX_SITES, REACH, check_lines, check_nesting, check_sites, never_closes
 
@@ -55,7 +55,7 @@ def offsets_of(needles: Iterable[str], text: str) -> list[int]:
     search, overlap = _search_for(wanted), max(map(len, wanted))
     found: list[int] = []
     for start in range(0, len(text), _PIECE):
-        matches = search.find_matches_as_indexes(text[start : start + _PIECE + overlap])
+        matches = search.find_matches_as_indexes(_as_bytes(text[start : start + _PIECE + overlap]))
         found += [start + at for _, at, _ in matches if at < _PIECE]
         if len(found) > 10 * MAX_SITES:
             check_sites(len(found))
@@ -63,9 +63,14 @@ def offsets_of(needles: Iterable[str], text: str) -> list[int]:
 
 
 @lru_cache(256)
-def _search_for(needles: tuple[str, ...]) -> AhoCorasick:
+def _search_for(needles: tuple[str, ...]) -> BytesAhoCorasick:
     """Only with this kind of match does the library search many bytes at a time."""
-    return AhoCorasick(needles, MatchKind.LeftmostFirst, implementation=Implementation.DFA)
+    return BytesAhoCorasick(map(_as_bytes, needles), MatchKind.LeftmostFirst, Implementation.DFA)
+
+
+def _as_bytes(text: str) -> bytes:
+    """With the same offsets. Bytes are searched several times faster than text."""
+    return text.encode("latin-1", "replace")
 
 
 class Source:
@@ -96,7 +101,8 @@ class Source:
             spans = self.reader.lexer(self)
         else:
             matches = self.reader.syntax.finditer(self.text)
-            spans = [Span(*match.span(kind), kind == "comment") for match in matches if (kind := match.lastgroup)]
+            fields = [(*match.span(kind), kind == "comment") for match in matches if (kind := match.lastgroup)]
+            spans = list(map(tuple.__new__, repeat(Span), fields))  # three times as fast as calling Span
         if spans and not self.language.takes_any_file:  # whose syntax is only a guess
             self._check_closed(spans[-1])
         return spans
@@ -119,8 +125,8 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        lengths = accumulate(map(len, self.text.split("\n")[:-1]), initial=0)
-        return list(map(add, lengths, count()))  # each line before has a line feed too
+        lines = BytesIO(_as_bytes(self.text) + b"\n")
+        return list(accumulate(map(len, lines), initial=0))[:-1]
 
     @cached_property
     def code(self) -> str:
