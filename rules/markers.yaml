@@ -60,7 +60,8 @@ gates:
   misbehaviour_in_text: >-
     (?ix)\b(?: never\ (?:arriv|fir|return|finish|complet|resolv|end|exit|trigger|com|get|receiv|terminat|settl)\w*
     | stale | stuck | stalls? | freez\w+ | corrupt\w* | garbage | garbled | mismatch\w* | miscompil\w* | inaccura\w* | spurious\w* | ooms?
-    | misbehav\w* | unexpected(?:ly)? | non-?deterministic | randomly | sometimes | occasionally | breaks | defect )\b
+    | misbehav\w* | unexpected(?:ly)? | non-?deterministic | randomly | sometimes | occasionally | breaks | defect
+    | (?:not|n't)\ (?:\w+\ ){1,4}(?:correctly|properly) )\b
   capability_in_text: >-
     (?ix)(?: (?:not?|n't|cannot|never)\ (?:\w+\ ){0,2}
       (?:support|available|install|applicable|appl(?:y|ies)|implement|enabled|found|built|relevant|allowed|meaningful|exist|possible)
@@ -146,8 +147,23 @@ prose:
     (?ix) [,:]?\ (?:(?:is|for\ this\ is)\ for\ )?(?:you|users?|callers?)\ (?:can|may|must|should|could|need)\b | \ (?:was|were|has\ been)\ (?:removed|dropped)\b
     | \ (?:ends?\b(?!\ up)|would\b|could\b|on\ (?:this|the)\ (?:code|project)\b) | [`'"] | \(\)
     | \s+(?:might|may)\ (?:\w+\ )?be\ (?:needed|required|necessary|possible)\b | \s+elsewhere\b
-    | \s+for\ (?:\w+\ )?(?:users|callers)\ is\b
+    | \s+for\ (?:\w+\ )?(?:users|callers)\ is\b | (?:\s+\w+){0,3}\s+(?:is|are)\ (?:available|possible)\b
   dated: '(?i:todo|fixme|xxx)\b[ :]*(?:[(\[][^()\[\]\n]{0,40}?[)\]]?[ :,]*)?(?:(?:by|due|before)[ :]+)?(?P<date>20\d\d-(?:0[1-9]|1[0-2])-(?:[0-2]\d|3[01]))\b'
+  # A TODO waits for an event, and not for someone's time or for a state of the program. The first is a quick test.
+  may_await: '(?i)\b(?:once|when|after|until|soon|next)\b'
+  awaits: >-
+    (?ix) \b(?:once|when|after|until|as\ soon\ as)\ (?:
+        (?:it'?s\ |they're\ )?(?:available|supported|fixed|released|merged|implemented|stabili[sz]ed|upstreamed)(?![\w-]|\ (?!in\b|by\b|on\b|upstream))
+      | we(?:'ve|'re|\ have|\ are|\ can|\ fully|\ finally)?\ (?:drop|deprecat|upgrad|bump|migrat|switch(?:ed)?\ (?:over|to)|mov\w+\ to|updat\w+\ to|stop\w*\ (?:support|us)|no\ longer|(?:only\ )?support|requir|releas|ship|fix|implement|(?:get|got)\ rid)
+      | (?:dropping|deprecating|upgrading|migrating|(?:switching|moving|updating)\ to)\b
+      | (?:(?![.;,]\s|\b(?:if|that|which)\b).){1,70}?(?:\b(?:is|are|gets?|ha(?:s|ve)\ been|becomes?)|'s)\ (?:\w+ly\ )?
+        (?:fixed|merged|released(?=\W*$|[.,])|implemented|deprecated|stabili[sz]ed|upstreamed|upgraded|migrated|landed|shipped|retired|ported|rolled\ out|EOL|GA)\b
+      | (?:(?![.;,]\s).){1,50}?\ (?:lands|ships|(?:adds|gains|has|gets)\ (?:\w+\ )?support)\b )
+    | (?<!\bat\ )(?<!than\ )(?<!only\ )\b(?:once|as\ soon\ as)\ (?:we\b(?!\ (?:have\ (?:the\ |more\ )?time|know|understand|decide|figure))|(?:(?![.;,]\s).){1,60}?\b(?:supports?|supported|available|stable|no\ longer)\b)
+    | \b(?:remov(?:e|ed)|deleted?|drop|revert(?:ed)?|(?:re-?)?enabled?|uncomment|unskip|restore|replaced?|switch|get\ rid\ of|clean\ ?up|simplif(?:y|ied))\b
+      (?:(?![.;]\s).){0,100}? \b(?: (?<!\bat\ )(?<!than\ )once\ (?!possible|more|again|per\b|for\b|and\b|in\b)\w | as\ soon\ as\ (?!possible)\w
+      | (?:when|after)\ (?:(?![.;,]\s).){0,70}?\b(?:no\ (?:longer|more)(?!\ (?:needed|necessary|used|required))|supports?|supported|available|removed|removing|dropped|gone|resolved|stable|fix(?:es|ing)?|releases?|migrat\w+|transition|upgrade|period|roll-?out|refactor\w*)\b )
+    | \b(?:in|for|with|after|before|on|at)\ (?:the\ )?next\ (?:(?:major|minor|breaking|API|ABI)\ )*(?:release|version|major)\b
   # A TODO with one of these means the ticket above it.
   takes_up: '(?i)\b(?:remove\w*|delete|drop|revert|(?:re-?|un)(?:enable|comment|skip|pin)|enable|restore|fix\w*|once|when|until|after|above|resolved?|issue|bug|implement|support|investigate|this|that|it)\b'
   # A word in capitals that stands as TODO does; and those that are never a project's own for a workaround.
@@ -171,6 +187,7 @@ prose:
   waits: >-
     (?ix) \b(?:until|till|pending|awaiting|wait(?:s|ing)?\ (?:for|on)|blocked\ (?:by|on))\ (?:(?:the|a|an|fix|for|of|issue|bug|PR|upstream|resolution|we|have|get)\ ){0,4}[(<]?§
     | \b(?:until|till|once|when|after|as\ soon\ as|if)\b[^.;]{0,60}§[^.;]{0,40}?\b(?:(?:is|are|gets?|has\ been|have\ been)\ (?:\w+\ )?(?:fixed|resolved|merged|closed|released|addressed|implemented|done|solved|available|landed|in\b)|lands|ships)
+    | §[^.;]{0,20}?\b(?:when|once)\ (?:(?:it|that|this)(?:'s|\ is|\ becomes|\ will\ be)\ )?(?:available|released|merged|implemented|lands|ships)\b
     | \b(?:until|once|when|after)\ (?:we\ (?:fix|resolve|address|implement)|(?:this|that|it|the\ \w+)\ (?:is|gets|has\ been)\ (?:fixed|resolved|addressed|released))
     | \b(?:re-?enable|uncomment|unpin|unskip|revert|remove|delete|drop|restore|be\ (?:removed|deleted|dropped|reverted|re-?enabled|simplified))(?:\ (?:this|these|it|me|them)(?:\ \w+)?)?\ (?:when|once|after|as\ soon\ as)\ [^.;]{0,60}(?:§|\b(?:fix|resolv|releas|merg|support|upgrad|land))
     | \btemporar(?:il)?y\ (?:disabl|skip|pin|exclud|ignor|turn|remov|comment|revert|fix|solution|measure|patch)
@@ -179,7 +196,7 @@ prose:
   history: >-
     (?ix) \b(?: regression\ (?:test|for|check) | regress\w*\ of | (?:tests?|testing|test[- ]?cases?|coverage)\ (?:for|of|from|that|case) | repro\w* | originally | previously | formerly
     | used\ to\ (?:be|fail|crash|raise|throw|cause|hang|return|panic) | no\ longer\ (?:fail|crash|raise|throw)\w* | (?:copied|taken|adapted|derived|borrowed|ported|vendored|inspired)\ (?:from|by) | based\ on
-    | also\ tests? | ^(?:test|check)s?\b | bug\ (?:report|cases?) | discuss(?:ion|ed) | rationale | reported\ (?:in|by|via|at) | (?:added|introduced|implemented|changed|removed)\ (?:in|by)\ § | fix(?:es|ed)?\ (?:for\ |in\ |by\ )?(?:issue\ )?§
+    | also\ tests? | ^(?:Test\w+\ )?(?:test|check)s?\b | bug\ (?:report|cases?) | discuss(?:ion|ed) | rationale | reported\ (?:in|by|via|at) | (?:added|introduced|implemented|changed|removed)\ (?:in|by)\ § | (?<!has\ a\ )fix(?:es|ed)?\ (?:for\ |in\ |by\ )?(?:issue\ )?§
     | (?:make\ sure|ensures?|checks?|verif(?:y|ies))\ (?:that|we) | should(?:\ not|n't) | (?:was|were)\ (?:a\ bug|\w+ing) | would\ (?:previously|have) | before\ (?:PR\ )?§ )
   # In a test, a comment that opens with a ticket or quotes its title says what is checked.
   test_file: '(?i)(?:^|[/_.-])(?:tests?|specs?|testing)(?:[/_.-]|$)|(?-i:Tests?\.\w+$)'
@@ -189,14 +206,20 @@ prose:
     (?ix) \b(?:because\ of|due\ to|owing\ to|affected\ by|suffers?\ from|bitten\ by|(?:runs?|running)\ into|to\ (?:avoid|prevent|mitigate|dodge|sidestep|circumvent)|(?:avoids?|mitigates?|hits?|triggers?))\ (?:(?:the|a|an|this|following|known|upstream|open|issue|bug|PR|in|described|hitting|triggering):?\ ){0,4}[(<]?§
     | \b(?:because\ of|due\ to|owing\ to|to\ avoid)\ (?:[\w+.-]+\ ){0,4}(?:bugs?|limitations?|defect|flakiness|issues?)\b
     | \b(?:disabled?|disabling|skip(?:ped|ping)?|pin(?:ned|ning)?|excluded?|commented\ out|turned\ off)\b[^.;]{0,60}(?:\b(?:because|due\ to|fails?|failing|flak\w+|broken)\b|\b(?:by|via|per)\ §|[:,]\ (?:see\ )?§)
-    | \b(?:tracked\ (?:here|in|by|at|as)|tracking\ (?:issue|bug|ticket)(?:\ is)?):?\ (?:(?:issue|bug)\ )?[(<]?§
+    | \b(?:tracked\ (?:here|in|by|at|as|under)|tracking\ (?:issue|bug|ticket)(?:\ is)?):?\ (?:(?:issue|bug)\ )?[(<]?§
+    | [\w.,]\ (?-i:(?!(?:See|Fix\w*|For|The|This|In|Per)\ )[A-Z][\w+]+\ bugs?)\ §
     | \b(?:known|upstream|compiler|driver|kernel|linker|browser|toolchain)\ (?:bug|issue|limitation|defect)\b
     | \b(?:currently|still)\ (?:fail\w*|broken|crash\w*|wrong|hangs?|flaky|unsupported|(?:does|do|is|are)(?:\ not|n't))\b | \b(?:is|are)\ (?:flaky|broken)\b | \bnot\ (?:yet\ (?:supported|implemented|fixed|possible)|(?:supported|implemented|fixed|possible)\ yet)
+  # A sentence tells what goes wrong today, and ends with a colon and the ticket.
+  fault_and_colon: >-
+    (?ix) \w\ (?:(?:is|are|does|do|can|will)(?:\ not|n't|not)|fails|crashes|hangs|breaks|broken|rejects|chokes)\b
+    [^.;§]{0,80} (?<!\bsee)(?<!\bissue)(?<!\binfo)(?<!\bdetails) :\ §\W*$
   # Something is amiss. That makes a marker of another project's ticket.
   fault: >-
     (?ix) \b(?: bugs? | buggy | broken | breaks? | fail\w* | crash\w* | hangs? | segfault\w* | errors? | warn\w+ | ICE | miscompil\w+ | false[- ]positives? | incorrect\w* | wrong\w*
     | incompatib\w+ | unsupported | cannot | unable | not(?!\ (?:just|only)\b) | flak\w+ | leaks? | slow | problems? | limitations? | issues?\ (?:with|in) | avoid\w* | prevent\w* | disabl\w+ | skip\w*
-    | because | due\ to | otherwise | needed | needs? | required | necessary | must | have\ to | instead | for\ now | temporar\w+ | until | yet | upstream | pin\w* | reject\w* | complain\w* | missing | lacks? )\b | n't\b
+    | because | due\ to | otherwise | needed | needs? | required | necessary | must | have\ to | instead | for\ now | temporar\w+ | until | yet | upstream | pin\w* | reject\w* | complain\w* | missing | lacks?
+    | no\ (?:\w+\ )?(?:way|support) | no\ longer | impossible | unaware | corrupt\w* | deadlock\w* | panics? | ignores | only\ (?:works|supports) | has\ a\ fix )\b | n't\b
   # Beside `suppression`, a comment that names one of these tells of its fault, so the project's own ticket is a reason too.
   tool: '(?i)\b(?:gcc|clang|msvc|nvcc|nvhpc|icc|icpx|hipcc|xcode|safari|firefox|webkit|jruby|truffleruby|pypy)\b|\bg\+\+'
   # The same holds beside code that silences a tool or tests for one, and beside a decorator.

@@ -86,6 +86,12 @@ kinds_of_issue: [accuracy, build, correctness, flaky, main, memory, new, origina
 # Earlier in the same sentence, these make a reference background, not the reason for the marker.
 background: '(?i)\b(?:see also|also see|related|similar|unlike|cf|regression test|tests? (?:is )?for|(?:tests?|checks?|ensures?) that|test (?:checks|covers)|verifies|reproduce[sr]|implements|(?:introduced|added|caused|exposed|broken) (?:in|by))\b|\bsince(?: \w+)? \W*$'
 
+# But a workaround or a TODO may have no other ticket than the one directly after these.
+points_on: '(?i)\b(?:see also|also see)[:,]? [(<]?\S+[#/]\d'
+
+# A ticket that stands alone before these tells what is tested, if another follows them.
+gives_its_own_reason: '\W*(?:Disabled|Skipped|Skipping|Ignored)(?: for now)? (?:because|due to|until)\b'
+
 # But here the ticket tells of the fault, and not of the change that made it: "broken in 2.0, see #12".
 points_to_the_fault: '(?i)\b(?:caused|broken) (?:in|by) [^#/]*[,(:] ?see:? $'
 # Nor is a place a change: "broken in serve mode: #12".

@@ -38,7 +38,7 @@ def classify(
     lacking = rule("gates", "capability_in_text").search(text)
     said = text
     if lacking and rule("gates", "capability_in_text").search(reason):
-        said = reason
+        said = reason.replace("no workaround", "")
     without_links = re.sub(r"\S+://\S+", "", said)
     says_defect = rule("gates", "defect_in_text").search(without_links) or re.search("TODO|FIXME", text)
     if says_defect and not skip.name.endswith("importorskip"):
@@ -47,7 +47,8 @@ def classify(
         return Classification(True, "its reason is a missing capability")
     if skip.nature == "expected":
         return Classification(False, "it expects a failure")
-    if any(word.upper() in rules["absent"] for word in _WORD.findall(skip.name)):
+    is_a_key = skip.name.endswith(":")  # `unless: x` skips when x is there
+    if not is_a_key and any(word.upper() in rules["absent"] for word in _WORD.findall(skip.name)):
         return Classification(True, "its name asks for something that is absent")
     if any(word.upper() in rules["defect_in_code"] for word in _WORD.findall(code)):
         return Classification(False, "it names a sanitizer or a defect")

@@ -49,7 +49,10 @@ def _is_copied(path: str, config: Config) -> bool:
 def _cites_outside(seen: NoteOccurrence, config: Config, repository: str | None) -> bool:
     """A project's own ticket beside a fault mostly tells what was mended. Another project's tells what is avoided."""
     own = config.settings_of(config.area_of(seen.site.path)).references
-    return any(_is_outside(found, repository) for found in references.in_text(seen.comment, own))
+    cited = references.in_text(seen.comment, own)
+    if references.is_a_lone_pointer(seen.comment, own) and IssueRef.parse(cited[0].ref):
+        cited = (replace(cited[0], role="tracks"),)
+    return any(_is_outside(found, repository) for found in cited)
 
 
 def _is_outside(citation: Citation, repository: str | None) -> bool:

@@ -108,6 +108,17 @@ def related(text: str, source: str, home: Home) -> list[Link]:
     return [Link(ref, "related", source) for ref in list(refs)[:_MAX_RELATED]]
 
 
+def only_pointer(text: str, home: Home) -> Link | None:
+    """After "see also", another project's ticket tracks a comment that cites nothing else."""
+    if not home.repository or not references.is_a_lone_pointer(text, home.settings.references):
+        return None
+    (cited,) = home.citations([text])
+    issue = _issue_in(cited.ref)
+    if not issue or issue.repository.lower().partition("/")[0] == home.repository.lower().partition("/")[0]:
+        return None
+    return Link(cited.ref, "tracks", "comment")
+
+
 def cites(text: str, home: Home) -> bool:
     """Whether it gives a ticket as its reason, even one that cannot be linked."""
     cited = (citation for citation in home.citations([text]) if citation.role != "related")

@@ -13,7 +13,7 @@ from bot.ends import is_a_condition
 from bot.model import Introduced, Kind, Link, Macro, Marker, State
 from bot.scan import gates
 from bot.scan.ids import assign_ids, duplicate_id
-from bot.scan.links import Home, cites, link, merged, related
+from bot.scan.links import Home, cites, link, merged, only_pointer, related
 from bot.scan.occurrences import MacroOccurrence, NoteOccurrence, Occurrence, Single, SkipOccurrence
 from bot.scan.version_ends import version_end
 from bot.scan.vocabulary import rule
@@ -166,12 +166,15 @@ def finish(
 
 
 def _note(marker: Marker, seen: NoteOccurrence, home: Home) -> Marker:
+    edition = 2 if seen.waits_for_a_version else seen.edition
+    if not marker.tracking and (ticket := only_pointer(seen.comment, home)):
+        marker, edition = replace(marker, links=merged([ticket], marker.links)), 2
     return replace(
         marker,
         sites=(*marker.sites, *seen.more),
         links=merged(marker.links, related(seen.background, "comment", home)),
         until=marker.until or _deadline(seen.comment, marker.introduced),
-        edition=2 if seen.waits_for_a_version else seen.edition,
+        edition=edition,
         from_prose=seen.from_prose,
     )
 

@@ -18,6 +18,7 @@ from bot.syntax.source import Source, offsets_of
 _EDITION = 2
 _NAMING_WORDS = 12  # of a comment that cites nothing, those that its id is made from
 _HEADER = 1500  # characters, with room for a licence
+_SENTENCE = 240  # characters
 _LONGEST_BRANCH = 300  # lines
 _DIRECTIVE = re.compile(r"\s*#\s*(?:(?P<opens>if)|(?P<closes>endif)|else)")
 
@@ -54,9 +55,20 @@ def _is_promising(source: Source, at: int, keyword: Keyword) -> bool:
     """A plain TODO is none, unless it may stand in a comment that has not been read."""
     if keyword.kind != "todo":
         return True
+    if _awaits_an_event(source, at):
+        return True
     if source.language.takes_any_file:
         return re.search(r"\d", source.text[at : at + 200]) is not None
     return rule("prose", "dated").match(source.text, at) is not None
+
+
+def _awaits_an_event(source: Source, at: int) -> bool:
+    """As "TODO: remove once the driver is fixed" does. It reads the bare text, so that most files need no lexing."""
+    text = source.text[at : at + _SENTENCE]
+    if not rule("prose", "may_await").search(text):
+        return False
+    paragraph = re.split(r"\n(?![ \t]*(?:[/*;%!]+|#+(?![a-z])|--)(?![ \t/*#]*(?:\n|TODO|FIXME)))", text)[0]
+    return rule("prose", "awaits").search(" ".join(re.sub(r"\n[\s#/*;%!-]*", " ", paragraph).split())) is not None
 
 
 def _looser_keywords(source: Source, vocabulary: Vocabulary) -> Keywords:
@@ -115,7 +127,7 @@ def _by_keyword(source: Source, vocabulary: Vocabulary, keywords: Keywords, done
         if not claims and not (own := [one for one in own if one.kind == "todo"]):
             continue
         identity = identity_of(cited, text)
-        needs_its_date = identity is None and not claims
+        needs_its_date = identity is None and not claims and not _awaits_an_event(source, own[0].offset)
         if needs_its_date and not rule("prose", "dated").search(text):
             continue
         done.update(item)

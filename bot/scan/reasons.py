@@ -31,6 +31,8 @@ def find_reasons(
         masked = references.masked(text, vocabulary.references, _TICKET)
         is_a_reason = any(citation.role != "related" for citation in cited)
         ground = _ground(source, word, item, masked, is_a_reason=is_a_reason)
+        if not is_a_reason and references.is_a_lone_pointer(text, vocabulary.references):
+            ground = _ground_of_a_pointer(source, word, item, masked, ground)
         own_words = _own_words(masked) if is_a_reason and word.is_comment else ()
         if not cited or (ground == "own word" and not own_words):
             continue
@@ -91,15 +93,25 @@ def _ground(source: Source, word: Word, item: list[int], text: str, *, is_a_reas
         return "own word"
     if rule("prose", "cause").search(text):
         return "sure"
+    is_a_change = "/pull/" in source.text_on(word.line)
+    if not is_a_change and rule("prose", "fault_and_colon").search(text):
+        return "sure"
     if is_suppressed and rule("prose", "tool").search(text):
         return "sure"
     if rule("prose", "fault").search(text) or is_suppressed:
         return "outside ticket"
     # Nothing but a fault makes one cite another project's issue at the end of a line, or in a build.
     is_terse = not source.has_only_comments(word.line) or rule("prose", "build_file").search(source.path)
-    if is_terse and "/pull/" not in source.text_on(word.line) and not rule("prose", "test_file").search(source.path):
+    if is_terse and not is_a_change and not rule("prose", "test_file").search(source.path):
         return "outside ticket"
     return "own word"
+
+
+def _ground_of_a_pointer(source: Source, word: Word, item: list[int], text: str, ground: Ground) -> Ground:
+    """After "see also", only another project's ticket can be the reason."""
+    if ground == "own word" and _ground(source, word, item, text, is_a_reason=True) != "own word":
+        return "outside ticket"
+    return ground
 
 
 def _own_words(text: str) -> tuple[str, ...]:

@@ -84,11 +84,24 @@ def in_text(text: str, custom: tuple[Reference, ...], edition: int = EDITION) ->
                 citation = replace(citation, edition=2)
             else:
                 citation = replace(citation, role="related")
+        elif edition > 1 and not start and _is_a_heading(text, end, custom):
+            citation = replace(citation, role="related")
         elif is_bare and (_speaks_of_another_project(before) or _is_placed_elsewhere(text[end : end + 80])):
             citation = replace(citation, role="doubtful")
         citations.append(citation)
         last_end = end
     return tuple(citations)
+
+
+def _is_a_heading(text: str, end: int, custom: tuple[Reference, ...]) -> bool:
+    """A ticket opens the text, and then "Disabled because ..." gives another."""
+    why = re.match(rulebook.load("references")["gives_its_own_reason"], text[end:])
+    return why is not None and any(start > end for start, _, _ in _located(text, custom, EDITION))
+
+
+def is_a_lone_pointer(text: str, custom: tuple[Reference, ...]) -> bool:
+    """It cites one ticket, directly after "see also". With no other, that one is what the text is about."""
+    return len(in_text(text, custom)) == 1 and re.search(rulebook.load("references")["points_on"], text) is not None
 
 
 def _custom(reference: Reference, text: str, taken: bytearray) -> Iterator[tuple[int, int, Citation]]:

@@ -74,6 +74,12 @@ PATCHES = {
             end
             it("forks", :skip => !fork?) { fork } @@ skip: | Cache > when full > forks | gate |
             it("waits", skip: false) { wait }
+        -   it("links", if: !buggy?) { link(if: true) } @@ if: | Cache > when full > links | debt |
+        +   it("links") { link(if: true) }
+        -   it "locks", :db, unless: broken? do @@ unless: | Cache > when full > locks | debt |
+        +   it "locks", :db do
+              lock
+            end
             pending "is unwritten" @@ pending | Cache > when full > is unwritten | debt |
           end
         end
@@ -138,6 +144,12 @@ def in_a_test(statement):
 )
 def test_where_it_applies(statement, platforms):
     assert Skip({"a_test.rb": in_a_test(statement)}).platforms == platforms
+
+
+@pytest.mark.parametrize("metadata", ["unless: windows?", "if: !windows?"])
+def test_where_a_filter_in_metadata_applies(metadata):
+    spec = f'describe Cache do\n  it("forks", {metadata}) {{ fork }}\nend\n'
+    assert Skip({"a_spec.rb": spec}).platforms == "windows"
 
 
 SPEC = 'describe Cache do\n  describe "#get" do\n    xit("finds #{key}") { get }\n  end\nend\n'

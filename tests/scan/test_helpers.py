@@ -185,6 +185,40 @@ CASES = {
         "spec/a_spec.rb",
         [(":needs_mac", "Keg", True), (":parked", "Keg > links", False, "#12"), (":needs_mac", "Keg > pours", True)],
     ),
+    "tags in rspec's configuration": (
+        {
+            "spec/spec_helper.rb": "RSpec.configure do |config|\n"
+            "  unless mac?\n    config.define_derived_metadata(:with_xcode) do |meta|\n"
+            '      meta[:skip] = "Requires Xcode, and no workaround is known"\n    end\n  end\n'
+            "  config.define_derived_metadata(:db) { |meta| meta[:clean] = true }\n"
+            "  config.filter_run_excluding :live, broken: true\nend\n",
+            "spec/a_spec.rb": "RSpec.describe Keg, :db do\n"
+            '  it("builds", with_xcode: true) { build }\n'
+            '  it("pours", :broken) { pour }\n  it("calls", :live) { call }\nend\n',
+        },
+        "spec/a_spec.rb",
+        [(":with_xcode", "Keg > builds", True), (":broken", "Keg > pours", False), (":live", "Keg > calls", True)],
+    ),
+    "a go module with a major version": (
+        {
+            "client/pkg/testutil/a.go": "package testutil\n\n"
+            'func SkipInShort(t TB) {\n\tif testing.Short() {\n\t\tt.Skip("slow")\n\t}\n}\n',
+            "tests/a_test.go": 'package tests\n\nimport "example.com/m/client/pkg/v3/testutil"\n\n'
+            "func TestWal(t *testing.T) {\n\ttestutil.SkipInShort(t)\n\twal()\n}\n",
+        },
+        "tests/a_test.go",
+        [("testutil.SkipInShort", "TestWal", True)],
+    ),
+    "a macro that reports a success in place of a skip": (
+        {
+            "harness.h": "#define MY_SKIP(m) GTEST_SKIP_(m)\n"
+            '#define MY_BYPASS(m) \\\n  GTEST_SUCCESS_("BYPASSED: " m)\n#define MY_DONE() SUCCEED()\n',
+            "a_test.cc": 'TEST(Io, Direct) {\n  if (!direct) {\n    MY_BYPASS("not supported");\n    return;\n  }\n'
+            "  MY_DONE();\n}\n",
+        },
+        "a_test.cc",
+        [("MY_BYPASS", "Io.Direct", True)],
+    ),
     "cmake": (
         {
             "off.cmake": "function(park name)\n  set_tests_properties(${name} PROPERTIES DISABLED ON)\nendfunction()\n",

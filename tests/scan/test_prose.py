@@ -121,6 +121,12 @@ def test_a_workaround_that_cites_nothing_is_a_marker(comment):
         "The buffer was added in #71",
         f"See {THEIRS}",
         "NOTE(#71): rows are padded.",
+        "A partial workaround when erasing is available: use the result.",
+        f"Don't copy the row here: {OURS}",
+        "Any other order breaks paging: https://github.com/acme/widget/pull/71",
+        f"TestRows tests what caused a panic. See {THEIRS}",
+        f"The linker cannot do this. See also {OURS}",
+        f"Rows are padded. See also {THEIRS}",
     ],
 )
 def test_look_alikes(comment):
@@ -138,6 +144,11 @@ def test_look_alikes(comment):
         ("a.c", f"// A lock-related slowdown in GCC 9\n// {OURS}\n#ifndef NO_LOCKS\n#endif\n", "#71"),
         ("a.py", f"# The library cannot read empty files: {THEIRS}\n", "other/lib#72"),
         ("a.py", f"a = b  # type: ignore[misc]  # {THEIRS}\n", "other/lib#72"),
+        ("a.py", f"# The linker does not sign these:\n# {OURS}\n", "#71"),
+        ("a.go", f"// There is no clean way to stop it (see {THEIRS})\n", "other/lib#72"),
+        ("a.c", f"// The builtin has a fix for {THEIRS}\n", "other/lib#72"),
+        ("a.cs", f"// Could be replaced with {THEIRS} when it is available.\n", "other/lib#72"),
+        ("a.c", f"// The compiler does not take lambdas here. See also {THEIRS}\n", "other/lib#72"),
         ("a.py", f"flush(twice=True)  # {THEIRS}\n", "other/lib#72"),
         ("ci.yml", f"# See {THEIRS}\nfetch-depth: 0\n", "other/lib#72"),
         ("a.c", "#if OLD_NVCC // nvbug 3961621\n#endif\n", "nvbug/3961621"),
@@ -291,3 +302,66 @@ def test_damaged_data_makes_no_scan_incomplete(code, stopgap):
 @pytest.mark.parametrize("comment", ["TODO(#71): you can work around it", "Workaround for #71. You can work around it"])
 def test_advice_does_not_hide_a_marker_beside_it(comment):
     assert tickets_of("a.c", f"// {comment}\nint a;\n") == [["#71"]]
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "TODO: remove once the driver is fixed",
+        "TODO(ann): use the library's own when available",
+        "FIXME: make this variadic when we drop the old compiler",
+        "TODO: return a view here\n// after dropping the C interface",
+        "TODO: delete this method when the wizard no longer calls it",
+        "TODO: use links, once the host supports them",
+        "TODO: change the return type in the next major release",
+    ],
+)
+def test_a_todo_that_waits_for_an_event_is_a_marker(comment):
+    (marker,) = markers_of({"a.c": f"// {comment}\nint a;\n"})
+    assert (marker.kind, marker.tracking, marker.until, marker.edition) == ("todo", (), "", 2)
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "TODO: remove when possible",
+        "TODO: tidy this once we have time",
+        "TODO: handle the case when the list is empty",
+        "TODO: remove the row after it is read",
+        "TODO: delete them all at once instead",
+        "TODO: log this only once",
+        "TODO: wake the others when the lock is released by its owner",
+        "TODO: tidy this\n//\n// It runs once we have a lock.",
+        "TODO: tidy this\nrun(); // once we have a lock",
+    ],
+)
+def test_a_todo_that_waits_for_nothing_is_none(comment):
+    assert tickets_of("a.c", f"// {comment}\nint a;\n") == []
+
+
+@pytest.mark.parametrize(
+    ("cited", "tickets"),
+    [
+        (f"Also see {THEIRS}.", ["other/lib#72"]),
+        (f"Also see {OURS}.", []),
+        (f"It is similar to {THEIRS}.", []),
+        (f"See #71. See also {THEIRS}.", ["#71"]),
+    ],
+)
+def test_see_also_tracks_only_a_lone_ticket_of_another_project(cited, tickets):
+    assert tickets_of("a.c", f"// Workaround for a hang.\n// {cited}\nint a;\n") == [tickets]
+
+
+def test_a_skip_for_what_is_not_handled_correctly_is_debt():
+    source = 'TEST(A, B) {\n#ifdef LIBCXX\n  GTEST_SKIP() << "it does not count rows correctly";\n#endif\n}\n'
+    assert [(marker.gate, marker.edition) for marker in markers_of({"a.cc": source})] == [(False, 2)]
+
+
+def test_a_named_projects_bug_is_a_marker_that_tracks_nothing():
+    assert tickets_of("a.cs", "// The header is still good. See e.g. Skia bugs #4139, #6092.\n") == [[]]
+
+
+@pytest.mark.parametrize(("reason", "tickets"), [(THEIRS, ["other/lib#72"]), ("the old engine", ["#71"])])
+def test_a_ticket_above_a_skips_own_reason_tells_what_is_tested(reason, tickets):
+    source = f"// {OURS}\n// Disabled because of {reason}\ntest.skip('focuses', () => {{}});\n"
+    assert tickets_of("a.spec.ts", source) == [tickets]

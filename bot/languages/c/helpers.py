@@ -12,11 +12,16 @@ from bot.syntax.helpers import Definition, Helpers, first_words, function_around
 from bot.syntax.source import Source
 
 _DEFINE = re.compile(r"[ \t]*#[ \t]*define[ \t]+(\w+)")
+# Before GoogleTest could skip, a project's macro said so and reported a success. Some still have one.
+_PASSES = ("GTEST_SUCCESS_", "GTEST_SUCCEED", "SUCCEED")
+_LEAVES_OUT = re.compile(r"BYPASS|OMIT|IGNORE|DISABLE|UNSUPPORTED|NOT_(?:SUPPORTED|APPLICABLE|RUN)")
+_ONLY_REPORTS = "its macro only reports a success, and other code leaves the test"
 _NATURES: tuple[Nature, ...] = ("conditional", "plain", "defect")
 
 
 def _inner_skips(source: Source) -> Iterator[Skip]:
     yield from pasting.pasted(source)
+    yield from _successes(source)
     rules = rulebook.load("markers")["skip"]
     for start, end in source.words(rules["needles"]):
         macro = _DEFINE.match(source.text, source.statement(start)[0])
@@ -28,6 +33,13 @@ def _inner_skips(source: Source) -> Iterator[Skip]:
             last = streamed.end()
         if nature:
             yield Skip(source.text[start:end], start, last, Scope(), nature)
+
+
+def _successes(source: Source) -> Iterator[Skip]:
+    for start, end in source.words(_PASSES):
+        macro = _DEFINE.match(source.code, source.statement(start)[0])
+        if macro and _LEAVES_OUT.search(macro[1]) and source.code[start:end] in _PASSES:
+            yield Skip(source.text[start:end], start, call_end(source, end), Scope(), reason="")
 
 
 def _is_known(macro: str) -> bool:
@@ -45,6 +57,8 @@ def _definition(source: Source, skip: Skip) -> Definition | None:
         has_parameters = source.code.startswith("(", macro.end())
         names = first_words(source, macro.end()) if has_parameters else ()
         body = (source.closing(macro.end()) if has_parameters else macro.end(), last)
+        if skip.name in _PASSES:
+            return Definition(macro[1], first, body, names, _reach(source), is_for_skipping=True, refusal=_ONLY_REPORTS)
         return Definition(macro[1], first, body, names, _reach(source), is_for_skipping=pastes)
     function = function_around(source, skip)
     if not function or function.name.isupper():  # a macro that declares a test

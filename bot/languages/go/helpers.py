@@ -6,6 +6,8 @@ from bot.syntax.findings import Helper, Skip
 from bot.syntax.helpers import Definition, Helpers, first_words, qualifier
 from bot.syntax.source import Source
 
+_MAJOR_VERSION = re.compile(r"/v\d+(?=/|$)")  # a module's path has it, and its folder mostly does not
+
 
 def _definition(source: Source, skip: Skip) -> Definition | None:
     name, brace = skip.scope.name, skip.scope.body - 1
@@ -34,7 +36,7 @@ def _means(source: Source, call: Skip, helper: Helper) -> bool:
 
 def _is_at(import_path: str, folder: str) -> bool:
     """A module's path need not hold the folders above its own, so only the last two are compared."""
-    ours, theirs = folder.split("/")[::-1], import_path.split("/")[::-1]
+    ours, theirs = (_MAJOR_VERSION.sub("", path).split("/")[::-1] for path in (folder, import_path))
     return len(theirs) > 1 and (not folder or ours[:2] == theirs[: len(ours[:2])])
 
 

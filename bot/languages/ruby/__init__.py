@@ -17,5 +17,8 @@ LANGUAGE = LanguageFolder(
         "xdescribe",
         "xcontext",
         "xfeature",
+        " if: ",
+        " unless: ",
+        "_excluding",
     ),
 )

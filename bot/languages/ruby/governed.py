@@ -98,7 +98,7 @@ def _own(site: SkipSite) -> list[str]:
     if skip.name in ("omit_if", "omit_unless") and (given := arguments(node)):
         return [_plain(source, given[0], is_denied=skip.name == "omit_unless")]
     if skip.decorates and skip.has_condition:
-        return [_plain(source, node.child_by_field_name("value"), is_denied=False)]
+        return [_plain(source, node.child_by_field_name("value"), is_denied=skip.name == "if:")]
     return [UNKNOWN] if skip.name.startswith(("skip_", "omit_")) else []
 
 

@@ -1,12 +1,14 @@
-"""Methods that skip, and the tags that a hook in RSpec's configuration skips."""
+"""Methods that skip, and the tags that RSpec's configuration skips."""
 
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from bot.languages.ruby.branches import branches_at
 from bot.languages.ruby.effects import only_asks
 from bot.languages.ruby.frames import Frame, frames_at, name_of, scope
-from bot.languages.ruby.reader import CALLS, extent, statement_at
+from bot.languages.ruby.reader import CALLS, extent, metadata_at, statement_at
 from bot.languages.ruby.tree import arguments, field, parts, path_to, statements, text_of
 from bot.syntax.findings import Helper, Scope, Skip
 from bot.syntax.helpers import Definition, Helpers
@@ -16,10 +18,31 @@ _SAYS_SO = re.compile(r"(?:^|_)(?:skip|omit|pend|pending|flaky)(?:_|$)|^(?:requi
 _HOLDS_STATEMENTS = ("if", "unless", "elsif", "else", "then", "if_modifier", "unless_modifier", "case", "when")
 _OTHER_WORK = "its helper also does other work, which the test may need"
 _IS_A_TAG = "it is a tag, which other hooks and filters may read too"
+_CONFIGURED = "a configured tag"
+_SETS_SKIP = re.compile(r"\[:skip\] *(?:\|\|)?=(?![=~]| *(?:false|nil)\b)(?P<always> *true\b)?")
 _HOOK_SCOPES = (":each", ":example", ":all", ":context", ":suite")
 
 
+def _configured(source: Source) -> Iterator[Skip]:
+    """The tags of `filter_run_excluding`, and that of a `define_derived_metadata` which sets `:skip`."""
+    for start, end in source.words(["filter_run_excluding", "define_derived_metadata"]):
+        if source.span_at(start) or not (call := statement_at(source, start)):
+            continue
+        tags = [item for item in arguments(call) if _tag(source, item)]
+        if source.text[start:end] == "filter_run_excluding":
+            for item in tags:  # `--tag` runs them all the same
+                reason = _tag(source, item).replace("_", " ")
+                yield Skip(_CONFIGURED, *item.byte_range, Scope(), has_condition=True, reason=reason, edition=2)
+        elif tags and len(arguments(call)) == 1 and (sets := _SETS_SKIP.search(source.code, end, call.end_byte)):
+            reason = ". ".join(source.strings(sets.end(), call.end_byte))
+            has_condition = bool(branches_at(source, sets.start(), -1)) or not (reason or sets["always"])
+            yield Skip(_CONFIGURED, *tags[0].byte_range, Scope(), has_condition=has_condition, reason=reason, edition=2)
+
+
 def _definition(source: Source, skip: Skip) -> Definition | None:
+    if skip.name == _CONFIGURED:
+        name = re.findall(r"\w+", source.text[skip.start : skip.end])[0]
+        return Definition(name, skip.start, (skip.start, skip.end), is_for_skipping=True, refusal=_IS_A_TAG)
     frames = frames_at(source, skip.start)
     if frames and frames[-1].kind == "hook":
         return _tagged_hook(source, frames[-1])
@@ -55,8 +78,7 @@ def _tagged(source: Source, start: int, frames: list[Frame]) -> Skip | None:
     if not frames or frames[-1].kind not in ("example", "group", "shared"):
         return None
     call = frames[-1].node
-    items = [pair for item in arguments(call)[1:] for pair in (parts(item) if item.type == "hash" else [item])]
-    item = next((item for item in items if 0 <= start - item.start_byte <= 1), None)
+    item = metadata_at(call, start)
     if not item or not (name := _tag(source, item)):
         return None
     test = Scope(name_of(frames), is_test=True)
@@ -98,4 +120,4 @@ def _arguments(source: Source, opening: int) -> list[Range]:
     return [node.byte_range for call in calls[-1:] for node in arguments(call)]
 
 
-HELPERS = Helpers(_definition, call=_call, means=_means, arguments=_arguments)
+HELPERS = Helpers(_definition, _configured, call=_call, means=_means, arguments=_arguments)

@@ -29,6 +29,26 @@ def skips(source: Source) -> Iterator[Skip]:
         frames = frames_at(source, start)
         if found := _declared(source, start, word, frames) or _called(source, start, word, frames):
             yield found
+    for key in re.finditer(r"(?<= )(?:if|unless)(?=: )", source.text):
+        if not source.span_at(key.start()) and (found := _filtered(source, key.start(), key[0])):
+            yield found
+
+
+def _filtered(source: Source, start: int, word: str) -> Skip | None:
+    """RSpec's `if:` and `unless:`."""
+    frames = frames_at(source, start)
+    if not frames or frames[-1].kind not in ("example", "group") or not _OF_TESTS.search(source.path):
+        return None
+    if not (item := metadata_at(frames[-1].node, start)):
+        return None
+    test, lead = Scope(name_of(frames), is_test=True), frames[-1].node.start_byte
+    return Skip(f"{word}:", *item.byte_range, test, lead=lead, decorates=True, has_condition=True, reason="", edition=2)
+
+
+def metadata_at(call: Node, start: int) -> Node | None:
+    """The symbol or the pair after an example's title whose name begins there."""
+    items = [pair for item in arguments(call)[1:] for pair in (parts(item) if item.type == "hash" else [item])]
+    return next((item for item in items if 0 <= start - item.start_byte <= 1), None)
 
 
 def _nature(word: str) -> Nature:
@@ -45,8 +65,7 @@ def _declared(source: Source, start: int, word: str, frames: Sequence[Frame]) ->
     if method and method.start_byte == start:
         end = given[0].end_byte if given else method.end_byte
         return Skip(word, start, end, test, lead=call.start_byte, decorates=True, reason="", edition=2)
-    items = [pair for item in given[1:] for pair in (parts(item) if item.type == "hash" else [item])]
-    item = next((item for item in items if 0 <= start - item.start_byte <= 1), None)
+    item = metadata_at(call, start)
     if word not in ("skip", "pending") or not item or item.type not in ("pair", "simple_symbol"):
         return None
     value = item.child_by_field_name("value")
