@@ -4,6 +4,7 @@
 #   alias + number  that of the repository in `aliases`      ref  a private tracker's, kept as it is
 # The first pattern to match a piece of text takes it. One with no named group only keeps later ones away.
 # An entry may be a mapping: its `pattern`, the `edition` that first knew it, and a `ref` to make from its groups.
+# For speed, it is tried only on a text that `holds` one of some pieces, in lower case. So each match must have one.
 
 in_names:
   - '(?:WORKAROUND|SKIP_IF)_+(?:FOR_)?(?:(?:GH|GITHUB)_)?(?:ISSUE|GH)_?(?P<number>\d+)(?=_|$)'
@@ -17,36 +18,77 @@ in_names:
   - '(?<![A-Za-z0-9])(?P<key>[A-Z]{2,10})_(?P<numbers>\d{5,}(?:_\d{2,})*)(?=_|$)'
 
 in_text:
-  - '(?i)(?<![\w.-])(?:https?://)?(?:www\.|redirect\.)?github\.com/(?P<repo>[\w-]+/[\w.-]+)/(?:issues|pull)/(?P<number>\d+)(?:(?![,;]\s?h)\S)*'
-  - '(?<![\w.-])(?:https?://)?(?P<alias>go\.dev|golang\.org)/issues?/(?P<number>\d+)(?:(?![,;]\s?h)\S)*'
-  - 'https?://[\w.:/-]{1,200}/(?:browse|issues?)/(?P<key>[A-Z][A-Z0-9]+)-(?P<number>\d+)(?:(?![,;]\s?h)\S)*'
-  - '(?<![\w./-])(?P<url>(?:https?://|(?:gitlab|bugzilla|bugs)\.)[\w.:/+-]{1,200}(?:/(?:issues?|merge_requests|work_items|tickets?|\+?bugs?|pulls?)/|/(?:show_bug\.cgi|detail|bug\.php|view\.php|bugreport\.cgi|view_bug(?:\.do)?)\?\w{0,6}(?:id|bug)=)\d+)(?:(?![,;]\s?h)\S)*'
-  - '(?<![\w./-])(?P<url>(?:https?://)?(?:(?:(?:bugs?|issues?|issuetracker|tracker|[a-z]{2,6}bug)\.[a-z.]{2,60}|(?:gcc\.gnu|llvm)\.org(?=/PR))/(?:issue|PR|pr|[a-z0-9]{2,20}/)?|[a-z0-9.-]{1,60}\.(?:com|org|dev|io|net)/(?:issues?|bugs?|b)/)\d{2,})\b(?![.-]\w)(?:(?![,;]\s?h)\S)*'
-  - edition: 2
+  - holds: [github.com/]
+    pattern: '(?i)(?<![\w.-])(?:https?://)?(?:www\.|redirect\.)?github\.com/(?P<repo>[\w-]+/[\w.-]+)/(?:issues|pull)/(?P<number>\d+)(?:(?![,;]\s?h)\S)*'
+  - holds: [go.dev/, golang.org/]
+    pattern: '(?<![\w.-])(?:https?://)?(?P<alias>go\.dev|golang\.org)/issues?/(?P<number>\d+)(?:(?![,;]\s?h)\S)*'
+  - holds: ['/browse/', '/issue']
+    pattern: 'https?://[\w.:/-]{1,200}/(?:browse|issues?)/(?P<key>[A-Z][A-Z0-9]+)-(?P<number>\d+)(?:(?![,;]\s?h)\S)*'
+  - holds: ['://', gitlab., bug]
+    pattern: '(?<![\w./-])(?P<url>(?:https?://|(?:gitlab|bugzilla|bugs)\.)[\w.:/+-]{1,200}(?:/(?:issues?|merge_requests|work_items|tickets?|\+?bugs?|pulls?)/|/(?:show_bug\.cgi|detail|bug\.php|view\.php|bugreport\.cgi|view_bug(?:\.do)?)\?\w{0,6}(?:id|bug)=)\d+)(?:(?![,;]\s?h)\S)*'
+  - holds: [bug, issue, tracker, '/pr', '/b/']
+    pattern: '(?<![\w./-])(?P<url>(?:https?://)?(?:(?:(?:bugs?|issues?|issuetracker|tracker|[a-z]{2,6}bug)\.[a-z.]{2,60}|(?:gcc\.gnu|llvm)\.org(?=/PR))/(?:issue|PR|pr|[a-z0-9]{2,20}/)?|[a-z0-9.-]{1,60}\.(?:com|org|dev|io|net)/(?:issues?|bugs?|b)/)\d{2,})\b(?![.-]\w)(?:(?![,;]\s?h)\S)*'
+  - holds: [visualstudio., microsoft., nvidia., apple.]
+    edition: 2
     pattern: '(?P<url>https?://(?:developercommunity2?\.visualstudio\.com/(?:t|content/problem)|connect\.microsoft\.com/\w+/feedback|[\w.]*nvidia\.com/nvidia_bug|feedbackassistant\.apple\.com/feedback)/(?:[^\s/]+/)?\d{5,})(?:(?![,;]\s?h)\S)*'
-  - '(?:https?://|www\.)\S+'
-  - '(?<![\w./-])(?P<ref>b/\d{7,10}|rdar://(?:problem/)?\d{6,})\b(?![./-]\w)'
-  - '(?<![\w./-])(?P<repo>[A-Za-z0-9][\w-]*/[\w.-]+)(?<!\.md)(?<!\.rst)(?<!\.html)(?<!\.txt)#(?P<number>\d+)\b'
-  - {edition: 2, pattern: '(?<![\w/-])LLVM-(\d{4,6})\b(?![.-]\d)', ref: 'llvm/llvm-project#\1'}
+  - holds: ['://', www.]
+    pattern: '(?:https?://|www\.)\S+'
+  - holds: [b/, 'rdar:']
+    pattern: '(?<![\w./-])(?P<ref>b/\d{7,10}|rdar://(?:problem/)?\d{6,})\b(?![./-]\w)'
+  - holds: ['#']
+    pattern: '(?<![\w./-])(?P<repo>[A-Za-z0-9][\w-]*/[\w.-]+)(?<!\.md)(?<!\.rst)(?<!\.html)(?<!\.txt)#(?P<number>\d+)\b'
+  - holds: ['llvm-']
+    edition: 2
+    pattern: '(?<![\w/-])LLVM-(\d{4,6})\b(?![.-]\d)'
+    ref: 'llvm/llvm-project#\1'
   # Ordinals, diagnostics, standards, colours, operands, a verb and a processor.
-  - '(?i)\b(?:rule|step|item|case|note|option|point|figure|example|attempt|try|test|argument|arg|parameter|operand|pass|device|thread|number|no\.)s? ?#\d\d?\b|\bthe #\d\b'
-  - {edition: 2, pattern: '(?<!\w)#[1-9] (?:above|below)\b'}
-  - '(?i)\b(?:line|warning|error|diagnostic|pep|rfc|section|proposal|paper|defect report|dr)s? ?#\d+|\b(?:core|cwg|lwg|ewg) (?:issue|defect)s? #?\d+'
-  - '(?i)\b(?:colou?rs?|background|solid|gr[ae]y|fill|stroke|border):?(?: (?:is|to|of))? #(?:\d{3}){1,2}\b|#(?:\d{3}){1,2} (?:as |is |for )?(?:an? |the )?(?:\w+ )?colou?r|\b(?:change|set) (?:\w+ )?to #(\d)\1\1\b'
-  - '\b[rxw]\d\d?, ?#\d+|\b(?:we|they|will|can|may|must|should|would) issue \d+|\bGH[12]00\b'
-  - '(?<!\w)(?!\w*(?:WORKAROUND|SKIP))(?:(?P<project>[A-Z][A-Z0-9]{0,30})_)?ISSUE_(?P<number>\d+)(?:_\w*)?\b'
-  - '(?<![\w-])(?=[A-Z]+_\d{5}|SWDEV_)(?P<key>[A-Z]{2,10})_(?P<numbers>\d{2,}(?:_\d{2,})*)\b'
-  - '\b(?:TODO|FIXME) ?\((?!(?:19|20)\d\d\))(?P<number>[1-9]\d{2,5})\)'
-  - '(?i)\b(?:GH|GitHub)(?:[-#]| #| issue #?)?(?P<number>\d+)\b(?![.-]\d)'
-  - '(?i)(?:(?<![\w/.+-])(?!(?:issue|bug|PR|ticket)s? #)(?P<after>[a-z][\w+-]{0,30})(?:''s|\.js)? )?(?:(?P<noun>\b(?:issue|bug|PR|pull request|ticket)s?:? ?#|\bissue:?[ _-])|(?:(?<![\w&/#$-])|(?<=\d/))#)(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
-  - '(?<![\w-])(?P<key>[A-Z]{2,10})-(?P<number>[1-9]\d*)\b(?![.-]\d|-[a-z])'
-  - {edition: 2, pattern: '(?i)\bGH(?:: ?#?| )(?P<number>[1-9]\d{1,6})\b(?![.-]\d)'}
-  - {edition: 2, pattern: '(?<![\w./@#-])(?P<project>(?![A-Z]+#|pkcs#)[A-Za-z][\w-]{1,38}[A-Za-z0-9])#(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'}
-  - {edition: 2, pattern: '(?i)(?<![\w-])(?:gcc|g\+\+)(?: (?:bug|PR) ?|-)(?:[a-z+-]+/)?(\d{5,6})\b', ref: 'https://gcc.gnu.org/bugzilla/show_bug.cgi?id=\1'}
-  - {edition: 2, pattern: '(?i)(?<![\w-])bpo[- ]?(\d{4,7})\b', ref: 'https://bugs.python.org/issue\1'}
-  - {edition: 2, pattern: '(?i)(?<![\w-])nv ?bugs?[ :/-]{0,2}(\d{6,10})\b', ref: 'nvbug/\1'}
-  - {edition: 2, pattern: '(?<![\w-])(?P<ref>[A-Z][a-z]+[A-Z][A-Za-z]{1,10}-\d{5,10})\b(?![.-]\w)'}
-  - {edition: 2, pattern: '(?i)(?<![\w-])(?P<project>[a-z][\w+]{1,20}) bug (?P<number>[1-9]\d{4,7})\b(?![.-]\d)'}
+  - holds: ['#']
+    pattern: '(?i)\b(?:rule|step|item|case|note|option|point|figure|example|attempt|try|test|argument|arg|parameter|operand|pass|device|thread|number|no\.)s? ?#\d\d?\b|\bthe #\d\b'
+  - holds: ['#']
+    edition: 2
+    pattern: '(?<!\w)#[1-9] (?:above|below)\b'
+  - holds: ['#', 'issue ', defect]
+    pattern: '(?i)\b(?:line|warning|error|diagnostic|pep|rfc|section|proposal|paper|defect report|dr)s? ?#\d+|\b(?:core|cwg|lwg|ewg) (?:issue|defect)s? #?\d+'
+  - holds: ['#']
+    pattern: '(?i)\b(?:colou?rs?|background|solid|gr[ae]y|fill|stroke|border):?(?: (?:is|to|of))? #(?:\d{3}){1,2}\b|#(?:\d{3}){1,2} (?:as |is |for )?(?:an? |the )?(?:\w+ )?colou?r|\b(?:change|set) (?:\w+ )?to #(\d)\1\1\b'
+  - holds: ['#', 'issue ', gh100, gh200]
+    pattern: '\b[rxw]\d\d?, ?#\d+|\b(?:we|they|will|can|may|must|should|would) issue \d+|\bGH[12]00\b'
+  - holds: [issue_]
+    pattern: '(?<!\w)(?!\w*(?:WORKAROUND|SKIP))(?:(?P<project>[A-Z][A-Z0-9]{0,30})_)?ISSUE_(?P<number>\d+)(?:_\w*)?\b'
+  - holds: ['_']
+    pattern: '(?<![\w-])(?=[A-Z]+_\d{5}|SWDEV_)(?P<key>[A-Z]{2,10})_(?P<numbers>\d{2,}(?:_\d{2,})*)\b'
+  - holds: [todo, fixme]
+    pattern: '\b(?:TODO|FIXME) ?\((?!(?:19|20)\d\d\))(?P<number>[1-9]\d{2,5})\)'
+  - holds: [gh, github]
+    pattern: '(?i)\b(?:GH|GitHub)(?:[-#]| #| issue #?)?(?P<number>\d+)\b(?![.-]\d)'
+  - holds: ['#', issue]
+    pattern: '(?i)(?:(?<![\w/.+-])(?!(?:issue|bug|PR|ticket)s? #)(?P<after>[a-z][\w+-]{0,30})(?:''s|\.js)? )?(?:(?P<noun>\b(?:issue|bug|PR|pull request|ticket)s?:? ?#|\bissue:?[ _-])|(?:(?<![\w&/#$-])|(?<=\d/))#)(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
+  - holds: ['-']
+    pattern: '(?<![\w-])(?P<key>[A-Z]{2,10})-(?P<number>[1-9]\d*)\b(?![.-]\d|-[a-z])'
+  - holds: ['gh:', 'gh ']
+    edition: 2
+    pattern: '(?i)\bGH(?:: ?#?| )(?P<number>[1-9]\d{1,6})\b(?![.-]\d)'
+  - holds: ['#']
+    edition: 2
+    pattern: '(?<![\w./@#-])(?P<project>(?![A-Z]+#|pkcs#)[A-Za-z][\w-]{1,38}[A-Za-z0-9])#(?P<number>[1-9]\d{0,6})\b(?![.-]\w)'
+  - holds: [gcc, 'g++']
+    edition: 2
+    pattern: '(?i)(?<![\w-])(?:gcc|g\+\+)(?: (?:bug|PR) ?|-)(?:[a-z+-]+/)?(\d{5,6})\b'
+    ref: 'https://gcc.gnu.org/bugzilla/show_bug.cgi?id=\1'
+  - holds: [bpo]
+    edition: 2
+    pattern: '(?i)(?<![\w-])bpo[- ]?(\d{4,7})\b'
+    ref: 'https://bugs.python.org/issue\1'
+  - holds: [bug]
+    edition: 2
+    pattern: '(?i)(?<![\w-])nv ?bugs?[ :/-]{0,2}(\d{6,10})\b'
+    ref: 'nvbug/\1'
+  - holds: ['-']
+    edition: 2
+    pattern: '(?<![\w-])(?P<ref>[A-Z][a-z]+[A-Z][A-Za-z]{1,10}-\d{5,10})\b(?![.-]\w)'
+  - holds: [' bug ']
+    edition: 2
+    pattern: '(?i)(?<![\w-])(?P<project>[a-z][\w+]{1,20}) bug (?P<number>[1-9]\d{4,7})\b(?![.-]\d)'
 
 # A ticket like this is some vendor's: in a tracker of its own that is not Jira, or in the Jira of a toolchain.
 vendors_tickets: 'https://|rdar:|nvbug/|[A-Z][a-z]\w+-\d|(?:JDK|KT|SWDEV|QTBUG)-\d'

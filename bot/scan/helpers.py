@@ -14,7 +14,7 @@ from bot.scan.skips import occurrence_of
 from bot.scan.vocabulary import rule
 from bot.syntax import comments
 from bot.syntax.findings import Helper, Skip
-from bot.syntax.source import Source
+from bot.syntax.source import Source, holds_any
 
 if TYPE_CHECKING:
     from bot.syntax.helpers import Definition
@@ -30,9 +30,7 @@ def skips_and_helpers(
     source: Source, own: Sequence[Seen], helpers: Sequence[Helper], taken: set[int]
 ) -> list[SkipOccurrence | HelperDefinition]:
     """`own` are the skips that the file shows by itself. `taken` gets the lines of the other calls' comments."""
-    if not (
-        own or helpers or "SKIP" in source.text or any(map(source.text.__contains__, source.language.skip_needles))
-    ):
+    if not (own or helpers or holds_any(("SKIP", *source.language.skip_needles), source.text)):
         return []
     found = {skip.start: (skip, seen) for skip, seen in own}
     starts = sorted(found)

@@ -90,8 +90,9 @@ def _looser_keywords(source: Source, vocabulary: Vocabulary) -> Keywords:
 def _tickets(source: Source, vocabulary: Vocabulary) -> list[int]:
     """Where one is cited, in a comment or not."""
     text = source.text
-    hints = rulebook.load("markers")["prose"]["tickets"]
-    offsets = {match.start() for hint in hints for match in _pattern(hint).finditer(text)}
+    starts, by_start, elsewhere = _ticket_hints()
+    offsets = {at for at in offsets_of(starts, text) if by_start.match(text, at)}
+    offsets.update(match.start() for hint in elsewhere for match in hint.finditer(text))
     for reference in vocabulary.searchable_references():
         offsets.update(match.start() for match in config.pattern(reference.pattern).finditer(text))
     found: list[int] = []
@@ -104,6 +105,14 @@ def _tickets(source: Source, vocabulary: Vocabulary) -> list[int]:
                 found.append(at)
             line_end = at + len(rest)
     return found
+
+
+@cache
+def _ticket_hints() -> tuple[list[str], re.Pattern[str], list[re.Pattern[str]]]:
+    """Those that begin with a word are found by it, all in one pass: their words, their pattern, and the others."""
+    hints = rulebook.load("markers")["prose"]["tickets"]
+    starts = {hint: word[0] for hint in hints if (word := re.match(r"/?\w{2,}", hint))}
+    return [*starts.values()], _pattern("|".join(starts)), [_pattern(hint) for hint in hints if hint not in starts]
 
 
 @cache

@@ -28,11 +28,15 @@ class Citation:
 
 
 @cache
-def _patterns(group: str, edition: int) -> list[tuple[re.Pattern[str], dict[str, Any]]]:
-    """Each with its entry in the rules."""
+def _entries(group: str, edition: int) -> list[dict[str, Any]]:
     listed = rulebook.load("references")[group]
     entries: list[dict[str, Any]] = [{"pattern": entry} if isinstance(entry, str) else entry for entry in listed]
-    return [(re.compile(entry["pattern"], re.ASCII), entry) for entry in entries if entry.get("edition", 1) <= edition]
+    return [entry for entry in entries if entry.get("edition", 1) <= edition]
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.ASCII)
 
 
 @lru_cache(maxsize=2048)
@@ -122,8 +126,11 @@ def _given(ref: str) -> Citation:
 
 
 def _matches(group: str, text: str, taken: bytearray, edition: int) -> Iterator[tuple[re.Match[str], dict[str, Any]]]:
-    for pattern, entry in _patterns(group, edition):
-        for match in pattern.finditer(text):
+    holds = text.lower().__contains__
+    for entry in _entries(group, edition):
+        if "holds" in entry and not any(map(holds, entry["holds"])):
+            continue
+        for match in _compiled(entry["pattern"]).finditer(text):
             # The word before a number is only context, and may be part of another reference.
             start = match.end("after") if match.groupdict().get("after") else match.start()
             if _claim(taken, start, match.end()):

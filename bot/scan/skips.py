@@ -15,7 +15,7 @@ from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax import comments
 from bot.syntax.findings import Guard, Skip
 from bot.syntax.limits import REACH
-from bot.syntax.source import Source, without_leader
+from bot.syntax.source import Source, holds_any, without_leader
 
 _DOCUMENTATION = re.compile(r"\s*(?:/\*\*|///)")
 _ASSIGNED = re.compile(r"\w+(?:\.\w+)+\s*(?:\|\||\?\?|&&)?=(?![=>])")
@@ -43,7 +43,7 @@ def find_skips(
     found = []
     skips = list(calls)
     for language in languages.languages_in(source.language):
-        if any(needle in source.text for needle in language.skip_needles):
+        if holds_any(language.skip_needles, source.text):
             skips += language.reader.skips(source)
     previous = -1
     annotated = {skip.scope for skip in skips if skip.edition == 1 and skip.name.startswith("@")}

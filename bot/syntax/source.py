@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from io import BytesIO
 from itertools import accumulate, repeat
@@ -48,18 +48,27 @@ class _Brackets(NamedTuple):
 
 
 def offsets_of(needles: Iterable[str], text: str) -> list[int]:
-    """Of needles that overlap in the text, only the first. It goes piece by piece, to stop at the limit."""
-    wanted = tuple(needles)
-    if not wanted:
-        return []
-    search, overlap = _search_for(wanted), max(map(len, wanted))
+    """Of needles that overlap in the text, only the first."""
     found: list[int] = []
-    for start in range(0, len(text), _PIECE):
-        matches = search.find_matches_as_indexes(_as_bytes(text[start : start + _PIECE + overlap]))
-        found += [start + at for _, at, _ in matches if at < _PIECE]
+    for offsets in _by_piece(tuple(needles), text):
+        found += offsets
         if len(found) > 10 * MAX_SITES:
             check_sites(len(found))
     return found
+
+
+def holds_any(needles: Iterable[str], text: str) -> bool:
+    return any(_by_piece(tuple(needles), text))
+
+
+def _by_piece(needles: tuple[str, ...], text: str) -> Iterator[list[int]]:
+    """So that a search of a huge text can stop."""
+    if not needles:
+        return
+    search, overlap = _search_for(needles), max(map(len, needles))
+    for start in range(0, len(text), _PIECE):
+        matches = search.find_matches_as_indexes(_as_bytes(text[start : start + _PIECE + overlap]))
+        yield [start + at for _, at, _ in matches if at < _PIECE]
 
 
 @lru_cache(256)
