@@ -47,7 +47,7 @@ in_text:
   - holds: ['#']
     edition: 2
     pattern: '(?<!\w)#[1-9] (?:above|below)\b'
-  - holds: ['#', 'issue ', defect]
+  - holds: ['#', issue, defect]
     pattern: '(?i)\b(?:line|warning|error|diagnostic|pep|rfc|section|proposal|paper|defect report|dr)s? ?#\d+|\b(?:core|cwg|lwg|ewg) (?:issue|defect)s? #?\d+'
   - holds: ['#']
     pattern: '(?i)\b(?:colou?rs?|background|solid|gr[ae]y|fill|stroke|border):?(?: (?:is|to|of))? #(?:\d{3}){1,2}\b|#(?:\d{3}){1,2} (?:as |is |for )?(?:an? |the )?(?:\w+ )?colou?r|\b(?:change|set) (?:\w+ )?to #(\d)\1\1\b'

@@ -29,6 +29,10 @@ _SAMPLE = b"""\
 
 // Workaround until we drop Python 3.8, see #12
 
+// TODO: use gcc 9.1 once we require it, see https://github.com/a/b/issues/12
+
+// TODO: in 1.2
+
 // A hack for #12
 
 // ABC, it is not so in #12

@@ -1,7 +1,12 @@
 """Which tickets a marker is tied to, and which only stand near it."""
 
-import pytest
+import re
 
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from bot import rulebook
 from tests.support.repos import macro
 
 HERE = "acme/widget"
@@ -141,3 +146,12 @@ def test_markers_older_than_a_renumbering_mean_the_old_repository(scan, code):
     config = "renumbered: [{before: 2020-04-27, repo: old/home}]"
     markers = scan({"b.c": macro("WORKAROUND_ISSUE_8"), ".github/stopgap.yml": config})
     assert [tracks(marker) for marker in markers.values()] == [["old/home#7"], [f"{HERE}#8"], [f"{HERE}#9"]]
+
+
+@pytest.mark.parametrize("entry", rulebook.load("references")["in_text"], ids=lambda entry: entry["holds"][0])
+@settings(max_examples=15, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_each_match_of_a_spelling_holds_one_of_the_pieces_that_it_is_tried_for(entry, data):
+    without_context = re.sub(r"\\b|\(\?<?[!=][^()]*\)", "", entry["pattern"])
+    text = data.draw(st.from_regex(re.compile(without_context, re.ASCII), fullmatch=True))
+    assert any(piece in text.lower() for piece in entry["holds"])
