@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from bot.errors import Refused, StopgapError
 from bot.flows.targets import Checkout, Options, github_repository
-from bot.git import GitError, Remote, Repository
+from bot.git import GitError, Remote, Repository, hosted_repository
 from bot.git.soundness import is_doubted
 from bot.github.checks import Pull
 from bot.model import is_repository
@@ -172,6 +172,8 @@ def default_branch_commit(
         remote = Remote(origin)
         if hosted := github_repository(origin, settings):
             remote = _remote(hosted, settings, token)
+        elif checkout.repository and (other := hosted_repository(origin)) and "github" in other.host:
+            remote = _remote(checkout.repository, settings, token)  # --repo has named its mirror on this server
         try:
             tip = remote.tip(ref)
         except GitError as error:

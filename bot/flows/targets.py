@@ -90,9 +90,18 @@ def _checkout(path: str, options: Options, settings: Settings) -> Checkout:
 def github_repository(url: str | None, settings: Settings) -> str | None:
     """OWNER/NAME, if the URL is GitHub's. The same name on another forge would be a stranger's repository."""
     hosted = hosted_repository(url or "")
-    if hosted and ("github" in hosted.host or hosted.host == urlsplit(settings.web_url).hostname):
+    if hosted and _is_this_github(hosted.host, settings):
         return hosted.name
     return None
+
+
+def _is_this_github(host: str, settings: Settings) -> bool:
+    """A host may be an alias in SSH's config, such as github-work or github.com-work."""
+    if "github.com" in settings.hosts:
+        return "github" in host or host == urlsplit(settings.web_url).hostname
+    own = settings.hosts[0].partition(":")[0]
+    is_alias = host.startswith(f"{own}-") or ("github" in host and "." not in host)
+    return host == own or host.endswith(f".{own}") or is_alias
 
 
 def tree_of(checkout: Checkout, rev: str | None) -> tuple[Tree, str | None]:

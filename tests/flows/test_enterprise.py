@@ -3,7 +3,8 @@
 import pytest
 
 from bot.changes.closings import Message, find_closings
-from bot.settings import own_hosts
+from bot.flows.targets import github_repository
+from bot.settings import Settings, own_hosts
 from tests.support.hub_enterprise import become_enterprise
 from tests.support.repos import macro
 
@@ -71,6 +72,34 @@ def test_a_migration_to_github_com_is_not_followed_on_the_server(site, hub, repo
 def test_a_merge_closes_only_what_is_on_its_own_host(api, closed):
     text = f"Fixes {PUBLIC}, fixes https://git.acme.dev/a/b/issues/8, fixes https://acme.ghe.com/a/b/issues/9"
     assert [found.issue.number for found in find_closings([Message("it", text)], "a/b", own_hosts(api))] == closed
+
+
+@pytest.mark.parametrize(
+    ("origin", "name"),
+    [
+        ("https://github.com/acme/widget.git", None),
+        ("ssh://git@ssh.github.com:443/acme/widget", None),
+        ("git@github.com-work:acme/widget", None),
+        ("https://github.other.dev/acme/widget", None),
+        ("https://github.acme.dev:8443/acme/widget", "acme/widget"),
+        ("git@ssh.github.acme.dev:acme/widget", "acme/widget"),
+        ("git@github.acme.dev-work:acme/widget", "acme/widget"),
+        ("github-work:acme/widget", "acme/widget"),
+    ],
+)
+def test_only_an_origin_on_the_server_names_its_repository(origin, name):
+    assert github_repository(origin, Settings({"GITHUB_API_URL": "https://github.acme.dev:8443/api/v3"})) == name
+
+
+def test_a_clone_of_github_com_writes_to_the_servers_namesake_only_when_told_to(site, hub, repo, code, stopgap, sweep):
+    issue, repo.git_dir = repo.issue(7), str(code.path)
+    code.commit({"a.c": macro("WORKAROUND_ISSUE_7")})
+    code.git("remote", "add", "origin", "https://github.com/acme/widget.git")
+    code.git("config", "protocol.https.allow", "never")
+    refused = stopgap("sweep", code.path, "--apply")
+    assert (refused.code, hub.requests, "Add --repo OWNER/NAME" in refused.err) == (2, [], True)
+    sweep("--apply")
+    assert issue.labels == ["workaround"]
 
 
 @pytest.fixture
