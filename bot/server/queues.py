@@ -1,5 +1,6 @@
 """The job queues. DBOS keeps them, and every worker fills them from the inbox."""
 
+import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from bot.server.drain import drain, drain_checks
 from bot.server.logs import adopt, log
 from bot.settings import Settings
 from bot.store import IDLE_SECONDS, leases
+from bot.store.damage import tells_of_damage
 from bot.store.inbox import Inbox
 from bot.store.totals import Totals
 
@@ -78,6 +80,8 @@ class Queues:
             }
         )
         adopt("dbos")
+        # Each of its threads would say so every second. The worker says it once, with the way out.
+        logging.getLogger("dbos").addFilter(lambda record: not tells_of_damage(logging.Formatter().format(record)))
         DBOS.launch()
         for lane in _LANES:
             DBOS.register_queue(lane.queue, worker_concurrency=_AT_ONCE, partition_concurrency=1)

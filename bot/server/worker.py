@@ -106,14 +106,18 @@ class _Worker:
             queues.start(name, self._settings.database_url)
         self._schedule(held, queues)
         log.info("Working as %s", name)
+        told = ""  # of damage, which lasts until a person mends it
         while not self._stopping.wait(_REST_SECONDS):
             self._woken.clear()
             try:
                 self._inbox.add_timed_sweeps(now())
                 queues.fill()
+                told = ""
             except SQLAlchemyError as error:
-                log.error("%s", failure(self._engine, error))
+                if (message := failure(self._engine, error)) != told:
+                    log.error("%s", message)
                 if is_damage(error):
+                    told = message
                     self._stopping.wait(_DAMAGED_SECONDS)
             self._woken.wait(_TICK_SECONDS)
         queues.stop(_GRACE_SECONDS)

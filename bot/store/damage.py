@@ -11,6 +11,7 @@ from bot.errors import Passing
 
 _QUEUE = ".jobs"
 _SQLITE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_SQLITE_WORDS = ("database disk image is malformed", "malformed database schema", "file is not a database")
 _POSTGRES_STATES = ("XX001", "XX002")  # data_corrupted, index_corrupted
 
 
@@ -30,6 +31,11 @@ def is_damage(error: SQLAlchemyError | sqlite3.Error) -> bool:
     found = error.orig if isinstance(error, DBAPIError) else error
     code = getattr(found, "sqlite_errorcode", 0) & 0xFF
     return code in _SQLITE_CODES or getattr(found, "sqlstate", None) in _POSTGRES_STATES
+
+
+def tells_of_damage(message: str) -> bool:
+    """For a library that logs SQLite's error as text."""
+    return any(words in message for words in _SQLITE_WORDS)
 
 
 def damage_in(file: Path, *, thorough: bool = False) -> str | None:

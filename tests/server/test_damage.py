@@ -94,6 +94,31 @@ def test_serve_stays_up_and_says_so_and_the_way_out_works(issues, hub, file, nam
         assert requests.get(url.replace("webhook", "readyz"), timeout=30).ok
 
 
+def test_a_queue_that_is_damaged_under_a_worker_is_logged_once(issues, file):  # noqa: F811
+    """The spy tells of each complaint of DBOS's, so that the test can wait for some."""
+    spy = (
+        "import logging, sys, bot.cli, bot.server.worker as worker; worker._DAMAGED_SECONDS = 0\n"
+        "logging.getLogger('dbos').addFilter(lambda record: sys.stderr.write('tried\\n'))\n"
+        "bot.cli.main()"
+    )
+    said = []
+    with subprocess.Popen([sys.executable, "-c", spy, "worker"], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            next(line for line in process.stderr if "swept 2 markers" in line)
+            with closing(sqlite3.connect(queue := file.with_suffix(".db.jobs"))) as connection:
+                while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                    pass  # it is busy
+            overwrite(queue)
+            for line in process.stderr:
+                said.append(line)
+                if said.count("tried\n") > 20 and any("is damaged" in one for one in said):
+                    break
+        finally:
+            process.kill()
+    logged = [line for line in said if line != "tried\n"]
+    assert [f"{queue} is damaged" in line for line in logged] == [True], logged
+
+
 def test_a_worker_with_a_damaged_queue_ends_with_one_line(issues, file):  # noqa: F811
     overwrite(file.with_suffix(".db.jobs"))
     command = [sys.executable, "-c", "import bot.cli; bot.cli.main()", "worker"]
