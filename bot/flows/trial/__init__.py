@@ -4,13 +4,14 @@ import math
 import platform
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from bot.assess import assess
+from bot.assess.facts import Facts
 from bot.assess.platform_names import canonical
 from bot.assess.platforms import platform_key
 from bot.errors import StopgapError
@@ -101,8 +102,14 @@ def run_trial(
 
 def _passes_needed(trial: _Trial, target: Target, scan: Scan, markers: Sequence[Marker]) -> int:
     """A skip that came back after its removal needs more."""
-    facts = gather_facts(scan, sources_for(target, trial.settings, Offline("a trial reads no ticket")), trial.clock())
-    return max([trial.runs, *(facts.relapses[marker.id].needed for marker in markers if marker.id in facts.relapses)])
+    facts = _facts_of({marker.id for marker in markers}, trial, target, scan)
+    return max([trial.runs, *(relapse.needed for relapse in facts.relapses.values())])
+
+
+def _facts_of(ids: Container[str], trial: _Trial, target: Target, scan: Scan) -> Facts:
+    """Of those markers alone, since each that has passed is looked for in the history."""
+    sources = sources_for(target, trial.settings, Offline("a trial reads no ticket"))
+    return gather_facts(scan, sources, trial.clock(), lambda one: one.marker.id in ids)
 
 
 def _folder_to_run_in(checkout: Checkout) -> Path:
@@ -196,17 +203,19 @@ def _outcome(trial: _Trial, before: Scan, markers: Sequence[Marker], fields: Seq
     """Of the files as they are now, which is what `remove --all` will read."""
     target = target_of(trial.checkout, trial.options)
     scan = run_scan(target, replace(trial.options, progress=None), trial.settings)
-    facts = gather_facts(scan, sources_for(target, trial.settings, Offline("a trial reads no ticket")), trial.clock())
+    tried = {marker.id for marker in markers}
+    facts = _facts_of(tried, trial, target, scan)
     for warning in facts.warnings:
         trial.warn(warning)
     assessed = {item.marker.id: item for item in assess(facts)}
     entrants: dict[str, Entrant] = {one.marker.id: one for field in fields for one in field.entrants}
     left = {id: why for field in fields for id, why in field.left.items()}
     lines = [
-        line_of(
-            marker, assessed.pop(marker.id, None), entrants.get(marker.id), left.get(marker.id, ""), trial.run.platform
-        )
+        line_of(marker, assessed.get(marker.id), entrants.get(marker.id), left.get(marker.id, ""), trial.run.platform)
         for marker in markers
     ]
-    others = sum(item.has_proven_patch for item in assessed.values())
+    others = 0
+    if any(line.group == "can_go" for line in lines):  # only then is a removal advised, which takes them too
+        rest = _facts_of({marker.id for marker in scan.markers} - tried, trial, target, scan)
+        others = sum(item.has_proven_patch for item in assess(rest))
     return Outcome(before, trial.run.platform, trial.runs, lines, others)
