@@ -1,5 +1,6 @@
 """A decision follows its marker through a rename, and never passes to a marker that is merely new."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -100,6 +101,14 @@ def test_an_entry_of_a_list_does_not_pass_its_decision_to_the_next_that_cites_it
     assert push(story, skip(2, 7, is_listed=True), skip(3, 7, is_listed=True)) == [2]
 
 
+def test_a_decision_on_a_ticket_follows_each_of_its_markers_and_takes_in_no_later_one(story):
+    issue = story.issue(7)
+    push(story, skipped(1, "conv", 7), skipped(2, "pool", 7))
+    story.ask(issue, "/stopgap snooze 30d")
+    assert push(story, skipped(3, "conv", 7), skipped(2, "pool", 7)) == [2, 3]
+    assert push(story, skipped(3, "conv", 7), skipped(2, "pool", 7), skipped(4, "new", 7)) == [2, 3]
+
+
 def test_a_link_follows_a_rename(story):
     issue = story.issue(7)
     push(story, skipped(1, "conv"))
@@ -119,6 +128,16 @@ def test_a_command_can_name_a_marker_whose_area_has_spaces(story, area, command)
     story.issue(4)
     story.ask(story.issue(5), "/stopgap " + command.format(id))
     assert [decision.ids for decision in story.observe().decisions] == [[id]]
+
+
+def test_the_command_that_a_notice_gives_works_for_an_area_with_a_space(code, repo, apply):
+    code.commit({".github/stopgap.yml": "areas: {my lib: {}}", "my lib/a.c": macro("WORKAROUND_ISSUE_5")})
+    _, five = repo.issue(4), repo.issue(5)
+    apply()
+    five.close()
+    apply()
+    five.say(re.search(r"/stopgap link my lib:\w+", five.comments[-1].body)[0] + " #4")
+    assert "acme/widget#4" in [link["ref"] for link in apply().markers["my lib:WORKAROUND_ISSUE_5"]["links"]]
 
 
 SOURCES = {

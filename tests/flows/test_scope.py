@@ -55,12 +55,17 @@ def test_layout_comments_and_code_outside_the_guard_are_no_change(status, code, 
     assert "Scope" not in status.body
 
 
-def test_after_a_forced_push_no_post_names_a_commit_that_the_branch_has_lost(status, code, repo, apply):
+@pytest.mark.parametrize("is_pruned", [False, True])
+def test_after_a_forced_push_no_post_names_a_commit_that_the_branch_has_lost(status, code, repo, apply, is_pruned):
     lost = code.commit({"a.cpp": SOURCE.replace("&& big", "&& !small")})
     apply()
     assert lost in status.body
     code.git("commit", "--amend", "--message", "Reworded")
+    if is_pruned:
+        code.git("reflog", "expire", "--expire=now", "--all")
+        code.git("gc", "--quiet", "--prune=now")
     apply()
+    assert f"/blob/{lost}" not in repo.dashboard.body
     assert (lost[:9] in status.body, code.git("rev-parse", "HEAD") in status.body) == (False, True)
 
     code.git("checkout", "--orphan", "fresh")
