@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import Any, NamedTuple
@@ -97,6 +98,7 @@ class Client:
         self._anonymous: Client | None = None
         self._neared: RateLimited | None = None
         self._allowance: _Allowance | None = None
+        self._kept = 0
         self._requesters = {
             timeout: Github(
                 auth=auth,
@@ -117,6 +119,20 @@ class Client:
         if isinstance(self.stopped, RateLimited):
             return self.stopped
         return self._neared
+
+    @property
+    def requests_left(self) -> int | None:
+        """None if the server states no limit."""
+        return self._allowance.left if self._allowance else None
+
+    @contextmanager
+    def keeping(self, requests: int) -> Iterator[None]:
+        """Meanwhile a GET raises RateLimited rather than use up so many. One with a stored answer may be free."""
+        before, self._kept = self._kept, requests
+        try:
+            yield
+        finally:
+            self._kept = before
 
     def aside(self) -> "Client":
         """For an API with a limit of its own. Its failures do not stop this client."""
@@ -219,6 +235,8 @@ class Client:
         etag = ""
         if before and not _may_have_grown(before):
             etag = before.etag
+        if self._kept and not etag:
+            self.require_room(requests=self._kept)
         request = _Request("GET", url, query, etag=etag)
         try:
             data, headers = self._read(request)

@@ -1,20 +1,24 @@
 """Reads issues and their threads, each once a sweep: in batches where it can, and through REST when `fresh`."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from bot import rulebook
 from bot.github.batches import Batches
-from bot.github.client import GitHubError
+from bot.github.client import GitHubError, RateLimited
 from bot.github.nodes import EVENTS, Node
 from bot.github.session import Session
 from bot.model import IssueRef
 from bot.plan.observed import Account, Event, Issue, Post, Thread
+from bot.render import dashboard
 
 # Days. It is no multiple of seven, so that a weekly sweep comes round to each too.
 _ASK_AGAIN_AFTER = 11
 _KEPT_FOR_WRITING = 200  # requests, of which the listings take some
+_REQUESTS_PER_THREAD = 3
 
 
 class Issues:
@@ -26,6 +30,20 @@ class Issues:
         self._missing: set[str] = set()
         self._failed: dict[int, GitHubError] = {}
         self._issues: dict[str, Issue | GitHubError] = {}
+        self._once_dashboards: set[IssueRef] = set()
+        self._kept = 0
+
+    def keep_room_to_write(self) -> None:
+        """From now on, what is read `sparingly` leaves some of the requests."""
+        self._kept = min(_KEPT_FOR_WRITING, (self.client.requests_left or 0) // 2)
+
+    def sparingly(self) -> AbstractContextManager[None]:
+        """For what a plan can do without: it leaves alone what rests on an unread issue."""
+        return self.client.keeping(self._kept)
+
+    def may_run_short(self, issues: int) -> bool:
+        """Should REST have to read so many, with their threads."""
+        return bool(self._kept) and (self.client.requests_left or 0) - self._kept < issues * _REQUESTS_PER_THREAD
 
     def expect(self, refs: Iterable[IssueRef]) -> None:
         """These will be read, so they can share requests."""
@@ -50,9 +68,13 @@ class Issues:
             try:
                 if fresh:
                     self._batches.forget(ref)
-                self._issues[key] = issue = self._fetch(ref)
-                self._issues[str(issue.ref).lower()] = issue
+                issue = self._fetch(ref)
+                if issue.ref in self._once_dashboards:
+                    issue = replace(issue, was_dashboard=True)
+                self._issues[key] = self._issues[str(issue.ref).lower()] = issue
             except GitHubError as error:
+                if isinstance(error, RateLimited) and not fresh:
+                    raise  # a read that cannot be spared may still get it
                 self._issues[key] = error
         found = self._issues[key]
         if isinstance(found, GitHubError):
@@ -65,7 +87,8 @@ class Issues:
             try:
                 self.threads[number] = self._read_thread(number, fresh)
             except GitHubError as error:
-                self._failed[number] = error
+                if fresh or not isinstance(error, RateLimited):
+                    self._failed[number] = error
                 raise
         if number not in self.threads:
             raise self._failed[number]
@@ -102,6 +125,15 @@ class Issues:
         if expected and not items:
             return self.client.pages(path)
         return items
+
+    def recognise_dashboard(self, ref: IssueRef) -> Issue | None:
+        """The issue, if its events show that it was opened with the dashboard's title. Only REST gives old titles."""
+        events = self.client.pages(f"/repos/{ref.repository}/issues/{ref.number}/events")
+        titles = [event["rename"]["from"] for event in events if event.get("rename")]
+        if titles[:1] != [dashboard.TITLE]:
+            return None
+        self._once_dashboards.add(ref)
+        return self.issue(ref, fresh=True)
 
     def original_of(self, duplicate: IssueRef) -> str | None:
         """If a batch has named it."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from bot.errors import Refused
-from bot.github.client import GitHubError
+from bot.github.client import GitHubError, RateLimited
 from bot.github.issues import Issues
 from bot.github.rights import Rights
 from bot.model import IssueRef
@@ -46,6 +46,7 @@ class Observer:
         if adopt_rivals and self.rivals:
             self._issues.accounts = self._issues.accounts.union(self.rivals)
             self.notice(labelled)
+        authored = [issue for issue in labelled if issue.description.author.login in self._issues.accounts]
         for account in sorted(self._issues.accounts):
             try:
                 own = self._issues.listing(creator=account, with_pulls=True)
@@ -55,6 +56,9 @@ class Observer:
                 continue
             self.notice(own)
             self.add_removals(pull for issue in own if (pull := _as_removal(issue)))
+            authored += own
+        if not self.observed.dashboard:
+            self._find_wiped_dashboard(authored)
 
     def add_removals(self, pulls: Iterable[Removal]) -> None:
         """As they were last seen. GitHub lists pull requests among the issues, so most come at no cost."""
@@ -72,8 +76,9 @@ class Observer:
         follow_ups = (issue.ref.number for issue in observed.opened if issue.key.startswith(blocks.FOLLOW_UP))
         numbers = sorted({*observed.dashboard_record.index, *follow_ups})
         self._issues.expect_here(numbers)
-        for number in numbers:
-            self.read(number)
+        with self._issues.sparingly():
+            for number in numbers:
+                self.read(number)
 
     def read_decisions(self) -> None:
         """Raises GitHubError after a passing fault: without a decision, a snoozed marker might get a notice."""
@@ -111,6 +116,8 @@ class Observer:
             else:
                 self.unread[number] = error
             return
+        if isinstance(self.unread.get(number), RateLimited) and number in self._issues.threads:
+            del self.unread[number]
         self.notice([issue])
 
     def add_own(self, issue: Issue) -> None:
@@ -132,6 +139,15 @@ class Observer:
                 self._checked.add(number)
                 if self._is_bot_or_maintainer(author):
                     self.rivals[author.login] = number
+
+    def _find_wiped_dashboard(self, authored: Iterable[Issue]) -> None:
+        """Its author and its label are no proof: the account may be a person's, whose text must not be replaced."""
+        bare = {issue.ref: issue for issue in authored if not issue.key and not issue.is_pull}
+        likely = sorted(bare.values(), key=lambda issue: (OWN_LABEL in issue.labels, issue.updated_at), reverse=True)
+        for issue in likely[:_MAX_HINTS]:
+            if found := self._issues.recognise_dashboard(issue.ref):
+                self.notice([found])
+                return
 
     def _search_harder(self, labels: Iterable[str]) -> None:
         """Before a dashboard is opened: make sure that there is none, and find the threads of one that was deleted."""

@@ -62,6 +62,7 @@ class Issue:
     comment_count: int
     updated_at: datetime = field(compare=False)
     draft: bool = field(default=False, compare=False)
+    was_dashboard: bool = field(default=False, compare=False)  # by its first title
 
     @property
     def key(self) -> str:
@@ -70,7 +71,7 @@ class Issue:
             return key
         # A dashboard whose block someone has spoilt still has two of its three other signs.
         signs = OWN_LABEL in self.labels, self.title == dashboard.TITLE, dashboard.SIGN in self.description.body
-        return blocks.DASHBOARD if sum(signs) > 1 else key
+        return blocks.DASHBOARD if sum(signs) > 1 or self.was_dashboard else key
 
     @property
     def has_lost_its_record(self) -> bool:

@@ -147,6 +147,29 @@ def test_an_edited_dashboard_is_mended_and_keeps_the_decisions_in_its_comments(c
     assert read_record(dashboard.body).decided == (dashboard.number,)
 
 
+@pytest.mark.parametrize("labels", [["stopgap"], []])
+def test_a_dashboard_that_is_retitled_and_wiped_is_known_by_its_first_title(code, repo, hub, sweep, apply, labels):
+    code.commit({"a.c": macro(POOL)})
+    apply()
+    dashboard = repo.dashboard
+    dashboard.say(f"/stopgap permanent {POOL} by design")
+    apply()
+    hub.wait(days=30)
+    dashboard.retitle("Our debt")
+    dashboard.retitle("Old")
+    dashboard.body, dashboard.labels = "Nothing to see.", labels
+    assert apply().verdicts == {POOL: "permanent"}
+    assert (list(repo.issues.values()), repo.dashboard, dashboard.title) == ([dashboard], dashboard, "Old")
+
+
+def test_another_issue_of_its_account_with_its_label_is_not_taken_for_the_dashboard(code, repo, apply):
+    code.commit({"a.c": macro(POOL)})
+    own = repo.issue(by="widget-bot", title="Try it", body="Our notes.", labels=["stopgap"])
+    own.retitle("Set up Stopgap")
+    apply()
+    assert (own.body, repo.dashboard is own) == ("Our notes.", False)
+
+
 def test_of_two_dashboards_the_whole_one_stays_and_has_the_decisions_of_both(story, seven):
     first = story.repo.dashboard
     story.ask(first, f"/stopgap snooze {POOL} 1y")

@@ -1,11 +1,12 @@
 """What a sweep costs, and that what it remembers changes no result."""
 
+import shutil
 import sqlite3
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.estate import populate, unserved
+from tests.support.estate import CONFIG, populate, unserved
 from tests.support.repos import macro
 from tests.support.server import Server
 
@@ -172,6 +173,39 @@ def test_more_missing_tickets_than_requests_are_settled_over_several_runs(sweep,
     assert issue.labels == ["workaround"]
     hub.wait(hours=1)
     assert "partial" not in sweep("--apply").err
+
+
+def test_a_run_that_cannot_read_every_ticket_writes_for_some_and_the_next_goes_on(stopgap, hub, repo, code, tmp_path):
+    def served():
+        hub.wait(hours=1)
+        shutil.rmtree(tmp_path / "data", ignore_errors=True)
+        run = stopgap("sweep", code.path, "--repo", repo.name, "--apply")
+        assert "so this result is partial" in run.err
+        return sum("workaround" in issue.labels for issue in issues)
+
+    hub.fail("POST /graphql", 404, times=float("inf"))
+    issues = [repo.issue(number) for number in range(1, 71)]
+    code.commit({"a.c": "".join(macro(f"WORKAROUND_ISSUE_{issue.number}") for issue in issues)})
+    code.configure(CONFIG)
+    for issue in issues[-2:]:
+        issue.say("/stopgap permanent by design")
+    hub.budget = 140
+    assert 0 < served() < served() < served()
+    assert [sum(":v1 reply" in one.body for one in issue.comments) for issue in issues[-2:]] == [1, 1]
+    posts = [line for line in hub.writes if line.endswith("/labels")]
+    assert len(posts) == len(set(posts))
+    assert not [line for line in hub.writes if line.startswith("DELETE")]
+
+
+def test_a_run_that_could_not_read_every_command_says_why_it_wrote_nothing(sweep, hub, repo, code):
+    code.commit({"a.c": macro(f"WORKAROUND_ISSUE_{repo.issue(7).number}")})
+    hub.budget = 2
+    said = " ".join(sweep("--apply", expect=2).err.split())
+    assert ("before all decisions and commands were read" in said, "again after" in said, hub.writes) == (
+        True,
+        True,
+        [],
+    )
 
 
 @pytest.mark.parametrize("limit_is_stated", [True, False])

@@ -28,6 +28,7 @@ class Event:
     actor: str
     at: datetime
     label: str | None = None
+    rename: dict | None = None
 
 
 @dataclass
@@ -73,6 +74,10 @@ class Issue:
     def reopen(self, by="alice"):
         self.open, self.reason, self.closed_by, self.closed_at = True, "reopened", None, None
         self.events.append(Event("reopened", by, self.hub.stamp()))
+
+    def retitle(self, title, by="alice"):
+        self.events.append(Event("renamed", by, self.hub.stamp(), rename={"from": self.title, "to": title}))
+        self.title = title
 
     def convert(self, by="alice"):
         """To a discussion."""

@@ -290,6 +290,7 @@ def reading(app, hub):
         found = [
             {"event": event.name, "actor": user(event.actor), "created_at": time(event.at)}
             | ({"label": {"name": event.label}} if event.label else {})
+            | ({"rename": event.rename} if event.rename else {})
             for event in find_issue(hub, owner, name, number).events
         ]
         return page(hub, found)

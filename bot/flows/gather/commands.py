@@ -61,7 +61,7 @@ class Commands:
             self.place,
             facts,
             self._read_ref,
-            lambda: self.issues.client.faltered,
+            lambda: self.issues.client.faltered or bool(self.issues.client.limit),
             self.observer.rights.can_write,
             self.branch_changes,
         )

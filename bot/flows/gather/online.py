@@ -1,9 +1,11 @@
 """What a run reads from GitHub and the other trackers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from itertools import zip_longest
+from random import Random
 
 from bot.assess.decisions import decided_markers
 from bot.assess.facts import Facts, Reached, Unread
@@ -65,6 +67,7 @@ class Online:
         self._schedule = GitHubSchedule(self.issues)
         clone = partial(pinned_clone, settings=settings, token=session.token)
         self._upstreams = Upstreams(session, settings, cache_of(options, settings), clone)
+        self._cited: set[str] = set()
         self._posts_are_read = False
         self._unread: Unread | None = None
         self._search: LinkSearch | None = None
@@ -98,7 +101,12 @@ class Online:
         return self.commands.answers(facts).decisions
 
     def tickets(self, refs: Iterable[str]) -> dict[str, Ticket]:
-        return look_up(refs, self._trackers)
+        refs = set(refs)
+        with self.issues.sparingly():
+            found = look_up(refs, self._trackers)
+        if self.issues.client.limit:  # one that only a command names gets no turn, so it cannot be spared
+            found |= look_up(refs - self._cited, self._trackers)
+        return found
 
     def reached(self, end: Until) -> Reached | Unread:
         return self._schedule(end) or Unread(f"GitHub did not list the {end.kind}s")
@@ -119,12 +127,23 @@ class Online:
             self._read_pulls()
         observer.read_decisions()
         # Should the limit run out: these tickets first, then the other threads, and the TODOs' tickets last.
-        self.tickets(ref for marker in self._chosen(facts, only) if marker.kind != "todo" for ref in marker.tracking)
+        self._read_tickets(self._chosen(facts, only), facts.now)
         if not only:
             observer.read_threads(resolve_policy(self._target.config.policy))
         self.commands.read(facts.now, with_old=not only and self._may_lack_decisions(facts.scan))
         observer.read_decisions()  # should the dashboard have turned up only now
         self._search_links(replace(facts.scan, markers=self._chosen(facts, only)), facts.now, is_whole=not only)
+
+    def _read_tickets(self, markers: Sequence[Marker], now: datetime) -> None:
+        self._cited = {ref for marker in markers for ref in marker.tracking}
+        refs = {ref for marker in markers if marker.kind != "todo" for ref in marker.tracking}
+        if self._applying:
+            self.issues.keep_room_to_write()
+        if self.issues.may_run_short(len(refs)):
+            index = self.observer.observed.dashboard_record.index
+            for ref in _in_turns(refs, {f"{self.issues.repository.name}#{number}".lower() for number in index}, now):
+                self.tickets([ref])  # each with its thread, since nothing is written for half of one
+        self.tickets(refs)
 
     def _prepare_batches(self, facts: Facts, only: Choice | None) -> None:
         """All that is known to be needed shares queries, whichever step asks first."""
@@ -171,3 +190,12 @@ class Online:
         observed = self.observer.observed
         remembered = replace(remembered_in(observed, self.inferred_links, facts.scan), unread=self._unread)
         return replace(facts, decisions=tuple(observed.decisions), remembered=remembered)
+
+
+def _in_turns(refs: Iterable[str], served: Container[str], now: datetime) -> list[str]:
+    """Those on GitHub, in another order each time. Every second one is new to the dashboard, while any is."""
+    shuffled = sorted(filter(IssueRef.parse, refs))
+    Random(now.isoformat()).shuffle(shuffled)
+    new = [ref for ref in shuffled if ref.lower() not in served]
+    old = [ref for ref in shuffled if ref.lower() in served]
+    return [ref for pair in zip_longest(new, old) for ref in pair if ref]

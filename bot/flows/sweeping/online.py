@@ -167,7 +167,11 @@ def nothing_written(error: GitHubError, settings: Settings) -> GitHubError:
     """The error, reworded for a run that it stopped before the first write."""
     advice = "Check GITHUB_API_URL and the network, then run it again."
     if isinstance(error, RateLimited):
-        advice = f"Run it again after {error.until:%H:%M} UTC."
+        advice = (
+            "That was before all decisions and commands were read, and no write is safe without them. "
+            f"Run it again after {error.until:%H:%M} UTC. If that stops here too, give Stopgap credentials that "
+            "nothing else uses, or run it as an App, which has a higher limit."
+        )
     elif not error.passing:
         advice = "Check that the credentials may read and write issues."
     error.args = (f"Nothing was written: {error} ({settings.api_url}). {advice}",)
