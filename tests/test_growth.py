@@ -63,7 +63,8 @@ def test_a_file_of_skips_with_like_names(stopgap, tmp_path, runner, command):
     assert work(402) - start_up < 15 * (work(42) - start_up)
 
 
-def test_a_folder_of_reports_is_not_held_in_memory(stopgap, code, tmp_path):
+def test_a_folder_of_reports_is_not_held_in_memory(stopgap, code, tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.flows.evidence.local.MOST_BYTES", 100_000)  # a read reserves so many, which would hide all
     code.commit({"a.txt": ""})
 
     def memory(reports):
