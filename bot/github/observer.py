@@ -169,6 +169,8 @@ class Observer:
         for label in sorted(labels):
             listed = self._issues.listing(most=1, labels=label, sort="updated")
             changed = [issue for issue in listed if issue.comment_count and not (since and issue.updated_at < since)]
+            indexed = self.observed.dashboard_record.index  # those are read next, as far as the requests go
+            changed = [issue for issue in changed if issue.ref.number not in indexed]
             self._issues.expect(issue.ref for issue in changed)
             for issue in changed:
                 self.read(issue.ref.number)

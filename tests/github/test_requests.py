@@ -175,26 +175,25 @@ def test_more_missing_tickets_than_requests_are_settled_over_several_runs(sweep,
     assert "partial" not in sweep("--apply").err
 
 
-def test_a_run_that_cannot_read_every_ticket_writes_for_some_and_the_next_goes_on(stopgap, hub, repo, code, tmp_path):
-    def served():
+def test_runs_that_cannot_read_every_ticket_serve_them_all_in_turn(stopgap, hub, repo, code, tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.flows.sweeping.apply._SPARE_REQUESTS", 10)
+    hub.fail("POST /graphql", 404, times=float("inf"))
+    issues = [repo.issue(number) for number in range(1, 46)]
+    code.commit({"a.c": "".join(macro(f"WORKAROUND_ISSUE_{issue.number}") for issue in issues)})
+    code.configure(CONFIG)
+    issues[-1].say("/stopgap help")
+    hub.budget = 100
+    for _ in range(15):
         hub.wait(hours=1)
         shutil.rmtree(tmp_path / "data", ignore_errors=True)
         run = stopgap("sweep", code.path, "--repo", repo.name, "--apply")
         assert "so this result is partial" in run.err
-        return sum("workaround" in issue.labels for issue in issues)
-
-    hub.fail("POST /graphql", 404, times=float("inf"))
-    issues = [repo.issue(number) for number in range(1, 71)]
-    code.commit({"a.c": "".join(macro(f"WORKAROUND_ISSUE_{issue.number}") for issue in issues)})
-    code.configure(CONFIG)
-    for issue in issues[-2:]:
-        issue.say("/stopgap permanent by design")
-    hub.budget = 140
-    assert 0 < served() < served() < served()
-    assert [sum(":v1 reply" in one.body for one in issue.comments) for issue in issues[-2:]] == [1, 1]
-    posts = [line for line in hub.writes if line.endswith("/labels")]
-    assert len(posts) == len(set(posts))
-    assert not [line for line in hub.writes if line.startswith("DELETE")]
+        assert ":v1 reply" in issues[-1].comments[1].body
+        if all(issue.labels == ["workaround"] for issue in issues):
+            break
+    assert [sum(":v1 status" in one.body for one in issue.comments) for issue in issues] == [1] * len(issues)
+    writes = [line for line in hub.writes if line.endswith("/labels") or line.startswith("DELETE")]
+    assert len(writes) == len(set(writes))
 
 
 def test_a_run_that_could_not_read_every_command_says_why_it_wrote_nothing(sweep, hub, repo, code):
