@@ -29,7 +29,7 @@ def html_report(
     assert target
     timeline = Timeline(note="The history was not read, because `--no-history` was given.")
     if options.history:
-        timeline = read_timeline(target, cache_of(options, settings), options.progress)
+        timeline = read_timeline(target, scan, cache_of(options, settings), options.progress)
     wanted: dict[str, set[int]] = defaultdict(set)
     for site in (site for item in shown for site in item.marker.sites):
         wanted[site.path].update(range(site.line - CONTEXT, site.line + CONTEXT + 1))

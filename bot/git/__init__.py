@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -268,11 +268,13 @@ class Repository:
         options = ("--reverse", "-z", "--encoding=UTF-8", "--format=%H %B")
         return _messages(process.output(self.root, "log", *options, *heads, f"^{base}", "--"))
 
-    def edits(self, commits: Sequence[str], paths: Collection[str] = ()) -> list[FileEdit]:
+    def edits(
+        self, commits: Sequence[str], is_wanted: Callable[[str], bool], paths: Collection[str] = ()
+    ) -> list[FileEdit]:
         """To all files, or to these. A merge is compared with each parent, unless it is given as `COMMIT PARENT`."""
         options = ("--stdin", "-r", "-m", "--root", "--no-renames", "--ignore-submodules", "-z")
         command = ("--literal-pathspecs", "diff-tree", *options, "--", *paths)
-        return list(read_edits(process.names(process.output(self.root, *command, stdin=process.as_input(commits)))))
+        return list(read_edits(process.output(self.root, *command, stdin=process.as_input(commits)), is_wanted))
 
 
 def _patterns(needles: Sequence[bytes]) -> list[bytes]:

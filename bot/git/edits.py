@@ -1,7 +1,12 @@
 """Reads the output of `git diff-tree --stdin -r -z`."""
 
-from collections.abc import Iterator, Sequence
+import os
+import re
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
+
+# A commit; or two modes, of which only those of regular files are taken, two blobs, a letter and a path.
+_ROW = re.compile(r"(\w++)[^\0]*+\0|:(100)?\d++ (100)?\d++ (\w++) (\w++) \w++\0([^\0]++)\0", re.ASCII)
 
 
 class FileEdit(NamedTuple):
@@ -11,19 +16,10 @@ class FileEdit(NamedTuple):
     after: str
 
 
-def read_edits(fields: Sequence[str]) -> Iterator[FileEdit]:
-    commit, rows = "", iter(fields)
-    for row in rows:
-        if not row.startswith(":"):
-            commit = row.partition(" ")[0]
-            continue
-        old_mode, new_mode, old, new, _ = row[1:].split()
-        edit = FileEdit(commit, next(rows), _of_a_file(old, old_mode), _of_a_file(new, new_mode))
-        if edit.before != edit.after:
-            yield edit
-
-
-def _of_a_file(id: str, mode: str) -> str:
-    if mode.startswith("100"):
-        return id
-    return ""
+def read_edits(output: bytes, is_wanted: Callable[[str], bool]) -> Iterator[FileEdit]:
+    commit = ""
+    for heading, was_a_file, is_a_file, old, new, path in _ROW.findall(os.fsdecode(output)):
+        commit = heading or commit
+        before, after = was_a_file and old, is_a_file and new
+        if before != after and is_wanted(path):
+            yield FileEdit(commit, path, before, after)

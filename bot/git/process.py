@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -71,12 +72,22 @@ def stream(folder: Path, *args: str, lines: Iterable[str]) -> Iterator[IO[bytes]
         command, pipe = _command(folder, args), subprocess.PIPE
         with subprocess.Popen(command, stdin=given, stdout=pipe, stderr=errors, env=_environment()) as process:
             assert process.stdout
+            _widen(process.stdout)
             yield process.stdout
         errors.seek(0)
         done = subprocess.CompletedProcess(command, process.returncode, b"", errors.read())
         _note_damage(folder, done.stderr)
         if done.returncode:
             raise GitError(f"git {args[0]} failed: {complaint(done)}")
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """Linux can give a pipe more room, up to a quota. The two sides then take turns less often."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 2**20)
 
 
 def as_input(lines: Iterable[str]) -> bytes:

@@ -287,5 +287,6 @@ def files_named_like(path: str) -> str:
     return f":(glob)**/{_literal(path.rpartition('/')[2])}"
 
 
+@lru_cache(maxsize=1024)
 def _literal(text: str) -> str:
     return re.sub(r"[][*?\\]", r"\\\g<0>", text)

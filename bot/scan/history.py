@@ -16,7 +16,7 @@ from bot.scan.helpers import calls_on
 from bot.scan.ids import fingerprint
 from bot.scan.line_changes import Line, LineChange, Needles, read_changes
 from bot.scan.macros import find_macros, names_in
-from bot.scan.parallel import in_batches
+from bot.scan.parallel import in_threads
 from bot.scan.skips import find_skips
 from bot.scan.vocabulary import Vocabulary
 from bot.syntax.findings import Helper
@@ -24,7 +24,7 @@ from bot.syntax.limits import MAX_FILE_BYTES, REACH, PastLimit
 from bot.syntax.source import Source
 from bot.text import decode
 
-_BATCH = 2000  # commits
+_BATCH = 1000  # commits
 
 
 @dataclass(frozen=True)
@@ -80,15 +80,8 @@ def read_history(
 def edits_of(
     repository: Repository, commits: Sequence[str], is_wanted: Callable[[str], bool], paths: Sequence[str] = ()
 ) -> list[FileEdit]:
-    batches = in_batches(partial(_edits, repository, is_wanted, paths), commits, _BATCH, "", None)
-    return [edit for batch in batches for edit in batch]
-
-
-def _edits(
-    repository: Repository, is_wanted: Callable[[str], bool], paths: Sequence[str], commits: Sequence[str]
-) -> list[FileEdit]:
-    is_wanted = cache(is_wanted)
-    return [edit for edit in repository.edits(commits, paths) if is_wanted(edit.path)]
+    read = partial(repository.edits, is_wanted=cache(is_wanted), paths=paths)
+    return [edit for batch in in_threads(read, commits, _BATCH) for edit in batch]
 
 
 def _is_searched(kinds: frozenset[str], path: str) -> bool:
@@ -111,7 +104,8 @@ def _digest(
 
 def _may_add_a_skip(change: LineChange, search: HistorySearch) -> bool:
     added = b"\n".join(line.text for line in change.added)
-    return any(re.search(rb"(?<!\w)" + re.escape(needle.encode()), added) for needle in search.skip_needles)
+    held = (needle for needle in map(str.encode, search.skip_needles) if needle in added)
+    return any(re.search(rb"(?<!\w)" + re.escape(needle), added) for needle in held)
 
 
 def _change(change: LineChange, skips: tuple[AddedSkip, ...], vocabulary: Vocabulary) -> HistoryChange:

@@ -5,11 +5,12 @@ than having git compare whole files, or match its pathspecs against every tree.
 """
 
 import contextlib
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter
+from itertools import compress, count
+from operator import itemgetter, ne
 from typing import NamedTuple, TypeVar
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
@@ -21,7 +22,7 @@ from bot.syntax.limits import MAX_FILE_BYTES
 
 R = TypeVar("R")
 
-_EDITS = 1000  # in a batch
+_FEWEST_EDITS, _MOST_EDITS = 100, 1500  # in a batch
 _MOST_LOST = 100  # paths
 _AROUND = 160  # bytes on each side, which tell a line from others like it
 _LACKS = "this copy of the repository lacks old files, which a full clone has"
@@ -32,6 +33,9 @@ class Line(NamedTuple):
     above: bytes
     below: bytes
     offset: int
+
+
+_Found = tuple[bytes, bytes, bytes, int]  # a Line's fields. Nearly all are dropped, and tuples are faster to make.
 
 
 @dataclass(frozen=True)
@@ -57,9 +61,14 @@ def read_changes(
     progress: Progress | None,
 ) -> list[R]:
     """`digest` gets the changes of a batch, in the process that found them."""
-    # git stores a file's versions as differences from the newest, so it reads them fastest in this order.
-    in_order = sorted(edits, key=lambda edit: edit.path.rpartition("/")[2])[::-1]
-    batches = in_batches(partial(_read, git, needles, digest), in_order, _EDITS, stage, progress)
+    # git stores a file's versions as differences from the newest, so it reads them fastest in this order. Files that
+    # changed most are large. They go first, so that no core is left alone with one at the end.
+    by_name: dict[str, list[FileEdit]] = defaultdict(list)
+    for edit in reversed(edits):
+        by_name[edit.path.rpartition("/")[2]].append(edit)
+    in_order = [edit for alike in sorted(by_name.values(), key=len, reverse=True) for edit in alike]
+    size = min(max(len(edits) // 16, _FEWEST_EDITS), _MOST_EDITS)
+    batches = in_batches(partial(_read, git, needles, digest), in_order, size, stage, progress)
     return [result for batch in batches for result in batch]
 
 
@@ -68,11 +77,11 @@ def _read(
 ) -> list[R]:
     blobs = list(dict.fromkeys(blob for edit in edits for blob in (edit.after, edit.before) if blob))
     find = _finder(needles.words)
-    lines: dict[str, list[Line]] = {"": []}
+    lines: dict[str, list[_Found]] = {"": []}
     try:
         for blob, data in zip(blobs, git.read(blobs, MAX_FILE_BYTES), strict=True):
             if data is not None:
-                lines[blob] = list(_lines(data, find(data)))
+                lines[blob] = _lines(data, find(data))
     except GitError:  # as in a partial clone
         raise GitError(_LACKS) from None
     changes = []
@@ -104,60 +113,72 @@ def _every_line(data: bytes) -> list[int]:
     return starts
 
 
-def _lines(data: bytes, offsets: Sequence[int]) -> Iterator[Line]:
-    end = -1
+def _lines(data: bytes, offsets: Sequence[int]) -> list[_Found]:
+    lines, end = [], -1
     for offset in offsets:
         if offset <= end:
             continue
         start, end = data.rfind(b"\n", 0, offset) + 1, data.find(b"\n", offset)
         if end < 0:
             end = len(data)
-        yield Line(data[start:end], data[max(start - _AROUND, 0) : start], data[end : end + _AROUND], start)
+        above = start - _AROUND if start > _AROUND else 0
+        lines.append((data[start:end], data[above:start], data[end : end + _AROUND], start))
+    return lines
 
 
-def _line_above(line: Line) -> tuple[bytes, bytes]:
-    return line.text, line.above.rstrip().rpartition(b"\n")[2]
+def _line_above(line: _Found) -> tuple[bytes, bytes]:
+    text, above, _, _ = line
+    return text, above.rstrip().rpartition(b"\n")[2]
 
 
-def _line_below(line: Line) -> tuple[bytes, bytes]:
-    return line.text, line.below.lstrip().partition(b"\n")[0]
+def _line_below(line: _Found) -> tuple[bytes, bytes]:
+    text, _, below, _ = line
+    return text, below.lstrip().partition(b"\n")[0]
 
 
-_IN_ITS_PLACE = attrgetter("text", "above", "below")
+_IN_ITS_PLACE, _WITH_ALL_ABOVE, _WITH_ALL_BELOW = itemgetter(0, 1, 2), itemgetter(0, 1), itemgetter(0, 2)
 # By what else a line of one version is known in the other, the surest first.
-_LIKENESSES = (attrgetter("text", "below"), attrgetter("text", "above"), _line_below, _line_above)
+_LIKENESSES = (_WITH_ALL_BELOW, _WITH_ALL_ABOVE, _line_below, _line_above)
 
 
-def _compared(edit: FileEdit, old: list[Line], new: list[Line], placed: Sequence[bytes]) -> LineChange | None:
-    def unless_placed(line: Line) -> object:
-        if any(needle in line.text for needle in placed):
+def _compared(edit: FileEdit, old: list[_Found], new: list[_Found], placed: Sequence[bytes]) -> LineChange | None:
+    def unless_placed(line: _Found) -> object:
+        if any(needle in line[0] for needle in placed):
             return line
-        return line.text
+        return line[0]
 
     old, new = _less_pairs(old, new, _IN_ITS_PLACE)
     unsure = new
     for likeness in (*_LIKENESSES, unless_placed):
+        if not (old and new):
+            break
         old, new = _less_pairs(old, new, likeness)
     if not (old or new):
         return None
     # Of several alike, any may be the new one. To take an old one for new changes no date.
-    added = {line.text for line in new}
-    return LineChange(edit, [line for line in unsure if line.text in added], old)
+    added = {text for text, *_ in new}
+    return LineChange(edit, [Line(*line) for line in unsure if line[0] in added], [Line(*line) for line in old])
 
 
-def _less_pairs(old: list[Line], new: list[Line], likeness: Callable[[Line], object]) -> tuple[list[Line], list[Line]]:
+def _less_pairs(
+    old: list[_Found], new: list[_Found], likeness: Callable[[_Found], object]
+) -> tuple[list[_Found], list[_Found]]:
     if not (old and new):
         return old, new
     before, after = list(map(likeness, old)), list(map(likeness, new))
     if before == after:
         return [], []
+    # Lines that are alike at the start pair off in turn, and most lines are.
+    same = next(compress(count(), map(ne, before, after)), min(len(old), len(new)))
+    old, new, before, after = old[same:], new[same:], before[same:], after[same:]
     return _unmatched(old, before, after), _unmatched(new, after, before)
 
 
-def _unmatched(lines: list[Line], keys: list[object], others: list[object]) -> list[Line]:
+def _unmatched(lines: list[_Found], keys: list[object], others: list[object]) -> list[_Found]:
     partners, left = Counter(others), []
     for line, key in zip(lines, keys, strict=True):
-        partners[key] -= 1
-        if partners[key] < 0:
+        if unpaired := partners.get(key):
+            partners[key] = unpaired - 1
+        else:
             left.append(line)
     return left

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
@@ -28,6 +28,12 @@ def in_batches(
         if progress:
             progress(stage, min(done * size, len(items)), len(items))
         yield result
+
+
+def in_threads(work: Callable[[Sequence[T]], R], items: Sequence[T], size: int) -> list[R]:
+    """Each batch's result, for work that mostly waits for git."""
+    with ThreadPoolExecutor(min(_cores(), _MAX_WORKERS)) as threads:
+        return list(threads.map(work, [items[at : at + size] for at in range(0, len(items), size)]))
 
 
 def _cores() -> int:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from bot import languages, rulebook
 from bot.config import path_matcher
 from bot.git import FileEdit, GitError, Repository
-from bot.model import CountChange, Introduced, Progress, Timeline
+from bot.model import CountChange, Introduced, Progress, Scan, Timeline
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.files import find_occurrences
@@ -27,45 +27,55 @@ from bot.scan.ids import fingerprint
 from bot.scan.line_changes import LineChange, Needles, read_changes
 from bot.scan.markers import draft_markers, finish, last_name
 from bot.scan.occurrences import MacroOccurrence, NoteOccurrence, Occurrence, Single, SkipOccurrence
-from bot.scan.reading import read_tree
-from bot.scan.tree import CommitTree
+from bot.scan.parallel import in_batches
 from bot.scan.vocabulary import Vocabulary, prose_needles, rule
 from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
 
+_STAGE = "Reading history for the chart"
+_BATCH = 40  # files
+_MOST_BY_HAND = 100  # bulky files in one commit
+# A name that is only a word among a call's arguments, as in `add_test(conv SKIP_UNLESS_ALL GFX90A_DISABLED)`.
+_MERE_ARGUMENT = re.compile(r"(?<=[\w)}] )(?<!define )(?<!else )\w*(?:SKIP\w*|_DISABLED)(?= [\w$]|\)|$)", re.ASCII)
 _MAY_CITE = re.compile(rb"#\d|\d{3}|\d\.\d|[A-Za-z]-\d|(?i:issue|milestone|release)")  # a ticket or an end
 
 Held = tuple[Occurrence, ...] | None  # by a version of a file; None if that could not be read
 Files = dict[str, Held]  # by path
 
 
-def read_timeline(target: Target, store: Cache, progress: Progress | None) -> Timeline:
+def read_timeline(target: Target, scan: Scan, store: Cache, progress: Progress | None) -> Timeline:
+    """`scan` tells which files have a marker today."""
     git, tip = target.git, target.commit
     if not (git and tip):
         return Timeline(note="There is no history to show: no git commit holds these files.")
     if git.is_shallow():
         return Timeline(note="This clone is shallow, so it has no history to show. `git fetch --unshallow` brings it.")
-    key = ("timeline", tip, target.config, target.project, target.folder, target.parent or target.repository)
+    marked = frozenset(site.path for marker in scan.markers for site in marker.sites)
+    home = target.parent or target.repository
+    key = ("timeline", tip, target.config, target.project, target.folder, home, sorted(marked))
     try:
-        return store.through(key, partial(_timeline, target, git, tip, store, progress), lambda found: not found.note)
+        compute = partial(_timeline, target, git, tip, marked, store, progress)
+        return store.through(key, compute, lambda found: not found.note)
     except GitError as error:
         return Timeline(note=f"The history could not be read: {error}.")
 
 
-def _timeline(target: Target, git: Repository, tip: str, store: Cache, progress: Progress | None) -> Timeline:
+def _timeline(
+    target: Target, git: Repository, tip: str, marked: frozenset[str], store: Cache, progress: Progress | None
+) -> Timeline:
     line, vocabulary = git.main_line(tip), Vocabulary.of(target.config)
     # Given a parent, git compares a merge with that one alone.
     pairs = [line[0].commit, *(f"{at.commit} {parent.commit}" for parent, at in pairwise(line))]
     edits = edits_of(git, pairs, partial(_is_code, target.project))
-    last = {edit.path: edit.commit for edit in edits}
-    versions = _versions(git, edits, target.project, vocabulary, store, progress)
+    last = {edit.path: edit for edit in edits}
+    versions = _versions(git, _less_generated(edits, marked), target.project, vocabulary, store, progress)
 
     # A comment can gain or lose its ticket on a line with no needle. The file's last commit settles that.
-    occurrences, problems = read_tree(CommitTree(git, tip), target.project, vocabulary, store, progress)
-    today, unread = defaultdict(list), {problem.path for problem in problems}
-    for seen in occurrences:
-        today[seen.site.path].append(seen)
-    for path in last.keys() & {*today, *(path for files in versions.values() for path in files)} - unread:
-        versions[last[path]][path] = tuple(today[path])
+    ever_read = {path for files in versions.values() for path in files}
+    unsettled = [edit for path, edit in last.items() if path in marked or path in ever_read]
+    unsettled = [edit for edit in unsettled if edit.path not in versions.setdefault(edit.commit, {})]
+    for batch in in_batches(partial(_read_whole, git, vocabulary), unsettled, _BATCH, _STAGE, progress):
+        for edit, held in batch:
+            versions[edit.commit][edit.path] = held
 
     ledger = _Ledger(target, [seen for files in versions.values() for held in files.values() for seen in held or ()])
     turns = [ledger.enter(at, versions.get(at.commit, {})) for at in line]
@@ -78,6 +88,17 @@ def _timeline(target: Target, git: Repository, tip: str, store: Cache, progress:
 
 def _is_code(project: str, path: str) -> bool:
     return path.startswith(project) and languages.language_for_comments(path) is not None
+
+
+def _less_generated(edits: list[FileEdit], marked: frozenset[str]) -> list[FileEdit]:
+    """A commit that changes very many bulky files has generated them. Only those with a marker today are read."""
+    bulky = {edit for edit in edits if edit.path not in marked and _language(edit.path).is_bulky}
+    per_commit = Counter(edit.commit for edit in bulky)
+    return [edit for edit in edits if per_commit[edit.commit] <= _MOST_BY_HAND or edit not in bulky]
+
+
+def _language(path: str) -> languages.Language:
+    return languages.language_of(path) or languages.FALLBACK
 
 
 def _versions(
@@ -96,10 +117,10 @@ def _versions(
     digest = partial(_read, git, vocabulary)
     by_language = defaultdict(list)
     for edit in new:
-        by_language[languages.language_of(edit.path) or languages.FALLBACK].append(edit)
+        by_language[_language(edit.path)].append(edit)
     for language, own in by_language.items():
         needles = Needles(_needles(vocabulary, language))
-        for edit, held in read_changes(git, own, needles, digest, "Reading history for the chart", progress):
+        for edit, held in read_changes(git, own, needles, digest, _STAGE, progress):
             known[edit.commit][edit.path] = held
     if new:
         store.put(key, {commit: files for commit, files in known.items() if None not in files.values()})
@@ -116,14 +137,21 @@ def _needles(vocabulary: Vocabulary, language: languages.Language) -> tuple[str,
 
 @cache
 def _needles_of_code(vocabulary: Vocabulary, language: languages.Language) -> tuple[str, ...]:
-    of_comments = {*rulebook.load("markers")["comments"]["needles"], *prose_needles()}
-    return tuple(needle for needle in _needles(vocabulary, language) if needle not in of_comments)
+    return tuple(needle for needle in _needles(vocabulary, language) if needle not in _needles_of_comments())
+
+
+@cache
+def _needles_of_comments() -> frozenset[str]:
+    return frozenset([*rulebook.load("markers")["comments"]["needles"], *prose_needles()])
 
 
 def _read(git: Repository, vocabulary: Vocabulary, changes: list[LineChange]) -> list[tuple[FileEdit, Held]]:
-    changes = [change for change in changes if change.lost or _may_count(change, vocabulary)]
-    found: dict[FileEdit, Held] = {change.edit: () for change in changes}  # as a file that was deleted
-    wanted = [change.edit for change in changes if change.edit.after]
+    return _read_whole(git, vocabulary, [one.edit for one in changes if one.lost or _may_count(one, vocabulary)])
+
+
+def _read_whole(git: Repository, vocabulary: Vocabulary, edits: Sequence[FileEdit]) -> list[tuple[FileEdit, Held]]:
+    found: dict[FileEdit, Held] = dict.fromkeys(edits, ())  # as a file that was deleted
+    wanted = [edit for edit in edits if edit.after]
     for edit, data in zip(wanted, git.read([edit.after for edit in wanted], MAX_FILE_BYTES + 1), strict=True):
         if data is None:
             found[edit] = None
@@ -135,13 +163,14 @@ def _read(git: Repository, vocabulary: Vocabulary, changes: list[LineChange]) ->
 
 def _may_count(change: LineChange, vocabulary: Vocabulary) -> bool:
     """Half of all changes are to a plain TODO, or to a line of code with "remove" in it."""
-    language = languages.language_of(change.edit.path) or languages.FALLBACK
-    of_code = _needles_of_code(vocabulary, language)
+    of_code = _needles_of_code(vocabulary, _language(change.edit.path))
     for line in (*change.added, *change.removed):
         text = line.text.decode("latin-1")
-        if any(needle in text for needle in of_code) or rule("comments", "workaround").search(text):
+        code = _MERE_ARGUMENT.sub("", " ".join(text.split()))
+        if any(needle in code for needle in of_code) or rule("comments", "workaround").search(text):
             return True
-        if _MAY_CITE.search(line.text + b"\n".join(line.below.split(b"\n")[:3])):
+        is_a_remark = any(needle in text for needle in _needles_of_comments())
+        if is_a_remark and _MAY_CITE.search(line.text + b"\n".join(line.below.split(b"\n")[:3])):
             return True
     return False
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.flows.scan import run_scan
 from bot.flows.targets import Options, locate, target_of
 from bot.scan import timeline
 from bot.settings import Settings
@@ -11,9 +12,13 @@ from tests.support.repos import Code, macro
 @pytest.fixture
 def read(code, tmp_path):
     def run(path=code.path):
-        options, settings = Options(repo="acme/widget"), Settings({"STOPGAP_DATA_DIR": str(tmp_path / "data")})
+        options, settings = (
+            Options(repo="acme/widget", history=False),
+            Settings({"STOPGAP_DATA_DIR": str(tmp_path / "data")}),
+        )
         checkout = locate(str(path), options, settings)
-        return timeline.read_timeline(target_of(checkout, options), checkout.cache, None)
+        target = target_of(checkout, options)
+        return timeline.read_timeline(target, run_scan(target, options, settings), checkout.cache, None)
 
     return run
 
@@ -86,3 +91,20 @@ def test_a_history_with_gaps_says_so(code, read, tmp_path):
     (code.path / ".git/objects" / old[:2] / old[2:]).unlink()
     found = read()
     assert (turns(found), "1 of the files could not be read" in found.note) == ([(2020, 1, 0)], True)
+
+
+def test_of_files_that_were_generated_in_bulk_only_those_with_a_marker_today_are_read(code, read):
+    def kernels(text):
+        return {f"kernel{n}.s": f"{text}\n; kernel {n}\n" for n in range(101)}
+
+    code.commit(kernels(".set WORKAROUND_OLD, 1"), "2020-01-01")
+    code.commit(kernels("s_nop") | {"kept.s": ".set WORKAROUND_KEPT, 1\n"}, "2021-01-01")
+    code.commit({"by_hand.s": ".set WORKAROUND_BRIEF, 1\n"}, "2022-01-01")
+    code.commit({"by_hand.s": None}, "2023-01-01")
+    assert turns(read()) == [(2021, 1, 0), (2022, 1, 0), (2023, 0, 1, "WORKAROUND_BRIEF")]
+
+
+def test_a_ticket_with_no_keyword_counts_from_the_last_commit_of_its_file(code, read):
+    code.commit({"a.cpp": "int a;\n"}, "2020-01-01")
+    code.commit({"a.cpp": "// Slow on purpose, because of #12.\nint a;\n"}, "2021-01-01")
+    assert turns(read()) == [(2021, 1, 0)]

@@ -13,10 +13,12 @@ from bot.syntax.limits import REACH
 from bot.syntax.reader import Reader
 from bot.syntax.source import Range, Source
 
+# Each match runs over plain code first, which is faster than a search that starts anew at every character.
 SYNTAX = re.compile(
-    r"""\\.
+    r"""[^\\#"[]*+ (?: \\.
       | (?P<comment>\#\[(?P<a>=*)\[.*?(?:\](?P=a)\]|\Z)|\#[^\n]*)
-      | (?P<string>"(?:\\.|[^"\\])*+"?|\[(?P<b>=*)\[.*?(?:\](?P=b)\]|\Z))""",
+      | (?P<string>"(?:[^"\\]++|\\.)*+"?|\[(?P<b>=*)\[.*?(?:\](?P=b)\]|\Z))
+      | . | \Z)""",
     re.VERBOSE | re.DOTALL,
 )
 ARGUMENT = re.compile(r'"[\n"]*|[^\s()]+')
