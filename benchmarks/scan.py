@@ -16,7 +16,7 @@ from pathlib import Path
 
 GREP_WORDS = ["WORKAROUND", "SKIP_IF", "GTEST_SKIP", "DISABLED_", "XFAIL", "orkaround", "TODO"]
 STOPGAP = str(Path(sys.executable).with_name("stopgap"))
-ALLOWED = {"no cache": 3.0, "cached": 1.0}  # times git grep
+ALLOWED = {"no cache": 3.0, "cached": 1.0, "history, no cache": 8.0, "report, no cache": 20.0}  # times git grep
 ALLOWED_MEGABYTES = 200
 ALLOWED_GROWTH = 11.0  # for ten times the input
 
@@ -65,6 +65,7 @@ def speed(clone: str, rev: str, rounds: int, options: list[str]) -> bool:
         "cached": [*scan, "--no-history"],
         "history, no cache": [*scan, "--no-cache"],
         "history, cached": scan,
+        "report, no cache": [*scan, "--no-cache", "--format", "html"],
     }
     results, holds = in_turn(commands, rounds), True
     for name, (seconds, megabytes) in results.items():

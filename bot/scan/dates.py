@@ -18,7 +18,7 @@ from bot.scan.ids import fingerprint, has_twins
 from bot.scan.markers import MarkerDraft, Past
 from bot.scan.occurrences import NoteOccurrence, Occurrence, Single, SkipOccurrence
 from bot.scan.tree import CommitTree
-from bot.scan.vocabulary import Vocabulary
+from bot.scan.vocabulary import Vocabulary, fewest
 from bot.syntax.findings import Helper
 from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
 from bot.text import decode
@@ -187,10 +187,10 @@ def _called(draft: MarkerDraft) -> str:
 
 
 def _search(drafts: Sequence[MarkerDraft], vocabulary: Vocabulary) -> HistorySearch:
-    needles = {_needle(draft) for draft in drafts}
+    needles = {_needle(draft) for draft in drafts if not isinstance(draft.occurrences[0], SkipOccurrence)}
     of_skips = {_needle_of_skip(draft) for draft in drafts if isinstance(draft.occurrences[0], SkipOccurrence)}
     kinds = {kind for draft in drafts for seen in draft.occurrences for kind in _kinds_of_file(seen)}
-    return HistorySearch(tuple(sorted(kinds)), tuple(sorted(needles)), tuple(sorted(of_skips)), vocabulary)
+    return HistorySearch(tuple(sorted(kinds)), tuple(fewest(needles | of_skips)), tuple(sorted(of_skips)), vocabulary)
 
 
 def _kinds_of_file(seen: Occurrence) -> list[str]:
@@ -212,7 +212,7 @@ def _needle(draft: MarkerDraft) -> str:
         common = rules["workaround"]["needles"]
     shared = next((needle for needle in common if needle in _spelling(draft)), None)
     if not shared and isinstance(seen, NoteOccurrence):
-        words = [*(word for word in rules["prose"]["in_history"] if word in seen.line), draft.name]
+        words = [*rules["prose"]["in_history"], draft.name, *re.findall(r"[#-]\d{2,}", seen.line)]
         return next((word for word in words if word in seen.line), max(seen.line.split(), key=len)[:60])
     return shared or _called(draft) or draft.name
 

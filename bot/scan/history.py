@@ -25,6 +25,7 @@ from bot.syntax.source import Source
 from bot.text import decode
 
 _BATCH = 1000  # commits
+_TESTS = re.compile(r"\s*#?\s*(?:el|else ?|end)?if(?:n?def)?\b")  # such a line defines nothing, and need not be parsed
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ class HistorySearch:
     vocabulary: Vocabulary
     paths: tuple[str, ...] = ()  # if any, only these files
     helpers: tuple[Helper, ...] = ()  # whose calls are skips
+
+    def needles_for(self, path: str) -> Needles:
+        return Needles(self.needles, self.skip_needles)
 
 
 @dataclass(frozen=True)
@@ -67,9 +71,9 @@ def read_history(
     known: dict[str, tuple[HistoryChange, ...]] = store.get(key) or {}
     new = [commit for commit in commits if commit not in known]
     edits = edits_of(repository, new, partial(_is_searched, frozenset(search.kinds)), search.paths)
-    needles, digest = Needles(search.needles, search.skip_needles), partial(_digest, repository, search)
+    digest = partial(_digest, repository, search)
     found: dict[str, list[HistoryChange]] = {commit: [] for commit in new}
-    for commit, change in read_changes(repository, edits, needles, digest, "Reading history", progress):
+    for commit, change in read_changes(repository, edits, search.needles_for, digest, "Reading history", progress):
         found[commit].append(change)
     known |= {commit: tuple(sorted(changes, key=attrgetter("path"))) for commit, changes in found.items()}
     if new:
@@ -113,7 +117,7 @@ def _change(change: LineChange, skips: tuple[AddedSkip, ...], vocabulary: Vocabu
     added, gone = _text(change.added), _text(change.removed)
     lines = _folded(added)
     named = _macros(gone, vocabulary)
-    naming = (line for line in gone.split("\n") if any(name in line for name in named))
+    naming = (line for line in gone.split("\n") if any(name in line for name in named) and not _TESTS.match(line))
     undefined = {name for line in naming for name in _defined_in(path, line, vocabulary)}
     macros = _macros(added, vocabulary)
     return HistoryChange(path, (*lines,), (*(_folded(gone) - lines),), (*macros,), skips, (*undefined,), change.lost)

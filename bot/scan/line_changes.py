@@ -8,7 +8,7 @@ import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import compress, count
 from operator import itemgetter, ne
 from typing import NamedTuple, TypeVar
@@ -55,12 +55,12 @@ class Needles:
 def read_changes(
     git: Repository,
     edits: Sequence[FileEdit],
-    needles: Needles,
+    needles_for: Callable[[str], Needles],
     digest: Callable[[list[LineChange]], list[R]],
     stage: str,
     progress: Progress | None,
 ) -> list[R]:
-    """`digest` gets the changes of a batch, in the process that found them."""
+    """`needles_for` takes a path. `digest` gets the changes of a batch, in the process that found them."""
     # git stores a file's versions as differences from the newest, so it reads them fastest in this order. Files that
     # changed most are large. They go first, so that no core is left alone with one at the end.
     by_name: dict[str, list[FileEdit]] = defaultdict(list)
@@ -68,35 +68,38 @@ def read_changes(
         by_name[edit.path.rpartition("/")[2]].append(edit)
     in_order = [edit for alike in sorted(by_name.values(), key=len, reverse=True) for edit in alike]
     size = min(max(len(edits) // 16, _FEWEST_EDITS), _MOST_EDITS)
-    batches = in_batches(partial(_read, git, needles, digest), in_order, size, stage, progress)
+    batches = in_batches(partial(_read, git, needles_for, digest), in_order, size, stage, progress)
     return [result for batch in batches for result in batch]
 
 
 def _read(
-    git: Repository, needles: Needles, digest: Callable[[list[LineChange]], list[R]], edits: Sequence[FileEdit]
+    git: Repository,
+    needles_for: Callable[[str], Needles],
+    digest: Callable[[list[LineChange]], list[R]],
+    edits: Sequence[FileEdit],
 ) -> list[R]:
-    blobs = list(dict.fromkeys(blob for edit in edits for blob in (edit.after, edit.before) if blob))
-    find = _finder(needles.words)
+    needles = {path: needles_for(path) for path in {edit.path for edit in edits}}
+    paths = {blob: edit.path for edit in edits for blob in (edit.after, edit.before) if blob}
     lines: dict[str, list[_Found]] = {"": []}
     try:
-        for blob, data in zip(blobs, git.read(blobs, MAX_FILE_BYTES), strict=True):
+        for blob, data in zip(paths, git.read(list(paths), MAX_FILE_BYTES), strict=True):
             if data is not None:
-                lines[blob] = _lines(data, find(data))
+                lines[blob] = _lines(data, _finder(needles[paths[blob]].words)(data))
     except GitError:  # as in a partial clone
         raise GitError(_LACKS) from None
     changes = []
-    placed = [needle.encode() for needle in needles.placed]
     for edit in edits:
         if edit.before not in lines or edit.after not in lines:
             changes.append(LineChange(edit, lost=True))
-        elif change := _compared(edit, lines[edit.before], lines[edit.after], placed):
+        elif change := _compared(edit, lines[edit.before], lines[edit.after], needles[edit.path].placed):
             changes.append(change)
     if len({change.edit.path for change in changes if change.lost}) > _MOST_LOST:
         raise GitError(_LACKS)
     return digest(changes)
 
 
-def _finder(words: Sequence[str]) -> Callable[[bytes], list[int]]:
+@lru_cache(maxsize=32)
+def _finder(words: tuple[str, ...]) -> Callable[[bytes], list[int]]:
     """It gives the needles' offsets."""
     if any(len(word) < 2 for word in words):
         return _every_line
@@ -141,9 +144,9 @@ _IN_ITS_PLACE, _WITH_ALL_ABOVE, _WITH_ALL_BELOW = itemgetter(0, 1, 2), itemgette
 _LIKENESSES = (_WITH_ALL_BELOW, _WITH_ALL_ABOVE, _line_below, _line_above)
 
 
-def _compared(edit: FileEdit, old: list[_Found], new: list[_Found], placed: Sequence[bytes]) -> LineChange | None:
+def _compared(edit: FileEdit, old: list[_Found], new: list[_Found], placed: Sequence[str]) -> LineChange | None:
     def unless_placed(line: _Found) -> object:
-        if any(needle in line[0] for needle in placed):
+        if any(needle.encode() in line[0] for needle in placed):
             return line
         return line[0]
 

@@ -28,7 +28,7 @@ from bot.scan.line_changes import LineChange, Needles, read_changes
 from bot.scan.markers import draft_markers, finish, last_name
 from bot.scan.occurrences import MacroOccurrence, NoteOccurrence, Occurrence, Single, SkipOccurrence
 from bot.scan.parallel import in_batches
-from bot.scan.vocabulary import Vocabulary, prose_needles, rule
+from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
 
 _STAGE = "Reading history for the chart"
@@ -114,25 +114,21 @@ def _versions(
     known: dict[str, Files] = store.get(key) or {}
     new = [edit for edit in edits if edit.commit not in known]
     known |= {edit.commit: {} for edit in new}
-    digest = partial(_read, git, vocabulary)
-    by_language = defaultdict(list)
-    for edit in new:
-        by_language[_language(edit.path)].append(edit)
-    for language, own in by_language.items():
-        needles = Needles(_needles(vocabulary, language))
-        for edit, held in read_changes(git, own, needles, digest, _STAGE, progress):
-            known[edit.commit][edit.path] = held
+    needles_for, digest = partial(_needles_for, vocabulary), partial(_read, git, vocabulary)
+    for edit, held in read_changes(git, new, needles_for, digest, _STAGE, progress):
+        known[edit.commit][edit.path] = held
     if new:
         store.put(key, {commit: files for commit, files in known.items() if None not in files.values()})
     return {edit.commit: known[edit.commit] for edit in edits}
 
 
+def _needles_for(vocabulary: Vocabulary, path: str) -> Needles:
+    return Needles(_needles(vocabulary, _language(path)))
+
+
 @cache
 def _needles(vocabulary: Vocabulary, language: languages.Language) -> tuple[str, ...]:
-    needles = (*(vocabulary.needles() or string.ascii_letters), *language.skip_needles)
-    if language.is_bulky:
-        return needles
-    return (*needles, *prose_needles())
+    return tuple(dict.fromkeys([*(vocabulary.needles() or string.ascii_letters), *language.skip_needles]))
 
 
 @cache
@@ -142,7 +138,7 @@ def _needles_of_code(vocabulary: Vocabulary, language: languages.Language) -> tu
 
 @cache
 def _needles_of_comments() -> frozenset[str]:
-    return frozenset([*rulebook.load("markers")["comments"]["needles"], *prose_needles()])
+    return frozenset(rulebook.load("markers")["comments"]["needles"])
 
 
 def _read(git: Repository, vocabulary: Vocabulary, changes: list[LineChange]) -> list[tuple[FileEdit, Held]]:
@@ -162,7 +158,7 @@ def _read_whole(git: Repository, vocabulary: Vocabulary, edits: Sequence[FileEdi
 
 
 def _may_count(change: LineChange, vocabulary: Vocabulary) -> bool:
-    """Half of all changes are to a plain TODO, or to a line of code with "remove" in it."""
+    """Most changes are to a plain TODO, or to a line that only looks like a skip."""
     of_code = _needles_of_code(vocabulary, _language(change.edit.path))
     for line in (*change.added, *change.removed):
         text = line.text.decode("latin-1")

@@ -21,6 +21,7 @@ Range = tuple[int, int]  # two offsets
 
 _PIECE = 2**20  # characters
 _MAX_WORD = 200
+_BRACKETS_TO_LINE_FEEDS = bytes.maketrans(b"[](){}\n", b"\n\n\n\n\n\n ")
 _WORD_TAIL = re.compile(rf"\w{{0,{_MAX_WORD}}}", re.ASCII)
 # The # of "#12" stays, as part of a reference.
 _LEADER = re.compile(r"\s*(?:/[/*]+[!<]?|\*+(?!/)|#+(?!\d\d)|;+|--+)?\s*")
@@ -82,6 +83,11 @@ def _as_bytes(text: str) -> bytes:
     return text.encode("latin-1", "replace")
 
 
+def _line_feeds(data: bytes) -> list[int]:
+    """Their offsets, several times faster than a pattern finds them."""
+    return list(accumulate(map(len, BytesIO(data + b"\n")), initial=-1))[1:-1]
+
+
 class Source:
     """Offsets index both `text` and `code`. The file is not lexed until something needs that."""
 
@@ -134,8 +140,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        lines = BytesIO(_as_bytes(self.text) + b"\n")
-        return list(accumulate(map(len, lines), initial=0))[:-1]
+        return _line_feeds(b"\n" + _as_bytes(self.text))
 
     @cached_property
     def code(self) -> str:
@@ -257,7 +262,7 @@ class Source:
         partner, open_after = {}, []
         stack = [-1]
         braces = 0  # how many of them are on the stack
-        offsets = [match.start() for match in re.finditer(r"[][(){}]", code)]
+        offsets = _line_feeds(_as_bytes(code).translate(_BRACKETS_TO_LINE_FEEDS))
         for at in offsets:
             char = code[at]
             if char in "([{":

@@ -17,11 +17,11 @@ _VALUE = (
     r"""|(?P<bare>(?:[^\s"'\\;&|()`\[]|\[[^\]\n]*\])++))"""
 )
 _OPTION = re.compile(
-    r"(?<![\w-])(?P<option>--deselect|--ignore|-k|-E|--exclude-regex|EXCLUDE|--?skip|-Dtest|--filter"
+    r"(?=[-EG])(?<![\w-])(?P<option>--deselect|--ignore|-k|-E|--exclude-regex|EXCLUDE|--?skip|-Dtest|--filter"
     r"|--gtest_filter|GTEST_FILTER|--?ginkgo\.skip)"
     rf"""(?:=|:?[ \t]+(?:\\\n\s*)?|(?P<parted>["'],\s*)){_VALUE}"""
 )
-_TARGET = re.compile(r"(?<=\s)-(//[\w/.:-]*\w)(?=\s|$)")
+_TARGET = re.compile(r"-(?<=\s-)(//[\w/.:-]*\w)(?=\s|$)")
 # By option: the name of its entries, and what its command must hold.
 _OWNERS = {
     "--deselect": (DESELECT, ""),
