@@ -251,6 +251,7 @@ class Marker:
     refusal: str = ""  # of a skip: why no patch can take it out, if another file shows that
     edition: int = 1  # of its form: earlier releases did not see it, or not its ticket
     from_prose: bool = False  # no keyword says that it is a marker, so it is a guess
+    owners: tuple[str, ...] = ()  # of its files, as CODEOWNERS spells them
     test_code: str = field(default="", compare=False, repr=False)  # of a skip: what follows its test's name
 
     @property

@@ -24,10 +24,16 @@ class _Line:
     owners: tuple[str, ...]
 
     def matches(self, path: str) -> bool:
+        if self.pattern == "*" or self._fixed_piece not in path:  # these settle most lines with nothing compiled
+            return self.pattern == "*"
         if not self.pattern.endswith("/*"):
             return self._matches(path)
         # Unlike in a `.gitignore`, `docs/*` does not reach into the folders of docs.
         return self._matches(path) and not self._matches(path.rpartition("/")[0])
+
+    @cached_property
+    def _fixed_piece(self) -> str:
+        return max(re.split(r"[*?/]|\\.", self.pattern), key=len)
 
     @cached_property
     def _matches(self) -> Callable[[str], bool]:
@@ -49,6 +55,13 @@ class Owners:
 
     def of_all(self, paths: Iterable[str]) -> tuple[str, ...]:
         return tuple({owner.lower(): owner for path in paths for owner in self.of(path)}.values())
+
+
+def is_among(wanted: Iterable[str], owners: Iterable[str]) -> bool:
+    """Letter case and the first `@` do not matter."""
+    return not {one.lower().removeprefix("@") for one in wanted}.isdisjoint(
+        owner.lower().removeprefix("@") for owner in owners
+    )
 
 
 def read_owners(read: Callable[[str], bytes | None]) -> Owners:

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.owners import parse_owners, read_owners
+from tests.support.repos import macro
 
 
 @pytest.mark.parametrize(
@@ -52,3 +53,39 @@ def test_the_first_place_that_has_a_file_counts():
 
 def test_a_file_that_is_too_large_for_github_names_no_one():
     assert parse_owners(b"* @alice\n" + b"#" * 3 * 2**20).of("a") == ()
+
+
+@pytest.fixture
+def owned(code):
+    code.commit(
+        {
+            ".github/CODEOWNERS": "* @alice\n/gpu/ @acme/GPU\n/tools/\n",
+            "a.c": macro("WORKAROUND_A", 0),
+            "gpu/b.c": macro("WORKAROUND_B", 0) + "#if WORKAROUND_A\n#endif\n",
+            "tools/c.c": macro("WORKAROUND_C", 0),
+        }
+    )
+    return code.path
+
+
+def test_a_marker_has_the_owners_of_all_its_files(owned, stopgap):
+    markers = stopgap("scan", owned, "--format", "json").json["markers"]
+    assert {one["id"]: one["owners"] for one in markers} == {
+        "WORKAROUND_A": ["@alice", "@acme/GPU"],
+        "WORKAROUND_B": ["@acme/GPU"],
+        "WORKAROUND_C": [],
+    }
+    assert "Owned by @acme/GPU." in stopgap("explain", "WORKAROUND_B", owned, "--offline").out
+
+
+@pytest.mark.parametrize("command", [("scan",), ("sweep", "--offline")])
+@pytest.mark.parametrize(
+    ("owner", "ids"), [("alice", ["WORKAROUND_A"]), ("@ACME/gpu", ["WORKAROUND_A", "WORKAROUND_B"]), ("acme", [])]
+)
+def test_the_filter_by_owner(owned, stopgap, command, owner, ids):
+    assert [one["id"] for one in stopgap(*command, owned, "--owner", owner, "--format", "json").json["markers"]] == ids
+
+
+def test_one_owners_proven_markers_can_be_removed_alone(owned, stopgap):
+    patch = stopgap("remove", "--all", owned, "--offline", "--owner", "alice").out
+    assert ("-#define WORKAROUND_A" in patch, "-#define WORKAROUND_B" in patch) == (True, False)

@@ -66,6 +66,13 @@ paths = click.option(
     multiple=True,
     help="Show only this folder, file or .gitignore pattern. Repeatable.",
 )
+owners = click.option(
+    "--owner",
+    "owners",
+    metavar="OWNER",
+    multiple=True,
+    help="Only the markers in files that CODEOWNERS gives to this user or team. Repeatable.",
+)
 minimums = click.option(
     "--minimum",
     "minimums",

@@ -55,6 +55,9 @@ if TYPE_CHECKING:
     multiple=True,
     help="With --all: only this folder, file or .gitignore pattern. Repeatable.",
 )
+@click.option(
+    "--owner", "owners", metavar="OWNER", multiple=True, help="With --all: only this code owner's. Repeatable."
+)
 @common.minimums
 @common.rev
 @common.repo
@@ -73,6 +76,7 @@ def remove(
     kinds: tuple[str, ...],
     verdicts: tuple[str, ...],
     paths: tuple[str, ...],
+    owners: tuple[str, ...],
     minimums: tuple[str, ...],
     rev: str | None,
     repo: str | None,
@@ -92,7 +96,7 @@ def remove(
     Example: stopgap remove --all --write
     """
     options = Options(rev, repo, config, not no_history, not no_cache, minimums=minimums)
-    selection = Selection(kinds, verdicts, paths)
+    selection = Selection(kinds, verdicts, paths, owners)
     delivery = _Delivery(output, write, file)
     if everything:
         if path is not None or (marker and not Path(marker).exists()):
@@ -106,7 +110,9 @@ def remove(
     if marker is None:
         raise click.UsageError("Missing argument 'MARKER'. Name one, or give --all for all that is proven.")
     if selection:
-        raise click.UsageError("--kind, --verdict and --path choose what --all removes. Leave them out, or give --all.")
+        raise click.UsageError(
+            "--kind, --verdict, --path and --owner choose what --all removes. Leave them out, or give --all."
+        )
     _remove_one(marker, path or ".", options, delivery, keep=keep)
 
 

@@ -15,6 +15,7 @@ from bot.flows.targets import Options
 @common.kinds
 @common.verdicts
 @common.paths
+@common.owners
 @common.rev
 @common.repo
 @common.config
@@ -26,6 +27,7 @@ def scan(
     kinds: tuple[str, ...],
     verdicts: tuple[str, ...],
     paths: tuple[str, ...],
+    owners: tuple[str, ...],
     rev: str | None,
     repo: str | None,
     config: Path | None,
@@ -40,4 +42,4 @@ def scan(
     Example: stopgap scan . --kind skip --path test/
     """
     options = Options(rev, repo, config, not no_history, not no_cache)
-    list_markers(path, options, Selection(kinds, verdicts, paths), output)
+    list_markers(path, options, Selection(kinds, verdicts, paths, owners), output)

@@ -28,6 +28,7 @@ from bot.flows.targets import Options
 @common.kinds
 @common.verdicts
 @common.paths
+@common.owners
 @common.minimums
 @common.rev
 @common.repo
@@ -43,6 +44,7 @@ def sweep(
     kinds: tuple[str, ...],
     verdicts: tuple[str, ...],
     paths: tuple[str, ...],
+    owners: tuple[str, ...],
     minimums: tuple[str, ...],
     rev: str | None,
     repo: str | None,
@@ -63,7 +65,7 @@ def sweep(
     from bot.render import document, reports
     from bot.render.verdicts import as_text
 
-    selection = Selection(kinds, verdicts, paths)
+    selection = Selection(kinds, verdicts, paths, owners)
     if apply and selection:
         raise Refused("--apply acts on every marker, and takes no filter. Leave out --kind, --verdict and --path.")
     if apply and minimums:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from bot.config import path_matcher
 from bot.errors import StopgapError
 from bot.model import Marker
+from bot.owners import is_among
 
 if TYPE_CHECKING:
     from bot.verdicts import Assessment
@@ -20,6 +21,7 @@ class Selection:
     kinds: Sequence[str] = ()  # a marker's kind, or `gate`
     verdicts: Sequence[str] = ()
     paths: Sequence[str] = ()
+    owners: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for glob in self.paths:  # before the scan, which may be long
@@ -29,7 +31,7 @@ class Selection:
                 raise StopgapError(f"--path is {glob!r}. Give a folder, a file or a line of a .gitignore.") from None
 
     def __bool__(self) -> bool:
-        return bool(self.kinds or self.verdicts or self.paths)
+        return bool(self.kinds or self.verdicts or self.paths or self.owners)
 
     @property
     def in_full(self) -> set[str]:
@@ -44,6 +46,8 @@ class Selection:
     def has_marker(self, marker: Marker) -> bool:
         """By all but its verdict."""
         if self.kinds and marker.kind not in self.kinds and marker.category not in self.kinds:
+            return False
+        if self.owners and not is_among(self.owners, marker.owners):
             return False
         return not self.paths or any(self._has_path(site.path) for site in marker.sites)
 

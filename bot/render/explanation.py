@@ -49,6 +49,8 @@ def as_text(found: Explanation) -> Iterator[str]:
     item = found.item
     marker = item.marker
     yield from (whole(marker.id, 0), wrapped(nature(marker, str), 2))
+    if marker.owners:
+        yield wrapped(f"Owned by {', '.join(marker.owners)}.", 2)
     yield from ("", f"VERDICT: {item.verdict}", wrapped(item.reason.text, 2))
     if made := item.note:
         yield wrapped(f"Note by {made.by} on {made.at:%Y-%m-%d}: {made.text}", 2)
@@ -79,6 +81,8 @@ def as_markdown(found: Explanation) -> Iterator[str]:
         "",
         f"**{item.verdict}**. {reason(item.reason, place)}",
     )
+    if marker.owners:
+        yield from ("", f"Owned by {', '.join(map(code, marker.owners))}.")
     if item.note:
         yield from ("", note(item.note))
     if item.runs:

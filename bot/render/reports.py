@@ -63,6 +63,7 @@ def _marker(marker: Marker) -> dict[str, Any]:
         "sites": [{"path": s.path, "line": s.line, "role": s.role, "test": s.test} for s in marker.sites if s.path],
         "links": [_link(link) for link in marker.links],
         "introduced": _commit(marker.introduced) if marker.introduced else None,
+        "owners": list(marker.owners),
     }
     if marker.deleted:
         data["deleted"] = _commit(marker.deleted)

@@ -12,6 +12,7 @@ from bot import languages
 from bot.config import path_matcher
 from bot.git import GitError
 from bot.model import Marker, Problem, Progress, Scan
+from bot.owners import PLACES, read_owners
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.reading import read_tree
@@ -58,13 +59,25 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     return Scan(
         target.repository,
         target.commit,
-        tuple(found.markers),
+        tuple(_with_owners(found.markers, target)),
         tuple(problem for problem in problems if not excluded(problem.path)),
         excluded=found.excluded.union(draft.id for draft in drafts if draft.hidden),
         notes=tuple(notes),
         dated=not shown or (bool(pasts) and not notes),
         unread_tests=_unread_tests(target, is_shown),
     )
+
+
+def _with_owners(markers: list[Marker], target: Target) -> list[Marker]:
+    try:
+        present = {file.path for file in target.tree.files()}.intersection(PLACES)
+        owners = read_owners(lambda place: target.tree.read(place) if place in present else None)
+    except GitError:  # which is among the problems
+        return markers
+    if not owners.lines:
+        return markers
+    of_all = cache(owners.of_all)
+    return [replace(marker, owners=of_all(tuple(site.path for site in marker.sites))) for marker in markers]
 
 
 def _unread_tests(target: Target, is_shown: Callable[[str], bool]) -> tuple[str, ...]:
