@@ -67,7 +67,9 @@ def sweep(
 
     selection = Selection(kinds, verdicts, paths, owners)
     if apply and selection:
-        raise Refused("--apply acts on every marker, and takes no filter. Leave out --kind, --verdict and --path.")
+        raise Refused(
+            "--apply acts on every marker, and takes no filter. Leave out --kind, --verdict, --path and --owner."
+        )
     if apply and minimums:
         raise Refused("--minimum only supposes, so it cannot go with --apply. Raise the minimum in the code instead.")
     with Meter() as meter:
