@@ -108,6 +108,7 @@ class Site:
     code: str = ""  # the statement, white space folded: it tells a changed site from one that only moved down
     digest: int = 0  # of a macro's statement, less its comments and its layout
     guarded: int = 0  # the same of the code that it switches on or off
+    extent: int = field(default=0, compare=False)  # the lines of that code, or the tests under a skip; 0 if not known
 
 
 @dataclass(frozen=True)
@@ -372,6 +373,7 @@ class Ticket:
     duplicate_of: str | None = None  # the ticket that lives on, after a migration too
     migrated: bool = False  # it was closed because the tracker moved, which says nothing of a fix
     filing: Filing | None = None  # of the ticket that was cited, even where a duplicate was followed
+    title: str = field(default="", compare=False)  # users' text. Empty unless the scanned repository may show it.
 
     @property
     def known(self) -> bool:

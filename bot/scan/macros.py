@@ -11,7 +11,7 @@ from bot.scan.occurrences import MacroOccurrence
 from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax import comments
 from bot.syntax.findings import Usage
-from bot.syntax.guarded import guarded_digest
+from bot.syntax.guarded import digest_and_lines
 from bot.syntax.limits import REACH
 from bot.syntax.source import Source
 
@@ -68,14 +68,14 @@ def _occurrence(source: Source, start: int, end: int, entry: Pattern | None, tak
         lines = own_comment(source, first, last)
     taken.update(lines)
     text = about(name, [source.comment_on(line) for line in lines])
-    head_end, guarded = last, 0
+    head_end, guarded, extent = last, 0, 0
     if usage.role == "use":
-        guarded = guarded_digest(source, start)
+        guarded, extent = digest_and_lines(source, start)
         if (brace := source.code.find("{", end, min(last, end + REACH))) >= 0:
             head_end = brace  # what follows is guarded
     statement = source.folded(first, head_end, comments=False)
     digest = zlib.crc32(statement.replace(" ", "").encode(errors="replace"))
-    site = Site(source.path, line, usage.role, None, source.folded(first, last), digest, guarded)
+    site = Site(source.path, line, usage.role, None, source.folded(first, last), digest, guarded, extent)
     silenced = rule("comments", "silence").search(text) is not None
     return MacroOccurrence("workaround", name, site, text, "", silenced, usage, spelling=spelling(name, entry))
 

@@ -11,14 +11,15 @@ _OPENS = re.compile(r"(?i)\s*(?:[#.%]\s*(?:el(?:se)?)?if)")
 _IF = re.compile(r"\bif(?:\s+constexpr)?\s*$")
 
 
-def guarded_digest(source: Source, offset: int) -> int:
-    """Changes with that code, and not with its comments or its layout. 0 if the use guards nothing."""
+def digest_and_lines(source: Source, offset: int) -> tuple[int, int]:
+    """The digest changes with that code, and not with its comments or its layout. Both are 0 if it guards nothing."""
     guarded = source.reader.guarded_code(source, offset)
     if not guarded:
-        return 0
+        return 0, 0
     start, end = guarded
     code = source.without_comments(start, min(end, start + _MOST))
-    return zlib.crc32("".join(code.split()).encode(errors="replace"))
+    lines = sum(map(bool, map(str.strip, code.split("\n"))))
+    return zlib.crc32("".join(code.split()).encode(errors="replace")), lines
 
 
 def by_directive_or_if(source: Source, offset: int) -> Range | None:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from bot.diagnosis import Diagnosis
@@ -141,6 +141,13 @@ def time_of(text: str | None) -> datetime | None:
     if not text:
         return None
     return datetime.fromisoformat(text).astimezone(UTC)
+
+
+def titled(ticket: Ticket, title: object) -> Ticket:
+    """Any title that was read may be shown, as no token is sent for a public repository."""
+    if ticket.known and isinstance(title, str):
+        return replace(ticket, title=title)
+    return ticket
 
 
 def _not_the_api(product: Product) -> str:

@@ -157,6 +157,7 @@ class Story:
         issue, labels = thread.issue, self.policy.all_labels
         filed = self.repo.issues[issue.ref.number].filed or issue.description.created_at
         ticket = Ticket(str(issue.ref), "open", touched_at=thread.touched_at(labels), filing=Filing(filed))
+        ticket = replace(ticket, title=issue.title)
         if closing := thread.unanswered_closing(labels):
             return replace(ticket, state="closed", closed_at=closing.at)
         if issue.open:

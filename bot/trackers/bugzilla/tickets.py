@@ -9,10 +9,10 @@ from typing import Any
 from bot.model import Ticket, host_of
 from bot.trackers.http import TrackerError
 from bot.trackers.lookup import unfollowed
-from bot.trackers.sites import Site, time_of
+from bot.trackers.sites import Site, time_of, titled
 
 _BATCH = 100
-_FIELDS = "id,is_open,resolution,dupe_of,last_change_time"
+_FIELDS = "id,summary,is_open,resolution,dupe_of,last_change_time"
 _BUG = r"show_bug\.cgi\?id=(\d{1,10})"
 _SHORT = r"https?://[^/]+/(?:PR|pr)?(\d{1,10})"  # as in gcc.gnu.org/PR123 and bugzilla.redhat.com/123
 _KNOWN_SHORT = {"gcc.gnu.org": "https://gcc.gnu.org/bugzilla"}
@@ -59,7 +59,8 @@ def read(site: Site, refs: Sequence[str]) -> Iterator[tuple[str, Ticket]]:
         for number in batch:
             try:
                 # The search leaves out a private bug and a missing one alike.
-                ticket = _ticket(site, bugs.get(number) or _get(site, f"bug/{number}?include_fields={_FIELDS}")[0])
+                bug = bugs.get(number) or _get(site, f"bug/{number}?include_fields={_FIELDS}")[0]
+                ticket = titled(_ticket(site, bug), bug.get("summary"))
             except _HiddenBug as error:
                 ticket = Ticket(_ref(site, number), "unreadable", str(error), missing=str(error) == _NO_SUCH_BUG)
             yield from ((ref, ticket) for ref in by_number[number])

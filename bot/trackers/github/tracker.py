@@ -132,6 +132,7 @@ def _by_state(issue: Issue) -> Ticket:
         closed_by_bot=issue.closed_by_bot,
         declined=issue.declined,
         touched_at=issue.updated_at,
+        title=issue.title,
     )
     if issue.open:
         return ticket

@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 from bot.model import Ticket
 from bot.trackers.http import TrackerError
 from bot.trackers.lookup import unfollowed
-from bot.trackers.sites import Site, time_of
+from bot.trackers.sites import Site, time_of, titled
 
 _BATCH = 100  # the longest page
 _PATH = re.compile(
@@ -86,7 +86,8 @@ def _read_batch(site: Site, listing: _Listing, numbers: Sequence[int]) -> dict[i
         successors = _successors(site, listing.project, closed)
     for item in items:
         ref = _ref(site, listing, item["iid"])
-        found[item["iid"]] = _ticket(ref, item, listing.kind == "merge_requests", successors.get(item["iid"]))
+        ticket = _ticket(ref, item, listing.kind == "merge_requests", successors.get(item["iid"]))
+        found[item["iid"]] = titled(ticket, item.get("title"))
     return found
 
 

@@ -7,7 +7,7 @@ from bot.model import Ticket, is_jira_key
 from bot.trackers.sites import time_of
 
 STATE_FIELDS = ("status",)
-ALL_FIELDS = ("status", "updated", "resolution", "resolutiondate", "issuelinks")
+ALL_FIELDS = ("status", "summary", "updated", "resolution", "resolutiondate", "issuelinks")
 
 
 def state_only(cited: str, issue: dict[str, Any]) -> Ticket:
@@ -28,8 +28,9 @@ def in_full(cited: str, issue: dict[str, Any]) -> Ticket:
         return bare
     fields = issue["fields"]
     key = issue["key"] if is_jira_key(issue["key"]) else cited
+    title = str(fields.get("summary") or "")
     if bare.state == "open":
-        return Ticket(key, "open", touched_at=time_of(fields.get("updated")))
+        return Ticket(key, "open", touched_at=time_of(fields.get("updated")), title=title)
     resolution = _resolution(fields)
     return Ticket(
         key,
@@ -37,6 +38,7 @@ def in_full(cited: str, issue: dict[str, Any]) -> Ticket:
         closed_at=time_of(fields.get("resolutiondate")),
         declined=resolution in rulebook.load("jira")["declined"],
         duplicate_of=_original(fields),
+        title=title,
     )
 
 
