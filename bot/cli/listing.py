@@ -7,11 +7,12 @@ from bot.cli import options as common
 from bot.cli import output
 from bot.cli.progress import Meter
 from bot.flows.scan import run_scan, unclear_dates
-from bot.flows.selection import Selection
+from bot.flows.selection import for_target
 from bot.flows.targets import Options, locate, target_of
 from bot.model import Scan
 from bot.render.words import listed
 from bot.scan import Target
+from bot.selection import Selection
 from bot.settings import Settings
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ def list_markers(path: str, options: Options, selection: Selection, format: str)
     with Meter() as meter:
         options = replace(options, progress=meter)
         target = target_of(locate(path, options, settings), options)
+        selection = for_target(selection, target, settings)
         scan = run_scan(target, options, settings)
     output.warn_about(replace(scan, notes=(*scan.notes, *unclear_dates(scan))))
     shown = replace(scan, markers=tuple(filter(selection.has_marker, scan.markers)))

@@ -73,6 +73,13 @@ owners = click.option(
     multiple=True,
     help="Only the markers in files that CODEOWNERS gives to this user or team. Repeatable.",
 )
+tickets = click.option(
+    "--ticket",
+    "tickets",
+    metavar="REF",
+    multiple=True,
+    help="Show only the markers that this ticket tracks: 7, owner/repo#7, a Jira key or a URL. Repeatable.",
+)
 minimums = click.option(
     "--minimum",
     "minimums",

@@ -13,11 +13,11 @@ from bot.cli.output import say_json, warn, warn_about
 from bot.cli.patches import at_site, rewrite_json, say_rewrite
 from bot.cli.progress import Meter
 from bot.errors import Refused
-from bot.flows.selection import Selection
 from bot.flows.targets import Options
 from bot.render.words import count, printable
 from bot.rewrite.diff import patch_of
 from bot.rewrite.edits import CannotRewrite, Rewrite
+from bot.selection import Selection
 
 if TYPE_CHECKING:
     from bot.flows.patching.groups import GroupRemoval
@@ -58,6 +58,7 @@ if TYPE_CHECKING:
 @click.option(
     "--owner", "owners", metavar="OWNER", multiple=True, help="With --all: only this code owner's. Repeatable."
 )
+@click.option("--ticket", "tickets", metavar="REF", multiple=True, help="With --all: only this ticket's. Repeatable.")
 @common.minimums
 @common.rev
 @common.repo
@@ -77,6 +78,7 @@ def remove(
     verdicts: tuple[str, ...],
     paths: tuple[str, ...],
     owners: tuple[str, ...],
+    tickets: tuple[str, ...],
     minimums: tuple[str, ...],
     rev: str | None,
     repo: str | None,
@@ -96,7 +98,7 @@ def remove(
     Example: stopgap remove --all --write
     """
     options = Options(rev, repo, config, not no_history, not no_cache, minimums=minimums)
-    selection = Selection(kinds, verdicts, paths, owners)
+    selection = Selection(kinds, verdicts, paths, owners, tickets)
     delivery = _Delivery(output, write, file)
     if everything:
         if path is not None or (marker and not Path(marker).exists()):
@@ -111,7 +113,7 @@ def remove(
         raise click.UsageError("Missing argument 'MARKER'. Name one, or give --all for all that is proven.")
     if selection:
         raise click.UsageError(
-            "--kind, --verdict, --path and --owner choose what --all removes. Leave them out, or give --all."
+            "--kind, --verdict, --path, --owner and --ticket choose what --all removes. Leave them out, or give --all."
         )
     _remove_one(marker, path or ".", options, delivery, keep=keep)
 

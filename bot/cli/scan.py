@@ -6,8 +6,8 @@ import click
 
 from bot.cli import options as common
 from bot.cli.listing import list_markers
-from bot.flows.selection import Selection
 from bot.flows.targets import Options
+from bot.selection import Selection
 
 
 @click.command()
@@ -16,6 +16,7 @@ from bot.flows.targets import Options
 @common.verdicts
 @common.paths
 @common.owners
+@common.tickets
 @common.rev
 @common.repo
 @common.config
@@ -28,6 +29,7 @@ def scan(
     verdicts: tuple[str, ...],
     paths: tuple[str, ...],
     owners: tuple[str, ...],
+    tickets: tuple[str, ...],
     rev: str | None,
     repo: str | None,
     config: Path | None,
@@ -42,4 +44,4 @@ def scan(
     Example: stopgap scan . --kind skip --path test/
     """
     options = Options(rev, repo, config, not no_history, not no_cache)
-    list_markers(path, options, Selection(kinds, verdicts, paths, owners), output)
+    list_markers(path, options, Selection(kinds, verdicts, paths, owners, tickets), output)

@@ -10,8 +10,9 @@ from bot.cli import options as common
 from bot.cli.output import say, say_json, warn, warn_about
 from bot.cli.progress import Meter
 from bot.errors import Refused
-from bot.flows.selection import Selection
+from bot.flows.selection import for_target
 from bot.flows.targets import Options
+from bot.selection import Selection
 
 
 @click.command()
@@ -29,6 +30,7 @@ from bot.flows.targets import Options
 @common.verdicts
 @common.paths
 @common.owners
+@common.tickets
 @common.minimums
 @common.rev
 @common.repo
@@ -45,6 +47,7 @@ def sweep(
     verdicts: tuple[str, ...],
     paths: tuple[str, ...],
     owners: tuple[str, ...],
+    tickets: tuple[str, ...],
     minimums: tuple[str, ...],
     rev: str | None,
     repo: str | None,
@@ -65,10 +68,11 @@ def sweep(
     from bot.render import document, reports
     from bot.render.verdicts import as_text
 
-    selection = Selection(kinds, verdicts, paths, owners)
+    selection = Selection(kinds, verdicts, paths, owners, tickets)
     if apply and selection:
         raise Refused(
-            "--apply acts on every marker, and takes no filter. Leave out --kind, --verdict, --path and --owner."
+            "--apply acts on every marker, and takes no filter. "
+            "Leave out --kind, --verdict, --path, --owner and --ticket."
         )
     if apply and minimums:
         raise Refused("--minimum only supposes, so it cannot go with --apply. Raise the minimum in the code instead.")
@@ -78,6 +82,7 @@ def sweep(
     warn_about(report.scan)
     for warning in report.warnings:
         warn(warning)
+    selection = for_target(selection, report.target, common.settings())
     assessments = list(filter(selection.has, report.assessments))
     total = len(report.assessments)
     shown = replace(report.scan, markers=tuple(item.marker for item in assessments))

@@ -18,7 +18,7 @@ from bot.flows.patching.narrowing import runs_to_narrow_by
 from bot.flows.patching.patched_tree import PatchedTree
 from bot.flows.patching.removing import require_work_tree
 from bot.flows.scan import run_scan
-from bot.flows.selection import Selection
+from bot.flows.selection import for_target
 from bot.flows.sweeping.report import Request
 from bot.flows.sweeping.sweep import open_to_read
 from bot.flows.targets import Options, cache_of, locate
@@ -26,6 +26,7 @@ from bot.model import Marker, Scan
 from bot.rewrite.edits import Rewrite
 from bot.rewrite.stacking import lines_before, obstacle_before, stacked
 from bot.scan import Target
+from bot.selection import Selection
 from bot.settings import Settings
 from bot.verdicts import Assessment
 
@@ -46,21 +47,24 @@ def remove_proven(
     options = request.options
     root = locate(request.where, options, settings).root
     target, session, why = open_to_read(request, settings)
+    selection = for_target(selection, target, settings)
+    by_code = replace(selection, tickets=())  # a command on GitHub may have linked a marker to the ticket
     if write:
         require_work_tree(target)
     scan = run_scan(target, replace(options, history=False), settings)
     reads_pins = bool(session and target.config.pins)
-    if options.history and any(_needs_history(one, reads_pins) for one in filter(selection.has_marker, scan.markers)):
+    if options.history and any(_needs_history(one, reads_pins) for one in filter(by_code.has_marker, scan.markers)):
         scan = run_scan(target, options, settings)
 
     sources = sources_for(target, settings, Offline(why))
-    facts = gather_facts(scan, sources, now, lambda one: selection.has_marker(one.marker))
+    facts = gather_facts(scan, sources, now, lambda one: by_code.has_marker(one.marker))
     left_to_narrow = 0
     if not selection.verdicts:
-        left_to_narrow = len(runs_to_narrow_by([item for item in assess(facts) if item.marker.kind == "skip"]))
+        skips = [item for item in assess(facts) if item.marker.kind == "skip" and selection.has(item)]
+        left_to_narrow = len(runs_to_narrow_by(skips))
     warnings = []
     if session:
-        facts = _with_github(facts, replace(sources, github=Online(session, target, options, settings)), selection)
+        facts = _with_github(facts, replace(sources, github=Online(session, target, options, settings)), by_code)
         warnings += [*unread_decisions(facts), *unread_tickets(assess(facts), _MOST_NAMED)]
     elif not request.offline:
         warnings.append(f"No ticket and no decision, such as `/stopgap permanent`, was read: {why}.")

@@ -57,6 +57,12 @@ class Home:
         return citation
 
 
+def read_ref(repository: str | None, settings: Area, hosts: tuple[str, ...], text: str) -> str | None:
+    """The ticket that a person names. A bare number is this repository's as it is today."""
+    home = Home(repository, settings, repository, hosts=hosts)
+    return next(filter(None, map(home.resolve, home.citations([text]))), None)
+
+
 def link(name: str, own: Sequence[str], nearby: Sequence[str], home: Home) -> tuple[Link, ...]:
     """`own` are the marker's own comments. Those `nearby` can only say which repository the name's number is in."""
     cited = home.citations(own)

@@ -15,7 +15,7 @@ from bot.github.observer import Observer
 from bot.plan.observed import Post
 from bot.render.markdown import Place
 from bot.scan import Target
-from bot.scan.links import Home
+from bot.scan.links import read_ref
 from bot.settings import own_hosts
 
 
@@ -90,10 +90,7 @@ class Commands:
         return pending({**self._listed, **read}, self.issues.accounts, now, has_rights, self.hinted)
 
     def _read_ref(self, text: str) -> str | None:
-        """In a command, a bare number is this repository's as it is today."""
-        hosts = own_hosts(self.issues.client.api_url)
-        home = Home(self.target.repository, self.target.config, self.target.repository, hosts=hosts)
-        return next(filter(None, map(home.resolve, home.citations([text]))), None)
+        return read_ref(self.target.repository, self.target.config, own_hosts(self.issues.client.api_url), text)
 
 
 def _may_pass(error: GitHubError) -> bool:
