@@ -1,4 +1,8 @@
-"""Some runners report a test that passed at its third try as a plain pass. Then only the tree's settings tell."""
+"""Some runners report a test that passed at its third try as a plain pass. Then only the tree's settings tell.
+
+Each language's runner names its settings: those on the test or its group, and those in the runner's config or set-up
+files in a folder above the test.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,6 +1,11 @@
 """A hook, a fixture or a suite that fails, takes back the passes that it surrounds.
 
 Runners report it as one more test, or put it on the last test that ran, and leave the others green.
+
+A pytest fixture's tear-down fails its scope, as the traceback shows it; with none shown, the module, or the whole
+report if the test was its last. `tearDownClass`, `TearDownTestSuite`, `@AfterAll`, `TestMain` and their like fail their
+class, suite or package. A gtest environment, pytest itself and a root hook of Mocha fail the whole report. `afterAll`,
+`after` and `afterEach` fail the group in Vitest and Mocha, and the file in Jest and Playwright.
 """
 
 import re

@@ -1,4 +1,9 @@
-"""Passes that are no first try of a fresh run, though each looks like one."""
+"""Passes that are no first try of a fresh run, though each looks like one.
+
+pytest-rerunfailures and flaky write each try as a clean test case. All but the last count as failures, unless the suite
+counts them all and every test is repeated alike. So with one test alone, a tear-down that fails once looks like a test
+that ran twice. A Go package is cached if it took less time than its tests, or than a program takes to start.
+"""
 
 from collections import Counter
 from xml.etree.ElementTree import Element

@@ -1,4 +1,11 @@
-"""The last step of every patch, whatever made its edits: what they left unused goes, and what they broke refuses it."""
+"""The last step of every patch, whatever made its edits: what they left unused goes, and what they broke refuses it.
+
+A file that parsed before must still parse: Python by `ast`; JavaScript, TypeScript, Go, Java, C# and Rust by
+tree-sitter. Elsewhere, brackets and `#if` chains must still close. Uses of a lost name are looked for in other files
+too in Python and Go. A refusal is placed at the line of the original file. A probe leaves only the skip at fault, and
+lifts the others. It leaves the constants and helpers of Python, Go and Java, since no compiler or common linter objects
+to them, and all helpers of a macro's branch.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 

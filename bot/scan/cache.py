@@ -1,4 +1,9 @@
-"""Results kept as plain files. Losing or damaging one only costs time."""
+"""Results kept as plain files. Losing or damaging one only costs time.
+
+It holds each whole result, each file's markers, and what each commit did to markers. A file on disk counts as unchanged
+if its inode, size and both time stamps are, and are over two seconds old. Entries carry a checksum and the version of
+Stopgap's code and rules. The least recently used go first.
+"""
 
 import contextlib
 import hashlib

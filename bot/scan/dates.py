@@ -1,4 +1,8 @@
-"""Matches today's markers with the commits that introduced them."""
+"""Matches today's markers with the commits that introduced them.
+
+Only files with the extensions that markers have today are looked at. Where one commit changes several skips that look
+alike, the lines around each tell which is new, and may give a neighbour's date.
+"""
 
 import re
 import string

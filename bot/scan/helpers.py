@@ -1,4 +1,9 @@
-"""A project's own helpers that skip: those that one file defines, and its calls of those that the tree does."""
+"""A project's own helpers that skip: those that one file defines, and its calls of those that the tree does.
+
+In C#, Ruby and bats, and for an assumption, a gate inside a helper is counted only at its calls. An RSpec tag is a call
+if `config.before(:each, :tag)` or `define_derived_metadata` skips for it, or `filter_run_excluding` names it. So is a
+macro such as `*_BYPASS` that only reports GoogleTest's success, if its file also says `SKIP` or `DISABLED_`.
+"""
 
 import re
 from bisect import bisect_left

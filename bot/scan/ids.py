@@ -1,4 +1,10 @@
-"""Ids for skips and comments. No line and no folder goes into one, so it survives edits nearby and a moved file."""
+"""Ids for skips and comments. No line and no folder goes into one, so it survives edits nearby and a moved file.
+
+A skip's comes from the call, the name of the test or function around it, and its `if` where it gives no reason. A
+comment's comes from what it cites, or else from its first words. Like skips in one file are told apart by their `if`,
+parameter, subtest and comment, and then numbered in order. Like skips in several files get a suffix from the file's
+name. So an id never passes to a skip that differs.
+"""
 
 import hashlib
 from collections import Counter, defaultdict

@@ -1,4 +1,9 @@
-"""Decides which references track a marker. A wrong link comments on a stranger's issue, so doubt links nothing."""
+"""Decides which references track a marker. A wrong link comments on a stranger's issue, so doubt links nothing.
+
+Of stacked skips, only the first has the comment above. After "see also", another project's issue still tracks a comment
+marker that cites nothing else. A ticket that opens a comment is only related if "Disabled because" gives another. So is
+one in the sentence above a TODO, unless that sentence tells of a fault or the TODO refers to it.
+"""
 
 import re
 from collections.abc import Iterable, Sequence

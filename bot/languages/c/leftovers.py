@@ -1,4 +1,13 @@
-"""Takes out what only the removed code used, and lists what a person must judge."""
+"""Takes out what only the removed code used, and lists what a person must judge.
+
+A function, constant, variable or struct goes if it is `static` or in an unnamed namespace, and so does a source file's
+`const`, alias or macro that is no switch. Of a header, only a `static` function that is not `inline` goes. A local goes
+with the statements that only set it, and `int n = next();` becomes `(void)next();`. A parameter becomes `int /*n*/` in
+C++, and gets `(void)n;` in C, OpenCL and `.h` files. Captures and labels go. An emptied block goes, unless it holds a
+comment or its head may do something.
+
+What has an attribute stays, and so does what another `#if` branch, a macro or another file may use.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator

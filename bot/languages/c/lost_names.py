@@ -1,4 +1,10 @@
-"""The uses of a name whose only declaration, or only definition, a change took out."""
+"""The uses of a name whose only declaration, or only definition, a change took out.
+
+All `#if` branches are seen at once. Uses are looked for in the file, in those compiled with it, and for a definition in
+every file that has its prototype. Another declaration will do if every build that has the use has it too. `#ifdef X`
+only asks, and is no use. What stood under a dead version test is not looked for, since no supported compiler saw it. A
+name in `std`, a keyword or a common name of the C library is taken to come from the toolchain.
+"""
 
 import re
 from bisect import bisect_left, bisect_right

@@ -1,4 +1,8 @@
-"""After a change: what only the removed commands used, and the uses of what only they declared."""
+"""After a change: what only the removed commands used, and the uses of what only they declared.
+
+Functions, macros, targets, tests and variables are looked for in every CMake file; `if(TARGET x)` is no use. If a
+variable was set only in the dead branch, and no other file names it, the branches that test it are resolved too.
+"""
 
 import re
 from collections.abc import Iterator

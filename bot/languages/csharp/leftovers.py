@@ -1,4 +1,7 @@
-"""What only a patch's removed code used, and the names that it leaves undeclared."""
+"""What only a patch's removed code used, and the names that it leaves undeclared.
+
+`using` directives stay, since only a compiler knows what a namespace holds.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""What only a patch's removed code used. Go refuses to compile an unused variable or import."""
+"""What only a patch's removed code used. Go refuses to compile an unused variable or import.
+
+What another file of the package names stays, and so does a constant that `iota` counts.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""The imports, variables and functions that only a patch's removed code used, in JavaScript and TypeScript."""
+"""The imports, variables and functions that only a patch's removed code used, in JavaScript and TypeScript.
+
+Exports stay, and so do React where there is JSX, and everything in a Vue or Svelte file.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

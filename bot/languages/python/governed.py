@@ -1,4 +1,9 @@
-"""The conditions and the tests of a skip, from the parsed files of the project."""
+"""The conditions and the tests of a skip, from the parsed files of the project.
+
+A skip on a test governs it wherever it is inherited or imported. One on a class, in `pytestmark`, in `setUp` or run on
+import governs the class and its subclasses, or the module and those that take the skip from it. One in a fixture
+governs the tests that ask for it, also through other fixtures, and with `autouse` all that it reaches.
+"""
 
 import ast
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""The imports, variables and helpers that only a patch's removed code used, and the names that it took from others."""
+"""The imports, variables and helpers that only a patch's removed code used, and the names that it took from others.
+
+These stay: a name in `__all__`, or that another file imports or patches; an import in `__init__.py`, with `noqa`, for a
+side effect, or of what may be a fixture or a test.
+"""
 
 import ast
 import re
