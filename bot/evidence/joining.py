@@ -1,4 +1,10 @@
-"""Finds the markers whose test a result is, at a cost that does not grow with the number of markers."""
+"""Finds the markers whose test a result is, at a cost that does not grow with the number of markers.
+
+A result is joined to its test by: module, class and function in Python; suite and test in gtest; the name in CTest;
+suite and path in lit; import path and function in Go; crate and module in Rust; class and method, or display name, on
+the JVM and in C# and Minitest; and the whole title with its groups in Catch2, Ginkgo, bats, RSpec and JavaScript. A
+Python module that cannot be imported fails all its tests, and a subtest that fails, fails its test.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence

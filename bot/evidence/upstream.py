@@ -2,6 +2,8 @@
 
 GitHub says which commit the fix is, and a clone says what the pin holds. Neither answer can change, so both are kept.
 The clone is read only for a ticket that the tracker could read, so a private upstream stays as hidden as its tickets.
+
+A tag is looked up on every run, and a mirror on disk is read in place.
 """
 
 from collections.abc import Callable, Mapping, Sequence

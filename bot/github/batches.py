@@ -1,4 +1,9 @@
-"""Reads many issues, with their threads, in one GraphQL query. Whatever it cannot tell is left to REST."""
+"""Reads many issues, with their threads, in one GraphQL query. Whatever it cannot tell is left to REST.
+
+A query that times out or exceeds GitHub's resource limits is not sent again. The next ones are a quarter of its size,
+and after three such failures the sweep goes on with REST. REST also reads a thread with over 100 comments or events,
+and tells whether a ticket that GraphQL does not find was deleted or moved.
+"""
 
 import json
 from collections import defaultdict

@@ -1,4 +1,7 @@
-"""Installation tokens. They are shared by a process's jobs, and live in its memory alone."""
+"""Installation tokens. They are shared by a process's jobs, and live in its memory alone.
+
+One is replaced ten minutes before it expires, or after a 401.
+"""
 
 import time
 from collections.abc import Callable, Hashable

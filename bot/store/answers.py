@@ -1,4 +1,8 @@
-"""What GitHub last answered about a repository, as one credential saw it."""
+"""What GitHub last answered about a repository, as one credential saw it.
+
+A new token may void the ETags. `sweep --apply` keeps answers, and a dry run uses a database only if there is one.
+Answers that an applied sweep did not need are dropped.
+"""
 
 from datetime import datetime, timedelta
 

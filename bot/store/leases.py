@@ -1,4 +1,8 @@
-"""Who may work on what, among all workers. A lease that its holder stops renewing falls free."""
+"""Who may work on what, among all workers. A lease that its holder stops renewing falls free.
+
+A worker confirms its lease before each write, so one that froze and wakes later writes no more. One that is restarted
+with its data folder takes up its jobs at once.
+"""
 
 import threading
 import time

@@ -1,4 +1,8 @@
-"""The App's check of a pull request: fetch it, review it, and publish a check run. It writes to no issue."""
+"""The App's check of a pull request: fetch it, review it, and publish a check run. It writes to no issue.
+
+The head is fetched from `refs/pull/N/head`, or else by its commit. With a mirror, the last resort is the head's branch,
+from the fork's mirror if it is a fork's.
+"""
 
 from dataclasses import dataclass, replace
 from datetime import datetime

@@ -1,4 +1,7 @@
-"""Runs the lifted tests again and again. One that fails drops out, and one that crashes or hangs is singled out."""
+"""Runs the lifted tests again and again. One that fails drops out, and one that crashes or hangs is singled out.
+
+A test that may have hung is run alone first, since the others may only have used up the time.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence

@@ -1,6 +1,8 @@
 """Looks on GitHub for the issues behind macros whose code cites none.
 
 Each macro is searched for once. After that, the issues and comments that changed lately show what is new.
+
+GitHub's search splits words, so each hit is read here. A title counts as written by the issue's author.
 """
 
 from collections import defaultdict

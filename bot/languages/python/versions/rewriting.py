@@ -1,4 +1,7 @@
-"""The edits for a test of versions: its live side stays, or its dead operands go."""
+"""The edits for a test of versions: its live side stays, or its dead operands go.
+
+What follows a live side that returns goes too. A mark in a variable goes with its uses, unless another file has one.
+"""
 
 import ast
 import re
