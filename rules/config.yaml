@@ -1,5 +1,5 @@
-# What editors say of each config key, by its class in bot/config. A mapping adds keywords of JSON Schema.
-# After a change here or in those classes: python -m bot.config.schema
+# What editors and the manual say of each config key, by its class in bot/config. A mapping adds keywords of JSON Schema.
+# After a change here or in those classes: script/docs
 
 Area:
   projects:
@@ -7,19 +7,19 @@ Area:
     additionalProperties: &repository {type: string, pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*/(?!\.\.?$)[A-Za-z0-9_.-]+$'}
   renumbered: Where the issues used to live. A bare number in an older marker means that repository.
   references: More spellings of a ticket.
-  versions: The oldest supported version of each dependency, by a name of your choice.
+  versions: The oldest supported version of each dependency, by a name of your choice. See docs/expiry.md#supported-versions.
 
 Config:
   exclude: Paths whose markers are not reported, written as in .gitignore.
-  accounts: Other accounts that Stopgap has run as, whose posts it trusts.
-  branches: Branches to watch besides the default one, each with at most one *.
+  accounts: Other accounts that Stopgap has run as, whose posts it trusts. See docs/policy.md#changing-accounts.
+  branches: Branches to watch besides the default one, each with at most one *. See docs/policy.md#watched-branches.
   markers: Macros, skips and comment words of your own.
   words: Your own words for a workaround in a comment.
   skips: Skips, by name, that are always gates or always debt.
-  pins: Where the tree pins the commit or tag of a dependency.
-  evidence: What it takes for test results to prove that a marker can go.
+  pins: Where the repository pins the commit or tag of a dependency. See docs/expiry.md#upstream-pins.
+  evidence: What it takes for test results to prove that a marker can go. See docs/evidence.md#config.
   policy: What Stopgap writes on GitHub, and how often.
-  check: How much each finding in a pull request weighs.
+  check: Whether each finding in a pull request is a note, a warning or a failure. See docs/pull-requests.md#findings.
   areas: A monorepo's settings, by folder from the repository's root. A macro is one marker in each area.
 
 Renumbered:
@@ -54,8 +54,8 @@ Words:
   refuse: These are never learnt as a word for a workaround. It may also list hack, kludge or WAR.
 
 Skips:
-  gates: These skip for a missing capability. They are counted, and never nagged about.
-  debt: These skip for a defect.
+  gates: These skip because a machine lacks something. They are counted, and never posted about.
+  debt: These skip because of a bug.
 
 Evidence:
   passes: {description: The passes that each test needs on each platform., minimum: 1, maximum: 100000}

@@ -22,9 +22,10 @@ import yaml
 from alembic.script import ScriptDirectory
 from werkzeug.serving import make_server
 
+from bot import rulebook
 from bot.cli.root import stopgap as CLI
 from bot.commands.catalogue import COMMANDS
-from bot.config import Config, schema
+from bot.config import Config
 from bot.config.parse import parse_config
 from bot.model import Verdict
 from bot.results.manifest import PATH as MANIFEST
@@ -32,7 +33,7 @@ from bot.settings import Settings
 from bot.trackers.catalogue import TRACKERS
 from tests.support import jira as tracker
 from tests.support.hub_http import Quiet
-from tests.support.manual import EXAMPLES, PAGES, ROOT, Example, read_page, steps
+from tests.support.manual import EXAMPLES, PAGES, ROOT, Example, read_page, shows, steps
 from tests.support.reports import gtest
 from tests.support.server import Server
 from tests.support.tools import program
@@ -43,6 +44,7 @@ RUN_ELSEWHERE = {
     "script/run sweep examples/widget --offline": (".ci/run", "script/run sweep examples/widget --offline"),
     "script/test": (".ci/run", "script/test"),
     "script/test --quick": ("script/coverage", 'script/test --quick --cov --cov-report=json:.coverage.json "$@"'),
+    "script/setup dev": ("script/lint", "script/setup dev"),
     "script/demo": (".ci/run", "script/demo"),
     "pip install -c constraints.txt .": (
         "script/check-install",
@@ -61,6 +63,7 @@ OF_OTHER_PROGRAMS = {
     "pull-requests.md": "--hook-type",
     "trial.md": "--filter --grep --gtest_ --gtest_filter --junit --packages --test-dir --watch",
     "removal.md": "--check",
+    "find-passing-tests.md": "--test-dir",
 }
 FOR_DEVELOPERS = ("architecture.md", "benchmarks.md", "development.md")  # their options are those of scripts
 UNITS = """\
@@ -173,7 +176,7 @@ class Reader:
             self.patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
             self.patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
             self.patch.setattr("bot.cli.progress._LOG", (3600, 3600))  # its lines depend on the machine's speed
-        if "widget/zones.py" in line:
+        if "widget/zones.py" in line or ("--minimum python=" in line and not Path("pyproject.toml").exists()):
             self.add_python(next(example for example in page("versions.md").examples if example.language == "python"))
         if line.startswith("curl"):
             program("curl")
@@ -226,7 +229,7 @@ def run_shell(example, new_reader):
         if shown is None:
             assert "warning:" not in printed or "--offline" in line
         else:
-            assert without_commits(printed) == without_commits(shown)
+            assert shows(without_commits(shown), without_commits(printed)), f"{printed}\nis not\n\n{shown}"
     if "JIRA" in example.text:
         assert reader.jira.asked == ["SWDEV-4711"]
     if "--apply" in example.text:
@@ -342,6 +345,7 @@ def try_example(example, new_reader):
 
 def examples(needs_service):
     chosen = (each for each in EXAMPLES if each.needs_service == needs_service)
+    chosen = (each for each in chosen if not each.place.startswith("tutorial.md"))  # test_tutorial.py runs it whole
     return [pytest.param(each, id=each.place, marks=marks_of(each)) for each in chosen]
 
 
@@ -416,7 +420,7 @@ def test_pages_that_the_source_names_exist():
         *(f for top in ("bot", "rules", "script", "examples", "benchmarks") for f in (ROOT / top).rglob("*")),
     ]
     texts = (file.read_text(errors="replace") for file in files if file.is_file() and file.suffix != ".pyc")
-    named = {link for text in texts for link in re.findall(r"docs/[\w-]+\.md(?:#[\w-]+)?", text)}
+    named = {link for text in texts for link in re.findall(r"docs/[\w/-]+\.md(?:#[\w-]+)?", text)}
     assert "docs/compatibility.md" in named
     assert [link for link in named if leads_nowhere(link, ROOT)] == []
 
@@ -431,7 +435,7 @@ def test_files_that_the_manual_names_exist():
 
 def test_the_readme_lists_every_page():
     listed = re.findall(r"(?m)^\| \[.*?\]\((docs/.*?)\)", PAGES[ROOT / "README.md"].text)
-    assert sorted(ROOT / name for name in listed) == sorted(ROOT.glob("docs/*.md"))
+    assert sorted(ROOT / name for name in listed) == sorted(ROOT.glob("docs/**/*.md"))
 
 
 def test_the_manual_names_each_command_and_option_and_no_other():
@@ -461,6 +465,9 @@ def test_the_manual_names_each_variable_and_no_other():
     source = "".join(file.read_text() for file in (ROOT / "bot").rglob("*.py"))
     real = asked | set(re.findall(r"\bSTOPGAP_\w*[A-Z]\b", source))
     assert {name for each in PAGES.values() for name in re.findall(r"\bSTOPGAP_\w+", each.text)} == real
+    others = set(re.findall(r'_get\("(\w+)"\)', (ROOT / "bot/settings.py").read_text())) - {"GITHUB_ACTIONS"}
+    described = (names.split(", ") for group in rulebook.load("environment").values() for names in group)
+    assert {name for names in described for name in names} == real | others
 
 
 def first_column(name, heading):
@@ -469,10 +476,9 @@ def first_column(name, heading):
     return {span for row in table.splitlines() for span in re.findall(r"`([^`]+)`", row.split("|")[1])}
 
 
-def test_the_tables_list_the_slash_commands_config_keys_and_inputs():
+def test_the_tables_list_the_slash_commands_and_inputs():
     slash = {span.split()[0] for span in first_column("commands.md", "Slash commands")}
     assert slash - {"/stopgap"} == {command.name for command in COMMANDS}
-    assert first_column("config.md", "Config") == set(json.loads(schema.FILE.read_text())["properties"])
     inputs = yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]
     assert all(name in page(each).spans for name in inputs for each in ("install.md", "compatibility.md"))
 

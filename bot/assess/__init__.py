@@ -50,7 +50,7 @@ RULES = (
 _LOST_DECISION = Rule(lost_decision.NAME, lambda decided, facts: None)  # it overrules an answer, and gives none itself
 
 # What could not be read might have been proof, so `unknown` comes before `waiting`.
-_STRONGEST_FIRST = ("removable", "narrowable", "unknown", "waiting", "outlived")
+STRONGEST_FIRST = ("removable", "narrowable", "unknown", "waiting", "outlived")
 
 
 def assess(facts: Facts) -> list[Assessment]:
@@ -108,4 +108,4 @@ def _strongest(signals: dict[Rule, Basis]) -> Rule:
     arrived = [rule for rule, basis in signals.items() if rule.awaits_fix and isinstance(basis, Proof)]
     awaited = [rule for rule in signals if rule.awaits_fix and rule not in arrived]
     candidates = [rule for rule in signals if not (awaited and rule in arrived)]
-    return min(candidates, key=lambda rule: _STRONGEST_FIRST.index(verdict_of(signals[rule])))
+    return min(candidates, key=lambda rule: STRONGEST_FIRST.index(verdict_of(signals[rule])))

@@ -56,5 +56,14 @@ def steps(example):
     return [tuple(command.split("\n", 1)) for command in commands]
 
 
-PAGES = {path: read_page(path) for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+def shows(shown, printed):
+    """In a page's output, `...` stands for any text, and alone on a line for any lines."""
+    lines = (
+        r"(?:.*\n)*?" if line == "..." else ".*".join(map(re.escape, line.split("..."))) + r"\n"
+        for line in shown.splitlines()
+    )
+    return bool(re.fullmatch("".join(lines), printed))
+
+
+PAGES = {path: read_page(path) for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")))}
 EXAMPLES = [example for page in PAGES.values() for example in page.examples]

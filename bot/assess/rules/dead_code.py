@@ -1,6 +1,8 @@
 """Proof: a macro is off at every definition, and nothing in the tree switches it on.
 
 Not in an incomplete scan, since a file that it missed may switch the macro on.
+
+- removable: The macro is off at every definition, and nothing in the repository switches it on.
 """
 
 from dataclasses import dataclass

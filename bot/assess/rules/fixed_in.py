@@ -1,6 +1,10 @@
 """Proof: every supported version has the fix that a maintainer recorded with `/stopgap fixed-in`.
 
 With fixes in several dependencies, the marker needs them all.
+
+- removable: Every supported version has the fix that a maintainer recorded. See docs/expiry.md#fixed-in.
+- unknown: A fix was recorded, but the oldest supported version is not known.
+- waiting: A fix was recorded, but a supported version lacks it.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""A skip for a missing capability is no debt, and nor is a version test that is still needed."""
+"""A skip for a missing capability is no debt, and nor is a version test that is still needed.
+
+- permanent: It is a gate, or a version test that is meant to stay. See docs/versions.md#verdicts.
+- waiting: It is a version test that is still needed.
+"""
 
 from bot.assess.decisions import DecidedMarker
 from bot.assess.facts import Facts

@@ -1,4 +1,8 @@
-"""A maintainer has said that the marker is to stay, for good or for a time."""
+"""A maintainer has said that the marker is to stay, for good or for a time.
+
+- permanent: A maintainer has declared it part of the design. See docs/commands.md.
+- snoozed: A maintainer has put it off, and that time has not come yet.
+"""
 
 from bot.assess.decisions import DecidedMarker, author_of
 from bot.assess.facts import Facts

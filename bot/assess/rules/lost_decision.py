@@ -1,4 +1,8 @@
-"""A decision on the marker may be lost. Until a maintainer has looked, Stopgap does nothing that it might forbid."""
+"""A decision on the marker may be lost. Until a maintainer has looked, Stopgap does nothing that it might forbid.
+
+- unknown: A maintainer's decision on it may have been lost. This overrules every verdict but `permanent` and `snoozed`.
+  See docs/commands.md#accidents.
+"""
 
 from bot.assess.decisions import DecidedMarker
 from bot.assess.facts import Facts

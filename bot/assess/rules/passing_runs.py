@@ -1,6 +1,9 @@
 """Proof: with the marker lifted, its tests passed often enough on every platform where it applies.
 
 One green run proves nothing, and one recent failure is enough to keep it on that platform.
+
+- removable: Without it, its tests pass often enough on every platform where it applies. See docs/evidence.md.
+- narrowable: Without it, its tests pass on some of those platforms and fail on others.
 """
 
 import re

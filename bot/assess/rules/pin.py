@@ -2,6 +2,10 @@
 
 Not while another of its outside tickets is unsettled, or may not have been seen. A reason names the file with the pin
 and not the pinned commit, so that a move which changes nothing edits nothing.
+
+- removable: Every pinned version of a dependency has the fix that it cites. See docs/expiry.md#upstream-pins.
+- unknown: The history of that dependency, or a file or ticket that may ask for another fix, could not be read.
+- waiting: A pinned version of that dependency lacks the fix.
 """
 
 from collections.abc import Sequence

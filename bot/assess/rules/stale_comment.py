@@ -1,6 +1,8 @@
 """Proof: only comments still name a macro whose definition the history shows to be deleted.
 
 Not in an incomplete scan, since a file that it missed may define the macro.
+
+- removable: Only comments still name the macro, and its last definition was deleted.
 """
 
 from dataclasses import dataclass

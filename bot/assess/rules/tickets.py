@@ -1,4 +1,12 @@
-"""The state of the marker's tracking tickets. A closed one asks for a decision, and is no proof."""
+"""The state of the marker's tracking tickets. A closed one asks for a decision, and is no proof.
+
+- tracked: One of its tickets is open, and a person has touched it within `remind_after_days`.
+- overdue: One of its tickets is open, and no person has touched it for that long.
+- unknown: One of its tickets could not be read, or a file that may cite another. A ticket in a tracker that is not set
+  up is left out if the marker also has a readable one.
+- undecided: A person closed one of its tickets as not planned. If a bot did, it is `outlived`.
+- outlived: All its tickets are closed or merged.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,9 @@
-"""The marker says how long it is to last. An end that has come asks for a decision, and is no proof."""
+"""The marker says how long it is to last. An end that has come asks for a decision, and is no proof.
+
+- unknown: It says until when it should last, and Stopgap could not tell whether that has come.
+- waiting: It says until when it should last, and that has not come yet. See docs/expiry.md#until.
+- outlived: It says until when it should last, and that has come.
+"""
 
 from datetime import date
 

@@ -1,4 +1,7 @@
-"""The last rule, which always answers: nothing says why the marker is there, or for how long."""
+"""The last rule, which always answers: nothing says why the marker is there, or for how long.
+
+- untracked: No ticket tracks it.
+"""
 
 from bot.assess.decisions import DecidedMarker
 from bot.assess.doubts import doubts_in_words

@@ -1,6 +1,9 @@
 """Proof: the conditions around a macro's definitions keep it off with every supported version.
 
 Not if anything else can switch it on, or in an incomplete scan. A condition that cannot be read is taken to hold.
+
+- removable: The `#if` around the macro keeps it off on every supported version. See docs/expiry.md#version-guards.
+- unknown: The `#if` around the macro tests a version, and the oldest supported one could not be read.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

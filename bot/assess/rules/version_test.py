@@ -2,6 +2,9 @@
 
 Not for a test that is meant to stay, such as one that tells the user to upgrade, and not in an incomplete scan. A skip
 that always applies is no dead code, but a test that never runs. If only some operands are dead, the test is narrowable.
+
+- removable: Its version test has the same result on every supported version. See docs/versions.md.
+- narrowable: A part of its version test has the same result on every supported version.
 """
 
 from collections.abc import Sequence
