@@ -1,5 +1,6 @@
 """Someone who follows the tutorial or a how-to page gets what it says."""
 
+import shlex
 import shutil
 import subprocess
 import sys
@@ -83,3 +84,26 @@ def test_each_answer_to_a_notice_does_what_the_page_says(stopgap, code, repo, mo
         "reset": ("outlived",),
         "adopt": ("outlived",),
     }
+
+
+@pytest.mark.tool
+def test_trials_on_two_machines_add_up_as_the_page_says(stopgap, code, tmp_path, monkeypatch):
+    page = PAGES[ROOT / "docs/how-to/find-passing-tests.md"]
+    (config,) = (example.text for example in page.examples if example.language == "yaml")
+    on_linux, on_mac, add = (shlex.split(span)[1:] for span in page.spans if "--platform" in span)
+    shutil.copytree(ROOT / "examples/units", code.path, dirs_exist_ok=True)
+    code.commit({".github/stopgap.yml": config.replace("{", "{passes: 1, ")})
+    monkeypatch.chdir(code.path)
+    monkeypatch.setenv("PATH", f"{sys.prefix}/bin", prepend=":")
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+
+    def patch():
+        return stopgap("remove", "--all", "--kind", "skip", "--offline").out
+
+    assert stopgap(*on_linux).code == 0
+    with monkeypatch.context() as mac:
+        mac.setenv("STOPGAP_DATA_DIR", str(tmp_path / "mac"))
+        assert stopgap(*on_mac).code == 0
+    assert "Kilometres" not in patch()
+    assert stopgap(*add).code == 0
+    assert '-@pytest.mark.skip(reason="Kilometres' in patch()
