@@ -43,12 +43,10 @@ Events = dict[Key, list[Event]]  # oldest first
 
 
 def date_markers(
-    target: Target, drafts: Sequence[MarkerDraft], helpers: Sequence[Helper], cache: Cache, progress: Progress | None
+    target: Target, drafts: Sequence[MarkerDraft], helpers: Sequence[Helper], log: "Log"
 ) -> tuple[dict[str, Past], list[str]]:
     """By marker id, and a warning if some dates are not known."""
-    git, tip = target.git, target.commit
-    assert git and tip
-    log = _Log(git, tip, cache, progress)
+    git = log.git
     vocabulary = Vocabulary.of(target.config)
     listed = {draft.occurrences[0].site.path for draft in drafts if _is_listed(draft)}
     search = _search([draft for draft in drafts if not _is_listed(draft)], vocabulary)
@@ -69,9 +67,8 @@ def date_markers(
     pasts = _births(known, additions, target, git)
     numbers = _Numbers(events, log.removed)
     messages = git.messages({past.introduced.commit for past in pasts.values() if past.introduced})
-    ceiling = _ceiling(git.subjects(tip, 2000))
     for draft in known:
-        past = replace(pasts[draft.id], ceiling=ceiling)
+        past = replace(pasts[draft.id], ceiling=log.ceiling)
         if born := past.introduced:
             past = replace(past, message=messages[born.commit])
             if draft.only_mentioned:
@@ -84,18 +81,20 @@ def date_markers(
     return pasts, []
 
 
-class _Log:
+class Log:
     """The history up to a commit, read as events."""
 
     def __init__(self, git: Repository, tip: str, cache: Cache, progress: Progress | None) -> None:
-        self._git, self._tip, self._cache, self._progress = git, tip, cache, progress
+        self.git, self._tip, self._cache, self._progress = git, tip, cache, progress
+        self._plain_commits = git.commits(tip, merges=False)
+        self.ceiling = _ceiling(git.subjects(tip, 2000))
         self.removed: dict[str, list[str]] = defaultdict(list)  # lines, by each commit that has been read
 
     def events(self, search: HistorySearch, *, merges: bool) -> Events:
         if not search.needles:
             return {}
-        commits = self._git.commits(self._tip, merges=merges)
-        changes = read_history(self._git, [commit.commit for commit in commits], search, self._cache, self._progress)
+        commits = self.git.commits(self._tip, merges=True) if merges else self._plain_commits
+        changes = read_history(self.git, [commit.commit for commit in commits], search, self._cache, self._progress)
         events: Events = defaultdict(list)
         for commit in commits:
             for change in changes[commit.commit]:

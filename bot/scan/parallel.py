@@ -1,11 +1,13 @@
 """Spreads batches of work over the processor's cores."""
 
 import os
+import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar, cast
 
 from bot.model import Progress
 
@@ -15,6 +17,7 @@ R = TypeVar("R")
 _MAX_WORKERS = 8
 # A sandbox with no semaphores, or a worker that was killed. This process then does the rest.
 _NO_WORKERS = (OSError, NotImplementedError, BrokenExecutor)
+_jobs: list[Callable[[], Any]] = []  # in a worker
 
 
 def in_batches(
@@ -45,10 +48,10 @@ def _cores() -> int:
 def beside(work: Callable[[], R], meanwhile: Callable[[], None]) -> R:
     """The result of `work`. If another core can do that, this one does `meanwhile`."""
     if _cores() > 1 and _can_fork():
-        with suppress(*_NO_WORKERS), _pool(1) as pool:
-            result = pool.submit(work)
+        with suppress(*_NO_WORKERS), _pool(1, [work]) as pool:
+            result = pool.submit(_do, 0)
             meanwhile()
-            return result.result()
+            return cast(R, result.result())
     return work()
 
 
@@ -56,8 +59,8 @@ def _map(work: Callable[[T], R], batches: list[T]) -> Iterator[R]:
     workers = min(_cores(), len(batches), _MAX_WORKERS)
     done = 0
     if workers > 1 and _can_fork():
-        with suppress(*_NO_WORKERS), _pool(workers) as pool:
-            for result in pool.map(work, batches):
+        with suppress(*_NO_WORKERS), _pool(workers, [partial(work, batch) for batch in batches]) as pool:
+            for result in pool.map(_do, range(len(batches))):
                 done += 1
                 yield result
     yield from map(work, batches[done:])
@@ -69,14 +72,22 @@ def _can_fork() -> bool:
 
 
 @contextmanager
-def _pool(workers: int) -> Iterator[Executor]:
+def _pool(workers: int, jobs: Sequence[Callable[[], object]]) -> Iterator[Executor]:
+    """Its workers get the jobs as they fork, so that only results are pickled."""
     import multiprocessing
-    import signal
     from concurrent.futures.process import ProcessPoolExecutor
 
-    quiet = (signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker with no traceback
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), signal.signal, quiet)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker, (jobs,))
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(jobs: Sequence[Callable[[], object]]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it with no traceback
+    _jobs[:] = jobs
+
+
+def _do(job: int) -> Any:
+    return _jobs[job]()

@@ -19,9 +19,12 @@ from bot.scan.reading import read_tree
 from bot.scan.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
+    from bot.scan.dates import Log
     from bot.scan.markers import MarkerDraft, Past
     from bot.scan.version_tests import Found
     from bot.syntax.findings import Helper
+
+_UNDATED = "No marker's date is known: {}."
 
 
 def run_stages(target: Target, history: bool, store: Cache, progress: Progress | None) -> Scan:
@@ -34,9 +37,15 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     def is_shown(path: str) -> bool:
         return path.startswith(target.folder) and not excluded(path)
 
-    version_tests = cache(partial(_version_tests, target))  # worked out while git searches, and kept
+    version_tests, log = cache(partial(_version_tests, target)), cache(partial(_log, target, store, progress))
+
+    def while_git_searches() -> None:
+        version_tests()
+        if history:
+            log()
+
     vocabulary = Vocabulary.of(config)
-    occurrences, problems = read_tree(target.tree, target.project, vocabulary, store, progress, version_tests)
+    occurrences, problems = read_tree(target.tree, target.project, vocabulary, store, progress, while_git_searches)
 
     from bot.scan.following import helpers_in, with_calls
     from bot.scan.guesses import learn_words, settled
@@ -53,7 +62,7 @@ def run_stages(target: Target, history: bool, store: Cache, progress: Progress |
     pasts: dict[str, Past] = {}
     notes: list[str] = []
     if history and shown:
-        pasts, notes = _history(target, shown, helpers_in(occurrences), store, progress)
+        pasts, notes = _history(target, shown, helpers_in(occurrences), log())
     markers = [marker for draft in shown if (marker := _marker(draft, target, pasts.get(draft.id)))]
     found = with_version_tests(markers, tests, target, is_shown)
     return Scan(
@@ -106,16 +115,28 @@ def _marker(draft: "MarkerDraft", target: Target, past: "Past | None") -> Marker
     return marker
 
 
+def _log(target: Target, store: Cache, progress: Progress | None) -> "Log | list[str]":
+    """Or the notes that say why there is none."""
+    from bot.scan.dates import Log
+
+    if not (target.git and target.commit):
+        return []
+    if target.git.is_shallow():
+        return ["This clone is shallow, so no marker's date is known. `git fetch --unshallow` brings the history."]
+    try:
+        return Log(target.git, target.commit, store, progress)
+    except GitError as error:
+        return [_UNDATED.format(error)]
+
+
 def _history(
-    target: Target, drafts: list["MarkerDraft"], helpers: tuple["Helper", ...], store: Cache, progress: Progress | None
+    target: Target, drafts: list["MarkerDraft"], helpers: tuple["Helper", ...], log: "Log | list[str]"
 ) -> tuple[dict[str, "Past"], list[str]]:
     from bot.scan.dates import date_markers
 
-    if not (target.git and target.commit):
-        return {}, []
-    if target.git.is_shallow():
-        return {}, ["This clone is shallow, so no marker's date is known. `git fetch --unshallow` brings the history."]
+    if isinstance(log, list):
+        return {}, log
     try:
-        return date_markers(target, drafts, helpers, store, progress)
+        return date_markers(target, drafts, helpers, log)
     except GitError as error:
-        return {}, [f"No marker's date is known: {error}."]
+        return {}, [_UNDATED.format(error)]

@@ -67,9 +67,6 @@ class CommitTree:
     def place(self) -> str:
         return f"commits of {self.root}"
 
-    def __getstate__(self) -> dict[str, object]:
-        return {"repository": self.repository, "commit": self.commit}  # a worker needs no listing
-
     def files(self) -> list[File]:
         return self._files
 
@@ -99,9 +96,6 @@ class CommitTree:
 class DiskTree:
     root: Path
     repository: Repository | None
-
-    def __getstate__(self) -> dict[str, object]:
-        return {"root": self.root, "repository": self.repository}  # a worker needs no listing
 
     @property
     def version(self) -> str | None:

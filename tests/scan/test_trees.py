@@ -47,6 +47,7 @@ def test_a_plain_folder_has_no_repository_commit_or_date(tmp_path, stopgap):
                 "sites": [{"path": "a.c", "line": 1, "role": "definition", "test": None}],
                 "links": [{"ref": "#7", "role": "tracks", "source": "name"}],
                 "introduced": None,
+                "owners": [],
             }
         ],
     }
