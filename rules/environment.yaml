@@ -20,14 +20,14 @@ server:
   STOPGAP_WEBHOOK_SECRET: The App's webhook secret. `stopgap serve` needs it.
   STOPGAP_UPLOAD_SECRET: >-
     The secret from which upload tokens are made. The default is the webhook secret. See docs/probe.md#other-ci.
-  PORT: The port to listen on. The default is 8080.
+  PORT: The port to listen on. The default is 8080. `--host` gives the address, which is 0.0.0.0 by default.
   STOPGAP_SWEEP_INTERVAL: >-
     The time between timed sweeps, in seconds or as `30m`, `6h` or `1d`. The default is `1d`. Each repository has its
     own moment in the interval.
 
 jira:
   STOPGAP_JIRA_URL: >-
-    The site, with its context path if it has one, or `off`. A token needs `https`, except on loopback. Redirects are
+    Jira's address, with its context path if it has one, or `off`. A token needs `https`, except on loopback. Redirects are
     not followed.
   STOPGAP_JIRA_EMAIL: For Jira Cloud only, the address of the token's account.
   STOPGAP_JIRA_TOKEN: >-
@@ -40,10 +40,10 @@ jira:
     The only projects to ask about, such as `SWDEV,HW`. Set it if the code also cites the keys of another Jira.
 
 sites:
-  STOPGAP_GITLAB_URLS, STOPGAP_BUGZILLA_URLS: The sites, each with its base path, or `off`.
+  STOPGAP_GITLAB_URLS, STOPGAP_BUGZILLA_URLS: The servers, each with its base path, or `off`.
   STOPGAP_GITLAB_TOKEN, STOPGAP_BUGZILLA_TOKEN: >-
-    Optional, and for the first site only. Give a GitLab token with `read_api`, or a Bugzilla API key. It is used only
+    Optional, and for the first server only. Give a GitLab token with `read_api`, or a Bugzilla API key. It is used only
     for a private repository, so a public one learns nothing from a private ticket.
   STOPGAP_GITLAB_REPOSITORIES, STOPGAP_BUGZILLA_REPOSITORIES: >-
-    The repositories that may use the sites, as `owner/name` or `owner/*`. It is required with a token. Set it for a
-    site on your own network too.
+    The repositories that may use the servers, as `owner/name` or `owner/*`. It is required with a token. Set it for a
+    server on your own network too.
