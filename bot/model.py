@@ -365,6 +365,7 @@ class Ticket:
     why: str = ""  # for the last two states
     deleted: bool = False  # unreadable for good
     missing: bool = False  # unreadable, as there surely is no such ticket
+    denied: bool = False  # unreadable, and not by a passing fault: the tracker will not give it
     is_pull: bool = False
     closed_at: datetime | None = None
     closed_by_bot: bool = False
@@ -378,3 +379,8 @@ class Ticket:
     @property
     def known(self) -> bool:
         return self.state not in ("unreadable", "no-tracker")
+
+    @property
+    def out_of_reach(self) -> bool:
+        """Asking again will not help."""
+        return self.state == "no-tracker" or self.deleted or self.missing or self.denied

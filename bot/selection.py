@@ -14,6 +14,8 @@ from bot.owners import is_among
 if TYPE_CHECKING:
     from bot.verdicts import Assessment
 
+KINDS = ("workaround", "skip", "todo", "gate", "version")
+
 
 @dataclass(frozen=True)
 class Selection:

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from bot.model import VERDICTS
+from bot.selection import KINDS
 from bot.settings import Settings
 
 FILE = click.Path(path_type=Path)
@@ -46,7 +47,7 @@ patch_file = click.option("-o", "--output", "file", type=FILE, metavar="FILE", h
 kinds = click.option(
     "--kind",
     "kinds",
-    type=click.Choice(["workaround", "skip", "todo", "gate", "version"]),
+    type=click.Choice(KINDS),
     multiple=True,
     help="Show only this kind; `skip` includes gates. Repeatable.",
 )

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from bot.assess.standing import Standing
-from bot.commands.arguments import MOST_MARKERS
-from bot.commands.call import Call, CommandContext, CommandResult, Misuse, Unready
+from bot.commands import many
+from bot.commands.call import Call, Command, CommandContext, CommandResult, Misuse, Unready
 from bot.commands.catalogue import command_called
+from bot.commands.choosing import with_choice
 from bot.commands.parser import Typed
 from bot.commands.queue import Pending
 from bot.model import Decision
@@ -20,8 +21,8 @@ from bot.render.words import count, listed
 
 _MOST_COMMANDS = 20  # in one comment
 _MOST_FOR_OUTSIDERS = 3  # answers in one reply to someone with no triage rights
-_MOST_RECORDED = MAX_BODY // 2  # the rest of a reply is for its text
 _PATIENCE = timedelta(hours=1)  # with GitHub's faults, before a command is answered from what could be read
+_ASK = "Nothing was changed. Ask a maintainer to give the command."
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ def answer(queue: Sequence[Pending], context: CommandContext) -> Answers:
     unanswered = []
     on_record = {decision.comment for decision in decisions}
     later, earlier = deque(decisions), Standing()
+    opening: tuple[CommandResult, ...] = ()
     for waiting in queue:
         comment = waiting.comment
         if comment.id in on_record:  # its reply is gone, and the plan restores that from the dashboard's copy
@@ -55,12 +57,12 @@ def answer(queue: Sequence[Pending], context: CommandContext) -> Answers:
             earlier.add(later.popleft())
         call = Call("", comment, thread, earlier.decisions, context, earlier.superseded)
         try:
-            results = _run_all(waiting.typed, call, waiting.allowed)
+            results = _run_all(waiting.typed, replace(call, opening=opening), waiting.allowed)
         except Unready as unready:
             unanswered.append(_has_to_wait(waiting, str(unready)))
             continue
         if (
-            any(result.in_vain for result in results)
+            any(result.in_vain or result.rests_on_tickets for result in results)
             and context.faltered()
             and context.facts.now - comment.created_at < _PATIENCE
         ):
@@ -69,11 +71,16 @@ def answer(queue: Sequence[Pending], context: CommandContext) -> Answers:
         for decision in (decision for result in results for decision in result.decisions):
             decisions.append(decision)
             earlier.add(decision)
-        if writes := [result.first for result in results if result.first]:
-            actions += writes
+        if writes := dict.fromkeys(result.first for result in results if result.first):
+            actions += [write for write in writes if write not in actions]
+            opening += _opening(results)
         else:
             actions.append(_reply(waiting, results))
     return Answers(tuple(actions), tuple(sorted(decisions, key=lambda decision: decision.comment)), tuple(unanswered))
+
+
+def _opening(results: Sequence[CommandResult]) -> tuple[CommandResult, ...]:
+    return tuple(result for result in results if result.first and result.first.type == "open_tracking")
 
 
 def _has_to_wait(waiting: Pending, why: str) -> str:
@@ -85,26 +92,34 @@ def _run_all(typed: Sequence[Typed], first: Call, allowed: bool) -> list[Command
     for one in typed[:_MOST_COMMANDS]:
         made = tuple(decision for result in results for decision in result.decisions)
         try:
-            command = command_called(one.name)
+            command = command_called(one.name, one.rest)
             if command.needs_write and not (allowed and first.context.can_write(first.comment.author.login)):
-                raise Misuse(f"`/stopgap {command.name}` needs write rights in this repository. Nothing was changed.")
+                raise Misuse(f"`{command.name}` needs write rights in this repository. {_ASK}")
             if command.needs_rights and not allowed:
-                raise Misuse(f"`/stopgap {command.name}` needs triage rights in this repository. Nothing was changed.")
-            result = command.run(replace(first, rest=one.rest, decisions=first.decisions + made))
-            _check_size(made, result.decisions)
+                raise Misuse(f"`{command.name}` needs triage rights in this repository. {_ASK}")
+            opening = first.opening + _opening(results)
+            call = replace(first, rest=one.rest, decisions=first.decisions + made, opening=opening, made=made)
+            result = _run(command, with_choice(call, command))
         except Misuse as misuse:
             result = CommandResult(str(misuse), in_vain=True)
         results.append(result)
     return results
 
 
-def _check_size(made: tuple[Decision, ...], new: tuple[Decision, ...]) -> None:
-    for decision in new:
-        if len(decision.markers) > MOST_MARKERS:
-            size = count(len(decision.markers), "marker")
-            raise Misuse(f"That is {size}, and one command takes {MOST_MARKERS}. Name them in parts.")
-    if new and len(blocks.with_record("", Record("", decisions=made + new))) > _MOST_RECORDED:
-        raise Misuse("This comment has decided as much as one reply can record. Put the command in a new one.")
+def _run(command: Command, call: Call) -> CommandResult:
+    result = command.run(call)
+    many.check_size(call, result.decisions)
+    if not (choice := call.choice):
+        return result
+    result = replace(result, rests_on_tickets=bool(choice.selection.verdicts or choice.selection.tickets))
+    ids = [*(id for decision in result.decisions for id in decision.markers), *(one.marker.id for one in result.took)]
+    if not ids or result.first:
+        return result
+    taken = many.taken(call, choice, ids, is_decided=bool(result.decisions))
+    if not result.decisions:
+        return replace(result, text=f"{result.text}\n\n{taken}")
+    said, _, standing = result.text.partition("\n\n")
+    return replace(result, text=f"{said}\n\n{taken}\n\n{standing}".strip())
 
 
 def _reply(waiting: Pending, results: Sequence[CommandResult]) -> Action:
@@ -118,7 +133,8 @@ def _reply(waiting: Pending, results: Sequence[CommandResult]) -> Action:
         )
     if len(typed) > len(results):
         parts.append(
-            f"A comment can hold {_MOST_COMMANDS} commands. The other {len(typed) - len(results)} did not run."
+            f"A comment can hold {_MOST_COMMANDS} commands. The other {len(typed) - len(results)} did not run. "
+            "Put them in a new one."
         )
     shown = len(parts)
     if not allowed:
@@ -132,5 +148,5 @@ def _reply(waiting: Pending, results: Sequence[CommandResult]) -> Action:
 def _body(parts: list[str], shown: int, record: Record) -> str:
     kept = parts[:shown]
     if shown < len(parts):
-        kept.append(f"There is no room for the other {count(len(parts) - shown, 'answer')}.")
+        kept.append(f"There is no room for the other {count(len(parts) - shown, 'answer')}. Ask in a new comment.")
     return blocks.with_record("\n\n".join(kept), record)

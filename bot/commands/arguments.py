@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NoReturn
 
+from bot.commands.advice import offer
 from bot.commands.call import Call, Misuse
 from bot.matching import described, exact_matches, nearest
 from bot.render.markdown import code
@@ -12,7 +13,6 @@ from bot.render.replies import caveat
 from bot.render.words import count, listed
 from bot.verdicts import Assessment
 
-MOST_MARKERS = 200  # in one decision: its reply has to hold their ids
 _NAMED = 5
 _MOST_WORDS = 8  # in a marker's id
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
@@ -56,9 +56,11 @@ def begins_with_a_marker(call: Call) -> bool:
 
 def named_markers(call: Call) -> tuple[list[Assessment], str]:
     """The markers that the first word names, and the rest of the line."""
+    if call.choice:
+        return own_markers(call), call.rest
     word, rest = first_name(call)
     if not word:
-        raise Misuse("Name the marker.")
+        raise Misuse(f"Name the marker. {_how_to_name(call)}")
     found = _matches(call, word)
     if not found:
         _refuse(call, word)
@@ -67,6 +69,8 @@ def named_markers(call: Call) -> tuple[list[Assessment], str]:
 
 def markers_then_text(call: Call) -> tuple[list[Assessment], str]:
     """For `[MARKER] TEXT`. With no marker named, the issue's own."""
+    if call.choice:
+        return own_markers(call), call.rest.lstrip(_DASHES + ":")
     word, rest = first_name(call)
     # "workaround" and "ignore" name kinds of marker, and begin sentences too.
     is_prose = word.isalpha() and not word.isupper() and not call.rest.startswith("`")
@@ -83,6 +87,11 @@ def markers_then_text(call: Call) -> tuple[list[Assessment], str]:
 
 def markers_alone(call: Call) -> list[Assessment]:
     """For `[MARKER]`. A word that is no marker must not make the command fall on all of the issue's."""
+    if call.choice and names_something(call.rest):
+        raise Misuse(
+            f"I cannot tell what {code(first_word(call.rest)[0])} is for. Name one marker or use options, and give "
+            "each option one value. An option can be repeated."
+        )
     if names_something(call.rest):
         items, rest = named_markers(call)
     else:
@@ -114,11 +123,23 @@ def refuse_other_markers(call: Call, text: str, meant: Sequence[Assessment]) -> 
 
 
 def own_markers(call: Call) -> list[Assessment]:
+    """Those that a command with no MARKER means: what its options choose, or else this issue's."""
+    if call.choice:
+        word = first_name(call)[0]
+        if any(word.lower() == item.marker.id.lower() for item in call.assessments):
+            raise Misuse(f"Name {code(word)} or choose with options, not both.")
+        return call.choice.items
     if call.own:
         return call.own
     if call.is_a_ticket:
-        raise Misuse("No marker is linked to this issue, so name one. The dashboard lists them.")
-    raise Misuse("No marker belongs to this thread, so name one. The dashboard lists them.")
+        raise Misuse(f"No marker is linked to this issue, so name one. {_how_to_name(call)}")
+    raise Misuse(f"No marker belongs to this thread, so name one. {_how_to_name(call)}")
+
+
+def _how_to_name(call: Call) -> str:
+    if all(item.marker.gate for item in call.assessments):
+        return "The default branch has none that asks for a decision."
+    return f"{offer('status --path .')} lists them. For many, use `--path`, `--ticket`, `--verdict` or `--owner`."
 
 
 def _matches(call: Call, word: str) -> list[Assessment]:
@@ -139,7 +160,7 @@ def _matches(call: Call, word: str) -> list[Assessment]:
 def _refuse(call: Call, word: str) -> NoReturn:
     by_id = {item.marker.id: item for item in call.assessments}
     near = [by_id[marker.id] for marker in nearest(word, [item.marker for item in call.assessments])]
-    hint = "The dashboard lists them."
+    hint = _how_to_name(call)
     if near:
         choices = " or ".join(code(described(item.marker)) for item in near[:3])
         hint = f"Did you mean {choices}?"
@@ -167,5 +188,5 @@ def end_of_snooze(text: str, start: datetime) -> datetime:
             what = f"I cannot read {code(first_word(text)[0])} as a time"
         raise Misuse(f"{what}: give a span such as `30d`, `2w` or `6m`, or a date as `{start.year + 1}-03-31`.")
     if not start < end <= start + _LONGEST:
-        raise Misuse("A snooze must end in the future, within ten years. For good, use `/stopgap permanent`.")
+        raise Misuse("A snooze must end in the future, within ten years. For good, use `permanent` with a reason.")
     return end

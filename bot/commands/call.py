@@ -15,7 +15,9 @@ from bot.plan.actions import Action
 from bot.plan.observed import Observed, Post, Thread
 from bot.plan.proposals import BranchChange, Delivery, Removal
 from bot.plan.pull_text import markers_of
+from bot.policy import Policy
 from bot.render.markdown import Permalinks, Place
+from bot.selection import Selection
 from bot.verdicts import Assessment
 
 
@@ -37,6 +39,8 @@ class BranchChanges(Protocol):
 
     def removal(self, scan: Scan, markers: Sequence[Marker], keep: bool) -> BranchChange: ...
 
+    def as_many_as_can_go(self, scan: Scan, items: Sequence[Assessment]) -> BranchChange: ...
+
     def open_removals(self) -> Sequence[Removal]: ...
 
     def delivered(self, key: str) -> Delivery | None:
@@ -54,6 +58,7 @@ class CommandContext:
     faltered: Callable[[], bool]  # whether some request has failed in a way that may pass
     can_write: Callable[[str], bool]  # of someone who is known to have triage rights
     branch_changes: BranchChanges
+    policy: Policy
 
     @property
     def scan(self) -> Scan:
@@ -70,6 +75,19 @@ class CommandResult:
     decisions: tuple[Decision, ...] = ()
     first: Action | None = None  # a write that the reply must wait for; the command then runs again
     in_vain: bool = False  # it found nothing to act on
+    took: Sequence[Assessment] = ()  # the markers that it acted on, if no decision has them
+    rests_on_tickets: bool = False  # which markers it took does, so a passing fault may have changed that
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What a command's options, such as `--path`, choose."""
+
+    selection: Selection
+    words: str  # the options, plainly spelt
+    items: list[Assessment]  # never empty
+    gates: int  # that match too, and are left out
+    idle: Sequence[str]  # the options that match no marker
 
 
 @dataclass(frozen=True)
@@ -80,6 +98,9 @@ class Call:
     decisions: tuple[Decision, ...]  # those of earlier comments and commands
     context: CommandContext
     superseded: Sequence[Decision] = ()  # earlier ones that `decisions` leaves out, since they change nothing
+    made: tuple[Decision, ...] = ()  # those of `decisions` that its own reply is to record
+    choice: Choice | None = None
+    opening: tuple[CommandResult, ...] = ()  # of the earlier commands that are about to open an issue
 
     @cached_property
     def assessments(self) -> list[Assessment]:
@@ -138,6 +159,7 @@ class Command:
     needs_rights: bool = True
     needs_write: bool = False  # triage rights are not enough
     takes_text: bool = False  # the rest of its line is free text, whatever that holds
+    takes_many: bool = False  # `--path` and the like can stand in place of MARKER
 
     @property
     def usage(self) -> str:

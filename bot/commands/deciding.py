@@ -1,6 +1,7 @@
 """The commands that say what is to become of a marker."""
 
 import re
+from dataclasses import replace
 
 from bot.assess.facts import unresumed
 from bot.commands import arguments
@@ -48,7 +49,10 @@ def _text(text: str, missing: str) -> str:
 
 
 def _adopt(call: Call) -> CommandResult:
-    if arguments.first_word(call.rest)[0].lower() == "all":
+    word, rest = arguments.first_word(call.rest)
+    if word.lower() == "all" and call.choice:
+        call = replace(call, rest=rest)
+    elif word.lower() == "all":
         text = "The whole backlog is taken up. The daily cap on notifications still holds, so it may take some days."
         return CommandResult(text, (call.decide("adopt", []),))
     items = arguments.markers_alone(call)
@@ -61,7 +65,13 @@ def _adopt(call: Call) -> CommandResult:
 
 
 def _reset(call: Call) -> CommandResult:
-    if arguments.names_something(call.rest):
+    if call.choice:
+        decided = {call.context.follower.today(id, one) for one in call.decisions for id in one.markers}
+        decided |= {id for one in call.decisions if not one.markers for id in one.ids}
+        items = [item for item in arguments.markers_alone(call) if item.marker.id in decided]
+        if not items:
+            raise Misuse(f"No decision was made on what {code(call.choice.words)} chooses. There is nothing to do.")
+    elif arguments.names_something(call.rest):
         items = arguments.markers_alone(call)
     else:  # a marker that was unlinked from this issue is no longer among its own
         made_here = (decision for decision in call.decisions if decision.issue == call.number)
@@ -84,11 +94,24 @@ def _resume(call: Call) -> CommandResult:
     return CommandResult("Stopgap goes on with the decisions that it has on record.", (decision,))
 
 
-PERMANENT = Command("permanent", "[MARKER] REASON", "Declares it part of the design.", _permanent, takes_text=True)
-SNOOZE = Command(
-    "snooze", "[MARKER] 30d", "Keeps quiet about it for a while, or until a date (year-month-day).", _snooze
+PERMANENT = Command(
+    "permanent", "[MARKER] REASON", "Declares it part of the design.", _permanent, takes_text=True, takes_many=True
 )
-NOTE = Command("note", "[MARKER] TEXT", "Records what it costs, to be shown with its status.", _note, takes_text=True)
-ADOPT = Command("adopt", "[MARKER or all]", "Takes it out of the backlog.", _adopt)
-RESET = Command("reset", "[MARKER]", "Takes back earlier decisions.", _reset)
+SNOOZE = Command(
+    "snooze",
+    "[MARKER] 30d",
+    "Keeps quiet about it for a while, or until a date (year-month-day).",
+    _snooze,
+    takes_many=True,
+)
+NOTE = Command(
+    "note",
+    "[MARKER] TEXT",
+    "Records what it costs, to be shown with its status.",
+    _note,
+    takes_text=True,
+    takes_many=True,
+)
+ADOPT = Command("adopt", "[MARKER or all]", "Takes it out of the backlog.", _adopt, takes_many=True)
+RESET = Command("reset", "[MARKER]", "Takes back earlier decisions.", _reset, takes_many=True)
 RESUME = Command("resume", "", "Goes on with the markers that are held because a decision may be lost.", _resume)

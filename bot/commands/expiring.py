@@ -13,7 +13,7 @@ def _until(call: Call) -> CommandResult:
     rest = call.rest
     if until or not call.rest:
         # An issue with no marker may be about a stopgap in data files, which no scan can see.
-        if not call.is_a_ticket:
+        if call.choice or not call.is_a_ticket:
             items = arguments.own_markers(call)
     elif arguments.is_like_a_marker(call):
         items, rest = arguments.named_markers(call)
@@ -45,4 +45,10 @@ def _condition(call: Call, text: str) -> Until | None:
         raise Misuse(f"{code(unclear.text)} {unclear}.") from None
 
 
-UNTIL = Command("until", "[MARKER] WHEN", "Lets it last until a date, a `milestone`, a `release` or a version.", _until)
+UNTIL = Command(
+    "until",
+    "[MARKER] WHEN",
+    "Lets it last until a date, a `milestone`, a `release` or a version.",
+    _until,
+    takes_many=True,
+)

@@ -13,7 +13,7 @@ from bot.render.markdown import code
 from bot.render.words import listed
 from bot.verdicts import Assessment
 
-_EXAMPLE = "such as `/stopgap fixed-in rocm 6.2`"
+_EXAMPLE = "such as `rocm 6.2`"
 # "6.2 or 6.3", "6.2 rc1" and "6.2, cuda 12" say more than the one version that would be recorded.
 _SAYS_MORE = re.compile(r"(?i)(?:\S+ ){0,2}v?\d|(?:rc|alpha|beta)\d*\b")
 
@@ -72,5 +72,9 @@ def _check_name(name: str, items: Sequence[Assessment], call: Call) -> None:
 
 
 FIXED_IN = Command(
-    "fixed-in", "[MARKER] NAME VERSION", "Waits until the oldest supported version has the fix.", _fixed_in
+    "fixed-in",
+    "[MARKER] NAME VERSION",
+    "Waits until the oldest supported version has the fix.",
+    _fixed_in,
+    takes_many=True,
 )

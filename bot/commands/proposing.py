@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.commands import arguments
+from bot.commands import arguments, choosing, many
+from bot.commands.advice import can_be_probed, how_to_try, next_step, offer
 from bot.commands.call import Call, Command, CommandResult, Misuse
 from bot.plan.actions import Action
 from bot.plan.proposals import PROBES, REMOVALS, BranchChange, Delivery, Proposal, Removal, branch_name
@@ -16,6 +17,7 @@ from bot.render.words import listed
 from bot.verdicts import Assessment
 
 _DASHES = "(?:--|\N{EM DASH}|\N{EN DASH})"  # a phone makes one long dash of two
+_MOST_MARKERS = 200  # on one branch
 
 
 class _Request(NamedTuple):
@@ -36,10 +38,12 @@ def _probe(call: Call) -> CommandResult:
     items = _chosen(call, rest, PROBE)
     live = [item for item in items if not item.marker.gate]
     if not live:
-        raise Misuse(f"{replies.subject(items)}: a gate stays, since its tests cannot run where it applies.")
+        why = "a gate stays, since its tests cannot run where it applies"
+        raise Misuse(f"{replies.subject(items)}: {why}. {next_step(items[0])}")
     items = live
     if not arguments.names_something(rest.strip()):
         items = _worth_probing(live, has_reproducer=bool(reproducer)) or live
+    _check_size(items)
     markers = [item.marker for item in items]
     change = _usable(call, call.context.branch_changes.probe(call.context.scan, markers, reproducer), items, "probe")
     branch = branch_name(PROBES, markers)
@@ -69,19 +73,28 @@ def _remove(call: Call) -> CommandResult:
     request = _request(call)
     keep = request.keep
     if not request.items:
-        raise Misuse(
-            "Nothing here is `removable`. Name a marker to have its pull request all the same, or gather proof with "
-            f"`/stopgap probe`.\n\n{replies.standing(request.asked, call.context.place)}"
-        )
-    pull, items = _with_open_pull(call, request.items, named=request.named, keep=keep)
+        now = replies.standing(request.asked, call.context.place)
+        raise Misuse(f"Nothing here is `removable`. {_without_proof(call, request.asked)}\n\n{now}")
+    _check_size(request.items)
+    going = request.items
+    if call.choice:  # one that no patch can take out must not hold up the rest
+        unsafe = call.context.branch_changes.as_many_as_can_go(call.context.scan, going).left
+        going = [item for item in going if item.marker.id not in unsafe] or going
+    pull, items = _with_open_pull(call, going, named=request.named, keep=keep)
     markers = [item.marker for item in items]
     change = _usable(call, call.context.branch_changes.removal(call.context.scan, markers, keep), items, "remove")
     branch = pull.branch if pull else branch_name(REMOVALS, markers)
     key = _key(call, "remove")
     if done := call.context.branch_changes.delivered(key):
         is_new = bool(done.pull and done.pull.record.asked == call.comment.created_at)
-        left = replies.standing([item for item in request.asked if item not in items], call.context.place)
-        return _reply(call, "removed", done, branch, items, change, is_new=is_new, keep=keep, left=left)
+        proven = {item.marker.id for item in (*items, *request.items)}
+        left = replies.standing([item for item in request.asked if item.marker.id not in proven], call.context.place)
+        result = _reply(call, "removed", done, branch, items, change, is_new=is_new, keep=keep, left=left)
+        if stuck := [item for item in request.items if item not in items]:
+            why = offer(f"remove {stuck[0].marker.id}")
+            text = f"{result.text}\n\nNo safe patch takes out {replies.subject(stuck)} as well. To see why: {why}."
+            return replace(result, text=text)
+        return result
 
     group = ""  # sweeps would take out what has no proof
     if pull and not keep and all(item.verdict == "removable" for item in items):
@@ -92,11 +105,28 @@ def _remove(call: Call) -> CommandResult:
     return CommandResult("", first=propose(wanted, pull, around, key))
 
 
+def _without_proof(call: Call, items: Sequence[Assessment]) -> str:
+    patchable = [item.marker for item in items if item.marker.is_mechanical]
+    if not patchable:
+        return how_to_try(items[0].marker) if items else "Close this pull request."
+    text = f"Name a marker to have its pull request all the same, as in {offer(f'remove {patchable[0].id}')}."
+    if not (probed := next(filter(can_be_probed, patchable), None)):
+        return text
+    return f"{text} To gather proof: {offer(f'probe {call.choice.words if call.choice else probed.id}')}."
+
+
+def _check_size(items: Sequence[Assessment]) -> None:
+    if len(items) > _MOST_MARKERS:
+        raise Misuse(f"That is {len(items):,} markers, and one branch takes {_MOST_MARKERS}. {many.in_parts(items)}")
+
+
 def _request(call: Call) -> _Request:
     rest, times = re.subn(rf"(?i)(?<!\S)`?{_DASHES}keep`?[.,!]?(?!\S)", "", call.rest)
     keep = times > 0
     _refuse_options(rest, REMOVE)
-    if not arguments.names_something(rest) and (pull := _pull_of_thread(call)):
+    if keep and call.choice:
+        raise Misuse("`--keep` is for one workaround. Name it in place of the options.")
+    if not call.choice and not arguments.names_something(rest) and (pull := _pull_of_thread(call)):
         asked = [item for item in call.assessments if item.marker.id in pull.record.removes]
         arguments.refuse_other_markers(call, rest, asked)
         items = [item for item in asked if not _has_fallen(item, pull)]
@@ -111,12 +141,14 @@ def _request(call: Call) -> _Request:
 
 
 def _key(call: Call, name: str) -> str:
-    return f"{name}:{call.comment.id}:{call.rest}"
+    return f"{name}:{call.comment.id}:{call.choice.words if call.choice else ''}{call.rest}"
 
 
 def _refuse_options(rest: str, command: Command) -> None:
     """A misspelt `--keep` must not delete what it was meant to keep."""
     if option := re.search(rf"(?i)(?<![^\s`])(?:(?:{_DASHES}|-)[a-z]\S*|keep\W*$)", rest):
+        if option[0].lstrip("-\N{EM DASH}\N{EN DASH}").partition("=")[0].lower() in choosing.NAMES:
+            raise Misuse(f"Name a marker or choose with {code(option[0])}, not both.")
         raise Misuse(f"There is no option {code(option[0])}. Write {code(command.usage)}.")
 
 
@@ -134,11 +166,12 @@ def _has_fallen(item: Assessment, pull: Removal) -> bool:
 
 def _chosen(call: Call, rest: str, command: Command) -> list[Assessment]:
     items = arguments.markers_alone(replace(call, rest=rest.strip()))
-    if len(items) > arguments.MOST_MARKERS:
-        raise Misuse(f"That is {len(items):,} markers, and one command takes {arguments.MOST_MARKERS}. Name one.")
     in_code = [item for item in items if item.marker.in_code and item.marker.kind != "todo"]
     if not in_code:
-        raise Misuse(f"{replies.subject(items)} is no macro and no skip, so there is no code to {command.name}.")
+        raise Misuse(
+            f"{replies.subject(items)} is no macro and no skip, so there is no code to {command.name}. "
+            f"{how_to_try(items[0].marker)}"
+        )
     return in_code
 
 
@@ -165,11 +198,15 @@ def _with_open_pull(
 def _usable(call: Call, change: BranchChange, items: Sequence[Assessment], verb: str) -> BranchChange:
     if change.refused:
         sites = proposals.sites(change.refused, call.context.place, call.context.scan.commit)
-        raise Misuse(f"I cannot {verb} {replies.subject(items)} safely, and changed nothing. In the way:\n\n{sites}")
+        raise Misuse(
+            f"I cannot {verb} {replies.subject(items)} safely, and changed nothing. In the way:\n\n{sites}\n\n"
+            "Change those by hand on the default branch and ask again, or make the whole change yourself."
+        )
     if not any(file.before is not None for file in change.files.values()):
         sites = proposals.sites(change.manual, call.context.place, call.context.scan.commit)
         raise Misuse(
-            f"To {verb} {replies.subject(items)} would change no file, so I made no branch.\n\n{sites}".strip()
+            f"To {verb} {replies.subject(items)} would change no file, so I made no branch. "
+            f"The change has to be made by hand.\n\n{sites}".strip()
         )
     return change
 
@@ -198,7 +235,7 @@ def _reply(
         in_actions=call.context.branch_changes.login == "github-actions[bot]",
         **values,
     )
-    return CommandResult(text)
+    return CommandResult(text, took=items if done.branch in ("made", "moved", "current") else ())
 
 
 PROBE = Command(
@@ -207,6 +244,7 @@ PROBE = Command(
     "Lifts the skips, or switches the workaround off, on a branch for your CI.",
     _probe,
     needs_write=True,
+    takes_many=True,
 )
 REMOVE = Command(
     "remove",
@@ -214,4 +252,5 @@ REMOVE = Command(
     "Opens a draft pull request that removes it. With no MARKER, only what is removable.",
     _remove,
     needs_write=True,
+    takes_many=True,
 )

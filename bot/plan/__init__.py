@@ -75,7 +75,7 @@ def make_plan(
     released = take_backlog or adopts_all or observed.dashboard_record.released
 
     subjects = gather(scan, assessments, observed, policy)
-    allowance = allowance_of(observed, context)
+    allowance = allowance_of(observed, policy, now)
     relapses = list(plan_relapses(assessments, observed, context, allowance))
     pulls = PullPlan()
     if bench and policy.pull_requests != "never":

@@ -17,6 +17,7 @@ _DECIDING = re.compile(
     r"(?i)/stopgap:?\s+`?(?:link|unlink|track|permanent|snooze|until|fixed-in|note|adopt|reset)\b`?(.*)"
 )
 _LIKE_A_MARKER = re.compile(r"[_:]|[a-z][-.][0-9a-z]")
+_CHOOSING = re.compile("[-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}](?:path|ticket|verdict|owner|kind)[ =:]")
 
 
 def receipts_of(observed: Observed) -> dict[int, tuple[int, ...]]:
@@ -137,6 +138,8 @@ def _with_its_markers(loss: Loss, observed: Observed, scan: Scan) -> Loss:
         return replace(loss, everything=True)
     ids = set(thread.status.markers)
     for text in arguments:
+        if _CHOOSING.search(text):  # nothing shows what it chose then
+            return replace(loss, everything=True)
         word = text.partition(" ")[0].strip("`'\"().,:")
         named = {marker.id for marker in scan.markers if word in (marker.id.lower(), marker.name.lower())}
         if not named and (_LIKE_A_MARKER.search(word) or ":" in text or thread.issue.key == blocks.DASHBOARD):

@@ -12,6 +12,7 @@ from bot.plan.context import Context
 from bot.plan.news import News, news_for, untold
 from bot.plan.observed import Observed
 from bot.plan.subjects import Subject
+from bot.policy import Policy
 from bot.verdicts import Assessment
 
 DAY = timedelta(days=1)
@@ -67,9 +68,7 @@ class Allowance:
         return True
 
 
-def allowance_of(observed: Observed, context: Context) -> Allowance:
-    policy = context.policy
-    now = context.now
+def allowance_of(observed: Observed, policy: Policy, now: datetime) -> Allowance:
     index = index_of(observed)
     pulls = [pull for pull in observed.removals if pull.is_automatic]
     recent = {number for number, entry in index.items() if within(entry.notified, DAY, now)}

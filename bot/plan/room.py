@@ -11,6 +11,7 @@ from bot.plan.observed import Observed
 
 _ROOM = 48_000  # characters; the rest is for the text
 _ROOM_FOR_COPIES = 100_000  # before they are compressed
+_LARGE = 5_000
 
 
 def copies_of(decisions: Sequence[Decision], observed: Observed, room: int = _ROOM_FOR_COPIES) -> tuple[Decision, ...]:
@@ -24,10 +25,12 @@ def copies_of(decisions: Sequence[Decision], observed: Observed, room: int = _RO
     comments = [tuple(made) for _, made in groupby(decisions, key=lambda decision: decision.comment)]
     kept: list[Decision] = []
     for made in sorted(comments, key=lambda made: (has_its_reply(made[0]), -made[0].comment)):
-        room -= len(blocks.with_record("", Record("", decisions=made)))
-        if room < 0:
+        size = len(blocks.with_record("", Record("", decisions=made)))
+        if size <= room:
+            room -= size
+            kept += made
+        elif size < _LARGE:  # one on many markers must not keep the earlier ones out
             break
-        kept += made
     return tuple(sorted(kept, key=lambda decision: decision.comment))
 
 

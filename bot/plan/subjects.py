@@ -80,7 +80,7 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
     for item in assessments:
         if item.marker.gate or item.marker.kind == "todo":
             continue
-        here = (ticket for ticket in item.tickets if not ticket.is_pull and not ticket.deleted)
+        here = (ticket for ticket in item.tickets if not ticket.is_pull and not (ticket.deleted or ticket.missing))
         local = {number: ticket for ticket in here if (number := local_number(ticket.ref, scan.repository))}
         shared = _shared_topic(item, opened)
         topics = [shared] if shared else _topics(item)

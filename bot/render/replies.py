@@ -11,6 +11,7 @@ from bot.render.words import count, listed
 from bot.verdicts import Assessment
 
 _SHOWN = 10  # markers
+_MOST_TICKETS = 50
 
 
 def subject(items: Sequence[Assessment]) -> str:
@@ -86,4 +87,6 @@ def caveat(scan: Scan) -> str:
 def tracking_issue(items: Sequence[Assessment], by: str, asked_in: int) -> tuple[str, str]:
     """Its title, and its text with `{status}` where the list of markers goes."""
     title = f"Retire {names((item.marker for item in items), inert)}"
-    return title, template("tracking", by=person(by), asked_in=asked_in)
+    refs = sorted({ticket.ref for item in items for ticket in item.tickets if not ticket.known})
+    unread = listed([code(ref) for ref in refs[:_MOST_TICKETS]], len(refs))
+    return title, template("tracking", by=person(by), asked_in=asked_in, unread=unread)

@@ -38,5 +38,5 @@ def _follow(first: Ticket, found: Mapping[str, Ticket]) -> Ticket:
         elif ticket is first or ticket.known:
             return ticket
         else:
-            return unfollowed(first.ref, migrated=first.migrated)
-    return Ticket(first.ref, "unreadable", "it is one of a chain of duplicates or migrations with no end")
+            return replace(unfollowed(first.ref, migrated=first.migrated), denied=ticket.out_of_reach)
+    return Ticket(first.ref, "unreadable", "it is one of a chain of duplicates or migrations with no end", denied=True)

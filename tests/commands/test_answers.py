@@ -5,6 +5,7 @@ import pytest
 from bot.assess.following import Follower
 from bot.model import Problem, Ticket
 from tests.support.markers import cites, comment, named, skip
+from tests.support.offered import ask_as_printed, slash_commands
 from tests.support.story import keys
 
 CONV, POOL, SKIP, TODO = "WORKAROUND_CONV", "WORKAROUND_POOL", "skip-0000001", "todo-0000005"
@@ -69,7 +70,7 @@ def test_a_command_is_answered_and_takes_effect(story, seven, command, reply, ch
 @pytest.mark.parametrize(
     ("command", "reply"),
     [
-        ("snoze 30d", "There is no command `snoze`. Did you mean `/stopgap snooze [MARKER] 30d`?"),
+        ("snoze 30d", "There is no command `snoze`. Did you mean `/stopgap snooze 30d`?"),
         ("xyzzy", "`/stopgap help` lists them."),
         ("permanent", "Give the reason, on the same line."),
         ("permanent WORKAROUND_POLL by design", f"Did you mean `{POOL}"),
@@ -80,7 +81,7 @@ def test_a_command_is_answered_and_takes_effect(story, seven, command, reply, ch
         ("snooze 2031-02-30", "There is no day `2031-02-30`."),
         ("snooze 2029-01-01", "must end in the future"),
         ("snooze 11y", "within ten years"),
-        ("status zzz", "No marker on the default branch is called `zzz`. The dashboard lists them."),
+        ("status zzz", "No marker on the default branch is called `zzz`. `/stopgap status --path .` lists"),
         ("link", "Name the marker."),
         (f"link {POOL} somewhere", "I cannot read `somewhere` as a ticket."),
         (f"link {POOL} #1001", "That is Stopgap's dashboard."),
@@ -99,9 +100,12 @@ def test_a_command_is_answered_and_takes_effect(story, seven, command, reply, ch
     ],
     ids=lambda text: text[:40],
 )
-def test_what_is_unclear_is_refused_and_decides_nothing(story, seven, command, reply):
-    assert reply in story.ask(seven, f"/stopgap {command}")
+def test_what_is_unclear_is_refused_and_what_is_offered_instead_works(story, seven, command, reply):
+    said = story.ask(seven, f"/stopgap {command}")
+    assert reply in said
     assert story.observe().decisions == []
+    for offered in slash_commands(said):
+        ask_as_printed(story, seven, offered)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +118,10 @@ def test_what_is_unclear_is_refused_and_decides_nothing(story, seven, command, r
     ],
 )
 def test_a_thread_with_no_marker_needs_one_named(story, seven, number, command, reply):
-    assert reply in story.ask(story.repo.issues[number], f"/stopgap {command}")
+    said = story.ask(story.repo.issues[number], f"/stopgap {command}")
+    assert reply in said
+    for offered in slash_commands(said):
+        ask_as_printed(story, story.repo.issues[number], offered)
 
 
 def test_a_name_that_fits_several_markers_is_refused(story, seven):
@@ -195,9 +202,9 @@ def test_the_commands_of_one_comment_run_in_order_and_share_a_reply(story, seven
     assert reply.index("Snoozed") < reply.index("**snoozed**") < reply.index("The other 2 did not run.")
 
 
-def test_one_command_takes_only_so_many_markers(story, seven):
+def test_a_name_can_stand_for_hundreds_of_markers(story, seven):
     story.commit(*(skip(number) for number in range(201)))
-    assert "That is 201 markers, and one command takes 200." in story.ask(seven, "/stopgap snooze pytest.mark.xfail 1w")
+    assert "and 198 more until" in story.ask(seven, "/stopgap snooze pytest.mark.xfail 1w")
     assert "- And 191 more. Name one to see it." in story.ask(seven, "/stopgap status pytest.mark.xfail")
 
 

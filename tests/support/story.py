@@ -120,6 +120,7 @@ class Story:
             faltered=lambda: bool(self.unreadable),
             can_write=lambda login: ROLES[login] == "admin",
             branch_changes=self.branches,
+            policy=self.policy,
         )
         return answer(queue, context)
 
@@ -198,6 +199,7 @@ class Branches:
         self.change = BranchChange({"src/conv.cpp": ChangedFile(b"slow();\n", b"", "100644")})
         self.delivery = Delivery("made")
         self.asked = []  # the ids of the markers of each change
+        self.unsafe = set()  # and of those that a group's removal has to leave
         self.proposals = []
         self.pulls = {}  # by branch
         self._repo, self._delivered = repo, {}
@@ -208,6 +210,9 @@ class Branches:
 
     def removal(self, scan, markers, keep):
         return self.probe(scan, markers, "")
+
+    def as_many_as_can_go(self, scan, items):
+        return replace(self.change, left=frozenset(self.unsafe))
 
     def open_removals(self):
         return list(self.pulls.values())

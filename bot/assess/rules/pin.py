@@ -15,6 +15,7 @@ from bot.assess.decisions import DecidedMarker
 from bot.assess.facts import Facts
 from bot.assess.pins import Fix, PinStatus
 from bot.assess.reverts import Landing, RevertStatus
+from bot.assess.rules.tickets import has_a_stand_in
 from bot.model import IssueRef, Ticket, local_number
 from bot.verdicts import Basis, Proof, Reason, Unproven
 
@@ -43,8 +44,11 @@ def answer(decided: DecidedMarker, facts: Facts) -> Basis | None:
     others = [ticket for ticket in unpinned if not local_number(ticket.ref, facts.scan.repository)]
     if any(map(_is_unsettled, others)):
         return None
+    unreadable = [ticket for ticket in others if ticket.state == "unreadable"]
+    if any(ticket.out_of_reach for ticket in unreadable) and has_a_stand_in(marker, facts.followed(marker)):
+        return None  # it may ask for more, so there is no proof, and the issue that stands in for it decides
     may_cite_more = marker.is_macro and not facts.scan.complete
-    if may_cite_more or any(ticket.state == "unreadable" for ticket in others):
+    if may_cite_more or unreadable:
         text = "The pin has a fix for it, but a file or a ticket that may ask for more was not read."
         return Unproven("unknown", Reason(text))
     return PinHasFix(tuple(statuses))

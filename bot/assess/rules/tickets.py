@@ -8,7 +8,7 @@
 - outlived: All its tickets are closed or merged.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.assess.decisions import DecidedMarker
 from bot.assess.facts import Facts
@@ -18,22 +18,51 @@ from bot.verdicts import Reason, Unproven, UnprovenVerdict, distinct_tickets
 
 def answer(decided: DecidedMarker, facts: Facts) -> Unproven | None:
     marker = decided.marker
-    tickets = distinct_tickets(facts.followed(marker))
+    followed = facts.followed(marker)
+    tickets = distinct_tickets(followed)
     if not tickets:
         return None
     if opened := [ticket for ticket in tickets if ticket.state == "open"]:
         return _while_open(opened, facts)
+    if unread := holding_up(marker, followed):
+        return Unproven("unknown", _why_unknown(marker, unread))
     known = [ticket for ticket in tickets if ticket.known]
-    # A tracker that is not set up must not hide what a readable issue says.
-    if missing := [ticket for ticket in tickets if ticket.state == "unreadable" or not known]:
-        causes = "; ".join(f"{ticket.ref} could not be read: {ticket.why}" for ticket in missing)
-        return Unproven("unknown", Reason(f"{causes}."))
     declined = [ticket for ticket in known if ticket.declined]
     closings = "; ".join(map(_closing, declined or known))
     if not facts.scan.complete and _may_cite_more(marker):
         return Unproven("unknown", Reason(f"{closings}. A file that could not be read may cite a ticket that is open."))
     verdict: UnprovenVerdict = "undecided" if declined else "outlived"
+    if has_a_stand_in(marker, followed) and (others := [ticket.ref for ticket in tickets if not ticket.known]):
+        return Unproven(verdict, Reason(f"{closings}. {' and '.join(others)} cannot be read, and may still be open."))
     return Unproven(verdict, Reason(f"{closings}."))
+
+
+def has_a_stand_in(marker: Marker, followed: Mapping[str, Ticket]) -> bool:
+    """A maintainer has linked it to a ticket that can be read. That one decides in place of those out of reach."""
+    named = (link.ref for link in marker.links if link.source == "command")
+    return any(ref in followed and followed[ref].known for ref in named)
+
+
+def holding_up(marker: Marker, followed: Mapping[str, Ticket]) -> list[Ticket]:
+    """The unread tickets that keep the others from deciding. A passing fault always does."""
+    tickets = distinct_tickets(followed)
+    if any(ticket.state == "open" for ticket in tickets):
+        return []
+    if not any(ticket.known for ticket in tickets):
+        return list(tickets)
+    # A tracker that is not set up must not hide what a readable issue says.
+    unread = [ticket for ticket in tickets if ticket.state == "unreadable"]
+    if has_a_stand_in(marker, followed):
+        return [ticket for ticket in unread if not ticket.out_of_reach]
+    return unread
+
+
+def _why_unknown(marker: Marker, unread: Sequence[Ticket]) -> Reason:
+    causes = "; ".join(f"{ticket.ref} could not be read: {ticket.why}" for ticket in unread)
+    if marker.kind == "todo" or not all(ticket.out_of_reach for ticket in unread):
+        return Reason(f"{causes}.")
+    command = f"/stopgap track {marker.id}"
+    return Reason(f"{causes}. Comment {command} for an issue that stands in.", (command,))
 
 
 def _while_open(tickets: Sequence[Ticket], facts: Facts) -> Unproven:

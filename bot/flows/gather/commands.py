@@ -13,6 +13,7 @@ from bot.github.issues import Issues
 from bot.github.listener import recent_comments
 from bot.github.observer import Observer
 from bot.plan.observed import Post
+from bot.policy import resolve_policy
 from bot.render.markdown import Place
 from bot.scan import Target
 from bot.scan.links import read_ref
@@ -64,6 +65,7 @@ class Commands:
             lambda: self.issues.client.faltered or bool(self.issues.client.limit),
             self.observer.rights.can_write,
             self.branch_changes,
+            resolve_policy(self.target.config.policy),
         )
         return answer(self._pending(facts.now), context)
 

@@ -62,7 +62,8 @@ def read(site: Site, refs: Sequence[str]) -> Iterator[tuple[str, Ticket]]:
                 bug = bugs.get(number) or _get(site, f"bug/{number}?include_fields={_FIELDS}")[0]
                 ticket = titled(_ticket(site, bug), bug.get("summary"))
             except _HiddenBug as error:
-                ticket = Ticket(_ref(site, number), "unreadable", str(error), missing=str(error) == _NO_SUCH_BUG)
+                missing = str(error) == _NO_SUCH_BUG
+                ticket = Ticket(_ref(site, number), "unreadable", str(error), missing=missing, denied=True)
             yield from ((ref, ticket) for ref in by_number[number])
 
 

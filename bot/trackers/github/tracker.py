@@ -57,7 +57,8 @@ class GitHubTracker:
             issue = self._issues.issue(cited)
             self._require_visible(issue.ref)
         except GitHubError as error:
-            return replace(_unreadable(ref, error), missing=self._is_missing(cited, error))
+            denied = error.status in (403, 404) and not error.passing and not isinstance(error, RateLimited)
+            return replace(_unreadable(ref, error), missing=self._is_missing(cited, error), denied=denied)
         return issue
 
     def _is_missing(self, cited: IssueRef, error: GitHubError) -> bool:
@@ -80,7 +81,7 @@ class GitHubTracker:
         if not issue.open and not issue.is_pull and (moved := self._moved(cited, issue, ticket)):
             return moved
         if issue.key == blocks.DASHBOARD and issue.description.author.login in self._issues.accounts:
-            return Ticket(cited, "unreadable", "that number is Stopgap's own dashboard")
+            return Ticket(cited, "unreadable", "that number is Stopgap's own dashboard", denied=True)
         if issue.is_pull or not issue.ref.is_in(self._home.name):
             return ticket
         try:

@@ -76,7 +76,7 @@ def _read_batch(site: Site, listing: _Listing, numbers: Sequence[int]) -> dict[i
     query = urlencode({"iids[]": numbers, "per_page": _BATCH}, doseq=True)
     items = _get(site, f"projects/{quote(listing.project, safe='')}/{listing.kind}", query)
     why = _NO_PROJECT if items is None else _NOT_RETURNED
-    found = {number: Ticket(_ref(site, listing, number), "unreadable", why) for number in numbers}
+    found = {number: Ticket(_ref(site, listing, number), "unreadable", why, denied=True) for number in numbers}
     items = [item for item in items or () if item["iid"] in found]
     if items and (today := _place(site, items[0]["web_url"])):  # the project may have been renamed
         listing = today.listing

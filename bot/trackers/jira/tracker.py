@@ -64,7 +64,7 @@ class JiraTracker:
         """A moved issue comes back under its new key, with no word of the old. Smaller batches show whose it is."""
         issues = self._api.issues(keys)
         if not issues:
-            self._known |= {key: Ticket(key, "unreadable", _NOT_RETURNED) for key in keys}
+            self._known |= {key: Ticket(key, "unreadable", _NOT_RETURNED, denied=True) for key in keys}
             return
         if len(keys) == len(issues) == 1:
             self._known[keys[0]] = self._ticket(keys[0], issues[0])
