@@ -477,8 +477,7 @@ def first_column(name, heading):
 
 
 def test_the_tables_list_the_slash_commands_and_inputs():
-    slash = {span.split()[0] for span in first_column("commands.md", "Slash commands")}
-    assert slash - {"/stopgap"} == {command.name for command in COMMANDS}
+    assert first_column("commands.md", "Slash commands") == {command.usage for command in COMMANDS}
     inputs = yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]
     assert all(name in page(each).spans for name in inputs for each in ("install.md", "compatibility.md"))
 

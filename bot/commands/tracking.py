@@ -78,7 +78,7 @@ def _opening(call: Call, items: Sequence[Assessment], key: str) -> Action:
 TRACK = Command(
     "track",
     "MARKER",
-    "Opens one issue for markers that have no ticket, or none that Stopgap can read.",
+    "Opens an issue for it, if it has no ticket that Stopgap can read.",
     _track,
     takes_many=True,
 )

@@ -192,7 +192,7 @@ def test_commands_apply_in_the_order_of_their_comments_and_share_a_reply_within_
 @pytest.mark.parametrize(
     ("typed", "hint"),
     [
-        ("snoze 30d", "Did you mean `/stopgap snooze [MARKER] 30d`?"),
+        ("snoze 30d", "Did you mean `/stopgap snooze 30d`?"),
         ("frobnicate", "`/stopgap help` lists them"),
         ("permanent WORKAROUND_ISUE_7 by design", f"Did you mean `{SEVEN}`"),
         ("permanent WORKAROUND_ISSUE by design", f"Did you mean `{SEVEN}`"),

@@ -89,7 +89,10 @@ def test_in_a_public_repository_a_private_ticket_reads_like_a_missing_one(code, 
     )
     reasons = [marker["reason"] for marker in sweep().markers.values()]
     tail = " could not be read: it does not exist, or access to it is denied."
-    assert reasons == [f"acme/secret#5{tail}", f"acme/absent#5{tail}", f"acme/widget#7{tail}"]
+    cited = {"WORKAROUND_A": "acme/secret#5", "WORKAROUND_B": "acme/absent#5", "WORKAROUND_ISSUE_7": "acme/widget#7"}
+    assert reasons == [
+        f"{ref}{tail} Comment /stopgap track {id} for an issue that stands in." for id, ref in cited.items()
+    ]
     repo.private = True
     assert sweep().verdicts["WORKAROUND_A"] == "outlived"
 
