@@ -3,8 +3,8 @@
 - tracked: One of its tickets is open, and a person has touched it within `remind_after_days`.
 - overdue: One of its tickets is open, and no person has touched it for that long.
 - unknown: One of its tickets could not be read, or a file that may cite another. A ticket in a tracker that is not set
-  up is left out if the marker also has a readable one. So is a private, missing or deleted one, once `/stopgap track` or
-  `/stopgap link` has given it another.
+  up is left out if the marker also has a readable one. So is a private, missing or deleted one, once `/stopgap track`
+  or `/stopgap link` has given it another.
 - undecided: A person closed one of its tickets as not planned. If a bot did, it is `outlived`.
 - outlived: All its tickets are closed or merged.
 """
