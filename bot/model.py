@@ -298,6 +298,30 @@ class Marker:
         return tuple(link.ref for link in self.links if link.role == "tracks")
 
 
+# What an excerpt is of: code that a macro switches `on` or `off`; the branch of a version test that is `dead`, or that
+# `stays`; a skipped `test`; the code that a `comment` is about; or only the `site`, if no more can be said for sure.
+Showing = Literal["on", "off", "dead", "stays", "test", "comment", "site"]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A few lines of a marker's code. They are read for a post, and no scan holds them."""
+
+    site: Site
+    showing: Showing
+    lines: tuple[str, ...]
+    reason: str = ""  # as its author gave it, in a comment or in the skip
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The commit that added a marker. Posts store it, for runs that have no history."""
+
+    commit: str
+    subject: str = ""
+    pull: str = ""  # as `owner/name#7`
+
+
 @dataclass(frozen=True)
 class Problem:
     path: str
@@ -369,6 +393,7 @@ class Ticket:
     is_pull: bool = False
     closed_at: datetime | None = None
     closed_by_bot: bool = False
+    closed_by: str = ""  # a login on GitHub
     declined: bool = False  # a person closed it as not planned
     touched_at: datetime | None = None  # the last activity of a person
     duplicate_of: str | None = None  # the ticket that lives on, after a migration too

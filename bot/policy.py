@@ -28,6 +28,7 @@ class Policy:
     max_notifications: int
     backlog_per_week: int
     pull_requests: Grouping
+    mention_owners: bool
     labels: dict[Kind, tuple[str, ...]]
     rules: dict[tuple[Kind, Verdict], Rule]
     owned_labels: frozenset[str]  # in lower case: those that Stopgap takes off when they no longer apply
@@ -72,6 +73,7 @@ def resolve_policy(change: PolicyChange) -> Policy:
         max_notifications=merged["max_notifications"],
         backlog_per_week=merged["backlog_per_week"],
         pull_requests=merged["pull_requests"],
+        mention_owners=merged["mention_owners"],
         labels=labels,
         rules=rules,
         owned_labels=frozenset(name.lower() for names in owned for name in names),

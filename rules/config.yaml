@@ -71,6 +71,7 @@ PolicyChange:
   max_notifications: {<<: *count, description: 'The most issues that are commented on, opened or reopened in 24 hours.'}
   backlog_per_week: {<<: *count, description: How many issues of the backlog are taken up in a week.}
   pull_requests: Open draft pull requests for what is proven, one for each code owner or each folder.
+  mention_owners: Mention the code owners in a notice, a reminder or a follow-up issue, which notifies them.
   labels: The labels of an issue that has a live marker, by the marker's kind.
   verdicts: What happens for each verdict.
   kinds: What happens for each verdict, for one kind of marker.

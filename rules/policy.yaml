@@ -5,6 +5,7 @@ remind_after_days: 180
 max_notifications: 10 # issues that get a new comment, are opened or are reopened, in any 24 hours
 backlog_per_week: 3
 pull_requests: never # or by_owner, by_folder: open draft pull requests for what is proven
+mention_owners: false # true: a notice mentions its markers' code owners, which notifies them
 
 # Put on an issue for as long as it has a marker of this kind.
 labels:

@@ -286,6 +286,7 @@ class PolicyChange(_Strict):
     max_notifications: int | None = None
     backlog_per_week: int | None = None
     pull_requests: Grouping | None = None
+    mention_owners: bool | None = None
     labels: dict[Kind, tuple[str, ...]] = field(default_factory=dict)
     verdicts: dict[RuledVerdict, RuleChange] = field(default_factory=dict)
     kinds: dict[Kind, dict[RuledVerdict, RuleChange]] = field(default_factory=dict)

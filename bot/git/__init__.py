@@ -127,6 +127,15 @@ class Repository:
         commits = process.answer(self.root, "rev-list", *options, f"{old}..{tip}") or ""
         return commits.split()
 
+    def merge_of(self, commit: str, tip: str) -> str | None:
+        """The merge that brought a commit into the branch. None for one of the branch's own."""
+        after = process.answer(self.root, "rev-list", "--ancestry-path", "--parents", f"{commit}..{tip}", "--") or ""
+        first_parents = dict(line.split()[:2] for line in after.splitlines())
+        merge, at = None, tip
+        while at in first_parents:
+            merge, at = at, first_parents[at]
+        return None if at == commit else merge
+
     def ancestry(self, tip: str) -> set[str]:
         """That commit and all before it. Empty if they cannot be read."""
         return set((process.answer(self.root, "rev-list", "--end-of-options", tip, "--") or "").split())

@@ -12,6 +12,7 @@ from bot.plan.blocks import FirstRun, Record
 from bot.plan.context import Context
 from bot.plan.dashboard import plan_dashboard
 from bot.plan.issue import plan_issue
+from bot.plan.lookups import Lookups
 from bot.plan.observed import Observed
 from bot.plan.pacing import allowance_of, backlog_from, markers_in_backlog, take_turns
 from bot.plan.pull_text import Surroundings
@@ -53,6 +54,7 @@ def make_plan(
     is_lost: Callable[[str], bool] = lambda commit: False,
     inferred_links: blocks.InferredLinks | None = None,
     bench: Workbench | None = None,
+    lookups: Lookups | None = None,
 ) -> Plan:
     """`baseline` is the scan of the first run's commit, if there was a first run and that commit can be read.
 
@@ -83,7 +85,7 @@ def make_plan(
         around = Surroundings(scan, assessments, observed, place)
         pulls = plan_pulls(around, context, bench, allowance, backlog, _proposed(replies))
     in_review = _in_review(observed, [*replies, *pulls.actions])
-    context = replace(context, in_review=in_review, covered=frozenset(pulls.covered))
+    context = replace(context, in_review=in_review, covered=frozenset(pulls.covered), lookups=lookups or Lookups())
     turns = take_turns(subjects, observed, context, allowance, released=released)
     recorded = list(map(Follower(scan).renewed, observed.decisions))
     actions = [

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from pydantic import TypeAdapter, ValidationError
 
-from bot.model import Decision
+from bot.model import Decision, Origin
 from bot.plan.block_text import Damage, from_text, to_text
 from bot.verdicts import Loss, Relapse
 
@@ -70,6 +70,10 @@ class Status:
     dates: dict[str, str] = field(default_factory=dict)  # id: date introduced, for runs that have no history
     scopes: dict[str, MacroScope] = field(default_factory=dict)  # by id
     tested: tuple[str, ...] = ()  # ids whose verdict rests on test results
+    # What is slow to find out, so that only one sweep has to:
+    origins: dict[str, Origin] = field(default_factory=dict)  # by id
+    closers: dict[str, str] = field(default_factory=dict)  # by ticket and time, a pull request's number or a commit
+    refusals: dict[str, str] = field(default_factory=dict)  # by a digest of a command and its code, why it would fail
 
 
 @dataclass(frozen=True)

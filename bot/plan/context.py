@@ -7,6 +7,7 @@ from functools import cached_property
 
 from bot.model import Marker, Scan
 from bot.plan.blocks import FirstRun, Upgrade
+from bot.plan.lookups import Lookups
 from bot.plan.scope import ChangedAt
 from bot.policy import Policy
 from bot.render.markdown import Place
@@ -27,6 +28,7 @@ class Context:
     merged: Mapping[str, int] = field(default_factory=dict)  # by id, the last pull request that removed it
     covered: frozenset[str] = frozenset()  # ids for which the policy's pull requests stand in for a follow-up issue
     is_lost: Callable[[str], bool] = lambda commit: False  # the branch surely does not have it any more
+    lookups: Lookups = field(default_factory=Lookups)
 
     def living(self, pins: Mapping[str, dict[str, int]]) -> dict[str, dict[str, int]]:
         """Less the permalinks that a forced push has left pointing at nothing."""

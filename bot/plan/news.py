@@ -47,11 +47,10 @@ def news_for(subject: Subject, lapsed: list[Assessment], context: Context) -> Ne
     may_reopen = not subject.migrated and any(_may_reopen(item, thread, context) for item in unattended)
     reopen_on = _reopen_on(thread, context) if may_reopen else None
     reopen = reopen_on is not None and reopen_on <= context.now and bool(topics or thread.first_notice)
+    was_reopened = thread.open_by_stopgap or thread.reopened_since_notice
+    would_reopen = may_reopen and policy.reopen_after is not None and thread.issue.open and not was_reopened
     if topics:
-        reopens_later = may_reopen and policy.reopen_after is not None and not thread.open_by_stopgap
-        return News(
-            blocks.NOTICE + "+".join(topics[:4]), verdicts, reopen, reopen_on, reopens_later and thread.issue.open
-        )
+        return News(blocks.NOTICE + "+".join(topics[:4]), verdicts, reopen, reopen_on, would_reopen)
     if not thread.issue.open:
         return News(reopen=reopen, reopen_on=reopen_on)
     if _reminder_is_due(thread, lapsed, context):
@@ -60,7 +59,7 @@ def news_for(subject: Subject, lapsed: list[Assessment], context: Context) -> Ne
     others = (item for item in watched if lapsed or not subject.raises(item))
     if not thread.status_post and any(policy.rules[item.marker.kind, "tracked"].comment for item in others):
         return News(blocks.STATUS)
-    return News()
+    return News(would_reopen=would_reopen)
 
 
 def _may_reopen(item: Assessment, thread: Thread, context: Context) -> bool:
@@ -79,6 +78,12 @@ def untold(lapsed: Sequence[Assessment], thread: Thread) -> list[Assessment]:
         if record.damage and record.key.startswith(blocks.NOTICE):
             told.update(record.key.removeprefix(blocks.NOTICE).split("+"))
     return [item for item in lapsed if item.verdict in _TOPICS and _topic(item) not in told]
+
+
+def still_holds(notice: blocks.Record, lapsed: Sequence[Assessment]) -> bool:
+    """Whether each kind of lapse that it announced is still there."""
+    today = {_TOPICS.get(item.verdict) for item in lapsed}
+    return all(_TOPICS[verdict] in today for verdict in notice.verdicts if verdict in _TOPICS)
 
 
 def _topic(item: Assessment) -> str:

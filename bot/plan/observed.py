@@ -176,6 +176,10 @@ class Thread:
         return [at for at in since if self.events[at].name == "reopened"]
 
     @property
+    def reopened_since_notice(self) -> bool:
+        return bool(self._reopenings)
+
+    @property
     def _own_reopening(self) -> int | None:
         intended = any(record.reopened for record in self.records.values())
         first = next(iter(self._reopenings), None)

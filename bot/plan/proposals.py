@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from bot.model import Marker
 from bot.plan.blocks import Record
+from bot.plan.lookups import Lookups
 
 # How the branches' names begin.
 PROBES = "stopgap/probe/"
@@ -29,6 +30,7 @@ class BranchChange:
     filters: Mapping[str, str] = field(default_factory=dict)  # of a probe, by runner
     left: frozenset[str] = frozenset()  # the ids of the markers that it could not take
     digest: str = ""  # of the lines that it changes and those beside them, wherever in their files they are
+    lookups: Lookups = field(default_factory=Lookups, compare=False)  # for its pull request's description
 
 
 @dataclass(frozen=True)

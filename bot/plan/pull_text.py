@@ -9,6 +9,7 @@ from bot.model import Scan, local_number
 from bot.plan import blocks
 from bot.plan.actions import Action
 from bot.plan.blocks import Record
+from bot.plan.lookups import Recall
 from bot.plan.observed import Observed, Thread
 from bot.plan.proposals import BranchChange, Proposal, Removal
 from bot.render import proposals
@@ -47,7 +48,9 @@ def propose(wanted: WantedPull, pull: Removal | None, around: Surroundings, key:
     if not wanted.keep and not change.manual:
         closes = _emptied(items, around)
     links = Permalinks(around.place, scan.commit, {})
-    section = proposals.description(items, change.manual, closes, links, scan, keep=wanted.keep)
+    section = proposals.description(
+        items, change.manual, closes, links, scan, Recall(change.lookups, blocks.Status()), keep=wanted.keep
+    )
     record = Record(
         blocks.REMOVAL + wanted.branch,
         asked=wanted.asked,

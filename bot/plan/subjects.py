@@ -48,6 +48,13 @@ class Subject:
         ref = str(self.thread.issue.ref)
         return any(ticket.migrated and ticket.ref == ref for item in self.markers for ticket in item.tickets)
 
+    def root_causes(self, item: Assessment) -> list[str]:
+        """The tickets that a maintainer has moved it to, which makes this issue a symptom. One must be readable."""
+        causes = _causes(item)
+        if not self.thread or any(ticket.ref == str(self.thread.issue.ref) for ticket in causes):
+            return []
+        return [ticket.ref for ticket in causes if ticket.known]
+
     @property
     def status(self) -> Status:
         if not self.thread:
@@ -95,9 +102,7 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
             subjects[number].markers.append(item)
         if item.verdict not in LAPSED:
             continue
-        # A ticket that a maintainer named is the root cause. The issue in the code may be only a symptom.
-        named = {link.ref for link in item.marker.links if link.source == "command"}
-        if causes := {ticket.ref for ref, ticket in item.followed.items() if ref in named}:
+        if causes := {ticket.ref for ticket in _causes(item)}:
             local = {number: ticket for number, ticket in local.items() if ticket.ref in causes}
             topics = [ticket.ref for ticket in _latest_first(item.tickets) if ticket.ref in causes]
         for number in _homes(item, local, follow_ups):
@@ -116,6 +121,12 @@ def gather(scan: Scan, assessments: Sequence[Assessment], observed: Observed, po
         subject.excluded = sorted(scan.excluded & missing)
         subject.entry = observed.dashboard_record.index.get(subject.number or 0)
     return [*(s for s in subjects.values() if not _in_doubt(s, scan, by_id)), *unopened.values()]
+
+
+def _causes(item: Assessment) -> list[Ticket]:
+    """A ticket that a maintainer named is the root cause. The issue in the code may be only a symptom."""
+    named = {link.ref for link in item.marker.links if link.source == "command"}
+    return [ticket for ref, ticket in item.followed.items() if ref in named]
 
 
 def _shared_topic(item: Assessment, opened: _FollowUps) -> str:

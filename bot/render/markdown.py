@@ -43,6 +43,25 @@ def code(text: str, most: int = 200) -> str:
     return f"{fence}{text}{fence}"
 
 
+def quoted(text: str, most: int = 200) -> str:
+    """A code span for someone's sentences."""
+    return _closing_nothing(code(text, most))
+
+
+def code_block(lines: Iterable[str], path: str) -> list[str]:
+    """Indent each line, so that none can pass for the start of a hidden block."""
+    safe = [_closing_nothing(printable(line)).replace("<!--", "<!\N{ZERO WIDTH SPACE}--") for line in lines]
+    fence = "`" * max(3, max(map(len, re.findall("`+", "\n".join(safe))), default=0) + 1)
+    extension = re.search(r"\.([A-Za-z0-9]{1,10})\Z", path)
+    return [fence + (extension[1] if extension else ""), *safe, fence]
+
+
+def _closing_nothing(text: str) -> str:
+    """A squashed pull request's description may become a commit's message, in which "fixes #7" acts even as code."""
+    keyword = r"(?i)\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?=:?\s+\S*(?:#|gh-|/issues/)\d)"
+    return re.sub(keyword, "\\1\N{ZERO WIDTH SPACE}", text)
+
+
 def reference(ref: str, place: Place) -> str:
     """A link to a ticket that leaves no backlink in another repository."""
     issue = IssueRef.parse(ref)

@@ -7,7 +7,7 @@ from itertools import takewhile
 from urllib.parse import quote
 
 from bot.model import Scan
-from bot.render.comments import in_order, listing
+from bot.render.entries import Background, in_order, listing
 from bot.render.markdown import MAX_BODY, Permalinks, Place, code, line_link, template
 from bot.render.names import inert, names, person
 from bot.render.replies import subject
@@ -60,6 +60,7 @@ def description(
     closes: Sequence[int],
     links: Permalinks,
     scan: Scan,
+    background: Background,
     *,
     keep: bool,
 ) -> str:
@@ -71,7 +72,9 @@ def description(
             markers=subject(items),
             keep=keep,
             unproven=subject(unproven),
-            listing=_KEYWORD.sub(r"\1 in", listing(in_order(items), rows, links, dates, (), elsewhere=False)),
+            listing=_KEYWORD.sub(r"\1 in", listing(in_order(items), rows, links, dates, background=background)),
+            example=in_order(items)[0].marker.id,
+            single=len(items) == 1,
             manual=sites(manual, links.place, scan.commit),
             closes=closes,
         )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.model import VERDICTS, Decision, Link, Scan
-from bot.render.comments import in_order, listing
+from bot.render.entries import in_order, listing
 from bot.render.markdown import Permalinks, Place, code, reason, reference, template
 from bot.render.names import inert, names, person
 from bot.render.words import count, listed
@@ -44,7 +44,7 @@ def _status_of(item: Assessment, links: Permalinks) -> str:
     for link in marker.links:
         first_by_ref.setdefault(link.ref, link)
     cited = "; ".join(_link(link, links.place) for link in list(first_by_ref.values())[:8]) or "none"
-    text = f"{listing([item], 1, links, dates, (), elsewhere=False)}\n  Links: {cited}."
+    text = f"{listing([item], 1, links, dates)}\n  Links: {cited}."
     if item.branches:
         text += f" Also on {listed([code(name) for name in item.branches])}."
     return text

@@ -160,9 +160,10 @@ class Story:
         ticket = Ticket(str(issue.ref), "open", touched_at=thread.touched_at(labels), filing=Filing(filed))
         ticket = replace(ticket, title=issue.title)
         if closing := thread.unanswered_closing(labels):
-            return replace(ticket, state="closed", closed_at=closing.at)
+            return replace(ticket, state="closed", closed_at=closing.at, closed_by=closing.actor.login)
         if issue.open:
             return ticket
+        ticket = replace(ticket, closed_by=issue.closed_by.login if issue.closed_by else "")
         return replace(ticket, state="closed", closed_at=issue.closed_at, declined=issue.declined)
 
     def _carry_out(self, action):

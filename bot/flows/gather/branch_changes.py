@@ -6,6 +6,7 @@ from functools import cached_property
 
 from bot.commands.call import Misuse, Unready
 from bot.errors import StopgapError
+from bot.flows.gather.background import lookups_in
 from bot.flows.patching.groups import remove_group
 from bot.flows.patching.probing import probe
 from bot.flows.patching.rewriting import removal
@@ -38,6 +39,7 @@ class GitBranchChanges:
         self._observer = observer
         self._target = target
         self._removals = Removals(issues)
+        self.lookups = lookups_in(target, session.client)
         self._changes: dict[object, BranchChange] = {}
         self._open: dict[int, Removal] | GitHubError | None = None
         self._delivered: dict[str, Delivery] = {}
@@ -84,11 +86,20 @@ class GitBranchChanges:
         """The listing of issues may lag behind, or leave pull requests out. Raises GitHubError."""
         self._observer.add_removals(self._removals.listing(most=1, state="all", sort="updated", direction="desc"))
 
+    def refusal(self, scan: Scan, command: str, markers: Sequence[Marker]) -> str:
+        """Why `/stopgap probe` or `/stopgap remove` would make no branch. Empty if it would make one."""
+        change = self.probe(scan, markers, "") if command == "probe" else self.removal(scan, markers, keep=False)
+        if any(file.before is not None for file in change.files.values()):
+            return ""
+        for path, _, why in (*change.refused, *change.manual):
+            return f"{path}: {why}" if path else why
+        return "it would change no file"
+
     def _once(self, how: object, markers: Sequence[Marker], make: Callable[[], BranchChange]) -> BranchChange:
         key = how, frozenset(marker.id for marker in markers)
         if key not in self._changes:
             try:
-                self._changes[key] = make()
+                self._changes[key] = replace(make(), lookups=self.lookups)
             except CannotRewrite as refusal:
                 self._changes[key] = BranchChange(refused=refusal.obstacles)
             except StopgapError as error:  # one command must not end the sweep

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from bot.assess import assess
 from bot.assess.facts import Facts
@@ -80,6 +81,7 @@ class _Sweep:
         facts = self._facts()
         assessments = assess(facts)
         self._read_relapsed_pulls(assessments)
+        changes = self.github.branch_changes
         return make_plan(
             self.scan,
             assessments,
@@ -95,6 +97,7 @@ class _Sweep:
             decisions=facts.decisions,
             inferred_links=self.github.inferred_links,
             bench=None if self.github.pulls_unread else self.github.branch_changes,
+            lookups=replace(changes.lookups, refusal=partial(changes.refusal, self.scan)),
         )
 
     def _read_relapsed_pulls(self, assessments: list[Assessment]) -> None:

@@ -42,6 +42,18 @@ def read_fix(client: Client, ticket: Ticket, hosts: tuple[str, ...]) -> Fix | No
         raise NotGitHub from None
 
 
+def read_closer(client: Client, ticket: Ticket, hosts: tuple[str, ...]) -> str | None:
+    """The number of the pull request that closed an issue, or the commit. Empty for neither; None if GitHub fails."""
+    ref = IssueRef.parse(ticket.ref)
+    assert ref
+    try:
+        return str(_closer(client, ref, ticket.closed_at, hosts) or "")
+    except GitHubError as error:
+        return None if error.passing or isinstance(error, RateLimited) else ""
+    except (KeyError, TypeError, ValueError, AttributeError):
+        return ""
+
+
 def _merged_fix(client: Client, repository: str, number: int) -> Fix | None:
     pull = client.get(f"/repos/{repository}/pulls/{number}")
     if not pull.get("merged_at"):  # until then `merge_commit_sha` is a trial merge

@@ -91,7 +91,8 @@ class GitHubTracker:
                 return _unreadable(ticket.ref, error)
             return ticket  # with no token nothing is written, so half an answer is better than none
         if closing := thread.unanswered_closing(self._own_labels):
-            return replace(ticket, state="closed", closed_at=closing.at, closed_by_bot=closing.actor.is_bot)
+            by = closing.actor
+            return replace(ticket, state="closed", closed_at=closing.at, closed_by_bot=by.is_bot, closed_by=by.login)
         return replace(ticket, touched_at=thread.touched_at(self._own_labels))
 
     def _moved(self, cited: str, issue: Issue, ticket: Ticket) -> Ticket | None:
@@ -131,6 +132,7 @@ def _by_state(issue: Issue) -> Ticket:
         "open",
         is_pull=issue.is_pull,
         closed_by_bot=issue.closed_by_bot,
+        closed_by=issue.closed_by.login if issue.closed_by else "",
         declined=issue.declined,
         touched_at=issue.updated_at,
         title=issue.title,
