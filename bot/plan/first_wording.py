@@ -1,4 +1,4 @@
-"""The first release edited only a notice's list. The words around that go when the notice is next brought up to date."""
+"""The first release edited only a notice's list. The words around that go at the next edit."""
 
 import re
 
@@ -23,4 +23,6 @@ def without_fixed_words(body: str) -> str:
     own, footer, added = tail.partition("</sub>")
     if _WAYS_OUT not in own or not footer:
         return body
-    return re.sub(_OPENING, "", head) + _START + section + _END + re.sub(_CLOSING, "", own + footer) + added.lstrip("\n")
+    return (
+        re.sub(_OPENING, "", head) + _START + section + _END + re.sub(_CLOSING, "", own + footer) + added.lstrip("\n")
+    )

@@ -1,22 +1,17 @@
 """The writes that bring one issue to its wanted state."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
 
-from bot.model import Marker
 from bot.plan import blocks, posts
 from bot.plan.actions import Action
-from bot.plan.blocks import MacroScope, Record, Status
 from bot.plan.context import Context
 from bot.plan.news import still_holds
-from bot.plan.observed import OWN_LABEL, Post, Thread
+from bot.plan.observed import OWN_LABEL, Thread
 from bot.plan.pacing import Turn
-from bot.plan.scope import renewed
 from bot.plan.subjects import Subject
 from bot.render import comments, notices
 from bot.render.markdown import MAX_BODY
-
 
 
 def plan_issue(turn: Turn, context: Context) -> list[Action]:

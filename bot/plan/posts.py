@@ -14,8 +14,7 @@ from bot.plan.news import news_for, own_topics
 from bot.plan.observed import Post, Thread
 from bot.plan.pacing import Turn
 from bot.plan.scope import renewed
-from bot.plan.subjects import Subject
-from bot.render import entries, notices
+from bot.render import comments, entries, notices
 from bot.render.markdown import Permalinks, fit, template
 from bot.render.notices import Form, Occasion, Reopening
 
@@ -82,7 +81,7 @@ def _form_of(key: str) -> Form:
 def _text(form: Form, turn: Turn, context: Context, rows: int) -> tuple[str, Status]:
     subject = turn.subject
     before = subject.status
-    markers = entries.in_order(subject.markers)
+    markers = comments.in_order(subject.markers)
     shown = [item.marker for item in markers[:rows]]
     links = Permalinks(context.place, context.scan.commit, context.living(before.pins))
     dates = _dates(shown, before)

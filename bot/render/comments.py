@@ -1,15 +1,12 @@
 """The titles of follow-up issues, the line that a plan shows for a post, and the comment on a relapse."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Callable, Iterable, Sequence
 
-from bot.model import VERDICTS, Marker, Verdict
-from bot.render import runs
-from bot.render.entries import in_order
-from bot.render.markdown import Permalinks, code, label, note, reason, template
+from bot.model import Verdict
+from bot.model import VERDICTS
+from bot.render.markdown import Permalinks, template
 from bot.render.names import inert, names
-from bot.render.words import STATES, capital, count, listed
+from bot.render.words import listed
 from bot.verdicts import Assessment
 
 _CALLS_SHOWN = 20
@@ -22,6 +19,17 @@ _SUMMARIES = {
     "undecided": "Ask for a decision on {names}: it was closed as not planned.",
     "overdue": "Post a reminder about {names}.",
 }
+
+
+def in_order(assessments: Iterable[Assessment]) -> list[Assessment]:
+    """What needs attention first. No line number takes part, so an edit nearby reorders nothing."""
+
+    def rank(item: Assessment) -> tuple[object, ...]:
+        marker = item.marker
+        group = marker.kind == "todo", VERDICTS.index(item.verdict), marker.kind == "skip", not marker.is_macro
+        return *group, marker.name, marker.sites[0].path, marker.id
+
+    return sorted(assessments, key=rank)
 
 
 def relapse(items: Sequence[Assessment], links: Permalinks) -> str:

@@ -42,17 +42,6 @@ class Background(Protocol):
         """Why `probe` or `remove` would make no branch."""
 
 
-def in_order(assessments: Iterable[Assessment]) -> list[Assessment]:
-    """What needs attention first. No line number takes part, so an edit nearby reorders nothing."""
-
-    def rank(item: Assessment) -> tuple[object, ...]:
-        marker = item.marker
-        group = marker.kind == "todo", VERDICTS.index(item.verdict), marker.kind == "skip", not marker.is_macro
-        return *group, marker.name, marker.sites[0].path, marker.id
-
-    return sorted(assessments, key=rank)
-
-
 def listing(
     markers: Sequence[Assessment],
     rows: int,
@@ -153,7 +142,9 @@ def _tickets(items: Sequence[Assessment], place: Place, background: Background, 
     for ticket in list(tickets.values())[:_TICKETS_SHOWN]:
         is_here = here is not None and local_number(ticket.ref, place.repository) == here
         followed = (pair for item in items for pair in item.followed.items())
-        cited = sorted({ref for ref, led_to in followed if led_to.ref == ticket.ref and ref.lower() != ticket.ref.lower()})
+        cited = sorted(
+            {ref for ref, led_to in followed if led_to.ref == ticket.ref and ref.lower() != ticket.ref.lower()}
+        )
         if is_here and ticket.state == "open" and not cited:
             continue
         name = "This issue" if is_here else reference(ticket.ref, place)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from shlex import quote
 
 from bot.render import runs
-from bot.render.entries import Background, in_order
+from bot.render.comments import in_order
+from bot.render.entries import Background
 from bot.render.markdown import code
 from bot.render.names import names
 from bot.render.words import listed
@@ -93,7 +94,9 @@ def _for_unproven(choice: Choice) -> str:
         return f"accept {_names(choice.covered(declined))} as part of the design. Comment {command}"
     if failing := [item for item in items if _still_fails(item)]:
         command = choice.command("snooze", failing, "90d")
-        return f"keep {_names(choice.covered(failing))}: the tests still fail. Comment {command} to be asked again then."
+        return (
+            f"keep {_names(choice.covered(failing))}: the tests still fail. Comment {command} to be asked again then."
+        )
     switches = [item for item in items if item.marker.is_mechanical and item.marker.kind != "version"]
     if probe := _probe(choice, switches):
         return probe

@@ -7,7 +7,8 @@ from itertools import takewhile
 from urllib.parse import quote
 
 from bot.model import Scan
-from bot.render.entries import Background, in_order, listing
+from bot.render.comments import in_order
+from bot.render.entries import Background, listing
 from bot.render.markdown import MAX_BODY, Permalinks, Place, code, line_link, template
 from bot.render.names import inert, names, person
 from bot.render.replies import subject

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.model import VERDICTS, Decision, Link, Scan
-from bot.render.entries import in_order, listing
+from bot.render.comments import in_order
+from bot.render.entries import listing
 from bot.render.markdown import Permalinks, Place, code, reason, reference, template
 from bot.render.names import inert, names, person
 from bot.render.words import count, listed

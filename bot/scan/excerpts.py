@@ -55,7 +55,9 @@ def _of_macro(marker: Marker, sources: Sources) -> Excerpt | None:
     explaining = [*(one for one in found if one.site.role == "definition"), best, *found]
     reasons = [one.reason for one in explaining if one.reason]
     # A link alone says least.
-    worded = (reason for reason in reasons if len(re.findall(r"(?<!\S)[A-Za-z]{2,}", re.sub(r"\S+://\S+", "", reason))) > 3)
+    worded = (
+        reason for reason in reasons if len(re.findall(r"(?<!\S)[A-Za-z]{2,}", re.sub(r"\S+://\S+", "", reason))) > 3
+    )
     return replace(best, reason=next(worded, reasons[0] if reasons else ""))
 
 
@@ -90,7 +92,9 @@ def _of_version_test(site: Site, source: Source, condition: str, result: bool | 
         return Excerpt(site, "site", _shown(source, statement), _said_at(source, statement))
     reason = _said_at(source, branches.head) or _said(source, comments.block(source, branches.then.start, 1))
     written = " ".join(source.without_comments(*source.bounds(line)) for line in branches.head)
-    is_whole = len(_bare(condition_of(source, branches.head))) == len(_bare(condition)) and _bare(condition) in _bare(written)
+    is_whole = len(_bare(condition_of(source, branches.head))) == len(_bare(condition)) and _bare(condition) in _bare(
+        written
+    )
     if result is None or not is_whole:
         return Excerpt(site, "site", _shown(source, branches.head, branches.then), reason)
     if result and not branches.otherwise:
@@ -132,7 +136,9 @@ def _head_of_test(source: Source, site: Site, skip: range) -> range:
     below: Iterable[int] = ()
     if re.match(r"\s*(?:@|#?\[)", source.code_on(site.line)):
         below = (line for line in range(skip.stop, skip.stop + _TO_ITS_TEST) if source.indent_of(line) == indent)
-    above = (line for line in range(site.line - 1, max(site.line - _TO_ITS_TEST, 0), -1) if source.indent_of(line) < indent)
+    above = (
+        line for line in range(site.line - 1, max(site.line - _TO_ITS_TEST, 0), -1) if source.indent_of(line) < indent
+    )
     for lines in (below, [site.line], above):
         for line in lines:
             if naming.search(source.text_on(line)) and not source.has_only_comments(line):
