@@ -23,6 +23,5 @@ def without_fixed_words(body: str) -> str:
     own, footer, added = tail.partition("</sub>")
     if _WAYS_OUT not in own or not footer:
         return body
-    return (
-        re.sub(_OPENING, "", head) + _START + section + _END + re.sub(_CLOSING, "", own + footer) + added.lstrip("\n")
-    )
+    tail = re.sub(_CLOSING, "", own + footer) + added.lstrip("\n")
+    return re.sub(_OPENING, "", head) + _START + section + _END + tail

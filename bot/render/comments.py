@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from bot.model import Verdict
-from bot.model import VERDICTS
+from bot.model import VERDICTS, Verdict
 from bot.render.markdown import Permalinks, template
 from bot.render.names import inert, names
 from bot.render.words import listed

@@ -1,11 +1,11 @@
 """A post's list of markers: a line or two for each, or all that a decision on it needs."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from bot.model import VERDICTS, Excerpt, IssueRef, Marker, Origin, Ticket, local_number
+from bot.model import Excerpt, IssueRef, Marker, Origin, Ticket, local_number
 from bot.render import runs
 from bot.render.markdown import Permalinks, Place, code, code_block, label, note, quoted, reason, reference, template
 from bot.render.names import person
@@ -142,9 +142,7 @@ def _tickets(items: Sequence[Assessment], place: Place, background: Background, 
     for ticket in list(tickets.values())[:_TICKETS_SHOWN]:
         is_here = here is not None and local_number(ticket.ref, place.repository) == here
         followed = (pair for item in items for pair in item.followed.items())
-        cited = sorted(
-            {ref for ref, led_to in followed if led_to.ref == ticket.ref and ref.lower() != ticket.ref.lower()}
-        )
+        cited = sorted({code(ref) for ref, to in followed if to.ref == ticket.ref and ref.lower() != to.ref.lower()})
         if is_here and ticket.state == "open" and not cited:
             continue
         name = "This issue" if is_here else reference(ticket.ref, place)
@@ -152,7 +150,7 @@ def _tickets(items: Sequence[Assessment], place: Place, background: Background, 
             name += f" ({quoted(ticket.title)})"
         text = f"{name} {_fate(ticket)}{_closer(ticket, background.closer(ticket), added_by, place)}."
         if cited:
-            text += f" The code cites {listed([code(ref) for ref in cited[:3]], len(cited))}, moved to it or closed as its duplicate."
+            text += f" The code cites {listed(cited[:3], len(cited))}, which was moved there or is its duplicate."
         yield text
     if more := len(tickets) - min(len(tickets), _TICKETS_SHOWN):
         yield f"And {count(more, 'more ticket')}."

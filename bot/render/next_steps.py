@@ -94,9 +94,7 @@ def _for_unproven(choice: Choice) -> str:
         return f"accept {_names(choice.covered(declined))} as part of the design. Comment {command}"
     if failing := [item for item in items if _still_fails(item)]:
         command = choice.command("snooze", failing, "90d")
-        return (
-            f"keep {_names(choice.covered(failing))}: the tests still fail. Comment {command} to be asked again then."
-        )
+        return f"keep {_names(choice.covered(failing))}, since the tests still fail. Comment {command}."
     switches = [item for item in items if item.marker.is_mechanical and item.marker.kind != "version"]
     if probe := _probe(choice, switches):
         return probe

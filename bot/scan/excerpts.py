@@ -54,11 +54,12 @@ def _of_macro(marker: Marker, sources: Sources) -> Excerpt | None:
     best = min(found, key=lambda one: (_MOST_TELLING_FIRST.index(one.showing), one.site.role != "use"))
     explaining = [*(one for one in found if one.site.role == "definition"), best, *found]
     reasons = [one.reason for one in explaining if one.reason]
-    # A link alone says least.
-    worded = (
-        reason for reason in reasons if len(re.findall(r"(?<!\S)[A-Za-z]{2,}", re.sub(r"\S+://\S+", "", reason))) > 3
-    )
-    return replace(best, reason=next(worded, reasons[0] if reasons else ""))
+    return replace(best, reason=next(filter(_is_a_sentence, reasons), reasons[0] if reasons else ""))
+
+
+def _is_a_sentence(reason: str) -> bool:
+    """A link or a name alone says least."""
+    return len(re.findall(r"(?<!\S)[A-Za-z]+[.,:]?(?!\S)", reason)) > 3
 
 
 def _at_site(marker: Marker, site: Site, source: Source) -> Excerpt:
@@ -92,9 +93,8 @@ def _of_version_test(site: Site, source: Source, condition: str, result: bool | 
         return Excerpt(site, "site", _shown(source, statement), _said_at(source, statement))
     reason = _said_at(source, branches.head) or _said(source, comments.block(source, branches.then.start, 1))
     written = " ".join(source.without_comments(*source.bounds(line)) for line in branches.head)
-    is_whole = len(_bare(condition_of(source, branches.head))) == len(_bare(condition)) and _bare(condition) in _bare(
-        written
-    )
+    condition = _bare(condition)
+    is_whole = len(_bare(condition_of(source, branches.head))) == len(condition) and condition in _bare(written)
     if result is None or not is_whole:
         return Excerpt(site, "site", _shown(source, branches.head, branches.then), reason)
     if result and not branches.otherwise:
@@ -136,9 +136,8 @@ def _head_of_test(source: Source, site: Site, skip: range) -> range:
     below: Iterable[int] = ()
     if re.match(r"\s*(?:@|#?\[)", source.code_on(site.line)):
         below = (line for line in range(skip.stop, skip.stop + _TO_ITS_TEST) if source.indent_of(line) == indent)
-    above = (
-        line for line in range(site.line - 1, max(site.line - _TO_ITS_TEST, 0), -1) if source.indent_of(line) < indent
-    )
+    upwards = range(site.line - 1, max(site.line - _TO_ITS_TEST, 0), -1)
+    above = (line for line in upwards if source.indent_of(line) < indent)
     for lines in (below, [site.line], above):
         for line in lines:
             if naming.search(source.text_on(line)) and not source.has_only_comments(line):

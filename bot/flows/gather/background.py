@@ -41,10 +41,12 @@ def lookups_in(target: Target, client: Client) -> Lookups:
         return read_closer(client, ticket, target.hosts)
 
     origin = cache(partial(_origin, target))
-    return Lookups(excerpt_for, lambda marker: marker.introduced and origin(marker.introduced, marker.area), closer)
+    return Lookups(excerpt_for, lambda marker: origin(marker.introduced, marker.area), closer)
 
 
-def _origin(target: Target, added: Introduced, area: str) -> Origin | None:
+def _origin(target: Target, added: Introduced | None, area: str) -> Origin | None:
+    if not added:
+        return None
     try:
         subject = _subject(target, added.commit)
         numbers = re.findall(r"\(#([0-9]{1,9})\)$", subject)
