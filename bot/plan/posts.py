@@ -118,9 +118,10 @@ def _occasion(turn: Turn, context: Context) -> Occasion:
     if not thread:
         return occasion
     labels = context.policy.all_labels
+    is_closed = not thread.issue.open or thread.unanswered_closing(labels) is not None
     return replace(
         occasion,
-        closed=not thread.issue.open or thread.unanswered_closing(labels) is not None,
+        closed=is_closed and not thread.is_follow_up,
         declined=thread.issue.declined,
         migrated=subject.migrated,
         ours=thread.is_follow_up,
@@ -132,7 +133,7 @@ def _reopening(turn: Turn, context: Context) -> tuple[Reopening, datetime | None
     """The same just before a write and just after it, or each post would be edited at once."""
     subject = turn.subject
     thread = subject.thread
-    if not thread or (thread.is_follow_up and thread.open_by_stopgap):
+    if not thread or (thread.is_follow_up and (thread.open_by_stopgap or not thread.issue.open)):
         return "ours", None
     if turn.news.reopen or (thread.open_by_stopgap and thread.reopened_by_stopgap):
         return "done", None

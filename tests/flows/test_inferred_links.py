@@ -35,7 +35,7 @@ def test_the_issue_whose_thread_names_the_macro_is_told_relabelled_and_reopened(
     twin.close()
     assert apply().verdicts == {NAME: "outlived"}
     notice = twin.comments[-1].body
-    assert f"This issue is closed, but `{NAME}` is still in the code" in notice
+    assert f"This issue was closed, but `{NAME}` is still in the code" in notice
     assert "The link to #670 is from a maintainer's mention" in notice
     assert "/stopgap permanent" in notice
     assert (twin.open, twin.labels) == (True, ["workaround", "stopgap:outlived"])

@@ -5,13 +5,13 @@ import pytest
 from tests.support.repos import macro
 
 CLAIMS = {
-    "closed": "This issue is closed, but",
+    "closed": "This issue was closed, but",
     "declined": "This issue was closed as not planned",
     "expired": "meant to last only until now",
     "idle": "No one has touched this issue",
     "upstream closed": "the ticket behind it is closed",
     "upstream idle": "has gone quiet",
-    "dead": "that code is switched off",
+    "dead": "no build that this repository describes",
     "proven": "no version that this repository supports",
     "stale": "Comments still name",
     "remove": "**Remove",

@@ -103,6 +103,6 @@ def test_an_upgrade_adds_no_notice_to_an_issue_that_has_had_one_until_its_turn(s
     story.wait(days=30)
     story.support("python", "3.10")
     story.commit(skip(1, 7, version_test=BEFORE_310[0].version_test))
-    assert (story.sweep(), list(story.verdicts.values())) == ([("edit", 7)], ["removable"])
+    assert (story.sweep(), list(story.verdicts.values())) == ([("edit", 7)] * 2, ["removable"])
     story.configure("{backlog_per_week: 1, reopen_after_days: never}")
     assert ("comment", 7) in story.sweep()

@@ -64,7 +64,7 @@ def test_each_kind_of_debt_has_its_label_and_todos_and_gates_have_none(story, ma
     [
         ("completed", "alice", "outlived", "I will reopen this issue on 2030-01-16, once", 1),
         ("not_planned", "alice", "undecided", "I will not reopen this issue", 0),
-        ("not_planned", "stale[bot]", "outlived", "This issue is closed, but", 1),
+        ("not_planned", "stale[bot]", "outlived", "This issue was closed, but", 1),
     ],
 )
 def test_a_closed_issue_gets_one_notice_and_is_reopened_a_week_later(
@@ -179,7 +179,7 @@ def test_one_notice_covers_every_marker(story, seven):
     seven.close()
     (notice,) = (action for action in story.plan().actions if action.type == "comment")
     assert notice.key == "notice:closed+removable"
-    assert f"`{X}` can go: that code is switched off" in notice.body
+    assert f"`{X}` can go: no build that this repository describes" in notice.body
     assert "Comments still name `WORKAROUND_OLD`" in notice.body
     assert "as dead code and stale comments. Add that the issue is closed" in notice.summary
 
