@@ -1,0 +1,55 @@
+"""A notice's code, reason, commit and closer, from a real repository."""
+
+import re
+
+from tests.support.offered import none_refused, slash_commands
+
+X = "WORKAROUND_ISSUE_7"
+CODE = f"// The driver hangs on large tensors.\n#define {X} 1\n#if !{X}\nfast();\n#else\nslow();\n#endif\n"
+
+
+def test_a_notice_holds_what_the_decision_needs_and_later_sweeps_leave_it_alone(code, repo, hub, apply):
+    added = code.commit({"conv.cpp": CODE}, message="Avoid the hang (#5)")
+    issue = repo.issue(7).close()
+    hub.closers[repo.name, 7] = 6
+    apply("--backlog")
+    body = issue.comments[0].body
+    assert "**Reason given:** `The driver hangs on large tensors.`" in body
+    assert re.search(rf"on 2024-03-05 in \[`{added[:9]}`.* \[`#5`\].*: `Avoid the hang \(#5\)`", body)
+    assert f"  ```cpp\n  #if !{X}\n  …\n  #else\n  slow();\n  ```" in body
+    assert re.search(r"This issue was closed as completed on \S+ by alice, with pull request \[`#6`\]", body)
+
+    code.commit({"conv.cpp": f"int moved;\n\n{CODE}"})
+    hub.wait(days=1)
+    del hub.closers[repo.name, 7]
+    apply()
+    apply("--no-history")
+    assert issue.comments[0].body == body
+
+
+def test_a_merges_pull_request_is_named_and_a_removal_shows_the_same(code, repo, hub, apply):
+    code.commit({"other.cpp": "int a;\n"})
+    code.git("switch", "--quiet", "--create", "topic")
+    code.commit({"conv.cpp": CODE}, message="Avoid the hang")
+    code.git("switch", "--quiet", "main")
+    code.git("merge", "--quiet", "--no-ff", "--message=Merge pull request #5 from bob/topic", "topic")
+    repo.git_dir = str(code.path)
+    issue = repo.issue(7).close()
+    apply("--backlog")
+    with none_refused():
+        for command in slash_commands(issue.comments[0].body):
+            if re.match("/stopgap (probe|remove)", command):
+                issue.say(command, "alice")
+                apply()
+    (pull,) = hub.pulls.values()
+    for body in (issue.comments[0].body, pull.body):
+        assert re.search(r"pull request \[`#5`\].*: `Avoid the hang`", body)
+        assert ("  slow();" in body, "fast();" in body) == (True, False)
+
+
+def test_a_probe_that_would_be_refused_is_not_offered(code, repo, apply):
+    code.commit({"conv.cpp": f"DECLARE_ENV({X})\nvoid f() {{\n  if(!disabled({X}))\n    slow();\n}}\n"})
+    issue = repo.issue(7).close()
+    apply("--backlog")
+    assert "Stopgap cannot switch it off: `conv.cpp:" in issue.comments[0].body
+    assert "/stopgap probe" not in issue.comments[0].body
