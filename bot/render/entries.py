@@ -96,7 +96,7 @@ def _in_full(item: Assessment, links: Permalinks, date: str | None, background: 
     if origin:
         facts.append(_added(origin, date, links.place))
     if marker.owners:
-        facts.append(f"**Owners:** {listed([code(owner) for owner in marker.owners[:5]], len(marker.owners))}.")
+        facts.append(f"**Owners:** {listed([quoted(owner) for owner in marker.owners[:5]], len(marker.owners))}.")
     entry: dict[str, object] = {"facts": facts}
     if excerpt and excerpt.lines:
         site = next(site for site in marker.sites if (site.path, site.line) == (excerpt.site.path, excerpt.site.line))

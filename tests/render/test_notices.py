@@ -138,7 +138,7 @@ def test_one_step_is_recommended_and_every_command_works_as_printed(make, recomm
         return story
 
     found = texts(told())
-    assert slash_commands(found[0][1].partition("<details>")[0]) == ([recommended] if recommended else [])
+    assert slash_commands(found[-1][1].partition("<details>")[0]) == ([recommended] if recommended else [])
     for issue, body in found:
         for command in slash_commands(body):
             story = told()
