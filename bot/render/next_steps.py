@@ -56,16 +56,22 @@ def _for_proven(choice: Choice) -> str:
         return f"the removal is in review in {pulls}. Merge it once its checks pass."
     if not left:
         return ""
-    patchable = [item for item in left if item.marker.is_mechanical or item.marker.deleted]
+    patchable = [item for item in left if item.marker.is_mechanical]
+    stale = [item for item in left if item.marker.deleted]
+    if stale and not patchable:
+        return (
+            f"remove or reword the comments that name {_names(stale)}. No code has to change. "
+            "Do it by hand: such a comment may explain code that stays."
+        )
     if not patchable:
         return f"delete {_names(left)} by hand, with the code that it is about. A patch cannot tell where that ends."
     # With no marker named, the command takes what is proven and leaves the rest.
     takes_all = len(patchable) > 1 and len(left) == len(proven) and len(choice.everything) <= _MOST_MARKERS
-    tries = [patchable] if takes_all else []
+    tries = [patchable + stale] if takes_all else []
     for items in (*tries, *([item] for item in patchable[:_PROBES_TRIED])):
         if not choice.background.refusal("remove", [item.marker for item in items]):
             command = "`/stopgap remove`" if len(items) > 1 else choice.command("remove", items)
-            what = "" if len(items) == len(patchable) else f" for {_names(items)}"
+            what = "" if len(items) >= len(left) else f" for {_names(items)}"
             return f"comment {command}. That opens a draft pull request{what}, for you to review."
     why = choice.background.refusal("remove", [patchable[0].marker])
     return f"remove {_names(patchable[:1])} by hand, at the places above. No patch can do it safely: {code(why, 300)}."
@@ -153,8 +159,8 @@ def _ways(choice: Choice, *, closed: bool, migrated: bool, ours: bool) -> Iterat
         yield "If you know that it is fixed,", f"{choice.command('remove', switches)} opens a draft pull request."
     if unproven:
         yield "If the problem is still there,", _to_track(choice, closed=closed, migrated=migrated, ours=ours)
-    command = choice.command("permanent", unproven or asked, "It is part of the design.")
-    if not any(item.verdict == "undecided" for item in unproven):
+    if unproven and not any(item.verdict == "undecided" for item in unproven):
+        command = choice.command("permanent", unproven, "It is part of the design.")
         yield "If it is here to stay,", f"say so, with your own reason if you like: {command}"
     yield "To decide later:", f"{choice.command('snooze', asked, '90d')}."
 

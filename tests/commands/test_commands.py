@@ -86,7 +86,7 @@ def test_a_jira_macro_is_linked_relabelled_reopened_noted_and_made_permanent(cod
     apply()
     ask(issue.close(), f"/stopgap link {name}")
     assert (issue.open, issue.labels) == (True, ["gpu", "workaround", "stopgap:outlived"])
-    assert "`/stopgap permanent REASON`" in issue.comments[-1].body
+    assert "`/stopgap permanent " in issue.comments[-1].body
     ask(issue, "/stopgap note halves the speed on gfx10")
     note = "Note by alice on 2030-01-07: `halves the speed on gfx10`"
     assert [note in text for text in (ask(issue, "/stopgap status"), issue.comments[2].body, repo.dashboard.body)] == [

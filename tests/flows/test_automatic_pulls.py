@@ -264,7 +264,7 @@ def test_an_issue_is_not_reopened_while_its_removal_is_in_review(start, code, hu
         seven.say("/stopgap remove")
     apply()
     (pull,) = hub.pulls.values()
-    assert f"**The removal is in review** in #{pull.number}." in seven.comments[-1].body
+    assert f"the removal is in review in #{pull.number}." in seven.comments[-1].body
     hub.wait(days=30)
     apply()
     assert not seven.open

@@ -62,7 +62,7 @@ def test_a_dangling_comment_is_stale_and_not_dead_code(plant, repo, hub, apply):
     assert "deleted in ddddddddd on 2030-01-02" in apply().markers[OLD]["reason"]
     (follow_up,) = repo.opened_with("follow-up")
     assert follow_up.title == f"Remove the stale comments about {OLD}"
-    assert f"Remove or reword the comments that name `{OLD}`" in follow_up.body
+    assert f"remove or reword the comments that name `{OLD}`" in follow_up.body
     assert not [words for words in ("switched off", "dead code", "Delete the definition") if words in follow_up.body]
 
 

@@ -214,10 +214,7 @@ def test_one_notice_covers_all_markers_and_offers_to_remove_only_the_dead_one(co
     issue = repo.issue(7).close()
     apply("--backlog")
     (notice,) = issue.comments
-    assert [line for line in notice.body.splitlines() if "Remove" in line and "`" in line] == [
-        "- **Remove `WORKAROUND_ISSUE_7_OLD`.** Delete the definition and the code that runs only when it is on. "
-        "Keep what runs when it is off."
-    ]
+    assert "**Next step:** comment `/stopgap remove WORKAROUND_ISSUE_7_OLD`." in notice.body
     assert "`WORKAROUND_ISSUE_7` and `WORKAROUND_ISSUE_7_NEW` are still in the code" in notice.body
     assert issue.labels == ["workaround", "stopgap:outlived", "stopgap:removable"]
 

@@ -64,7 +64,7 @@ def test_the_issue_that_a_migration_names_is_judged(issue, successor, repo, appl
     successor.close()
     assert apply().verdicts == {NAME: "outlived"}
     (follow_up,) = repo.opened_with("follow-up")
-    assert "(https://redirect.github.com/acme/mono/issues/40) was closed on 2030-01-07." in follow_up.body
+    assert "(https://redirect.github.com/acme/mono/issues/40) (`A bug`) was closed as completed on 2030-01-07" in follow_up.body
     assert (issue.reopenings, len(issue.comments), successor.comments) == (0, 2, [])
 
 
@@ -76,7 +76,7 @@ def test_with_no_issue_named_it_is_closed_by_migration_and_never_reopened(issue,
     assert apply().verdicts == {NAME: "outlived"}
     notice = issue.comments[-1].body
     assert "This issue was closed by a migration, not by a fix" in notice
-    assert "#7 was closed by migration on 2030-01-07, not fixed" in notice
+    assert "This issue was closed by migration on 2030-01-07, not fixed" in notice
     assert "I will not reopen this issue." in notice
     assert "reopen this issue, or" not in notice
 

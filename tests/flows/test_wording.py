@@ -14,7 +14,8 @@ CLAIMS = {
     "dead": "no build that this repository describes",
     "proven": "no version that this repository supports",
     "stale": "Comments still name",
-    "remove": "**Remove",
+    "remove": "That opens a draft pull request",
+    "reword": "remove or reword the comments",
     "keep": "/stopgap permanent",
 }
 
@@ -45,7 +46,7 @@ def test_a_closed_issue_is_not_told_that_anything_can_go(seven, apply, reason, c
 def test_what_can_go_is_given_its_own_proof_and_no_other(seven, code, apply, text, claim):
     code.commit({"a.cpp": text})
     apply()
-    assert claims(seven.comments[-1]) == {claim, "remove"}
+    assert claims(seven.comments[-1]) == {claim, "remove" if claim == "dead" else "reword"}
     assert ("/stopgap remove" in seven.comments[-1].body) == (claim == "dead")
 
 
