@@ -22,9 +22,10 @@ class Lookups:
 class Recall:
     """Answers from what the post stored where it can, and collects what the post is to store now."""
 
-    def __init__(self, lookups: Lookups, before: Status) -> None:
+    def __init__(self, lookups: Lookups, before: Status, *, complete: bool = True) -> None:
         self._lookups = lookups
         self._before = before
+        self._complete = complete  # the scan is. If not, it refuses more.
         self.origins: dict[str, Origin] = {}
         self.closers: dict[str, str] = {}
         self.refusals: dict[str, str] = {}
@@ -53,7 +54,7 @@ class Recall:
 
     def refusal(self, command: str, markers: Sequence[Marker]) -> str:
         sites = sorted((m.id, site.path, site.code, site.guarded) for m in markers for site in m.sites)
-        key = f"{zlib.crc32(ascii((command, sites)).encode()):08x}"
+        key = f"{zlib.crc32(ascii((command, sites, self._complete)).encode()):08x}"
         why = self._before.refusals.get(key)
         if why is None:
             why = self._lookups.refusal(command, markers)[:300]

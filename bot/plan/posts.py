@@ -87,7 +87,7 @@ def _text(form: Form, turn: Turn, context: Context, rows: int) -> tuple[str, Sta
     dates = _dates(shown, before)
     scopes = _scopes(shown, before, context)
     changes = {id: entries.scope_change(s.change, s.had, s.digests[0], s.commit, s.exact) for id, s in scopes.items()}
-    recall = Recall(context.lookups, before)
+    recall = Recall(context.lookups, before, complete=context.scan.complete)
     is_detailed = form == "tracking" or (form != "status" and bool(subject.raised))
     listing = entries.listing(markers, rows, links, dates, changes, recall if is_detailed else None, subject.number)
     text = notices.post(form, markers, subject.lapsed, listing, _occasion(turn, context), recall)

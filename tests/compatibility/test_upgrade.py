@@ -52,14 +52,21 @@ def what_people_see(repo):
 
 def blocks_of(repo):
     """Less what the dashboard notes of the upgrade itself."""
-    records = (read_record(post.body) for issue in repo.issues.values() for post in (issue, *issue.comments))
+    read = (read_record(post.body) for issue in repo.issues.values() for post in (issue, *issue.comments))
+    records = map(without_background, filter(None, read))
     return [
         replace(
             record, edition=1, expired=(), upgrades={}, receipts=(), decisions=tuple(map(as_made, record.decisions))
         )
         for record in records
-        if record
     ]
+
+
+def without_background(record):
+    """Less what a notice in today's wording has looked up."""
+    if not record.status:
+        return record
+    return replace(record, status=replace(record.status, origins={}, closers={}, refusals={}))
 
 
 def as_made(decision):

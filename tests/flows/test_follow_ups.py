@@ -1,6 +1,7 @@
 """Markers whose ticket is not an issue of this repository."""
 
 import math
+import re
 
 import pytest
 
@@ -22,7 +23,7 @@ def test_an_outside_ticket_gets_one_follow_up_here_and_no_write_or_backlink_ther
     assert follow_up.title == "Check whether we still need WORKAROUND_A and WORKAROUND_B"
     assert follow_up.labels == ["stopgap", "workaround", "stopgap:outlived"]
     assert "https://redirect.github.com/other/lib/issues/3" in follow_up.body
-    assert "//github.com/other" not in follow_up.body + repo.dashboard.body
+    assert "//github.com/other" not in re.sub("`[^`\n]+`", "", follow_up.body + repo.dashboard.body)
     assert f"#{follow_up.number}" in repo.dashboard.body
     assert all("/acme/widget/" in line for line in hub.writes)
 

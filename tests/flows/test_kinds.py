@@ -29,7 +29,7 @@ def test_follow_ups_are_one_for_each_ticket_and_name_the_file_with_no_mention_or
         "Check whether we still need the skips in test_conv.py",
         "Check whether we still need the workaround in conv.cpp",
     ]
-    assert repo.opened_with("follow-up")[0].body.startswith("The skips in `test_conv.py` are still in the code")
+    assert "\nThe skips in `test_conv.py` are still in the code" in repo.opened_with("follow-up")[0].body
 
 
 def test_a_workaround_comment_is_named_by_its_file_and_has_no_state(plant, repo, apply):

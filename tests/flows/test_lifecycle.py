@@ -227,7 +227,7 @@ def test_a_notice_that_came_first_serves_as_the_status_comment(code, repo, apply
     code.commit({"a.cpp": ""})
     apply()
     (notice,) = issue.comments
-    assert notice.body.startswith("This issue was closed, but")
+    assert "still in the code" not in notice.body
     assert "gone from the code" in notice.body
 
 

@@ -64,7 +64,10 @@ def test_the_issue_that_a_migration_names_is_judged(issue, successor, repo, appl
     successor.close()
     assert apply().verdicts == {NAME: "outlived"}
     (follow_up,) = repo.opened_with("follow-up")
-    assert "(https://redirect.github.com/acme/mono/issues/40) (`A bug`) was closed as completed on 2030-01-07" in follow_up.body
+    assert (
+        "(https://redirect.github.com/acme/mono/issues/40) (`A bug`) was closed as completed on 2030-01-07"
+        in follow_up.body
+    )
     assert (issue.reopenings, len(issue.comments), successor.comments) == (0, 2, [])
 
 

@@ -170,7 +170,10 @@ def test_a_skip_whose_test_still_fails_is_not_sent_to_another_probe(story):
         ({"closed_by": "stale[bot]", "closed_by_bot": True}, "was closed by a bot on 2030-01-08 (`stale[bot]`)."),
         ({"state": "merged", "is_pull": True}, "was merged on 2030-01-08."),
         ({"is_pull": True}, "was closed without being merged on 2030-01-08."),
-        ({"ref": "other/new#5"}, "was closed as completed on 2030-01-08. The code cites `other/lib#3`, which was moved"),
+        (
+            {"ref": "other/new#5"},
+            "was closed as completed on 2030-01-08. The code cites `other/lib#3`, which was moved",
+        ),
     ],
 )
 def test_a_follow_up_says_what_happened_to_the_ticket(story, fields, said):

@@ -15,7 +15,19 @@ from tests.support.offered import ask_as_printed, slash_commands
 from tests.support.story import Story, visible
 
 X = "WORKAROUND_X"
-PIECES = ["`", "```", "~~~", "\n", "\r", " ", "@mallory", "fixes #99", "<!-- /stopgap:status -->", "</details>", "[a](b)"]
+PIECES = [
+    "`",
+    "```",
+    "~~~",
+    "\n",
+    "\r",
+    " ",
+    "@mallory",
+    "fixes #99",
+    "<!-- /stopgap:status -->",
+    "</details>",
+    "[a](b)",
+]
 UNKNOWABLE = {"#N": "#8", "WHEN": "2040-01-01"}
 
 
@@ -42,7 +54,12 @@ def test_code_reasons_subjects_titles_and_owners_stay_text(text):
     tokens = MarkdownIt().parse(visible(post))
     inline = [child for token in tokens for child in token.children or ()]
     acting = "".join(one.content for one in (*tokens, *inline) if one.type in ("text", "html_block", "html_inline"))
-    assert ("@" in acting, "#99" in acting, acting.count("</details>"), "Next step:" in acting) == (False, False, 1, True)
+    assert ("@" in acting, "#99" in acting, acting.count("</details>"), "Next step:" in acting) == (
+        False,
+        False,
+        1,
+        True,
+    )
     assert post.body.count("<!-- /stopgap:status -->") == 1
     assert find_closings([Message("as a commit's message", post.body)], "acme/widget", "github.com") == []
 
