@@ -48,7 +48,7 @@ def test_a_merges_pull_request_is_named_and_a_removal_shows_the_same(code, repo,
 
 
 def test_a_probe_that_would_be_refused_is_not_offered(code, repo, apply):
-    code.commit({"conv.cpp": f"#define {X} 1\n#if {X}\nslow();\n#else\n#error Not written yet\n#endif\n"})
+    code.commit({"conv.cpp": CODE.replace(X, f"DISABLE_{X}")})
     issue = repo.issue(7).close()
     apply("--backlog")
     assert "Stopgap cannot switch it off: `conv.cpp:" in issue.comments[0].body

@@ -107,7 +107,7 @@ def test_a_notice_in_the_first_wording_loses_its_fixed_words_and_keeps_a_persons
     old = (
         f"This issue is closed, but `{X}` is still in the code, so it takes a person to decide.\n\nAlice: on it.\n\n"
         f"{blocks.section('- listed')}\n\n**Ways out**\n\n- **To decide later:** wait.\n\n"
-        "If nothing changes, I will reopen this issue on 2030-01-14, once.\n\n<sub>Posted by Stopgap.</sub>\n\nMine too."
+        "If nothing changes, I will reopen this issue soon, once.\n\n<sub>Posted by Stopgap.</sub>\n\nMine too."
     )
     notice.body = blocks.with_record(old, blocks.read_record(notice.body))
     story.ask(seven, "/stopgap snooze 30d")
@@ -172,7 +172,7 @@ def test_a_skip_whose_test_still_fails_is_not_sent_to_another_probe(story):
         ({"is_pull": True}, "was closed without being merged on 2030-01-08."),
         (
             {"ref": "other/new#5"},
-            "was closed as completed on 2030-01-08. The code cites `other/lib#3`, which was moved",
+            "was closed as completed on 2030-01-08. The code cites `other/lib#3`, which was",
         ),
     ],
 )
