@@ -61,9 +61,7 @@ def test_that_holds_for_each_way_to_write_a_branch(path, text):
     assert (excerpt.showing, "stopgap(" in shown, "normal(" in shown) == ("on", True, False)
 
 
-@pytest.mark.parametrize(
-    "text", [f"#if !{X}\nnormal();\n#endif\n", f"#if {X}\n// No.\n#else\nnormal();\n#endif\n"]
-)
+@pytest.mark.parametrize("text", [f"#if !{X}\nnormal();\n#endif\n", f"#if {X}\n// No.\n#else\nnormal();\n#endif\n"])
 def test_code_that_it_only_leaves_out_is_told_apart(text):
     excerpt = of_macro({"a.cpp": text})
     assert (excerpt.showing, excerpt.lines[-1]) == ("off", "normal();")
