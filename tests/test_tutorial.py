@@ -62,28 +62,28 @@ def test_each_answer_to_a_notice_does_what_the_page_says(stopgap, code, repo, mo
     for number in (3, 7, 12, 21):
         repo.issue(number)
     repo.issues[7].close()
-    outcomes = {}
+    outcomes = []
     for span in PAGES[ROOT / "docs/how-to/work-through-the-backlog.md"].spans:
         if not span.startswith("/stopgap "):
             continue
         repo.issues[7].comments.clear()
         repo.issues[7].say(span)
         swept = stopgap("sweep", "acme/widget", "--format", "json")
-        types = {action["type"] for action in swept.json["actions"]}
-        outcomes[span.split()[1]] = (
-            swept.verdicts["WORKAROUND_ISSUE_7"],
-            *sorted(types & {"push_branch", "open_pull"}),
-        )
-    assert outcomes == {
-        "remove": ("outlived", "open_pull"),
-        "probe": ("outlived", "push_branch"),
-        "link": ("tracked",),
-        "fixed-in": ("waiting",),
-        "permanent": ("permanent",),
-        "snooze": ("snoozed",),
-        "reset": ("outlived",),
-        "adopt": ("outlived",),
-    }
+        made = {action["type"] for action in swept.json["actions"]} & {"push_branch", "open_pull", "open_tracking"}
+        outcomes.append((span.split()[1], swept.verdicts["WORKAROUND_ISSUE_7"], *made))
+    assert outcomes == [
+        ("remove", "outlived", "open_pull"),
+        ("probe", "outlived", "push_branch"),
+        ("link", "tracked"),
+        ("fixed-in", "waiting"),
+        ("permanent", "permanent"),
+        ("snooze", "snoozed"),
+        ("reset", "outlived"),
+        ("status", "outlived"),
+        ("snooze", "snoozed"),
+        ("track", "outlived", "open_tracking"),
+        ("adopt", "outlived"),
+    ]
 
 
 @pytest.mark.tool

@@ -111,6 +111,8 @@ def _keys(section, definitions, prefix, defaults):
         if key in section.get("required", ()):
             meaning += " Required."
         default = defaults.get(key, entry.get("default"))
+        if isinstance(default, bool):
+            default = str(default).lower()  # as YAML spells it
         if isinstance(default, int | str):
             meaning += f" Default: `{default}`."
         yield f"`{prefix}{key}`", meaning
