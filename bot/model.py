@@ -108,7 +108,7 @@ class Site:
     code: str = ""  # the statement, white space folded: it tells a changed site from one that only moved down
     digest: int = 0  # of a macro's statement, less its comments and its layout
     guarded: int = 0  # the same of the code that it switches on or off
-    extent: int = field(default=0, compare=False)  # the lines of that code, or the tests under a skip; 0 if not known
+    extent: int = field(default=0, compare=False)  # about how many lines that is, or a skip's tests; 0 if not known
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,13 @@ from pathlib import Path
 import click
 
 from bot.cli import options as common
+from bot.cli.given import given
 from bot.cli.output import say, say_json, warn, warn_about
 from bot.cli.progress import Meter
 from bot.errors import Refused
 from bot.flows.selection import for_target
 from bot.flows.targets import Options
+from bot.render.next_command import after_verdicts
 from bot.selection import Selection
 
 
@@ -65,6 +67,7 @@ def sweep(
     from bot.cli import plans  # these load the planner and the GitHub client, which `scan` does without
     from bot.flows.sweeping.report import Request
     from bot.flows.sweeping.sweep import sweep as run_sweep
+    from bot.flows.sweeping.version_dates import with_version_dates
     from bot.render import document, reports
     from bot.render.verdicts import as_text
 
@@ -82,13 +85,17 @@ def sweep(
     warn_about(report.scan)
     for warning in report.warnings:
         warn(warning)
+    typed = given(where, options, selection, offline=offline)
     selection = for_target(selection, report.target, common.settings())
     assessments = list(filter(selection.has, report.assessments))
+    if output != "json" and options.history:
+        assessments = with_version_dates(report.target, report.scan, assessments)
     total = len(report.assessments)
     shown = replace(report.scan, markers=tuple(item.marker for item in assessments))
     caveat = []
     if selection and report.steps:
         caveat = ["", "The filters do not narrow the plan, which covers every marker."]
+    step = after_verdicts(assessments, typed)
     if output == "json":
         say_json(reports.as_json(shown, assessments) | plans.as_json(report))
     elif output == "html":
@@ -103,10 +110,12 @@ def sweep(
             )
         say([page])
     elif output == "markdown":
-        say([*document.as_markdown(shown, report.place, total, assessments), *caveat, *plans.as_markdown(report)])
+        table = document.as_markdown(shown, report.place, total, assessments)
+        say([*table, *caveat, *plans.as_markdown(report), *(step.as_markdown() if step else ())])
     else:
-        say([*as_text(shown, assessments, total, selection.in_full), *caveat, *plans.as_text(report)])
+        table = as_text(shown, assessments, total, selection.in_full)
+        say([*table, *caveat, *plans.as_text(report), *(step.as_text() if step else ())])
 
-    if any(step.error for step in report.steps):
+    if any(outcome.error for outcome in report.steps):
         warn(plans.failure(report), "error")
         sys.exit(1)

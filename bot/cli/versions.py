@@ -1,13 +1,16 @@
 """`stopgap versions`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from bot.cli import options as common
+from bot.cli.given import given
 from bot.cli.output import say, say_json, warn, warn_about
 from bot.cli.progress import Meter
 from bot.flows.targets import Options
+from bot.selection import Selection
 
 
 @click.command()
@@ -46,4 +49,5 @@ def versions(
     if output == "json":
         say_json(as_json(report))
     else:
-        say(as_lines(report, markdown=output == "markdown"))
+        typed = given(path, replace(options, history=True), Selection(), offline=True)
+        say(as_lines(report, typed, markdown=output == "markdown"))

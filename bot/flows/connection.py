@@ -8,7 +8,7 @@ from bot.settings import Settings
 
 
 def place_of(session: Session, settings: Settings) -> Place:
-    return Place(session.repository.name, session.repository.url, settings.enterprise)
+    return Place(session.repository.name, session.repository.url, settings.enterprise, session.repository.private)
 
 
 def issues_of(session: Session, target: Target) -> Issues:

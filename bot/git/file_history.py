@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.git import Repository, process
+from bot.model import Introduced
 
 
 class FileStep(NamedTuple):
@@ -51,3 +52,16 @@ def last_before(repository: Repository, tip: str, time: datetime) -> str | None:
     return process.answer(
         repository.root, "rev-list", "-1", "--first-parent", f"--before={time.isoformat()}", tip, "--"
     )
+
+
+def last_changes(repository: Repository, commit: str | None, path: str, lines: Sequence[int]) -> dict[int, Introduced]:
+    """By line, the commit that wrote it, white space aside. With no commit, the lines are those of the file on disk."""
+    options = ["--line-porcelain", "-w", "--no-textconv", *(f"-L{line},{line}" for line in lines)]
+    blame = process.output(repository.root, "blame", *options, *filter(None, [commit]), "--", path)
+    entry = rb"(?ms)^([0-9a-f]{40,}) \d+ (\d+).*?^committer-time (\d+)\ncommitter-tz ([+-]\d{4})$"
+    found = {}
+    for sha, line, time, zone in re.findall(entry, blame):
+        if sha.strip(b"0"):  # or it is not committed yet
+            day = datetime.fromtimestamp(int(time), datetime.strptime(zone.decode(), "%z").tzinfo).date()
+            found[int(line)] = Introduced(sha.decode(), day)
+    return found

@@ -20,7 +20,9 @@ from bot.plan.pulls import PullPlan, Workbench, plan_pulls
 from bot.plan.relapses import plan_relapses
 from bot.plan.renamed_ids import with_todays_ids
 from bot.plan.replies import plan_replies
+from bot.plan.retired import ScanAt
 from bot.plan.scope import ChangedAt
+from bot.plan.shown import WithDates
 from bot.plan.subjects import gather
 from bot.plan.upgrades import moment_after, upgrades_of
 from bot.policy import Policy
@@ -55,6 +57,8 @@ def make_plan(
     inferred_links: blocks.InferredLinks | None = None,
     bench: Workbench | None = None,
     lookups: Lookups | None = None,
+    scan_at: ScanAt = lambda commit: None,
+    with_dates: WithDates = list,
 ) -> Plan:
     """`baseline` is the scan of the first run's commit, if there was a first run and that commit can be read.
 
@@ -80,6 +84,7 @@ def make_plan(
     allowance = allowance_of(observed, policy, now)
     relapses = list(plan_relapses(assessments, observed, context, allowance))
     pulls = PullPlan()
+    backlog: set[str] = set()
     if bench and policy.pull_requests != "never":
         backlog = markers_in_backlog(subjects, assessments, observed, context, released=released)
         around = Surroundings(scan, assessments, observed, place)
@@ -104,6 +109,9 @@ def make_plan(
         context,
         released=released,
         recorded=recorded,
+        awaiting_pulls=backlog & pulls.covered,
+        scan_at=scan_at,
+        with_dates=with_dates,
         inferred_links=inferred_links,
     ):
         if observed.dashboard:

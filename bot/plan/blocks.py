@@ -119,6 +119,36 @@ class InferredLinks:
 
 
 @dataclass(frozen=True)
+class Shown:
+    """What the dashboard's rows show that a later run may be unable to read."""
+
+    titles: dict[str, str] = field(default_factory=dict)  # by the ref that a link has
+    private: bool = False  # they were read for a private repository
+    dates: dict[str, date] = field(default_factory=dict)  # by marker id, when it was added
+    backlog: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class RetiredMarker:
+    key: str  # a digest of its id
+    name: str
+    seen: date  # when a sweep found it gone
+    pull: int | None = None  # Stopgap's, that removed it
+
+
+@dataclass(frozen=True)
+class Retired:
+    """What has left the code, and what to compare with to find more."""
+
+    commit: str = ""  # that has the markers which are watched now
+    digest: str = ""  # of their ids
+    gates: str = ""  # a digest of each that a scan alone takes for a gate, as it does a dead version test
+    counts: dict[str, int] = field(default_factory=dict)  # by kind
+    keys: str = ""  # a digest of each of the latest, to know one that comes back
+    latest: tuple[RetiredMarker, ...] = ()
+
+
+@dataclass(frozen=True)
 class Record:
     key: str  # no thread has two posts with one key, and no repository two issues
     version: int = VERSION
@@ -161,6 +191,8 @@ class Record:
     withdrawn: bool = False  # Stopgap closed it
     relapsed: tuple[str, ...] = ()  # the ids of the skips that this comment says are back
     relapses: dict[str, Relapse] = field(default_factory=dict)  # in the dashboard, by marker id
+    shown: Shown = field(default_factory=Shown)
+    retired: Retired = field(default_factory=Retired)
     damage: Damage = ""  # found as it was read, and never written
 
     @property

@@ -1,6 +1,6 @@
 """The write that brings the dashboard issue up to date."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -11,13 +11,16 @@ from bot.plan.actions import Action
 from bot.plan.blocks import IndexEntry, Record, Status
 from bot.plan.context import Context
 from bot.plan.issue import wanted_labels
+from bot.plan.lookups import Recall
 from bot.plan.losses import losses_in, receipts_of, to_store
 from bot.plan.memory import to_remember
 from bot.plan.observed import OWN_LABEL, Observed
 from bot.plan.pacing import WEEK, Turn, backlog_from, index_of, within
 from bot.plan.relapses import relapses_to_remember
+from bot.plan.retired import ScanAt, retired_so_far
 from bot.plan.room import copies_of, fitted
 from bot.plan.run_summaries import to_keep
+from bot.plan.shown import WithDates, as_last_shown, shown_of, still_in_backlog
 from bot.render import dashboard
 from bot.render.markdown import Permalinks, fit
 from bot.verdicts import Assessment
@@ -36,9 +39,15 @@ def plan_dashboard(
     *,
     released: bool,
     recorded: Sequence[Decision],
+    awaiting_pulls: Collection[str],
+    scan_at: ScanAt,
+    with_dates: WithDates,
     inferred_links: blocks.InferredLinks | None = None,
 ) -> Action | None:
-    """`decisions` are in force, and `recorded` are those of them that a post already has."""
+    """`decisions` are in force, and `recorded` are those of them that a post already has.
+
+    `awaiting_pulls` has the ids in the backlog that a pull request will take up, and no issue.
+    """
     issue = observed.dashboard
     before = observed.dashboard_record
     if not issue and not observed.first_run and not decisions and all(item.marker.gate for item in assessments):
@@ -74,10 +83,14 @@ def plan_dashboard(
         trials=to_keep(context.scan, assessments, before.trials),
         relapses=relapses_to_remember(context.scan, assessments, before.relapses),
         twins=inferred_links or before.twins,
+        retired=retired_so_far(before.retired, assessments, context, scan_at),
     )
     record = fitted(record, observed)
+    backlog = {item.marker.id for turn in turns if turn.backlog for item in turn.subject.lapsed}
+    backlog = backlog.union(awaiting_pulls, still_in_backlog(assessments, before.shown)) - context.in_review.keys()
+    recall = Recall(context.lookups, before.status or Status())
     overview = dashboard.Overview(
-        backlog={item.marker.id for turn in turns if turn.backlog for item in turn.subject.lapsed},
+        backlog=backlog,
         locked={item.marker.id for turn in turns if turn.held == "locked" for item in turn.subject.markers},
         follow_ups={
             item.marker.id: turn.subject.number
@@ -92,21 +105,27 @@ def plan_dashboard(
         elsewhere=context.scan.only_on_branches,
         problems=context.scan.problems,
         losses=losses,
+        pulls={pull.number: pull.record.removes.keys() for pull in observed.removals if pull.open},
+        retired=record.retired.counts,
+        last_retired=[dashboard.Retirement(one.name, one.seen, one.pull) for one in record.retired.latest],
+        refusal=recall.refusal,
     )
-
+    page = dashboard.Dashboard(with_dates(as_last_shown(assessments, before.shown, context.place)), overview)
     pins = context.living((before.status or Status()).pins)
 
     def compose(rows: int) -> str:
         links = Permalinks(context.place, context.scan.commit, pins)
-        text = dashboard.body(assessments, overview, rows, links)
-        return blocks.with_record(text, replace(record, status=Status(pins=links.used)))
+        text = page.body(rows, links)
+        shown = shown_of(page.shown(rows), backlog, context.place)
+        status = Status(pins=links.used, refusals=recall.refusals)
+        return blocks.with_record(text, replace(record, status=status, shown=shown))
 
     body = fit(compose)
     if not issue:
         summary = "Open the dashboard issue."
         return Action("open_dashboard", None, summary, record.key, None, dashboard.TITLE, body, (OWN_LABEL,))
     # A post that is yet to be made will change the index, so the plan says now that the dashboard follows.
-    if body != issue.description.body or any(turn.news for turn in turns):
+    if body != issue.description.body or any(turn.news for turn in turns) or None in context.in_review.values():
         return Action("update_dashboard", issue.ref.number, "Update the dashboard.", record.key, body=body)
     return None
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from bot.model import LAPSED, Marker
+from bot.model import Marker
 from bot.plan import blocks
 from bot.plan.blocks import IndexEntry
 from bot.plan.context import Context
@@ -13,6 +13,7 @@ from bot.plan.news import News, news_for, untold
 from bot.plan.observed import Observed
 from bot.plan.subjects import Subject
 from bot.policy import Policy
+from bot.render.worth import worth
 from bot.verdicts import Assessment
 
 DAY = timedelta(days=1)
@@ -106,8 +107,8 @@ def take_turns(
     wanted = {subject: news_for(subject, subject.lapsed, context) for subject in subjects}
 
     def urgency(subject: Subject) -> tuple[object, ...]:
-        """Fresh lapses and reopenings, then the backlog with the proven first, then status comments."""
-        rank = min((LAPSED.index(item.verdict) for item in subject.lapsed), default=len(LAPSED))
+        """Fresh lapses and reopenings, then the backlog, each in order of worth; then status comments."""
+        rank = worth(subject.lapsed) if subject.lapsed else ()
         return not subject.lapsed, subject in old, rank, subject.number is None, subject.number or 0, subject.follow_up
 
     turns = []

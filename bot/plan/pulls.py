@@ -17,6 +17,7 @@ from bot.plan.pacing import WEEK, Allowance
 from bot.plan.proposals import AUTOMATIC, BranchChange, Proposal, Removal
 from bot.plan.pull_text import Surroundings, WantedPull, propose
 from bot.render import proposals
+from bot.render.worth import worth
 from bot.verdicts import Assessment
 
 MOST_OPEN = 3
@@ -114,7 +115,7 @@ class _Planner:
 
     def _urgency(self, pair: tuple[str, list[Assessment]]) -> tuple[object, ...]:
         group, items = pair
-        return all(map(self.is_backlog, items)), -len(items), group
+        return all(map(self.is_backlog, items)), worth(items), group
 
     def _open(self, group: str, items: Sequence[Assessment]) -> bool:
         items = [item for item in items if not self.is_backlog(item) or self._may_take_up(item)]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from bot.render.comments import in_order
 from bot.render.markdown import Permalinks, Place, code, label
 from bot.render.trial import Group, Line, Outcome
 from bot.render.words import count
+from bot.render.worth import by_worth
 from bot.runs import PlatformRuns
 from bot.verdicts import Assessment
 
@@ -58,7 +58,7 @@ def _trial_row(line: Line) -> str:
 def of_results(assessments: Sequence[Assessment], place: Place, commit: str | None) -> Iterator[str]:
     """The markers that have test results."""
     links, rows = Permalinks(place, commit, {}), []
-    for item in in_order(assessments):
+    for item in by_worth(assessments):
         if item.runs and item.marker.in_code:
             site, summary = item.marker.sites[0], item.runs.summary
             name = label(item.marker)

@@ -28,6 +28,7 @@ class Place:
     repository: str | None
     url: str | None = None
     enterprise: bool = False
+    private: bool = False
 
 
 def code(text: str, most: int = 200) -> str:
@@ -115,8 +116,10 @@ def label(marker: Marker) -> str:
     return f"{code(marker.name)} comment in {code(marker.file_name)}"
 
 
-def line_link(place: Place, commit: str | None, path: str, line: int) -> str:
-    return f"[{code(f'{path}:{line}')}]({place.url}/blob/{commit}/{quote(path, errors='surrogateescape')}#L{line})"
+def line_link(place: Place, commit: str | None, path: str, line: int, *, short: bool = False) -> str:
+    """A `short` one shows the file without its folder."""
+    shown = code(f"{path.rpartition('/')[2]}:{line}", 36) if short else code(f"{path}:{line}")
+    return f"[{shown}]({place.url}/blob/{commit}/{quote(path, errors='surrogateescape')}#L{line})"
 
 
 class Permalinks:
@@ -129,7 +132,7 @@ class Permalinks:
         valid = (item for item in pins.items() if re.fullmatch("[0-9a-f]+", item[0]))
         self._pinned = {key: (commit, line) for commit, lines in valid for key, line in lines.items()}
 
-    def link(self, marker: Marker, site: Site) -> str:
+    def link(self, marker: Marker, site: Site, *, short: bool = False) -> str:
         if not site.path:
             return f"#{marker.id.rpartition('-')[2]}"
         if not (self.place.url and self._commit):
@@ -139,7 +142,7 @@ class Permalinks:
         key = hashlib.sha256(identity.encode()).hexdigest()[:8]
         commit, line = self._pinned.get(key, (self._commit, site.line))
         self.used.setdefault(commit, {})[key] = line
-        return line_link(self.place, commit, site.path, line)
+        return line_link(self.place, commit, site.path, line, short=short)
 
 
 def fit(compose: Callable[[int], str]) -> str:

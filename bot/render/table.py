@@ -22,6 +22,7 @@ _INDENT = _GAP = "  "
 _ID_ROOM = 14
 _TICKET_ROOM = 13
 _DETAIL_ROOM = 24
+_OWNER_ROOM = 13
 
 
 def as_text(scan: Scan, total: int, in_full: Collection[str]) -> Iterator[str]:
@@ -39,7 +40,7 @@ def as_text(scan: Scan, total: int, in_full: Collection[str]) -> Iterator[str]:
             yield wrapped(gate_counts(markers), 2)
             continue
         if kind == "version" and kind not in in_full:
-            yield wrapped("`stopgap versions` says which are dead. Add --kind=version to list them.", 2)
+            yield wrapped("A sweep says which are dead. Add --kind=version to list them.", 2)
             continue
         markers.sort(key=lambda marker: (marker.sites[0].path, _family(marker), marker.sites[0].line))
         shown = markers
@@ -48,8 +49,6 @@ def as_text(scan: Scan, total: int, in_full: Collection[str]) -> Iterator[str]:
         yield from _table(shown, detail, scan.repository)
         if len(shown) < len(markers):
             yield f"  And {len(markers) - len(shown):,} more. Add --kind=todo to list them."
-    if scan.markers:
-        yield from ("", "`stopgap explain ID` shows all of a marker's sites, links and history.")
     if scan.unread_tests:
         yield from ("", wrapped(_unread(scan.unread_tests)))
 
@@ -61,7 +60,7 @@ def _unread(paths: Sequence[str]) -> str:
 
 
 def _table(markers: Sequence[Marker], detail: str, repository: str | None) -> Iterator[str]:
-    heads = ("ID", "LINE", detail, "ADDED", "TICKET")
+    heads = ("ID", "LINE", detail, "ADDED", "TICKET", "OWNER")
     rows = [_cells(marker, repository) for marker in markers]
     rooms = _rooms(heads, rows)
     yield from _row(heads, rooms)
@@ -89,7 +88,16 @@ def _family(marker: Marker) -> str:
 
 def _cells(marker: Marker, repository: str | None) -> tuple[str, ...]:
     added = marker.introduced.date.isoformat() if marker.introduced else ""
-    return marker.id, str(marker.sites[0].line), _detail(marker), added, _ticket(marker, repository)
+    return marker.id, str(marker.sites[0].line), _detail(marker), added, _ticket(marker, repository), _owner(marker)
+
+
+def _owner(marker: Marker) -> str:
+    """The first one, with a plus if there are more. A team goes without its organisation."""
+    if not marker.owners:
+        return ""
+    first, *others = marker.owners
+    name = first.rpartition("/")[2].removeprefix("@")
+    return f"{name}+" if others else name
 
 
 def _detail(marker: Marker) -> str:
@@ -129,13 +137,15 @@ def _short_ref(ref: str, repository: str | None) -> str:
 def _rooms(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
     """Each column's width, or 0 for an empty one. An id that is wider gets a line of its own."""
     rooms = [_widest(head, column) for head, column in zip(heads, zip(*rows, strict=True), strict=True)]
-    id, line, detail, added, ticket = rooms
-    free = WIDTH - len(_GAP) * sum(map(bool, rooms)) - line - added
+    id, line, detail, added, ticket, owner = rooms
+    least_owner = min(owner, _OWNER_ROOM)
+    free = WIDTH - len(_GAP) * sum(map(bool, rooms)) - line - added - least_owner
     least_ticket = min(ticket, _TICKET_ROOM)
     least_detail = min(detail, _DETAIL_ROOM)
     id = min(id, max(free - least_ticket - least_detail, _ID_ROOM))
     ticket = min(ticket, max(free - id - detail, least_ticket))
-    return [id, line, min(detail, free - id - ticket), added, ticket]
+    detail = min(detail, free - id - ticket)
+    return [id, line, detail, added, ticket, min(owner, least_owner + free - id - ticket - detail)]
 
 
 def _widest(head: str, column: Sequence[str]) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.model import Marker, Scan
 from bot.render.markdown import code
+from bot.render.next_command import Given, NextCommand
 from bot.render.terminal import WIDTH, shortened, width, wrapped
 from bot.render.words import listed
 from bot.verdicts import Assessment
@@ -73,7 +74,7 @@ def as_json(report: VersionsReport) -> dict[str, Any]:
     }
 
 
-def as_lines(report: VersionsReport, *, markdown: bool) -> list[str]:
+def as_lines(report: VersionsReport, given: Given, *, markdown: bool) -> list[str]:
     medium = _MARKDOWN if markdown else _TERMINAL
     telling = [one for one in report.minimums if one.lapsed or one.steps]
     telling.sort(key=lambda one: (-len(one.lapsed), one.name, one.path))
@@ -86,7 +87,10 @@ def as_lines(report: VersionsReport, *, markdown: bool) -> list[str]:
     if report.lacking:
         names = [f"{medium.quote(name)} ({number:,})" for name, number in Counter(report.lacking).most_common(_LISTED)]
         sections.append([medium.heading("Tested, with no minimum"), medium.item(listed(names, len(report.lacking)))])
-    sections.append([wrapped(_next_step(report))])
+    if step := _next_command(report, given):
+        sections.append(list(step.as_markdown() if markdown else step.as_text())[1:])
+    else:
+        sections.append([wrapped(_why_nothing(report))])
     return [line for section in sections for line in ("", *section)][1:]
 
 
@@ -129,11 +133,21 @@ def _where(marker: Marker, medium: _Medium) -> str:
     return f"{medium.quote(place)}  {medium.quote(shortened(what, room))}"
 
 
-def _next_step(report: VersionsReport) -> str:
-    if any(item.verdict == "removable" for one in report.minimums for item in one.lapsed):
-        return "`stopgap remove PATH:LINE` prints a patch. `stopgap sweep --verdict removable` lists all that can go."
-    if any(one.steps for one in report.minimums):
-        return "`stopgap sweep --offline --minimum NAME=VERSION` shows what a step would free."
+def _next_command(report: VersionsReport, given: Given) -> NextCommand | None:
+    if any(one.lapsed for one in report.minimums):
+        pieces = given.command(["remove", "--all"], ("--kind", "version"), *given.minimums)
+        if any(item.marker.kind != "version" for one in report.minimums for item in one.lapsed):
+            pieces = given.command(["remove", "--all"], *given.minimums)
+        return NextCommand("for the patch that takes out what is dead", pieces)
+    if raised := next((one for one in report.minimums if one.steps), None):
+        others = (option for option in given.minimums if option[1].partition("=")[0].lower() != raised.name)
+        minimum = "--minimum", f"{raised.name}={raised.steps[0].minimum}"
+        pieces = given.command(["sweep"], ("--verdict", "removable"), *others, minimum)
+        return NextCommand("to see what the first step would free", pieces)
+    return None
+
+
+def _why_nothing(report: VersionsReport) -> str:
     if report.minimums:
         return "No minimum version frees anything."
     return "No manifest gives a minimum. Name one under `versions` in the config, or try --minimum NAME=VERSION."

@@ -4,6 +4,7 @@ The dashboard, the backlog, the terminal and the report all follow it. No line n
 reorders nothing.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Literal, NamedTuple, get_args
@@ -29,7 +30,17 @@ class Worth(NamedTuple):
 
 def by_worth(assessments: Iterable[Assessment]) -> list[Assessment]:
     """The best use of a maintainer's time comes first, and TODOs last."""
-    return sorted(assessments, key=lambda item: (worth([item]), item.marker.sites[0].path, item.marker.id))
+    families = defaultdict(list)
+    for item in sorted(assessments, key=lambda item: (worth([item]), item.marker.sites[0].path, item.marker.id)):
+        families[family_of(item.marker), _standing(item)].append(item)
+    return [item for family in sorted(families.values(), key=worth) for item in family]
+
+
+def family_of(marker: Marker) -> object:
+    """Skips for one ticket, or the calls of one macro, are dealt with together, so their tests add up."""
+    if marker.kind == "skip" and (marker.tracking or marker.calls_a_macro):
+        return marker.area, marker.name, marker.tracking
+    return marker.id
 
 
 def worth(items: Sequence[Assessment]) -> Worth:

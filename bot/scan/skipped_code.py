@@ -1,10 +1,30 @@
-"""The start of a skipped test's code, which tells a renamed test from a new one. Only a decision looks into it."""
+"""What a skip covers: how many tests, and the start of their code, which tells a renamed test from a new one."""
+
+import re
 
 from bot.syntax.findings import Skip
 from bot.syntax.source import Source
 
 _KEPT = 800  # characters
 _REACH = 20_000  # from a skip to its test's name, past the other decorators
+
+
+def tests_under(source: Source, skip: Skip) -> int:
+    """Of a class, a suite or a whole file, going by the indentation. 0 for one test, or if it is not known."""
+    if not source.reader.test_start or skip.defines:
+        return 0
+    indent = source.indent_of(source.line_of(skip.first))
+    if not skip.scope.name:
+        return 0 if indent else source.once(_tests_in_file)
+    inside = re.compile(rf"\n[ \t]{{{indent + 1},}}\S").search(source.code, skip.end, skip.end + _KEPT)
+    if not inside or not (skip.decorates or source.line_of(max(skip.scope.body, 0)) == source.line_of(skip.start)):
+        return 0
+    end = re.compile(rf"\n[ \t]{{0,{indent}}}\S").search(source.code, inside.end())
+    return len(re.findall(source.reader.test_start, source.code[inside.start() : end.start() if end else None]))
+
+
+def _tests_in_file(source: Source) -> int:
+    return len(re.findall(source.reader.test_start, source.code))
 
 
 def code_of_test(source: Source, skip: Skip) -> str:

@@ -10,7 +10,7 @@ from bot.model import ON_ONE_ARCHITECTURE, Site
 from bot.scan import gates, skip_macros
 from bot.scan.macros import about
 from bot.scan.occurrences import SkipOccurrence
-from bot.scan.skipped_code import code_of_test
+from bot.scan.skipped_code import code_of_test, tests_under
 from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax import comments
 from bot.syntax.findings import Guard, Skip
@@ -98,7 +98,7 @@ def occurrence_of(source: Source, skip: Skip, previous: int, taken: set[int]) ->
     return SkipOccurrence(
         "skip",
         skip.name,
-        Site(source.path, line, "use", _test_of(source, skip), code),
+        Site(source.path, line, "use", _test_of(source, skip), code, extent=0 if gate else tests_under(source, skip)),
         text,
         " ".join(source.text_on(line).split()),
         silenced=rule("comments", "silence").search(" ".join(lines)) is not None,

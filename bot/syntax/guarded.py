@@ -6,20 +6,20 @@ import zlib
 from bot.syntax.source import Range, Source
 
 _MOST = 20_000  # characters that are looked at, so that nested guards cost no more than flat ones
+_LINE = 25  # characters in an average line, less its spaces
 _DIRECTIVE = re.compile(r"(?im)^[ \t]*+[#.%][ \t]*+(if|endif)")
 _OPENS = re.compile(r"(?i)\s*(?:[#.%]\s*(?:el(?:se)?)?if)")
 _IF = re.compile(r"\bif(?:\s+constexpr)?\s*$")
 
 
 def digest_and_lines(source: Source, offset: int) -> tuple[int, int]:
-    """The digest changes with that code, and not with its comments or its layout. Both are 0 if it guards nothing."""
+    """Both change with that code, and not with its comments or its layout. Both are 0 if it guards nothing."""
     guarded = source.reader.guarded_code(source, offset)
     if not guarded:
         return 0, 0
     start, end = guarded
-    code = source.without_comments(start, min(end, start + _MOST))
-    lines = sum(map(bool, map(str.strip, code.split("\n"))))
-    return zlib.crc32("".join(code.split()).encode(errors="replace")), lines
+    code = "".join(source.without_comments(start, min(end, start + _MOST)).split())
+    return zlib.crc32(code.encode(errors="replace")), len(code) // _LINE + 1
 
 
 def by_directive_or_if(source: Source, offset: int) -> Range | None:

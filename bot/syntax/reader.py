@@ -66,6 +66,8 @@ class Reader:
     heading_in_test: re.Pattern[str] | None = None
     # How a line of attributes begins, if that is not with `@` or `#[`.
     decorator_line: re.Pattern[str] | None = None
+    # What each test has once, as a pattern's text, where one skip can cover a class, a suite or a file of them.
+    test_start: str = ""
     # A line that begins with `#` is a directive.
     has_preprocessor: bool = False
     # A macro may be a whole statement, with no brackets, and may wrap a skip.

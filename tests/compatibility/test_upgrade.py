@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.plan.blocks import read_record
+from bot.plan.blocks import Retired, Shown, read_record
 from tests.support import jira as stand_in
 from tests.support.fleet import fleet_of
 from tests.support.release import broken_promises, by_id, restore_code, restore_database, restore_github, stored_json
@@ -63,7 +63,8 @@ def blocks_of(repo):
 
 
 def without_background(record):
-    """Less what a notice in today's wording has looked up."""
+    """Less what a notice in today's wording has looked up, and what the dashboard keeps of its rows."""
+    record = replace(record, shown=Shown(), retired=Retired())
     if not record.status:
         return record
     return replace(record, status=replace(record.status, origins={}, closers={}, refusals={}))

@@ -277,3 +277,14 @@ def test_a_run_that_lacks_the_site_leaves_alone_what_rests_on_it(gitlab, code, r
         assert apply().verdicts == {NAME: "unknown"}
     monkeypatch.setenv("STOPGAP_GITLAB_URLS", "off")
     assert apply().verdicts == {NAME: "outlived"}
+
+
+def test_the_dashboard_has_the_titles_that_anyone_can_read(gitlab, bugzilla, code, repo, apply):
+    bugzilla.add(7)
+    issue = gitlab.add("other/lib", 7)
+    code.commit(
+        {"a.cpp": macro(NAME, comment=bugzilla.link(7)), "b.cpp": macro(f"{NAME}_B", comment=gitlab.link(issue))}
+    )
+    apply()
+    rows = [line for line in repo.dashboard.body.splitlines() if line.startswith(f"| `{NAME}")]
+    assert (bugzillas.SECRET in rows[0], gitlabs.SECRET in rows[1]) == (True, True)

@@ -166,7 +166,7 @@ def test_a_public_repository_learns_only_open_or_closed(jira, code, repo, apply,
         assert "`SWDEV-123` was closed." in follow_up.body
         shown = (written(repo) + run.out + run.err).lower()
         assert not any(text in shown for text in ("nightjar", "2029", "not planned", jira.url))
-    assert SECRET not in written(repo)
+    assert (SECRET in written(repo)) == private
 
 
 @pytest.mark.parametrize("private", [False, True])

@@ -52,7 +52,7 @@ def test_todos_are_only_listed_and_leave_the_dashboard_to_the_rest(plant, repo, 
     assert (closed.comments, opened.comments, opened.labels) == ([], [], [])
     rest, listed = repo.dashboard.body.split("TODO comments (401)")
     assert ("**1 workaround**" in rest, "TODO" in rest, "Needs a decision" in rest) == (True, False, False)
-    assert (listed.count(" comment in "), "f400.c" in listed) == (25, True)
+    assert (listed.count("`todo-"), "f400.c" in listed) == (25, True)
 
 
 def test_a_dangling_comment_is_stale_and_not_dead_code(plant, repo, hub, apply):

@@ -17,7 +17,7 @@ def test_the_backlog_is_listed_for_a_week_and_then_worked_through_proven_first(c
     for number in range(1, 9):
         repo.issue(number).close()
     assert apply().actions == [("open_dashboard", 1001)]
-    assert "### Backlog (8)" in repo.dashboard.body
+    assert "**Backlog (8):**" in repo.dashboard.body
 
     hub.wait(days=6)
     assert apply().actions == []

@@ -25,7 +25,7 @@ def five_closed(story):
 
 
 def test_the_backlog_waits_a_week_and_then_goes_three_a_week_with_the_proven_first(story, five_closed):
-    assert (story.plan().backlog, "### Backlog (5)" in story.repo.dashboard.body) == (5, True)
+    assert (story.plan().backlog, "**Backlog (5):**" in story.repo.dashboard.body) == (5, True)
     for days, numbers in ((6, []), (2, [5, 1, 2]), (6, []), (2, [3, 4])):
         story.wait(days=days)
         assert commented(story.sweep()) == numbers

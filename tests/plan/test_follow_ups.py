@@ -49,7 +49,7 @@ def test_the_markers_of_one_outside_ticket_share_one(story):
     issue = close_upstream(story)
     assert sorted(issue.labels) == ["skipped-test", "stopgap", "stopgap:outlived", "workaround"]
     assert "https://redirect.github.com/other/lib/issues/3" in issue.body
-    assert f"Followed up in #{issue.number}." in story.repo.dashboard.body
+    assert f"followed up in #{issue.number}" in story.repo.dashboard.body
 
 
 def test_it_is_closed_with_its_last_marker(story):

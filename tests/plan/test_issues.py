@@ -160,7 +160,7 @@ def test_a_marker_that_moves_to_another_ticket_is_not_called_gone(story, seven):
 def test_an_issue_that_is_locked_or_unreadable_is_left_alone(story, seven):
     seven.close().locked = True
     assert (story.plan().locked, story.sweep()) == ((7,), [])
-    assert "Its issue is locked" in story.repo.dashboard.body
+    assert "its issue is locked" in story.repo.dashboard.body
     story.unreadable = {7}
     assert (story.sweep(), story.verdicts) == ([], {X: "unknown"})
 

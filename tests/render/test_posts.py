@@ -40,13 +40,14 @@ def test_each_verdict_has_its_section_of_the_dashboard(story, marker, section):
 def test_a_permanent_marker_is_listed_with_its_reason_its_note_and_its_ticket(story):
     story.issue(7).say("/stopgap permanent by design\n/stopgap note It costs a copy.")
     body = dashboard_of(story, named(X, *cites(7)))
-    assert re.search(r"\| permanent \| .*`by design`\. See #7\. .*`It costs a copy\.`", body)
+    assert re.search(r"(?s)Permanent \(1\).*\| #7 .*`by design`.*`It costs a copy\.`", body)
     assert body.startswith("No workaround or skipped test is waiting for a fix.")
 
 
 def test_calls_of_one_skip_share_a_row_and_gates_get_none(story):
-    body = dashboard_of(story, skip(1), skip(2), skip(3, name="SKIP_IF_NO_GPU", gate=True))
-    assert ("(2 times)" in body, "Not listed: 1 skip" in body, "SKIP_IF_NO_GPU" in body) == (True, True, False)
+    calls = [skip(n, name="SKIP_IF_ASAN", test=f"A.B{n}", calls_a_macro=True) for n in range(1, 8)]
+    body = dashboard_of(story, *calls, skip(9, name="SKIP_IF_NO_GPU", gate=True))
+    assert ("<br>and 2 more |" in body, "Not listed: 1 skip" in body, "SKIP_IF_NO_GPU" in body) == (True, True, False)
 
 
 def test_gates_alone_get_no_dashboard(story):
@@ -58,7 +59,7 @@ def test_the_dashboard_says_what_was_not_read_and_what_other_branches_have(story
     branches = {X: ("release/1",), "WORKAROUND_GONE": ("release/1", "release/2")}
     body = dashboard_of(story, named(X), problems=(Problem("big.c", "it is too large"),), branches=branches)
     assert "Stopgap could not read `big.c`." in body
-    assert ", also on `release/1`" in body
+    assert "also on `release/1`" in body
     assert "| `WORKAROUND_GONE` | `release/1` and `release/2` |" in body
     assert "Also on `release/1`." in story.ask(story.repo.dashboard, f"/stopgap status {X}")
 

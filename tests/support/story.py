@@ -100,6 +100,7 @@ class Story:
             assess(facts),
             seen,
             baseline=seen.first_run and self.scans.get(seen.first_run.commit),
+            scan_at=self.scans.get,
             policy=self.policy,
             place=self.place,
             now=self.hub.now,

@@ -18,6 +18,7 @@ from bot.flows.sweeping.branches import with_branches
 from bot.flows.sweeping.earlier_scans import EarlierScans
 from bot.flows.sweeping.remembering import remembering
 from bot.flows.sweeping.report import Request, SweepReport
+from bot.flows.sweeping.version_dates import with_version_dates
 from bot.github.client import GitHubError, RateLimited
 from bot.github.session import Session
 from bot.model import LAPSED, Scan, local_number
@@ -93,6 +94,8 @@ class _Sweep:
             take_backlog=self.request.backlog,
             changed_at=self.earlier.changed_at,
             is_lost=self.earlier.is_lost,
+            scan_at=self.earlier.at,
+            with_dates=partial(with_version_dates, self.sources.target, self.scan),
             replies=self.github.commands.answers(facts).actions,
             decisions=facts.decisions,
             inferred_links=self.github.inferred_links,

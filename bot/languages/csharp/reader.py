@@ -45,6 +45,7 @@ READER = replace(
     OF_C,
     syntax=SYNTAX,
     lexer=spans,
+    test_start=r"\[(?:Fact|Theory|Test|TestMethod)\b",
     skips=skips,
     scope=scope,
     own_conditions=own_conditions,

@@ -206,6 +206,7 @@ READER = Reader(
     usage=usage,
     skips=skips,
     scope=scope,
+    test_start=r"(?<![\w.])(?:it|test)\(",
     guard=guard,
     own_conditions=own_conditions,
     heading_above_test=re.compile(r"(?:\w+:? )?\S*\d\S*"),

@@ -139,4 +139,6 @@ def own_conditions(name: str, code: str) -> list[str] | None:
     return conditions.of_call(name, code)
 
 
-READER = Reader(SYNTAX, usage=usage, skips=skips, scope=scope, guard=guard, own_conditions=own_conditions)
+READER = Reader(
+    SYNTAX, usage=usage, skips=skips, scope=scope, guard=guard, own_conditions=own_conditions, test_start=r"@\w*Test\b"
+)

@@ -188,6 +188,7 @@ def is_docstring(source: Source, span: Span) -> bool:
 
 READER = Reader(
     SYNTAX,
+    test_start=r"def test",
     usage=usage,
     skips=skips,
     scope=scope,

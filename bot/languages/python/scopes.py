@@ -15,6 +15,8 @@ def scope(source: Source, offset: int) -> Scope:
         return Scope()
     own = _up_to_test(chain)
     found = Scope(_name(own), _is_test(own[-1], offset), _body(source, own[-1]))
+    if method := _method_in(own, chain):
+        found = found._replace(name=_name(method), name_in_ids=found.name)
     if not any(definition.is_in_block for definition in chain) and not source.once(_has_joined_lines):
         return found
     # Stored ids were made by indentation, which takes a definition under an `if` for part of the one above the `if`,
@@ -69,6 +71,13 @@ def _up_to_test(chain: list[Definition]) -> list[Definition]:
         if definition.name.startswith("test"):
             return chain[: index + 1]
     return chain
+
+
+def _method_in(own: list[Definition], chain: list[Definition]) -> list[Definition]:
+    """The chain up to a test, where that is in a class whose own name begins with `test`."""
+    if own[-1].is_class and (rest := _up_to_test(chain[len(own) :])) and rest[-1].name.startswith("test"):
+        return own + rest
+    return []
 
 
 def _name(chain: list[Definition]) -> str:

@@ -160,4 +160,12 @@ def _scope(source: Source, offset: int) -> Scope:
     return scope(source, offset)._replace(name_in_ids="")
 
 
-READER = Reader(SYNTAX, lexer=spans, usage=usage, skips=skips, scope=_scope, guard=guard)
+READER = Reader(
+    SYNTAX,
+    lexer=spans,
+    usage=usage,
+    skips=skips,
+    scope=_scope,
+    guard=guard,
+    test_start=r"\n[ \t]*(?:it\b|specify\b|def test_)",
+)
