@@ -159,6 +159,19 @@ class Settings:
         projects = tuple(map(str.upper, self.words("STOPGAP_JIRA_PROJECTS")))
         return JiraAccess(url.rstrip("/"), cloud, email, token, names, projects)
 
+    def jira_site(self, repository: str | None, project: str) -> str | None:
+        """Where a person can open that project's tickets. A link needs none of the settings that reading does."""
+        url = self._get("STOPGAP_JIRA_URL").rstrip("/")
+        names = tuple(map(str.lower, self.words("STOPGAP_JIRA_REPOSITORIES")))
+        projects = tuple(map(str.upper, self.words("STOPGAP_JIRA_PROJECTS")))
+        if (names and not RepositoryList(names).has(repository or "")) or (projects and project not in projects):
+            return None
+        try:
+            host = check_site(url, "STOPGAP_JIRA_URL", "", has_token=False)
+        except StopgapError:
+            return None
+        return None if host == "api.atlassian.com" else url  # that gateway has no pages
+
     @property
     def webhook_secret(self) -> str:
         if not self._get("STOPGAP_WEBHOOK_SECRET"):

@@ -14,6 +14,7 @@ from bot.flows.targets import Options
 @click.argument("marker", help="An id or the start of one, a name in any case, or PATH:LINE.")
 @common.path
 @common.offline
+@common.minimums
 @common.rev
 @common.repo
 @common.config
@@ -24,6 +25,7 @@ def explain(
     marker: str,
     path: str,
     offline: bool,
+    minimums: tuple[str, ...],
     rev: str | None,
     repo: str | None,
     config: Path | None,
@@ -42,7 +44,7 @@ def explain(
     from bot.render import explanation
 
     with Meter() as meter:
-        options = Options(rev, repo, config, not no_history, not no_cache, meter)
+        options = Options(rev, repo, config, not no_history, not no_cache, meter, minimums)
         found = run_explain(marker, Request(path, options, offline=offline), common.settings(), common.now())
     warn_about(found.scan)
     for warning in found.warnings:

@@ -46,7 +46,7 @@ def list_markers(path: str, options: Options, selection: Selection, format: str)
 
         output.say_json(as_json(shown))
     elif format == "html":
-        output.say([_page(target, scan, assessments, options, settings)])
+        output.say([_page(path, target, scan, assessments, options, settings)])
     elif format == "markdown":
         from bot.render.document import as_markdown
         from bot.render.markdown import Place
@@ -75,14 +75,16 @@ def _next(shown: Scan, assessments: list["Assessment"], typed: Given) -> NextCom
     return after_scan(typed) if shown.markers else None
 
 
-def _page(target: Target, scan: Scan, assessments: list["Assessment"], options: Options, settings: Settings) -> str:
+def _page(
+    path: str, target: Target, scan: Scan, assessments: list["Assessment"], options: Options, settings: Settings
+) -> str:
     from bot.flows.page import html_report
-    from bot.flows.sweeping.report import SweepReport
+    from bot.flows.sweeping.report import Request, SweepReport
     from bot.render.markdown import Place
 
     report = SweepReport(scan, assessments, Place(scan.repository), target=target)
     with Meter() as meter:
-        return html_report(report, assessments, replace(options, progress=meter), settings, common.now())
+        return html_report(report, assessments, Request(path, replace(options, progress=meter)), settings, common.now())
 
 
 def _assessed(target: Target, scan: Scan, selection: Selection, settings: Settings) -> list["Assessment"]:

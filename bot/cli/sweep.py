@@ -105,9 +105,8 @@ def sweep(
         if report.plan:
             plan = [*plans.as_text(report), *caveat]
         with Meter() as meter:
-            page = html_report(
-                report, assessments, replace(options, progress=meter), common.settings(), common.now(), plan
-            )
+            request = Request(where, replace(options, progress=meter), offline=offline)
+            page = html_report(report, assessments, request, common.settings(), common.now(), plan)
         say([page])
     elif output == "markdown":
         table = document.as_markdown(shown, report.place, total, assessments)

@@ -61,7 +61,7 @@ def read_tree(
     key = ("files", tree.place, under, vocabulary)
     try:
         files, others = _code_and_data(tree, under)
-        known: dict[tuple[str, str | None], Yield] = cache.get(key) or {}
+        known: dict[tuple[str, str | None], Yield] = tree.readings.get(key) or cache.get(key) or {}
         new = {file: files[file] for file in files if not file.fault and (file.path, file.version) not in known}
         if progress:
             progress("Searching files", 0, len(new))
@@ -94,6 +94,7 @@ def read_tree(
                 kept[file.path, file.version] = result
     if kept.keys() - known.keys():
         cache.put(key, kept)
+    tree.readings[key] = kept
     return occurrences, problems
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from bot.git import Repository
 from bot.syntax.limits import MAX_FILE_BYTES
@@ -36,6 +36,10 @@ class Tree(Protocol):
     @property
     def place(self) -> str:
         """Tells this tree and its other versions from those of other repositories."""
+
+    @property
+    def readings(self) -> dict[object, Any]:
+        """What this run has found in the files, so that it reads them once even with no cache."""
 
     def files(self) -> list[File]:
         """Regular files only. A path that ends in a slash is a folder that cannot be listed."""
@@ -66,6 +70,10 @@ class CommitTree:
     @property
     def place(self) -> str:
         return f"commits of {self.root}"
+
+    @cached_property
+    def readings(self) -> dict[object, Any]:
+        return {}
 
     def files(self) -> list[File]:
         return self._files
@@ -107,6 +115,10 @@ class DiskTree:
     @property
     def place(self) -> str:
         return f"files in {self.root}"
+
+    @cached_property
+    def readings(self) -> dict[object, Any]:
+        return {}
 
     def files(self) -> list[File]:
         return self._files

@@ -16,13 +16,16 @@ from tests.support.repos import Code, macro
 
 PARTS = ("conv", "pool", "gemm", "norm", "reduce", "softmax")
 FAULTS = ("SLOW_TILES", "ODD_STRIDE", "HALF_PRECISION")
+TITLES = ("Wrong result with odd strides", "The compiler hangs at -O3", "NaN in half precision", "Large tiles time out")
+GPUS = ("gfx90a", "gfx942", "gfx1100")
+CODEOWNERS = "/src/ @acme/kernels\n/test/ @acme/qa\n"
 
 
 def grow(code, repo):
     """Six years in which markers come, and some go."""
     chance, live, now = random.Random(4), {}, datetime.now(UTC)
     for month in range(72):
-        files = {}
+        files = {"CODEOWNERS": CODEOWNERS}
         for number in range(100 + 9 * month, 100 + 9 * month + chance.choice([0, 1, 1, 2])):
             part = chance.choice(PARTS)
             if chance.random() < 0.3:
@@ -39,7 +42,7 @@ def grow(code, repo):
             del live[path]
         code.commit(files, f"{now - timedelta(days=30 * (72 - month)):%Y-%m-%d}")
     for number in live.values():
-        issue = repo.issue(number)
+        issue = repo.issue(number, title=f"{TITLES[number % len(TITLES)]} on {GPUS[number % len(GPUS)]}")
         if chance.random() < 0.35:
             issue.close()
 
@@ -56,8 +59,8 @@ def main():
             "GITHUB_TOKEN": "bot-token",
             "STOPGAP_DATA_DIR": folder,
         }
-        command = [sys.executable, "-c", "from bot.cli import main; main()", "sweep", code.path, "--format", "html"]
-        report.write_bytes(subprocess.run(command, env=env, check=True, stdout=subprocess.PIPE).stdout)
+        command = [sys.executable, "-c", "from bot.cli import main; main()", "sweep", "--format", "html"]
+        report.write_bytes(subprocess.run(command, cwd=code.path, env=env, check=True, stdout=subprocess.PIPE).stdout)
         with chromium(shutil.which("chromium")) as browser, opened(browser, report, 1200, 1720) as page:
             page.screenshot(path="docs/report.png")
 

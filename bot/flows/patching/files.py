@@ -16,7 +16,7 @@ from bot.rewrite.edits import CannotRewrite, FileChange, Obstacle, Rewrite
 from bot.scan import Target
 from bot.scan.files import source_of
 from bot.scan.tree import File
-from bot.syntax.limits import PastLimit
+from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
 from bot.syntax.source import Source
 from bot.text import UTF16_MARKS
 
@@ -29,18 +29,30 @@ class TreeFiles:
         self._sources: dict[str, Source | None] = {}
         self._unchanged: dict[str, FileDraft] = {}
         self._holding: dict[str, list[Source]] = {}
+        self._naming: dict[str, Collection[str]] = {}
+        self._loaded: dict[str, bytes] = {}
+
+    def load(self, paths: Collection[str]) -> None:
+        """Reads files that are about to be drafted, with one call to git for all."""
+        files = [file for file in self._target.tree.files() if file.path in paths and not file.fault]
+        for file, data in zip(files, self._target.tree.contents(files), strict=True):
+            if isinstance(data, bytes) and len(data) <= MAX_FILE_BYTES:
+                self._loaded[file.path] = data
+
+    def narrow_search(self, name: str, paths: Collection[str]) -> None:
+        """The scan found the name in these files only, which spares a search of the whole tree."""
+        self._naming[name] = paths
 
     def holding(self, word: str) -> list[Source]:
         if word not in self._holding:
-            matches = set(self._target.tree.search([word.encode(), *UTF16_MARKS], []))
-            sources = self._read([file for file in self._files.values() if file.path in matches or not file.searchable])
+            sources = self._read(self._candidates(word))
             self._holding[word] = [source for source in sources if word in source.text]
         return self._holding[word]
 
     def draft(self, path: str) -> FileDraft:
         """Those of one file share what is worked out about its original."""
         if path not in self._unchanged:
-            self._unchanged[path] = _draft_of(self._target, path)
+            self._unchanged[path] = _draft_of(self._target, path, self._loaded.get(path))
         return FileDraft(self._unchanged[path].source, self._unchanged[path].data)
 
     def source(self, path: str) -> Source | None:
@@ -53,19 +65,27 @@ class TreeFiles:
         inside = (file for file in self._target.tree.files() if file.path.startswith(self._target.project))
         return {file.path: file for file in inside if not file.fault and language_of(file.path)}
 
+    def _candidates(self, word: str) -> list[File]:
+        if word in self._naming:
+            return [self._files[path] for path in sorted(self._naming[word]) if path in self._files]
+        matches = set(self._target.tree.search([word.encode(), *UTF16_MARKS], []))
+        return [file for file in self._files.values() if file.path in matches or not file.searchable]
+
     def _read(self, files: Sequence[File]) -> list[Source]:
         new = [file for file in files if file.path not in self._sources]
-        for file, data in zip(new, self._target.tree.contents(new), strict=True):
+        unread = [file for file in new if file.path not in self._loaded]
+        read = dict(zip(unread, self._target.tree.contents(unread), strict=True))
+        for file in new:
             self._sources[file.path] = None
-            if isinstance(data, bytes):
+            if isinstance(data := read.get(file, self._loaded.get(file.path)), bytes):
                 with suppress(PastLimit):  # the scan has reported it
                     self._sources[file.path] = source_of(file.path, data)
         return [source for file in files if (source := self._sources[file.path])]
 
 
-def _draft_of(target: Target, path: str) -> FileDraft:
+def _draft_of(target: Target, path: str, loaded: bytes | None) -> FileDraft:
     try:
-        data = target.tree.read(path)
+        data = loaded or target.tree.read(path)
     except OSError as error:
         raise CannotRewrite([Obstacle(path, 1, f"it cannot be read: {error.strerror}")]) from None
     if data is None or not (source := source_of(path, data)):

@@ -1,7 +1,8 @@
 """What the whole tree shows of a macro that is to go: the value that it has, and the sites that stand in the way."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from bot.config import path_matcher
 from bot.languages import FALLBACK, language_of
@@ -19,19 +20,37 @@ from bot.syntax.macros.switch import Switch
 _OTHER_AREA = "this area uses the macro and does not define it; remove it here first"
 
 
-def all_occurrences(target: Target, cache: Cache) -> list[MacroOccurrence]:
+class Occurrences:
+    """The sites of a tree's macros, by name."""
+
+    def __init__(self, found: Sequence[MacroOccurrence]) -> None:
+        self._paths: dict[str, set[str]] = defaultdict(set)
+        for one in found:
+            self._paths[one.name].add(one.site.path)
+        self._found = found = [one for one in found if one.site.role != "mention"]
+        self._stems = [index for index, one in enumerate(found) if one.is_stem]
+        self._named: dict[str, list[int]] = defaultdict(list)
+        for index, one in enumerate(found):
+            if not one.is_stem:
+                self._named[one.name].append(index)
+
+    def files_naming(self, marker: Marker) -> set[str]:
+        """In code or in a comment."""
+        return {path for name in Switch(marker.name).names for path in self._paths.get(name, ())}
+
+    def about(self, marker: Marker) -> list[MacroOccurrence]:
+        indexes = [index for index in self._stems if marker.name.startswith(self._found[index].name)]
+        indexes += [index for name in Switch(marker.name).names for index in self._named.get(name, ())]
+        return [self._found[index] for index in sorted(indexes)]
+
+
+def all_occurrences(target: Target, cache: Cache) -> Occurrences:
     """A marker has only the sites that are shown. A removal must know of the others too."""
     found, problems = read_tree(target.tree, target.project, Vocabulary.of(target.config), cache, None)
     excluded = path_matcher(target.config.exclude)
     if missed := [problem for problem in problems if not excluded(problem.path.removeprefix(target.project))]:
         raise CannotRewrite([Obstacle(problem.path, 1, problem.message) for problem in missed])
-    return [one for one in found if isinstance(one, MacroOccurrence) and one.site.role != "mention"]
-
-
-def is_about(seen: MacroOccurrence, marker: Marker) -> bool:
-    if seen.is_stem:
-        return marker.name.startswith(seen.name)
-    return seen.name in Switch(marker.name).names
+    return Occurrences([one for one in found if isinstance(one, MacroOccurrence)])
 
 
 def out_of_reach(target: Target, marker: Marker, seen: list[MacroOccurrence], areas: set[str]) -> Iterator[Obstacle]:

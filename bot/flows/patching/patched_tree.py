@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from bot.scan.tree import File, Tree
 
@@ -24,6 +25,10 @@ class PatchedTree:
     @property
     def place(self) -> str:
         return self.base.place
+
+    @property
+    def readings(self) -> dict[object, Any]:
+        return self.base.readings
 
     def files(self) -> list[File]:
         return self._files

@@ -87,6 +87,22 @@ def probe(target: Target, scan: Scan, markers: Sequence[Marker], tests: str = ""
     return Probe(rewrite_of(target, drafts, left.values()), probed, filters(found), left)
 
 
+def refused_alone(skips: Sequence[Marker], files: TreeFiles) -> dict[str, Obstacle]:
+    """By id, the skips of one file that a probe would refuse if each were asked for by itself.
+
+    One try lifts them all. Only a skip that it leaves gets a try of its own, since another may have been in its way.
+    """
+    path = skips[0].sites[0].path
+    try:
+        _, left = _rewritten(files.draft(path), skips, files)
+    except (CannotRewrite, UnicodeError, PastLimit) as error:
+        left = {skip.id: obstacles_of(error, path)[0] for skip in skips}
+    if len(skips) == 1:
+        return left
+    again = (refused_alone([skip], files) for skip in skips if skip.id in left)
+    return {id: obstacle for refused in again for id, obstacle in refused.items()}
+
+
 def _rewritten(draft: FileDraft, markers: Sequence[Marker], files: Files) -> tuple[FileDraft, dict[str, Obstacle]]:
     """The skips go first, since they are known by their lines."""
     draft, staying, _ = lift_what_builds(draft, [marker for marker in markers if marker.kind == "skip"], files)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -9,7 +10,7 @@ from functools import cached_property
 from bot.assess.facts import Facts
 from bot.evidence.floors import read_floors
 from bot.flows.patching.files import TreeFiles, obstacles_of, rewrite_of
-from bot.flows.patching.macros import all_occurrences, is_about, newly_on, out_of_reach, switch_of
+from bot.flows.patching.macros import Occurrences, all_occurrences, newly_on, out_of_reach, switch_of
 from bot.flows.patching.narrowing import narrow, still_failing
 from bot.flows.patching.version_tests import Settling, settle, settling_of, still_needed
 from bot.model import Marker, Scan, Site
@@ -21,7 +22,6 @@ from bot.rewrite.skips import lifted
 from bot.runs import RunSummary
 from bot.scan import Target
 from bot.scan.cache import Cache
-from bot.scan.occurrences import MacroOccurrence
 from bot.scan.vocabulary import rule
 from bot.syntax.limits import PastLimit
 from bot.syntax.macros.switch import Switch
@@ -52,7 +52,27 @@ class Remover:
         self, markers: Sequence[Marker], *, keep: bool = False, narrow_by: Mapping[str, RunSummary] | None = None
     ) -> Rewrite:
         """`keep` makes a workaround plain code. A skip in `narrow_by` is narrowed. Raises CannotRewrite."""
-        narrow_by = narrow_by or {}
+        return rewrite_of(self._target, *self._drafted(markers, keep, narrow_by or {}))
+
+    def obstacles(self, marker: Marker, narrow_by: Mapping[str, RunSummary]) -> Sequence[Obstacle]:
+        """Why its removal would be refused."""
+        try:
+            self._drafted([marker], False, narrow_by)
+        except CannotRewrite as refusal:
+            return refusal.obstacles
+        return ()
+
+    def read_for(self, markers: Sequence[Marker]) -> None:
+        """Reads at one go what their removals need, so that each worker does not."""
+        self._files.load({site.path for marker in markers for site in marker.sites})
+        if any(marker.is_macro for marker in markers):
+            with suppress(CannotRewrite):  # each removal says so
+                _ = self._occurrences
+
+    def _drafted(
+        self, markers: Sequence[Marker], keep: bool, narrow_by: Mapping[str, RunSummary]
+    ) -> tuple[list[FileDraft], list[Obstacle]]:
+        """The new files, and the work that is left for a person."""
         macros = [marker for marker in markers if marker.is_macro]
         obstacles = [obstacle for marker in markers for obstacle in _not_mechanical(marker, keep)]
         for marker in macros:
@@ -76,7 +96,8 @@ class Remover:
                 by_path[marker.sites[0].path].skips.append(marker)
         manual: list[Obstacle] = []
         for marker in macros:
-            seen = [one for one in self._occurrences if is_about(one, marker)]
+            seen = self._occurrences.about(marker)
+            self._files.narrow_search(marker.name, self._occurrences.files_naming(marker))
             areas = {other.area for other in macros if other.name == marker.name}
             obstacles += out_of_reach(self._target, marker, seen, areas)
             switch = switch_of(self._target, marker, seen, keep=keep)
@@ -84,7 +105,7 @@ class Remover:
                 by_path[path].switches.append(switch)
             if keep:
                 manual += newly_on(marker, seen)
-        return rewrite_of(self._target, self._drafts(by_path, obstacles), manual)
+        return self._drafts(by_path, obstacles), manual
 
     def _drafts(self, by_path: dict[str, _Work], obstacles: list[Obstacle]) -> list[FileDraft]:
         drafts = []
@@ -108,7 +129,7 @@ class Remover:
         return Facts(self._scan, datetime.now(UTC), floors=read_floors(self._target))
 
     @cached_property
-    def _occurrences(self) -> list[MacroOccurrence]:
+    def _occurrences(self) -> Occurrences:
         return all_occurrences(self._target, self._cache)
 
 

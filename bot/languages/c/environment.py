@@ -106,6 +106,8 @@ def _pattern(form: str, switch: Switch) -> re.Pattern[str]:
 
 def _reads(source: Source, switch: Switch) -> list[_Read]:
     reads: list[_Read] = []
+    if not re.search(rf'[("]\s*{re.escape(switch.name)}', source.text):  # as in every form, and those are slow
+        return reads
     for form in (*_helpers(switch), *_FORMS):
         for match in _pattern(form.pattern, switch).finditer(source.text):
             is_new = not any(read.start < match.end() and match.start() < read.end for read in reads)

@@ -235,7 +235,9 @@ class _LostName:
         files, after = self.change.files, self.change.after
         yield after
         for source in naming(files, self.lost.name):
-            if source.path != after.path and (self._has_linkage or not are_apart(files, after, source)):
+            if source.path == after.path or not mentions(source, self.lost.name).uses:
+                continue
+            if self._has_linkage or not are_apart(files, after, source):
                 yield source
 
     def _lacking(self, source: Source, use: Use) -> str:

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from typing import Literal
 from urllib.parse import quote
 
 from bot.model import Scan, Timeline
@@ -14,20 +15,40 @@ CONTEXT = 4  # lines of code on each side of a site
 
 @dataclass(frozen=True)
 class Invocation:
-    """What a command needs to see the markers that this run saw."""
+    """The options that made the report, which a command needs to see the same markers."""
 
-    folder: str = ""
-    flags: tuple[str, ...] = ()
-    lacks_config: bool = False  # the run's config is outside the repository
+    path: str = ""
+    flags: tuple[str, ...] = ()  # that every command takes
+    offline: bool = False
+    minimums: tuple[str, ...] = ()
+    folder: str | None = "."  # of the clone, in which it was run. None if that was outside.
 
     def command(self, verb: str, *words: str, flags: tuple[str, ...] = ()) -> str:
-        arguments = list(words)
-        if self.folder:
-            arguments.append(f"./{self.folder}")
-        options = [*self.flags, *flags]
+        arguments = [*words, *filter(None, [self.path])]
+        options = list(self.flags)
+        if self.offline:
+            options.append("--offline")
+        if verb != "probe":  # which lifts a skip whatever the versions are
+            options += (word for minimum in self.minimums for word in ("--minimum", minimum))
+        options += flags
         if any(word.startswith("-") for word in arguments):
-            return shlex.join(["stopgap", verb, *options, "--", *arguments])
-        return shlex.join(["stopgap", verb, *arguments, *options])
+            return " ".join(map(_quoted, ["stopgap", verb, *options, "--", *arguments]))
+        return " ".join(map(_quoted, ["stopgap", verb, *arguments, *options]))
+
+
+def _quoted(word: str) -> str:
+    """The page shows no control character or stray byte, so the shell has to make those."""
+    if word.isprintable():
+        return shlex.quote(word)
+    return "$'" + "".join(f"\\{byte:03o}" for byte in word.encode(errors="surrogateescape")) + "'"
+
+
+@dataclass(frozen=True)
+class Patch:
+    """The patch that is a marker's next step."""
+
+    verb: Literal["remove", "probe"]
+    obstacles: tuple[str, ...] = ()  # for which that command would refuse, each with its place
 
 
 @dataclass(frozen=True)
@@ -40,6 +61,8 @@ class Facts:
     edited: frozenset[str]  # paths that differ from the commit, so that a permalink would mislead
     web_url: str
     invocation: Invocation
+    patches: Mapping[str, Patch]  # by id
+    jira_pages: Mapping[str, str]  # by project, what stands before a key in its address
     tickets_read: bool
     plan: str = ""  # of a sweep, as the terminal shows it
 

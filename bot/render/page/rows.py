@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from bot.model import IssueRef, Link, Ticket
+from bot.model import IssueRef, Link, Marker, Ticket, is_jira_key
 from bot.render import runs
 from bot.render.explanation import nature, standing
-from bot.render.page.facts import Facts
+from bot.render.page.facts import Facts, Patch
 from bot.render.words import printable
 from bot.verdicts import Assessment
 
@@ -20,7 +20,9 @@ def row(item: Assessment, facts: Facts) -> dict[str, Any]:
     links = [link for link in marker.links if link.role == "tracks" or link.ref not in marker.tracking]
     data = {
         "id": marker.id,
-        "label": _label(item),
+        "name": name_of(marker),
+        "label": _label(marker),
+        "owners": marker.owners,
         "kind": marker.category,
         "verdict": item.verdict,
         "reason": item.reason.text,
@@ -31,7 +33,7 @@ def row(item: Assessment, facts: Facts) -> dict[str, Any]:
         "sites": [[site.path, site.line, site.role, site.test] for site in marker.sites if site.path],
         "links": [_link(link, item.followed.get(link.ref), facts) for link in links],
         "evidence": item.runs and runs.as_rows(item.runs.summary),
-        "commands": commands(item, facts),
+        "offers": offers(item, facts),
     }
     return {key: _printable(value) for key, value in data.items()}
 
@@ -47,18 +49,49 @@ def files(facts: Facts) -> list[list[Any]]:
     return found
 
 
-def commands(item: Assessment, facts: Facts) -> list[tuple[str, str]]:
-    """What each does, and the command; the likeliest first. None of them edits a file or writes to GitHub."""
+class Offer(NamedTuple):
+    """None of the commands edits a file or writes to GitHub."""
+
+    caption: str
+    command: str = ""
+    obstacles: tuple[str, ...] = ()  # in place of a command that would refuse
+
+
+def offers(item: Assessment, facts: Facts) -> list[Offer]:
+    """The likeliest first."""
     marker = item.marker
     command = facts.invocation.command
     if not marker.in_code:
-        return [("Judge it again", command("sweep"))]
-    explain = ("See all that is known", command("explain", marker.id))
-    if item.has_proven_patch and (marker.is_macro or marker.is_mechanical):
-        return [("Print the patch that removes it", command("remove", marker.id)), explain]
-    if marker.kind == "skip" and item.verdict in ("outlived", "overdue", "unknown", "untracked"):
-        return [("Print the patch that lifts it for a trial run", command("probe", marker.id)), explain]
-    return [explain]
+        return [Offer("Judge it again", command("sweep"))]
+    explain = Offer("See all that is known", command("explain", marker.id))
+    if not (patch := facts.patches.get(marker.id)):
+        return [explain]
+    if patch.obstacles:
+        work = "take it out" if patch.verb == "remove" else "lift it"
+        return [Offer(f"Stopgap cannot {work} safely, so that is work by hand:", "", patch.obstacles), explain]
+    return [Offer(_caption(item, patch), command(patch.verb, marker.id)), explain]
+
+
+def _caption(item: Assessment, patch: Patch) -> str:
+    if patch.verb == "probe":
+        return "Print the patch that lifts it for a trial run"
+    if item.verdict == "removable":
+        return "Print the patch that removes it"
+    if item.verdict == "narrowable" or item.has_proven_patch:
+        return "Print the patch that narrows it"
+    return "Print the patch that removes it, and test with that"
+
+
+def name_of(marker: Marker) -> str:
+    """What a person would call it. Only a macro's id says anything."""
+    site = marker.sites[0]
+    if not marker.in_code:
+        return "A stopgap outside the code"
+    if marker.is_macro:
+        return marker.id
+    if marker.kind == "skip":
+        return site.test or f"{marker.name} in {marker.file_name}"
+    return _line(site.code) or marker.name
 
 
 def _notes(item: Assessment) -> Iterator[str]:
@@ -72,16 +105,10 @@ def _notes(item: Assessment) -> Iterator[str]:
         yield item.runs.words.text
 
 
-def _label(item: Assessment) -> str:
-    marker = item.marker
-    site = marker.sites[0]
-    if not marker.in_code:
-        return "A stopgap outside the code"
-    if marker.kind == "skip":
-        return " in ".join(filter(None, [marker.name, site.test]))
-    if marker.is_macro:
-        return ""
-    return _line(site.code)
+def _label(marker: Marker) -> str:
+    if marker.kind == "skip" and marker.sites[0].test:
+        return marker.name
+    return ""
 
 
 def _link(link: Link, ticket: Ticket | None, facts: Facts) -> dict[str, str | None]:
@@ -90,18 +117,20 @@ def _link(link: Link, ticket: Ticket | None, facts: Facts) -> dict[str, str | No
     url = None
     if issue and issue.repository:
         url = f"{facts.web_url}/{issue.repository}/issues/{issue.number}"
+    elif is_jira_key(link.ref) and (page := facts.jira_pages.get(link.ref.partition("-")[0])):
+        url = page + link.ref
     elif re.fullmatch(r"https?://[\w.-]+(?::\d+)?/[!-~]*", link.ref, re.ASCII):
         url = link.ref
     short = link.ref
     if issue and issue.is_in(facts.scan.repository):
         short = f"#{issue.number}"
-    state = _state(link, ticket)
-    return {"ref": link.ref, "short": short, "role": link.role, "url": url, "state": state, "text": standing(link)}
+    data = {"ref": link.ref, "short": short, "role": link.role, "url": url, "text": standing(link)}
+    if ticket and ticket.known:
+        data |= {"state": _state(link, ticket), "now": ticket.ref, "title": ticket.title}
+    return data
 
 
-def _state(link: Link, ticket: Ticket | None) -> str | None:
-    if not (ticket and ticket.known):
-        return None
+def _state(link: Link, ticket: Ticket) -> str:
     if ticket.ref.lower() != link.ref.lower():
         return f"now {ticket.ref}, {ticket.state}"
     return ticket.state
