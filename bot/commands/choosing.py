@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from bot.commands import arguments
@@ -30,13 +31,19 @@ _OPTION = re.compile(rf"(?i){_DASH}(?P<name>[a-z]{{3,9}})(?:(?P<sign> ?[=:] ?| )
 _IN_BACK_TICKS = re.compile(rf"(?i)^`+ ?({_DASH}(?:{'|'.join(NAMES)})\b[^`]*?) ?`+")
 _ANY = re.compile(rf"(?i)(?<!\S){_DASH}(?:{'|'.join(NAMES)})[ =]")
 _TESTS = re.compile(rf"(?i)(?<!\S){_DASH}tests(?:[ =]|$).*")
+# What follows "owner" or "path" in a sentence, and is no name.
+_READS_ON = re.compile(
+    r"(?i)|is|are|was|were|has|have|had|does|did|will|would|can|cannot|could|must|should|may|\w+n't|of|to|for|from|in|on"
+    r"|at|by|with|and|or|not|never|still|only|says|said|wants|needs|asks|agrees|requires|stays|regards"
+    r"|agreed|approved|asked|closed|confirmed|decided|declined|requested"
+)
 
 
 class _Option(NamedTuple):
     name: str  # one of NAMES
     value: str
     typed: str = ""  # its name
-    may_be_prose: bool = False  # as in "—owner says so"
+    is_plain: bool = False  # its value is a word or a number, with no quotes and no "="
 
     def __str__(self) -> str:
         return spelt(self.name, self.value)
@@ -47,9 +54,11 @@ def with_choice(call: Call, command: Command) -> Call:
     if not command.takes_many:
         return call
     options, rest = _split(call.rest, command)
-    if options and not _OPTION.match(call.rest) and arguments.is_like_a_marker(call):
+    leads = bool(_OPTION.match(call.rest))
+    if options and not leads and arguments.is_like_a_marker(call):
         return call
-    if len(options) == 1 and _begins_a_sentence(options[0], call):
+    has_room_for_prose = bool(call.own) if command.takes_text else not leads
+    if len(options) == 1 and has_room_for_prose and _begins_a_sentence(options[0], call):
         return call
     if command.takes_text and _ANY.search(rest) and (options or not (call.own or arguments.is_like_a_marker(call))):
         raise Misuse("Put every option directly after the command's name. If it is part of the text, use back-ticks.")
@@ -62,7 +71,10 @@ def with_choice(call: Call, command: Command) -> Call:
     items = [item for item in matching if takes_gates or not item.marker.gate]
     words = " ".join(map(str, options))
     if not matching:
-        raise Misuse(f"{_why_nothing(options, call)}{caveat(call.context.scan)} Nothing was changed.")
+        why = f"{_why_nothing(options, call)}{caveat(call.context.scan)} Nothing was changed."
+        if command.takes_text and call.own and options[0].is_plain:
+            why += " If that was the start of your text, leave out the dash."
+        raise Misuse(why)
     if not items:
         raise Misuse(
             f"{code(words)} has only gates, which ask nothing of anyone. To act on one all the same, name it, "
@@ -101,13 +113,15 @@ def _option(match: re.Match[str]) -> _Option | None:
     if match["quoted"] is not None:
         return _Option(near[0], match["quoted"].strip(), typed)
     value = re.sub(r"(?<=[^./])[.,;:!]+$|[,;:]+$", "", match["bare"] or "")
-    is_a_word = re.fullmatch(r"(?:[^\W\d_]+(?:'\w+)?)?", value) or (value.isdecimal() and near[0] != "ticket")
-    return _Option(near[0], value, typed, may_be_prose=bool(is_a_word) and "=" not in (match["sign"] or ""))
+    is_a_word = bool(re.fullmatch(r"[^\W_]*(?:'\w+)?", value))
+    return _Option(near[0], value, typed, is_plain=is_a_word and "=" not in (match["sign"] or ""))
 
 
 def _begins_a_sentence(option: _Option, call: Call) -> bool:
-    """In `/stopgap permanent —owner wants it`, the dash leads on to a reason for this issue's markers."""
-    return option.may_be_prose and bool(call.own) and not _nearest(option, call, closeness=0.8)
+    """In `/stopgap permanent —owner wants it`, the dash leads on to a reason. In doubt it is an option, since a
+    choice of nothing is only refused, and a reason would decide this issue's markers."""
+    reads_on = option.typed != option.name or _READS_ON.fullmatch(option.value)
+    return option.is_plain and bool(reads_on) and not _nearest(option, call, closeness=0.9)
 
 
 def _check(options: Sequence[_Option], rest: str, command: Command) -> None:
@@ -180,8 +194,8 @@ def _nearest(option: _Option, call: Call, closeness: float) -> str:
     values = {value for item in call.assessments for value in _values_of(item, option.name)}
     values.update(_FIXED.get(option.name, ()))
     if option.name == "path":  # a name with no slash matches at any depth
-        paths = {site.path for item in call.assessments for site in item.marker.sites}
-        values |= paths | {name for path in paths for name in path.split("/")}
+        for path in {site.path for item in call.assessments for site in item.marker.sites}:
+            values.update(path.split("/"), accumulate(path.split("/"), "{}/{}".format))
     by_spelling = {value.lower().removeprefix("@"): value for value in sorted(values) if value}
     near = difflib.get_close_matches(option.value[:200].lower().strip("@./"), by_spelling, n=1, cutoff=closeness)
     return by_spelling[near[0]] if near else ""

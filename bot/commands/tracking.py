@@ -43,7 +43,11 @@ def _track(call: Call) -> CommandResult:
 
 def _named(call: Call) -> list[Assessment]:
     if call.choice:
-        return arguments.markers_alone(call)
+        chosen = arguments.markers_alone(call)
+        if items := [item for item in chosen if item.verdict != "permanent" or item.marker.gate]:
+            return items
+        undo = offer(f"reset {call.choice.words}")
+        raise Misuse(f"All of these are permanent, so they need no issue. To take that back: {undo}.")
     items, rest = arguments.named_markers(call)
     arguments.refuse_other_markers(call, rest, items)
     return items

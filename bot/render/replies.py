@@ -12,7 +12,7 @@ from bot.render.words import count, listed
 from bot.verdicts import Assessment
 
 _SHOWN = 10  # markers
-_MOST_TICKETS = 50
+_MOST_TICKETS = 100
 
 
 def subject(items: Sequence[Assessment]) -> str:

@@ -256,6 +256,18 @@ def test_a_pin_proves_nothing_while_another_outside_ticket_is_unsettled(other, v
     assert one(marker, tickets=[closed(UPSTREAM), other], pins=pinned(RevertStatus(True))).verdict == verdict
 
 
+@pytest.mark.parametrize(("stand_in", "verdict"), [(opened(), "tracked"), (closed(), "outlived")])
+def test_a_ticket_out_of_reach_neither_holds_up_the_issue_that_stands_in_nor_lets_a_pin_prove(stand_in, verdict):
+    private = Ticket("third/lib#1", "unreadable", denied=True)
+    item = one(
+        named(X, *cites(UPSTREAM, private.ref)),
+        tickets=[closed(UPSTREAM), private, stand_in],
+        pins=pinned(RevertStatus(True)),
+        decisions=(decision("link", ref="#7"),),
+    )
+    assert item.verdict == verdict
+
+
 def test_citing_the_second_landing_of_a_reverted_fix_makes_that_the_fix():
     again = "other/lib#11"
     pins = pinned(RevertStatus(True, REVERT, again=Landing("a" * 40, 11)))

@@ -131,6 +131,11 @@ def test_a_marker_that_no_patch_can_take_out_does_not_hold_up_the_rest(story, se
     [
         ("snooze --path src/legcy 30d", "is in `src/legcy`. A path starts at the repository's root. Did you mean"),
         ("permanent --path legcy by design", "Did you mean `--path legacy`?"),
+        ("permanent --path nowhere by design", "If that was the start of your text, leave out the dash."),
+        ("snooze 30d \N{EM DASH}owner nobody", "`CODEOWNERS` gives no marker to `nobody`."),
+        ("permanent --path unused by design", "No marker on the default branch is in `unused`."),
+        ("permanent --verdict bogus by design", "There is no verdict `bogus`."),
+        ("snooze --path sr 30d", "Did you mean `--path src`?"),
         ("snooze --path zz/zz 30d", "The markers have `src/legacy`"),
         ("snooze --ticket SWDEV-9 30d", "No marker has `SWDEV-9` as its tracking ticket."),
         ("snooze --ticket 1.5 30d", "After `--ticket`, write"),
@@ -173,6 +178,7 @@ def test_a_value_that_matches_nothing_beside_one_that_does_is_named(story, seven
     ("rest", "reason"),
     [
         ("path lengths are limited", "path lengths are limited"),
+        ("--path to the driver", "path to the driver"),
         ("\N{EM DASH}owner wants it", "owner wants it"),
         ("\N{EM DASH} path src is by design", "path src is by design"),
         ("--kind of needed", "kind of needed"),
@@ -187,6 +193,26 @@ def test_a_value_that_matches_nothing_beside_one_that_does_is_named(story, seven
 def test_a_reason_that_looks_like_an_option_is_still_a_reason(story, seven, rest, reason):
     story.ask(seven, f"/stopgap permanent {rest}")
     assert [(decision.ids, decision.text) for decision in story.observe().decisions] == [([C], reason)]
+
+
+@pytest.mark.parametrize(
+    ("command", "ids"),
+    [
+        ("snooze 30d \N{EM DASH}owner is away", [C]),
+        (f"snooze {A} 30d --path tests", [A]),
+        ("adopt all -owner agreed", []),
+    ],
+)
+def test_a_remark_after_a_whole_command_changes_nothing(story, seven, command, ids):
+    story.ask(seven, f"/stopgap {command}")
+    assert [decision.ids for decision in story.observe().decisions] == [ids]
+
+
+def test_track_leaves_out_what_is_permanent(story, seven):
+    story.ask(seven, "/stopgap permanent --path legacy by design")
+    (undo,) = slash_commands(story.ask(seven, "/stopgap track --path legacy"))
+    assert "applies to 2 of them" in story.ask(seven, "/stopgap track --path .")
+    ask_as_printed(story, seven, undo)
 
 
 def test_a_marker_that_comes_later_is_not_covered(story, seven):
