@@ -32,10 +32,9 @@ def _until(call: Call) -> CommandResult:
     decision = call.decide("until", items, text=text)
     after = call.after(decision)
     what = replies.subject(items) if items else "this issue's stopgap"
-    return CommandResult(
-        f"Recorded that {what} is to last until {code(str(until))}.\n\n{replies.standing(after, call.context.place)}",
-        (decision,),
-    )
+    verb = "are" if len(items) > 1 else "is"
+    said = f"Recorded that {what} {verb} to last until {code(str(until))}."
+    return CommandResult(f"{said}\n\n{replies.standing(after, call.context.place)}", (decision,))
 
 
 def _condition(call: Call, text: str) -> Until | None:
