@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.render.terminal import WIDTH, width
-from bot.render.words import count, printable
+from bot.render.words import printable
 
 if TYPE_CHECKING:
     from bot.verdicts import Assessment
@@ -60,13 +60,12 @@ def after_verdicts(shown: "Sequence[Assessment]", given: Given) -> NextCommand |
     from bot.render.worth import by_worth  # a plain scan does without
 
     debt = [item for item in by_worth(shown) if not item.marker.gate]
-    patchable = [item for item in debt if item.marker.in_code and (item.marker.is_mechanical or item.marker.deleted)]
+    patchable = [item for item in debt if item.marker.is_mechanical]
     for verdict, verb in (("removable", "removes"), ("narrowable", "narrows")):
-        proven = [item for item in patchable if item.verdict == verdict and item.marker.kind != "todo"]
-        if proven and given.is_folder:
+        if given.is_folder and any(item.verdict == verdict for item in patchable):
             filters = [option for option in given.filters if option not in (("--kind", "todo"), ("--kind", "gate"))]
             pieces = given.command(["remove", "--all"], ("--verdict", verdict), *filters, *given.minimums)
-            return NextCommand(f"for the patch that {verb} the {count(len(proven), 'proven marker')}", pieces)
+            return NextCommand(f"for the patch that {verb} what is proven", pieces)
     if not debt:
         return None
     return NextCommand("to see all that is known of the first", given.command(["explain", debt[0].marker.id]))
