@@ -18,12 +18,12 @@ _MOST_IN_FULL = 25
 _TICKETS_SHOWN = 5
 _VERBS = {"definition": "defined", "use": "used", "mention": "mentioned"}
 _CAPTIONS = {
-    "on": "It switches this code on",
-    "off": "It leaves this code out, which is the normal code and runs once the workaround is gone",
+    "on": "This is the code that the workaround switches on",
+    "off": "This is the normal code, which is left out while the workaround is on",
     "dead": "This branch is never taken, and goes",
     "stays": "This branch is always taken, so it stays and the test goes",
     "test": "The skip",
-    "comment": "The code that the comment stands at",
+    "comment": "The comment stands by this code",
     "site": "The code",
 }
 
@@ -102,7 +102,8 @@ def _in_full(item: Assessment, links: Permalinks, date: str | None, background: 
         site = next(site for site in marker.sites if (site.path, site.line) == (excerpt.site.path, excerpt.site.line))
         caption = f"{_CAPTIONS[excerpt.showing]}, at {links.link(marker, site)}:"
         entry["excerpt"] = [caption, "", *code_block(excerpt.lines, site.path)]
-    if item.rule == "tickets" and item.verdict in ("outlived", "undecided") and len(item.tickets) == 1:
+    has_one_ticket = sum(ticket.known for ticket in item.tickets) == 1
+    if item.rule == "tickets" and item.verdict in ("outlived", "undecided") and has_one_ticket:
         remarks = replace(item.reason, text=item.reason.text.removeprefix(item.basis.reason.text).strip())
         entry["reason"] = reason(remarks, links.place)  # the ticket has a line of its own
     return entry

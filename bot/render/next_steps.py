@@ -155,8 +155,10 @@ def _ways(choice: Choice, *, closed: bool, migrated: bool, ours: bool) -> Iterat
     if unproven and len(unproven) < len(asked):
         yield "For what has no proof,", _for_unproven(choice)
     switches = [item for item in unproven if item.marker.is_mechanical][:1]
-    if switches and not choice.background.refusal("remove", [switches[0].marker]):
-        yield "If you know that it is fixed,", f"{choice.command('remove', switches)} opens a draft pull request."
+    # Trying the removal itself would take a search of the whole tree, for a step that is not recommended.
+    if switches and not choice.background.refusal("probe", [switches[0].marker]):
+        command = choice.command("remove", switches)
+        yield "If you know that it is fixed,", f"{command} opens a draft pull request, or lists what is in the way."
     if unproven:
         yield "If the problem is still there,", _to_track(choice, closed=closed, migrated=migrated, ours=ours)
     if unproven and not any(item.verdict == "undecided" for item in unproven):

@@ -51,10 +51,17 @@ def _of_macro(marker: Marker, sources: Sources) -> Excerpt | None:
     found = [_at_site(marker, site, source) for site in sites if (source := sources(site.path))]
     if not found:
         return None
-    best = min(found, key=lambda one: (_MOST_TELLING_FIRST.index(one.showing), one.site.role != "use"))
+    best = min(found, key=_rank)
     explaining = [*(one for one in found if one.site.role == "definition"), best, *found]
     reasons = [one.reason for one in explaining if one.reason]
     return replace(best, reason=next(filter(_is_a_sentence, reasons), reasons[0] if reasons else ""))
+
+
+def _rank(excerpt: Excerpt) -> tuple[object, ...]:
+    """Indented code does something. The rest tends to be what that needs, such as includes and helpers."""
+    body = [line for line in excerpt.lines[1:] if not line.lstrip().startswith(("#", _GAP))]
+    acts = bool(body) and body[0].startswith(" ")
+    return _MOST_TELLING_FIRST.index(excerpt.showing), excerpt.site.role != "use", not acts, not body
 
 
 def _is_a_sentence(reason: str) -> bool:
@@ -170,7 +177,8 @@ def _around(source: Source, passage: list[int], line: int) -> list[int]:
 
 
 def _has_code(source: Source, lines: range) -> bool:
-    return any(source.code_on(line).strip(" \t{}") for line in lines)
+    """A cast to void only silences a warning."""
+    return any(not re.fullmatch(r"[\s{}]*(?:\(void\)\s*\w+;\s*)?", source.code_on(line)) for line in lines)
 
 
 def _side(source: Source, branches: Branches, *, first: bool) -> tuple[str, ...]:

@@ -66,8 +66,8 @@ def test_code_reasons_subjects_titles_and_owners_stay_text(text):
 
 def test_code_that_is_left_out_is_not_called_the_workaround(story):
     body = notice(story, named(X, *cites(7)), lookups=saying("normal();", "off")).body
-    assert "It leaves this code out, which is the normal code" in body
-    assert "switches this code on" not in body
+    assert "This is the normal code, which is left out" in body
+    assert "the workaround switches on" not in body
 
 
 @pytest.mark.parametrize(("closer", "is_own"), [("5", True), ("6", False), ("a" * 40, True)])

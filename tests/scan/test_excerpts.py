@@ -61,7 +61,7 @@ def test_that_holds_for_each_way_to_write_a_branch(path, text):
     assert (excerpt.showing, "stopgap(" in shown, "normal(" in shown) == ("on", True, False)
 
 
-@pytest.mark.parametrize("text", [f"#if !{X}\nnormal();\n#endif\n", f"#if {X}\n// No.\n#else\nnormal();\n#endif\n"])
+@pytest.mark.parametrize("text", [f"#if !{X}\nnormal();\n#endif\n", f"#if {X}\n(void)a;\n#else\nnormal();\n#endif\n"])
 def test_code_that_it_only_leaves_out_is_told_apart(text):
     excerpt = of_macro({"a.cpp": text})
     assert (excerpt.showing, excerpt.lines[-1]) == ("off", "normal();")
@@ -81,6 +81,7 @@ def test_the_most_telling_use_is_chosen_and_the_reason_is_the_definitions():
         "a.hpp": f"// The driver hangs on large tensors.\n#ifndef {X}\n#define {X} 1\n#endif\n",
         "a_test.cpp": f"#if {X}\nreturn;\n#endif\n",
         "b.cpp": f"log({X});\n#if !{X}\nnormal();\n#endif\n",
+        "b.hpp": f"#if {X}\n#include <slow.h>\n#endif\n",
         "c.cpp": f"#if {X}\n    slow();\n#endif\n",
     }
     excerpt = of_macro(files)
