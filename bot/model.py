@@ -320,6 +320,7 @@ class Origin:
     commit: str
     subject: str = ""
     pull: str = ""  # as `owner/name#7`
+    day: str = ""  # only of a marker that no scan dates
 
 
 @dataclass(frozen=True)

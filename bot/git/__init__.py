@@ -136,6 +136,15 @@ class Repository:
             merge, at = at, first_parents[at]
         return None if at == commit else merge
 
+    def first_with(self, text: str, path: str, tip: str) -> Introduced | None:
+        """The commit that first put the text into a file, under any of its names."""
+        options = ("--follow", "--format=%H %cs", f"-S{text}", tip, "--", path)
+        log = process.answer(self.root, "--literal-pathspecs", "log", *options) or ""
+        found = re.findall(r"(\w+) (\d{4}-\d\d-\d\d)", log)
+        if not found:
+            return None
+        return Introduced(found[-1][0], date.fromisoformat(found[-1][1]))
+
     def ancestry(self, tip: str) -> set[str]:
         """That commit and all before it. Empty if they cannot be read."""
         return set((process.answer(self.root, "rev-list", "--end-of-options", tip, "--") or "").split())

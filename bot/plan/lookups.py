@@ -35,7 +35,7 @@ class Recall:
 
     def origin(self, marker: Marker) -> Origin | None:
         origin = self._before.origins.get(marker.id)
-        if marker.introduced and (not origin or origin.commit != marker.introduced.commit):
+        if not origin or (marker.introduced and origin.commit != marker.introduced.commit):
             origin = self._lookups.origin(marker)
         if origin:
             self.origins[marker.id] = origin

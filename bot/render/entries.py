@@ -111,8 +111,8 @@ def _in_full(item: Assessment, links: Permalinks, date: str | None, background: 
 
 def _added(origin: Origin, date: str | None, place: Place) -> str:
     text = "**Added**"
-    if date:
-        text += f" on {date}"
+    if day := date or re.sub("[^0-9-]", "", origin.day):
+        text += f" on {day}"
     text += f" in {_commit(origin.commit, place)}"
     if pull := IssueRef.parse(origin.pull):
         text += f", by pull request {_pull(pull, place)}"

@@ -1,6 +1,7 @@
 """Notices, reminders, follow-up issues and status comments. The words are in `rules/templates/`."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,7 +12,7 @@ from bot.render.entries import Background
 from bot.render.markdown import Place, code, reference, template
 from bot.render.names import names
 from bot.render.next_steps import Choice, next_step, other_ways
-from bot.render.words import listed
+from bot.render.words import NOUNS, count, listed
 from bot.verdicts import Assessment
 
 Form = Literal["status", "notice", "reminder", "tracking"]
@@ -133,4 +134,8 @@ def _cc(lapsed: Sequence[Assessment], occasion: Occasion) -> str:
 
 
 def _names(items: Sequence[Assessment]) -> str:
+    """Counted, if they are in too many files to name."""
+    if len({item.marker.file_name for item in items if not item.marker.is_macro}) > 3:
+        kinds = Counter(NOUNS[item.marker.kind] for item in items)
+        return listed([count(number, noun) for noun, number in sorted(kinds.items())])
     return names((item.marker for item in items), code)

@@ -117,7 +117,8 @@ def to_narrow(item: Assessment) -> str:
     assert item.runs
     keep = _platforms(item.runs.summary.unproven)
     lift = _platforms(item.runs.summary.proven)
-    return f"{_call(item.marker, code)}: keep it on {keep}, lift it on {lift}."
+    site = item.marker.sites[0]  # its line is left out, or the post would be edited whenever that moves
+    return f"{code(item.marker.name)} in {code(site.test or site.path)}: keep it on {keep}, lift it on {lift}."
 
 
 def _platforms(group: Sequence[PlatformRuns]) -> str:

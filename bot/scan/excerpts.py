@@ -98,7 +98,9 @@ def _of_version_test(site: Site, source: Source, condition: str, result: bool | 
     if not branches:
         statement = statement_at(source, site.line)
         return Excerpt(site, "site", _shown(source, statement), _said_at(source, statement))
-    reason = _said_at(source, branches.head) or _said(source, comments.block(source, branches.then.start, 1))
+    reason = _said_at(source, branches.head)
+    if not reason and _is_a_sentence(inside := _said(source, comments.block(source, branches.then.start, 1))):
+        reason = inside
     written = " ".join(source.without_comments(*source.bounds(line)) for line in branches.head)
     condition = _bare(condition)
     is_whole = len(_bare(condition_of(source, branches.head))) == len(condition) and condition in _bare(written)

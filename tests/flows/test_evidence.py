@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from bot.results.manifest import Manifest, write_manifest
+from tests.support.offered import run_as_printed, shell_commands
 from tests.support.reports import case, ctest, gtest, junit
 from tests.support.repos import macro
 
@@ -75,7 +76,9 @@ def add_mixed_runs(project):
     project.add(A, gtest(green | {"Conv.Flaky": "fail", "Conv.Hangs": "fail"}), "--node", "@bad|node", times=1)
 
 
-def test_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skipped_stay(project, code, repo):
+def test_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skipped_stay(
+    project, code, repo, stopgap, monkeypatch
+):
     code.commit({"conv_test.cpp": FOUR_SKIPS})
     issue = repo.issue(7)
     project.sweep("--apply")
@@ -90,15 +93,16 @@ def test_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skipped
     _, notice = (comment.body for comment in issue.comments)
     assert "| `gfx90a+asan` | 20 | 1 | 0 | 2030-01-07 | Only the node `@bad∣node` failed. |" in notice  # noqa: RUF001
     assert "| `gfx942+asan` | 21 | 0 | 0 | 2030-01-07 | Built with `rocm-7.1`. |" in notice
-    assert (
-        "`SKIP_IF_ASAN` in `Conv.Hangs` at `conv_test.cpp:4`: keep it on `gfx90a+asan`, lift it on `gfx942+asan`."
-        in notice
-    )
+    assert "`SKIP_IF_ASAN` in `Conv.Hangs`: keep it on `gfx90a+asan`, lift it on `gfx942+asan`." in notice
     assert notice.startswith("The skip in `Conv.Fixed` can go")
     assert notice.count("keep it on") == 1
     assert " @bad" not in notice
     assert {"stopgap:removable", "stopgap:narrowable"} <= set(issue.labels)
     assert project.sweep().actions == []
+    (command,) = shell_commands(notice)
+    code.git("remote", "add", "origin", "https://github.com/acme/widget.git")
+    monkeypatch.chdir(code.path)
+    assert "+++ b/conv_test.cpp" in run_as_printed(stopgap, command).out
 
 
 def test_a_sweep_with_no_evidence_takes_nothing_back_but_old_evidence_lapses(project, code, repo, hub, tmp_path):

@@ -53,3 +53,17 @@ def test_a_probe_that_would_be_refused_is_not_offered(code, repo, apply):
     apply("--backlog")
     assert "Stopgap cannot switch it off: `conv.cpp:" in issue.comments[0].body
     assert "/stopgap probe" not in issue.comments[0].body
+
+
+def test_dead_version_tests_are_counted_and_each_is_dated(code, repo, apply):
+    test = "import sys\n\nif sys.version_info >= (3, 9):\n    new()\nelse:\n    old()\n"
+    code.commit({f"m{n}.py": test for n in range(4)}, date="2021-02-03", message="Support 3.9 (#5)")
+    code.commit({"pyproject.toml": '[project]\nname = "a"\nrequires-python = ">=3.10"\n'})
+    apply("--backlog")
+    (issue,) = repo.opened_with("follow-up")
+    assert "\n4 version tests can go" in issue.body
+    assert (issue.body.count("**Added** on 2021-02-03"), issue.body.count("old()"), "new()" in issue.body) == (
+        4,
+        4,
+        False,
+    )

@@ -1,6 +1,7 @@
 """Reads what a post shows beyond the verdict: the code, the commit that added it, and what closed its ticket."""
 
 import re
+from dataclasses import replace
 from functools import cache, partial
 
 from bot.assess.rules.version_test import SameOnEveryVersion
@@ -40,13 +41,30 @@ def lookups_in(target: Target, client: Client) -> Lookups:
             return None
         return read_closer(client, ticket, target.hosts)
 
-    origin = cache(partial(_origin, target))
-    return Lookups(excerpt_for, lambda marker: origin(marker.introduced, marker.area), closer)
+    of_commit = cache(partial(_origin, target))
+
+    @cache
+    def origin(marker: Marker) -> Origin | None:
+        if marker.introduced:
+            return of_commit(marker.introduced, marker.area)
+        added = _first_commit(target, files, marker)
+        found = of_commit(added, marker.area) if added else None
+        return replace(found, day=added.date.isoformat()) if added and found else None
+
+    return Lookups(excerpt_for, origin, closer)
 
 
-def _origin(target: Target, added: Introduced | None, area: str) -> Origin | None:
-    if not added:
+def _first_commit(target: Target, files: TreeFiles, marker: Marker) -> Introduced | None:
+    """A scan dates no version test, since few of them are ever shown."""
+    site = marker.sites[0]
+    source = files.source(site.path) if marker.version_test else None
+    if not (source and target.git and target.commit) or target.git.is_shallow():
         return None
+    line = source.text_on(site.line).strip()
+    return target.git.first_with(line, site.path, target.commit) if line.isprintable() else None
+
+
+def _origin(target: Target, added: Introduced, area: str) -> Origin | None:
     try:
         subject = _subject(target, added.commit)
         numbers = re.findall(r"\(#([0-9]{1,9})\)$", subject)
