@@ -17,6 +17,7 @@ class Lookups:
     origin: Callable[[Marker], Origin | None] = lambda marker: None
     closer: Callable[[Ticket], str | None] = lambda ticket: None
     refusal: Callable[[str, Sequence[Marker]], str] = lambda command, markers: ""
+    can_narrow: Callable[[Assessment], bool] = lambda item: False
 
 
 class Recall:
@@ -32,6 +33,9 @@ class Recall:
 
     def excerpt(self, item: Assessment) -> Excerpt | None:
         return self._lookups.excerpt(item)
+
+    def can_narrow(self, item: Assessment) -> bool:
+        return self._lookups.can_narrow(item)
 
     def origin(self, marker: Marker) -> Origin | None:
         origin = self._before.origins.get(marker.id)

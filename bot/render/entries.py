@@ -41,6 +41,9 @@ class Background(Protocol):
     def refusal(self, command: str, markers: Sequence[Marker]) -> str:
         """Why `probe` or `remove` would make no branch."""
 
+    def can_narrow(self, item: Assessment) -> bool:
+        """Whether a patch can keep a skip on only the platforms where it fails."""
+
 
 def listing(
     markers: Sequence[Assessment],

@@ -81,13 +81,11 @@ def _for_narrowable(choice: Choice) -> str:
     narrow = [item for item in in_order(choice.asked) if item.verdict == "narrowable" and item.tested]
     if not narrow:
         return ""
-    lines = [
-        f"narrow {runs.named(narrow)}. In a clone that has the test results, "
-        f"{code(f'stopgap remove {quote(narrow[0].marker.id)}', 1000)} makes the patch"
-        f"{' for the first' if len(narrow) > 1 else ''}.",
-        "",
-        *(f"- {runs.to_narrow(item)}" for item in narrow[:_CALLS_SHOWN]),
-    ]
+    how = f"narrow {runs.named(narrow)} by hand, since no patch can."
+    if first := next(filter(choice.background.can_narrow, narrow[:_PROBES_TRIED]), None):
+        command = code(f"stopgap remove {quote(first.marker.id)}", 1000)
+        how = f"narrow {runs.named([first])}. In a clone that has the test results, {command} makes the patch."
+    lines = [how, "", *(f"- {runs.to_narrow(item)}" for item in narrow[:_CALLS_SHOWN])]
     if more := len(narrow[_CALLS_SHOWN:]):
         lines.append(f"- And {more:,} more.")
     return "\n".join(lines)

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from bot.results.manifest import Manifest, write_manifest
-from tests.support.offered import run_as_printed, shell_commands
 from tests.support.reports import case, ctest, gtest, junit
 from tests.support.repos import macro
 
@@ -76,9 +75,7 @@ def add_mixed_runs(project):
     project.add(A, gtest(green | {"Conv.Flaky": "fail", "Conv.Hangs": "fail"}), "--node", "@bad|node", times=1)
 
 
-def test_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skipped_stay(
-    project, code, repo, stopgap, monkeypatch
-):
+def test_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skipped_stay(project, code, repo):
     code.commit({"conv_test.cpp": FOUR_SKIPS})
     issue = repo.issue(7)
     project.sweep("--apply")
@@ -99,10 +96,7 @@ def test_one_skip_can_go_one_can_be_narrowed_and_the_flaky_and_the_still_skipped
     assert " @bad" not in notice
     assert {"stopgap:removable", "stopgap:narrowable"} <= set(issue.labels)
     assert project.sweep().actions == []
-    (command,) = shell_commands(notice)
-    code.git("remote", "add", "origin", "https://github.com/acme/widget.git")
-    monkeypatch.chdir(code.path)
-    assert "+++ b/conv_test.cpp" in run_as_printed(stopgap, command).out
+    assert "`Conv.Hangs` by hand, since no patch can" in notice
 
 
 def test_a_sweep_with_no_evidence_takes_nothing_back_but_old_evidence_lapses(project, code, repo, hub, tmp_path):

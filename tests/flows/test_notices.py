@@ -2,7 +2,7 @@
 
 import re
 
-from tests.support.offered import none_refused, slash_commands
+from tests.support.offered import none_refused, run_as_printed, shell_commands, slash_commands
 
 X = "WORKAROUND_ISSUE_7"
 CODE = f"// The driver hangs on large tensors.\n#define {X} 1\n#if !{X}\nfast();\n#else\nslow();\n#endif\n"
@@ -67,3 +67,18 @@ def test_dead_version_tests_are_counted_and_each_is_dated(code, repo, apply):
         4,
         False,
     )
+
+
+def test_the_command_that_narrows_a_skip_works_as_printed(code, repo, apply, stopgap, monkeypatch, tmp_path):
+    test = 'import pytest\n\n\n@pytest.mark.skip(reason="It hangs, see #7")\ndef test_a():\n    pass\n'
+    code.commit({"test_a.py": test, ".github/stopgap.yml": "evidence: {passes: 1, platforms: [linux, windows]}"})
+    code.git("remote", "add", "origin", "https://github.com/acme/widget.git")
+    monkeypatch.chdir(code.path)
+    issue, (id,) = repo.issue(7), stopgap("scan", "--format", "json").markers
+    for platform, outcome in (("linux", ""), ("windows", "<failure/>")):
+        report = tmp_path / f"{platform}.xml"
+        report.write_text(f'<testsuite><testcase classname="test_a" name="test_a">{outcome}</testcase></testsuite>')
+        assert stopgap("evidence", "add", report, "--platform", platform, "--probed", id).code == 0
+    apply("--backlog")
+    (command,) = shell_commands(issue.comments[0].body)
+    assert "+@pytest.mark.skipif(" in run_as_printed(stopgap, command).out

@@ -6,10 +6,12 @@ from functools import cache, partial
 
 from bot.assess.rules.version_test import SameOnEveryVersion
 from bot.flows.patching.files import TreeFiles
+from bot.flows.patching.narrowing import narrow
 from bot.git import GitError
 from bot.github.client import Client
 from bot.model import Excerpt, Introduced, IssueRef, Marker, Origin, Ticket
 from bot.plan.lookups import Lookups
+from bot.rewrite.edits import CannotRewrite
 from bot.scan import Target
 from bot.scan.excerpts import excerpt_of
 from bot.syntax.limits import PastLimit
@@ -51,7 +53,17 @@ def lookups_in(target: Target, client: Client) -> Lookups:
         found = of_commit(added, marker.area) if added else None
         return replace(found, day=added.date.isoformat()) if added and found else None
 
-    return Lookups(excerpt_for, origin, closer)
+    return Lookups(excerpt_for, origin, closer, can_narrow=partial(_can_narrow, target, files))
+
+
+def _can_narrow(target: Target, files: TreeFiles, item: Assessment) -> bool:
+    if item.marker.kind != "skip" or not item.runs:
+        return False
+    try:
+        draft = files.draft(item.marker.sites[0].path)
+        return not narrow(draft, item.marker, item.runs.summary, target.config.evidence.platforms)
+    except (CannotRewrite, UnicodeError, PastLimit):
+        return False
 
 
 def _first_commit(target: Target, files: TreeFiles, marker: Marker) -> Introduced | None:
