@@ -264,7 +264,7 @@ def test_a_fixed_bug_gets_one_follow_up(bugzilla, code, repo, apply, sweep):
     assert apply("--backlog").verdicts == {NAME: "outlived"}
     (follow_up,) = repo.opened_with("follow-up")
     assert "was closed on 2029-03-01" in follow_up.body
-    assert bugzillas.SECRET not in follow_up.body
+    assert follow_up.body.count(bugzillas.SECRET) == 1  # its title, which anyone can read
 
 
 def test_a_run_that_lacks_the_site_leaves_alone_what_rests_on_it(gitlab, code, repo, apply, monkeypatch):

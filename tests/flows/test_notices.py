@@ -69,16 +69,18 @@ def test_dead_version_tests_are_counted_and_each_is_dated(code, repo, apply):
     )
 
 
-def test_the_command_that_narrows_a_skip_works_as_printed(code, repo, apply, stopgap, monkeypatch, tmp_path):
+def test_the_command_that_narrows_a_skip_works_as_printed(code, repo, stopgap, monkeypatch, tmp_path):
     test = 'import pytest\n\n\n@pytest.mark.skip(reason="It hangs, see #7")\ndef test_a():\n    pass\n'
     code.commit({"test_a.py": test, ".github/stopgap.yml": "evidence: {passes: 1, platforms: [linux, windows]}"})
-    code.git("remote", "add", "origin", "https://github.com/acme/widget.git")
+    code.git("remote", "add", "origin", f"{repo.hub.url}/acme/widget.git")
     monkeypatch.chdir(code.path)
     issue, (id,) = repo.issue(7), stopgap("scan", "--format", "json").markers
     for platform, outcome in (("linux", ""), ("windows", "<failure/>")):
         report = tmp_path / f"{platform}.xml"
         report.write_text(f'<testsuite><testcase classname="test_a" name="test_a">{outcome}</testcase></testsuite>')
-        assert stopgap("evidence", "add", report, "--platform", platform, "--probed", id).code == 0
-    apply("--backlog")
+        assert stopgap("evidence", "add", report, "--platform", platform, "--probed", id, "--repo", repo.name).code == 0
+    code.git("remote", "rename", "origin", "kept")  # or --apply would ask it for its tip
+    assert stopgap("sweep", "--repo", repo.name, "--apply", "--backlog").code == 0
+    code.git("remote", "rename", "kept", "origin")
     (command,) = shell_commands(issue.comments[0].body)
     assert "+@pytest.mark.skipif(" in run_as_printed(stopgap, command).out
