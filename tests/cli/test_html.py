@@ -457,7 +457,7 @@ def test_miopen(html, view):
     with view(html("--rev", "2d1fd997a", path=Path(MIOPEN), repo="ROCm/MIOpen")) as page:
         total = int(page.inner_text("#count").split()[0])
         assert total > 100
-        assert f"{total} now" in page.text_content("#history svg")
+        assert f"{total - 2} now" in page.text_content("#history svg")  # less two version tests that are needed
         assert "WORKAROUND_ISSUE_1787 went on 2024-05-25, in 59f225cf6" in page.text_content("#history")
         page.fill("#search", "winoRxS.cpp")
         page.select_option("#verdict", "removable")
