@@ -30,7 +30,8 @@ class Swept:
 
     @property
     def verdict(self):
-        return re.search(r"(?m)^([A-Z]+) \(1\)", self.log)[1].lower()
+        heading_or_aside = r"(?m)^([A-Z]+) \(1\)|STILL FAILS \(1\)\s+\S+\s+\[(\w+)"
+        return "".join(re.findall(heading_or_aside, self.log)[0]).lower()
 
 
 class Nights:
