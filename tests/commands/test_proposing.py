@@ -63,8 +63,9 @@ def test_remove_opens_one_draft_pull_request_with_the_evidence(seven, code, hub,
 def test_a_dry_run_only_shows_it(seven, hub, sweep):
     seven.say("/stopgap remove")
     hub.requests.clear()
-    (action,) = sweep().json["actions"]
+    action, *others = sweep().json["actions"]
     assert (action["type"], action["title"], hub.writes) == ("open_pull", f"Remove {DEAD}", [])
+    assert {other["type"] for other in others} <= {"edit", "update_dashboard"}  # they would say that it is in review
 
 
 @pytest.mark.parametrize("command", ["remove", "probe"])

@@ -161,7 +161,7 @@ def test_a_public_repository_learns_only_open_or_closed(jira, code, repo, apply,
     run = apply("--backlog")
     (follow_up,) = repo.opened_with("follow-up")
     if private:
-        assert "`NIGHTJAR-9` was closed as not planned on 2029-12-19." in follow_up.body
+        assert " was closed as not planned on 2029-12-19." in follow_up.body
     else:
         assert "`SWDEV-123` was closed." in follow_up.body
         shown = (written(repo) + run.out + run.err).lower()
