@@ -12,10 +12,12 @@ _LOOSE = 0.6  # a closeness at which a test's name or a path will do too
 
 
 def find_marker(wanted: str, scan: Scan) -> Marker:
-    """Here the start of an id will do too."""
+    """Here the start of an id will do too, or the name of a skipped test."""
     found = exact_matches(wanted, scan.markers)
     if wanted and not found:
         found = [marker for marker in scan.markers if marker.id.lower().startswith(wanted.lower())]
+    if wanted and not found:
+        found = [marker for marker in scan.markers if _skips(marker, wanted)]
     if len(found) == 1:
         return found[0]
     if found:
@@ -33,6 +35,13 @@ def find_marker(wanted: str, scan: Scan) -> Marker:
     if near:
         fault += f". The nearest: {listed(near)}"
     raise StopgapError(f"{fault}. `stopgap scan` lists the ids.")
+
+
+def _skips(marker: Marker, test: str) -> bool:
+    """By the test's whole name, or by its end."""
+    name = marker.sites[0].test or ""
+    is_its_end = name.endswith(tuple(joint + test for joint in (".", "::", "#", " > ")))
+    return marker.kind == "skip" and (name == test or is_its_end)
 
 
 def exact_matches(wanted: str, markers: Sequence[Marker]) -> list[Marker]:

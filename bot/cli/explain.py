@@ -11,7 +11,7 @@ from bot.flows.targets import Options
 
 
 @click.command()
-@click.argument("marker", help="An id or the start of one, a name in any case, or PATH:LINE.")
+@click.argument("marker", help="An id or the start of one, a name, a skipped test, or PATH:LINE.")
 @common.path
 @common.offline
 @common.minimums

@@ -107,3 +107,12 @@ def test_it_says_why_a_real_marker_has_no_date_or_is_not_shown(code, tmp_path, s
     assert "this clone is shallow" in told("WORKAROUND_A", tmp_path / "shallow")
     assert "excluded by the config" in told("WORKAROUND_B", code.path)
     assert "no commit has it yet" in told("WORKAROUND_C", code.path)
+
+
+@pytest.mark.parametrize("wanted", ["Conv.Large", "Large"])
+def test_a_skip_can_be_named_by_its_test(code, stopgap, wanted):
+    code.commit(
+        {"a.cpp": "".join(f'TEST(Conv, {name}) {{ GTEST_SKIP() << "hangs"; }}\n' for name in ("Large", "TooLarge"))}
+    )
+    (found,) = stopgap("explain", wanted, code.path, "--offline", "--format=json").markers.values()
+    assert found["sites"][0]["test"] == "Conv.Large"

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from bot.changes.closings import Message, find_closings
-from tests.support.hub_pulls import Pull
+from tests.support.hub_pulls import Pull, change_pull
 from tests.support.repos import Code, macro
 
 DEAD, LIVE = "WORKAROUND_ISSUE_7", "WORKAROUND_ISSUE_7_POOL"
@@ -198,7 +198,7 @@ def test_one_that_is_closed_before_the_reply_is_not_opened_again(seven, hub, swe
     seven.say("/stopgap remove")
     hub.fail("POST .*/7/comments", 502, times=2)
     sweep("--apply", expect=1)
-    only(hub).open = False
+    change_pull(hub, only(hub), open=False)
     apply()
     assert f"I opened #{only(hub).number} for this, and it has been closed since." in seven.comments[-1].body
 
