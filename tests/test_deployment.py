@@ -97,7 +97,7 @@ def test_the_manual_warns_of_what_stops_a_recipe_on_github():
     pages = {page.name: page.read_text() for page in (ROOT / "docs").glob("*.md")}
     uploading = [text for text in pages.values() if re.search("upload-artifact@v4|examples/trial.yml", text)]
     assert uploading
-    assert all(re.search(r"Enterprise Server.*upload-artifact@v3", text) for text in uploading)
+    assert all(re.search(r"Enterprise Server[^.]*upload-artifact@v3", text) for text in uploading)
     assert re.search(r"(?s)after 60 days.*gh workflow enable stopgap\.yml", pages["install.md"])
 
 

@@ -15,7 +15,7 @@ from tests.support.webhooks import SECRET
 RUNNERS = {
     "pytest": (
         "test_a.py",
-        '@pytest.mark.skip(reason="slow")\ndef test_case_{}(): run()\n',
+        '@pytest.mark.skip(reason="hangs")\ndef test_case_{}(): run()\n',
         "test_a|test_case_",
     ),
     "gtest": ("a.cpp", 'TEST(Convolution, Case{}) {{\n  GTEST_SKIP() << "flaky";\n  run();\n}}\n', "Convolution|Case"),

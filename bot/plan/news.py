@@ -54,7 +54,8 @@ def news_for(subject: Subject, lapsed: list[Assessment], context: Context) -> Ne
     if not thread.issue.open:
         return News(reopen=reopen, reopen_on=reopen_on)
     if _reminder_is_due(thread, lapsed, context):
-        return News(f"{blocks.REMINDER}{len(thread.posts(blocks.REMINDER)) + 1}", ("overdue",))
+        key = f"{blocks.REMINDER}{len(thread.posts(blocks.REMINDER)) + 1}"
+        return News(key, ("overdue",), would_reopen=would_reopen)
     watched = (item for item in subject.markers if item.verdict not in ("snoozed", "permanent"))
     others = (item for item in watched if lapsed or not subject.raises(item))
     if not thread.status_post and any(policy.rules[item.marker.kind, "tracked"].comment for item in others):

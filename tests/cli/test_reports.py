@@ -35,8 +35,8 @@ def run(code, plant, stopgap):
 
 @pytest.mark.parametrize("command", ["scan", "sweep"])
 @pytest.mark.parametrize("args", [(), ("--kind=gate", "--kind=todo", "--kind=workaround", "--kind=skip")])
-def test_no_line_is_over_80_columns_and_ids_stay_whole(run, command, args):
-    out = run(command, *args).out
+def test_no_line_is_over_80_columns_and_ids_stay_whole(run, code, command, args):
+    out = run(command, *args).out.replace(str(code.path), "PATH")  # the next command has it, and cannot break it
     assert max(map(width, out.splitlines())) <= 80
     assert {LONG, "workaround-0000001", "skip-0000002"} <= set(out.split())
     assert "\x1b" not in out
