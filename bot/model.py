@@ -356,23 +356,6 @@ class Scan:
         return {id: names for id, names in self.branches.items() if id not in here}
 
 
-@dataclass(frozen=True)
-class CountChange:
-    """What one commit of the branch did to the number of markers. Gates are not counted."""
-
-    at: Introduced
-    added: int
-    removed: int
-    retired: tuple[str, ...] = ()  # the macros among the removed
-
-
-@dataclass(frozen=True)
-class Timeline:
-    turns: tuple[CountChange, ...] = ()  # oldest first
-    end: date | None = None  # of the last commit
-    note: str = ""  # why there is none, or what it lacks
-
-
 class Filing(NamedTuple):
     """How a ticket began, which shows whether a marker can have meant it."""
 

@@ -24,8 +24,10 @@ class _Line:
     owners: tuple[str, ...]
 
     def matches(self, path: str) -> bool:
-        if self.pattern == "*" or self._fixed_piece not in path:  # these settle most lines with nothing compiled
-            return self.pattern == "*"
+        if self.pattern == "*":
+            return True
+        if self._fixed_piece not in path:  # this settles most lines with nothing compiled
+            return False
         if not self.pattern.endswith("/*"):
             return self._matches(path)
         # Unlike in a `.gitignore`, `docs/*` does not reach into the folders of docs.

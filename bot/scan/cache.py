@@ -26,6 +26,7 @@ _MAX_BYTES = 512 * 2**20
 _MAX_FILES = 5000
 _RECORD_MODULES = (
     "bot.model",
+    "bot.timeline",
     "bot.formulas",
     "bot.config",
     "bot.syntax.findings",

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from bot import languages, rulebook
 from bot.config import path_matcher
 from bot.git import FileEdit, GitError, Repository
-from bot.model import CountChange, Introduced, Progress, Scan, Timeline
+from bot.model import Introduced, Progress, Scan
 from bot.scan import Target
 from bot.scan.cache import Cache
 from bot.scan.files import find_occurrences
@@ -30,6 +30,7 @@ from bot.scan.occurrences import MacroOccurrence, NoteOccurrence, Occurrence, Si
 from bot.scan.parallel import in_batches
 from bot.scan.vocabulary import Vocabulary, rule
 from bot.syntax.limits import MAX_FILE_BYTES, PastLimit
+from bot.timeline import CountChange, Timeline
 
 _STAGE = "Reading history for the chart"
 _BATCH = 40  # files

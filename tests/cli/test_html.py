@@ -11,8 +11,9 @@ from urllib.parse import urlencode
 
 import pytest
 
-from bot.model import CountChange, Introduced, Timeline
+from bot.model import Introduced
 from bot.render.page.charts import over_time
+from bot.timeline import CountChange, Timeline
 from tests.support import jira as jira_stand_in
 from tests.support.browser import chromium, opened
 from tests.support.reports import gtest

@@ -9,7 +9,7 @@ from pathlib import Path
 from bot.flows.page.patches import patches_for
 from bot.flows.sweeping.report import Request, SweepReport
 from bot.flows.targets import cache_of
-from bot.model import Scan, Timeline, is_jira_key
+from bot.model import Scan, is_jira_key
 from bot.render.page import as_html
 from bot.render.page.facts import CONTEXT, Facts, Invocation
 from bot.scan import Target
@@ -17,6 +17,7 @@ from bot.scan.timeline import read_timeline
 from bot.scan.tree import CommitTree, Tree
 from bot.settings import Settings
 from bot.text import decode
+from bot.timeline import Timeline
 from bot.verdicts import Assessment
 
 _JIRA_PAGE = r"(?P<page>https?://[\w.:/-]{1,200}/(?:browse|issues?)/)(?P<project>[A-Z][A-Z0-9_]+)-\d"

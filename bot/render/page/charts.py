@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import accumulate
 
-from bot.model import VERDICTS, Timeline
+from bot.model import VERDICTS
 from bot.render.page.facts import Facts
+from bot.timeline import Timeline
 
 _MEANINGS = {
     "removable": "There is proof that it can go",

@@ -7,7 +7,8 @@ from datetime import date
 from typing import Literal
 from urllib.parse import quote
 
-from bot.model import Scan, Timeline
+from bot.model import Scan
+from bot.timeline import Timeline
 from bot.verdicts import Assessment
 
 CONTEXT = 4  # lines of code on each side of a site
